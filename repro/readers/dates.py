@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 _TIME = r"( \d{1,2}:\d\d(:\d\d)?( ?[AaPp][Mm])?)?"
@@ -14,20 +15,26 @@ _STATA_MONTH = re.compile(r"(\d{4})[Mm](\d{1,2})")
 _QUARTER = re.compile(r"(\d{4})[- ]?[Qq]([1-4])")
 _ZONE = re.compile(r":\d\d[\d.]*( ?[AaPp][Mm])? ?(UTC|GMT|[-+]\d)")
 _NAMED_MONTH = re.compile(r"(?=.*[A-Za-z]{3})(?=.*\d{4})")
+_NO_DAY = re.compile(r"\d{4}[-/.]\d\d?|\D*\d{4}\D*")
+_MONTH_END = pd.offsets.MonthEnd(0)
 
 
 def parse_dates(values: Iterable[str]) -> pd.DatetimeIndex:
-    """Read one column of dates. A year, quarter or month stands for its first day.
+    """Read one column of dates. A year, quarter or month stands for its last day.
 
     The column as a whole decides whether 01/02/2024 has its day or its month first. Where it
     cannot, and for a two-digit year, this raises ValueError and does not guess.
     """
     texts = [value.strip() for value in values]
     day_first = _day_first(texts)
-    return pd.DatetimeIndex(_convert([_year_first(text, day_first) for text in texts], texts))
+    respelled = [_year_first(text, day_first) for text in texts]
+    dates = pd.DatetimeIndex(_convert(respelled, texts))
+    whole_months = [bool(_NO_DAY.fullmatch(text)) for text in respelled]
+    return dates.where(~np.array(whole_months), dates + _MONTH_END) if any(whole_months) else dates
 
 
 def _day_first(texts: list[str]) -> bool:
+    """Whether the dates that end in their year begin with their day."""
     found = [match for match in map(_YEAR_LAST.fullmatch, texts) if match]
     if any(int(match[1]) > 12 for match in found):
         return True
@@ -43,10 +50,14 @@ def _day_first(texts: list[str]) -> bool:
 
 
 def _year_first(text: str, day_first: bool) -> str:
+    """Respell a date with its year first, unless it names its month.
+
+    A year or a quarter becomes its last month.
+    """
     if _YEAR_FIRST.match(text):
         return text
     if text.isdecimal() and len(text) in (4, 6, 8):
-        return "-".join(filter(None, (text[:4], text[4:6], text[6:])))
+        return f"{text[:4]}-{text[4:6] or 12}-{text[6:]}".removesuffix("-")
     if match := _YEAR_LAST.fullmatch(text):
         day, month = (match[1], match[3]) if day_first else (match[3], match[1])
         return f"{match[4]}-{month:0>2}-{day:0>2}{match[5] or ''}"
@@ -55,7 +66,7 @@ def _year_first(text: str, day_first: bool) -> str:
     if match := _STATA_MONTH.fullmatch(text):
         return f"{match[1]}-{match[2]:0>2}"
     if match := _QUARTER.fullmatch(text):
-        return f"{match[1]}-{3 * int(match[2]) - 2:02}"
+        return f"{match[1]}-{3 * int(match[2]):02}"
     if _NAMED_MONTH.match(text):
         return text
     raise _unreadable(text)
@@ -80,7 +91,7 @@ def _zoned(texts: list[str]) -> bool:
 
 
 def _check_months(texts: list[str], written: list[str]) -> None:
-    """pandas' lenient parser would read 2024-13-01 as the 13th of January."""
+    """Refuse a month past 12, since pandas would read 2024-13-01 as the 13th of January."""
     for text, original in zip(texts, written, strict=True):
         match = re.match(r"\d{4}[-/.](\d+)", text)
         if match and not 1 <= int(match[1]) <= 12:

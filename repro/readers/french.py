@@ -14,10 +14,12 @@ import pandas as pd
 
 from repro.readers import printed
 from repro.readers.dates import parse_dates
-from repro.readers.text import ReadError, decode
+from repro.readers.text import ReadError
 
 MAX_BYTES = 500_000_000
 _MISSING_CODES = [-99.99, -999.0]
+_PERCENTILES = [f"p{percent}" for percent in range(5, 101, 5)]
+_COUNTS = {1: ["count"], 2: ["<= 0", ">0"]}  # Files of a ratio count the firms by its sign.
 _DATE = (
     r"\d{4}(?:\d\d){0,2}(?:\.0)?|\d{1,4}[-/.]\d[-/.\d]*(?:[ T][\d:]{5,8})?"
     r"|[\d -]*(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*[- ][\d, ]+"
@@ -29,6 +31,8 @@ _FIRST_CELL = re.compile(
 
 @dataclass
 class _Block:
+    """One table. `line` is that of its header, `start` its column of dates, and `rows` by line."""
+
     title: str
     header: list[str]
     line: int
@@ -43,20 +47,24 @@ def read_french(path: str | PathLike[str], block: str | None = None) -> pd.DataF
     `block` is the block's title or any part of it that no other title has, in any letter case;
     the default is the first block. Values keep the file's units, which is percent for returns,
     and the codes -99.99 and -999 become NaN. The index holds each period's last day.
+
+    A breakpoint file gets the columns `count`, or `<= 0` and `>0`, and `p5`, `p10` ... `p100`.
     """
     try:
         rows, delimiter = _rows(Path(path))
-        return _frame(_choose(_blocks(rows), block), delimiter)
+        return _frame(_choose(_blocks(rows, delimiter), block), delimiter)
     except (ValueError, csv.Error, zipfile.BadZipFile) as error:
         line = getattr(error, "line", 0)
         raise ReadError(f"{path}{f':{line}' if line else ''}: {error}", line) from None
 
 
 def _rows(path: Path) -> tuple[Iterable[list[str]], str]:
+    """The cells of each line, and the separator, which is what follows the first date."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         sheet = pd.read_excel(path, header=None, dtype=str, engine="calamine", na_filter=False)
         return sheet.to_numpy().tolist(), ","
-    lines = decode(_content(path)).splitlines()
+    # The library's prose has Windows apostrophes and dashes, but its data are ASCII.
+    lines = _content(path).decode("utf-8-sig", errors="replace").splitlines()
     delimiter = next((found[1] for found in map(_FIRST_CELL.match, lines) if found), ",")
     if delimiter == " ":
         return map(str.split, lines), delimiter
@@ -81,8 +89,8 @@ def _check_size(size: int) -> None:
         raise ReadError(f"the file is larger than the limit of {MAX_BYTES:,} bytes")
 
 
-def _blocks(rows: Iterable[list[str]]) -> list[_Block]:
-    """A block is a paragraph of title lines, a header, and the dated rows below them."""
+def _blocks(rows: Iterable[list[str]], delimiter: str) -> list[_Block]:
+    """Split a file into blocks, each of title lines, a header and the dated rows below them."""
     blocks: list[_Block] = []
     above: list[list[str]] = []
     header_line, is_date = 0, re.compile(_DATE).fullmatch
@@ -97,14 +105,14 @@ def _blocks(rows: Iterable[list[str]]) -> list[_Block]:
             above.append(cells)
             header_line = line
             continue
-        if not blocks and not above:
-            raise ReadError("the data has no header above it", line)
-        if above and not (blocks and above == [blocks[-1].header]):
+        if not blocks or (above and above != [blocks[-1].header]):
+            header = above[-1] if above else []
             title = " ".join(" ".join(cell for cells in above[:-1] for cell in cells).split())
-            blocks.append(_Block(title, above[-1], header_line, *_layout(above[-1], cells, line)))
+            start, names = _layout(header, cells, line, delimiter)
+            blocks.append(_Block(title, header, header_line, start, names))
         blocks[-1].rows[line], above = cells, []
     if not blocks:
-        raise ReadError("no dated rows found; is this a file from French's library?")
+        raise ReadError("no dated rows found; is this a file from French's library, in UTF-8?")
     return blocks
 
 
@@ -128,18 +136,41 @@ def _choose(blocks: list[_Block], wanted: str | None) -> _Block:
     return matches[0]
 
 
-def _layout(header: list[str], cells: list[str], line: int) -> tuple[int, list[str]]:
-    """The column of the dates, and the names of the columns after it."""
-    start = next(index for index, cell in enumerate(cells) if cell.strip())
+def _layout(
+    header: list[str], cells: list[str], line: int, delimiter: str
+) -> tuple[int, list[str]]:
+    """The column of the dates, and the names of the columns after it, from a block's first row."""
+    filled = [index for index, cell in enumerate(cells) if cell.strip()]
+    start, values = filled[0], cells[filled[0] + 1 : filled[-1] + 1]
     names = [name.strip() for name in header]
     if len(names) == len(cells) - 1 and all(names) and names[0].lower() != "date":
         names.insert(0, "")
     names = names[start + 1 :]
     while names and not names[-1]:
         names.pop()
-    if not names or any(cell.strip() for cell in cells[start + 1 + len(names) :]):
+    names_all = bool(names) and len(names) >= len(values)
+    is_prose = bool(names) and names[-1].endswith(".")
+    if (is_prose or not names_all) and (known := _breakpoint_names(values, line, delimiter)):
+        return start, known
+    if not header:
+        raise ReadError("the data has no header above it", line)
+    if not names_all:
         raise ReadError("the line above this row is not a header that names each column", line)
     return start, names
+
+
+def _breakpoint_names(cells: list[str], line: int, delimiter: str) -> list[str]:
+    """The columns of a breakpoint file, whose header is partial or absent; [] for another file.
+
+    Its rows hold one or two counts of firms, and then every fifth percentile in rising order.
+    """
+    counts = _COUNTS.get(len(cells) - len(_PERCENTILES))
+    if counts is None:
+        return []
+    firms, percentiles = np.split(_values({line: cells}, delimiter)[0], [len(counts)])
+    if (firms >= 0).all() and (firms % 1 == 0).all() and (np.diff(percentiles) >= 0).all():
+        return [*counts, *_PERCENTILES]
+    return []
 
 
 def _frame(block: _Block, delimiter: str) -> pd.DataFrame:
@@ -185,6 +216,7 @@ def _values(rows: dict[int, list[str]], delimiter: str) -> np.ndarray:
 
 
 def _number(cell: str, line: int) -> str:
+    """A cell's number as text, or "" if it is blank. One in parentheses is negative."""
     if printed.is_blank(cell) or cell.strip().lower() in ("nan", "#n/a", "null"):
         return ""
     parts = printed.split_cell(cell)
@@ -194,11 +226,10 @@ def _number(cell: str, line: int) -> str:
 
 
 def _period_ends(texts: list[str]) -> pd.DatetimeIndex:
+    """The last day of each year or month. Spreadsheets write a month as its first day."""
     dates = parse_dates(texts)
-    if all(len(text) == 4 for text in texts):
-        return dates + pd.offsets.YearEnd(0)
-    if any(len(text) == 4 for text in texts):
+    if len({len(text) == 4 for text in texts}) > 1:
         raise ReadError("one block mixes years with months or days; is a header missing?")
-    if (dates.day == 1).all() and (len(dates) > 1 or len(texts[0]) < 8):
+    if len(dates) > 1 and (dates.day == 1).all():
         return dates + pd.offsets.MonthEnd(0)
     return dates

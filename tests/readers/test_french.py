@@ -78,6 +78,41 @@ def test_zip(tmp_path):
     assert_monthly(read_french(tmp_path / "f.zip"))
 
 
+def test_a_windows_apostrophe_in_the_preamble(tmp_path):
+    (tmp_path / "f.csv").write_bytes(FILE.replace("a test", "a firm’s test…").encode("cp1252"))
+    assert_monthly(read_french(tmp_path / "f.csv"))
+
+
+RISING = "".join(f", {step * 1.5:7.2f}" for step in range(-2, 18))
+BREAKPOINTS = {
+    ("count",): f"Made-up sizes, every fifth percentile.\n\n200001,  400{RISING}\n\nCopyright\n",
+    ("<= 0", ">0"): f"Made-up ratios.\n\n  ,<= 0,>0\n2000,    4,  400{RISING}\n",
+}
+RESAVED = {
+    "clean": lambda text: text,
+    "excel": lambda text: "".join(f"{r}{',' * (23 - r.count(','))}\n" for r in text.splitlines()),
+    "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "text edition": lambda text: text.replace(",", " "),
+    "as many words as columns": lambda text: (
+        "a " * 20 + "z.\n" + text.split("\n", 1)[1].replace(",", " ")
+    ),
+    "no preamble": lambda text: text[text.index("\n2000") :],
+}
+
+
+@pytest.mark.parametrize("form", RESAVED)
+@pytest.mark.parametrize("counts", BREAKPOINTS)
+def test_breakpoint_files_get_their_column_names(tmp_path, counts, form):
+    frame = read_french(saved(tmp_path, RESAVED[form](BREAKPOINTS[counts])))
+    assert list(frame.columns) == [*counts, *(f"p{5 * step}" for step in range(1, 21))]
+    assert frame[[counts[-1], "p5", "p50", "p100"]].to_numpy().tolist() == [[400, -3, 10.5, 25.5]]
+
+
+def test_returns_with_no_header_are_not_taken_for_breakpoints(tmp_path):
+    with pytest.raises(ValueError, match="no header"):
+        read_french(saved(tmp_path, f"200001, 4.00{RISING.replace('10.50', '-0.31')}\n"))
+
+
 def test_xlsx(tmp_path):
     rows = [["A title", None, None, None], [None, "SMALL LoBM", "Food", "RF"]]
     rows += [[196307 + n, *row] for n, row in enumerate(MONTHLY)]
