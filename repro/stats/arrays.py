@@ -3,6 +3,7 @@
 from numbers import Integral
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
@@ -12,6 +13,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 
 def whole_number(value: object, name: str, least: int = 1) -> int:
+    """`value` as an int. Anything but a whole number of at least `least` is an error."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return int(value)
@@ -31,11 +33,11 @@ def finite_columns(values: ArrayLike, name: str) -> Floats:
     return array[:, None] if array.ndim == 1 else array
 
 
-def check_same_rows(first: object, second: object) -> None:
-    """Rows pair by position, so two pandas objects must have one index."""
-    left, right = getattr(first, "index", None), getattr(second, "index", None)
-    if hasattr(left, "equals") and hasattr(right, "equals") and not left.equals(right):  # type: ignore[union-attr]
-        raise ValueError("the two inputs have different row labels; align them first")
+def check_same_rows(*inputs: object) -> None:
+    """Refuse pandas objects whose row labels differ, since rows are paired by position."""
+    indexes = [each.index for each in inputs if isinstance(each, pd.Series | pd.DataFrame)]
+    if not all(index.equals(indexes[0]) for index in indexes[1:]):
+        raise ValueError("the inputs have different row labels; align them first")
 
 
 def centre(columns: Floats) -> Floats:

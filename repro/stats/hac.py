@@ -1,9 +1,12 @@
-"""Standard errors of a mean under heteroskedasticity and autocorrelation."""
+"""Autocorrelation, and standard errors that allow for it."""
+
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.fft import dct
 
-from repro.stats.arrays import finite_columns
+from repro.stats.arrays import Floats, finite_columns, is_flat, whole_number
 
 
 def newey_west_error(values: ArrayLike, lags: int) -> float:
@@ -12,11 +15,65 @@ def newey_west_error(values: ArrayLike, lags: int) -> float:
     Its square is (g[0] + 2 * sum((1 - j / (lags + 1)) * g[j] for j in 1 ... lags)) / T, where
     the autocovariance g[j] is divided by T. There is no small-sample correction.
     """
+    series = _one_series(values)
+    _check_lags(lags, len(series))
+    gaps = series - series.sum() / len(series)
+    cross = sum((1 - j / (lags + 1)) * gaps[j:].dot(gaps[:-j]) for j in range(1, lags + 1))
+    return math.sqrt(max(gaps.dot(gaps) + 2 * cross, 0)) / len(gaps)
+
+
+def autocorrelation(values: ArrayLike, lag: int = 1) -> float:
+    """The correlation of a series with itself `lag` periods before; NaN if it does not vary.
+
+    Deviations are from the mean of the whole series, and their products are divided by the whole
+    sum of squares (Box and Jenkins, 1976).
+    """
+    series = _one_series(values)
+    _check_lags(whole_number(lag, "lag"), len(series))
+    mean = series.sum() / len(series)
+    gaps = series - mean
+    squares = gaps.dot(gaps)
+    if is_flat(math.sqrt(squares / len(gaps)), mean, 1):
+        return math.nan
+    return float(gaps[lag:].dot(gaps[:-lag]) / squares)
+
+
+def cosine_error(values: Floats, terms: int) -> float:
+    """The standard error of a mean, from the `terms` slowest cosine waves in its series.
+
+    The mean over this error is Student's t on `terms` degrees of freedom, provided that the
+    series forgets its past much faster than the fastest of those waves turns (Lazarus, Lewis,
+    Stock and Watson, 2018, JBES 36).
+    """
+    waves = dct(values - values.mean(), norm="ortho")[1 : terms + 1]
+    return math.sqrt(waves @ waves / (terms * len(values)))
+
+
+def bartlett_products(series: Floats, lags: int) -> Floats:
+    """The sum of (1 - |s - t| / (lags + 1)) x[s] x[t]' over dates at most `lags` apart.
+
+    x[t] is column t of `series`. The weight is the share of windows of lags + 1 dates that hold
+    both s and t, so one product of moving sums serves for any number of lags.
+    """
+    count, periods = series.shape
+    _check_lags(lags, periods)
+    if not lags:
+        return series @ series.T
+    totals = series.cumsum(axis=1)
+    windows = np.empty((count, periods + lags))
+    windows[:, :periods] = totals
+    windows[:, periods:] = totals[:, -1:]
+    windows[:, lags + 1 :] -= totals[:, :-1]
+    return windows @ windows.T / (lags + 1)
+
+
+def _one_series(values: ArrayLike) -> Floats:
     series = finite_columns(values, "values")
     if series.shape[1] != 1:
         raise ValueError(f"values must be one series, not {series.shape[1]}")
-    if not 0 <= lags < len(series):
-        raise ValueError(f"lags must be at least 0 and below the {len(series)} periods: {lags}")
-    gaps = series[:, 0] - series.mean()
-    cross = sum((1 - j / (lags + 1)) * (gaps[j:] @ gaps[:-j]) for j in range(1, lags + 1))
-    return float(np.sqrt(max(gaps @ gaps + 2 * cross, 0)) / len(gaps))
+    return series[:, 0]
+
+
+def _check_lags(lags: int, periods: int) -> None:
+    if not 0 <= lags < periods:
+        raise ValueError(f"lags must be at least 0 and below the {periods} periods: {lags}")

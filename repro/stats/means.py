@@ -19,7 +19,7 @@ def plain_error(values: Floats) -> float:
     return math.sqrt(np.square(gaps).sum() / (count * (count - 1)))
 
 
-def t_test(mean: float, error: float, df: int) -> tuple[float, float] | None:
+def t_test(mean: float, error: float, df: float) -> tuple[float, float] | None:
     """t = mean / error and its two-sided p-value; None if the error is NaN or mere rounding."""
     if not error > _ROUNDING * abs(mean):
         return None

@@ -1,81 +1,113 @@
 """Ordinary least squares."""
 
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from repro.stats.arrays import EPSILON, Floats, centre, check_same_rows, finite_columns, is_flat
-from repro.stats.covariance import scaled_root
+from repro.stats import sandwich
+from repro.stats.arrays import Floats, Ints, centre, check_same_rows, finite_columns, is_flat
+from repro.stats.design import Design, factorise
+from repro.stats.fit import LeastSquares, Setup
+from repro.stats.groups import centre_groups, group_codes
 
 Share = TypeVar("Share", float, Floats)
 
-_WELL_CONDITIONED = 1e-2  # The normal equations then lose no more than two digits.
 
-
-@dataclass(frozen=True)
-class LeastSquares:
-    """A fit. With a matrix `y`, each field gains a last axis with one entry for each column.
-
-    `coefficients` starts with the intercept, if there is one. `r2` is centred only with an
-    intercept, and is NaN where `y` does not vary.
-    """
-
-    coefficients: Floats
-    residuals: Floats
-    r2: Floats
-    adjusted_r2: Floats
-
-
-def least_squares(x: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> LeastSquares:
+def least_squares(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    intercept: bool = True,
+    fixed_effects: Any = None,
+    covariance: str = "classical",
+    lags: int | None = None,
+    clusters: Any = None,
+    dates: Any = None,
+    small_sample: bool | None = None,
+    use_t: bool = True,
+) -> LeastSquares:
     """Regress `y`, or each of its columns, on the columns of `x`.
 
     The design is centred and scaled. Unless its columns are far from collinear, it is solved by
     the SVD, which keeps 12 digits on Longley's data where the normal equations keep 7. Collinear
     columns are an error.
+
+    Args:
+        intercept: Whether to add a constant.
+        fixed_effects: A label for each row. Each label gets a constant of its own, in place of
+            the intercept. These are not reported, and R² is that within the groups.
+        covariance: "classical", "HC0" to "HC4", "newey-west", "cluster" or "driscoll-kraay".
+        lags: The last lag with a Bartlett weight, for Newey-West (whose rows must be in time
+            order) and Driscoll-Kraay.
+        clusters: One or two columns of labels, for "cluster".
+        dates: Each row's date, for Driscoll-Kraay.
+        small_sample: Whether to scale the covariance, for n rows and k coefficients. Clusters are
+            scaled by G / (G - 1) * (n - 1) / (n - k) unless this is False, and Newey-West and
+            Driscoll-Kraay by n / (n - k) if it is True.
+        use_t: Take p-values and intervals from Student's t, and not from the normal.
     """
-    check_same_rows(x, y)
-    design, outcome = finite_columns(x, "x"), finite_columns(y, "y")
-    rows, terms = len(design), design.shape[1] + intercept
+    kind = sandwich.check_options(
+        covariance, small_sample, lags=lags, clusters=clusters, dates=dates
+    )
+    check_same_rows(x, y, fixed_effects, dates, *_parts(clusters))
+    columns, outcome = finite_columns(x, "x"), finite_columns(y, "y")
+    rows = len(columns)
     if len(outcome) != rows:
         raise ValueError(f"x has {rows} rows and y has {len(outcome)}")
+    groups = None if fixed_effects is None else group_codes(fixed_effects, "fixed_effects", rows)
+    constants = int(intercept) if groups is None else int(groups.max()) + 1
+    terms = columns.shape[1] + constants
     if rows < max(terms, 1):
         raise ValueError(f"{terms} coefficients cannot be estimated from {rows} rows")
-    design, outcome = design.copy(order="K"), outcome.copy(order="K")
-    x_mean = centre(design) if intercept else np.zeros(design.shape[1])
-    y_mean = centre(outcome) if intercept else np.zeros(outcome.shape[1])
-    slopes = _solve(design, outcome, x_mean)
+
+    columns, x_mean = _centred(columns, intercept, groups)
+    outcome, y_mean = _centred(outcome, intercept, groups)
+    means = x_mean if intercept and groups is None else None
+    design = Design(columns, *factorise(columns, x_mean), means, groups)
+    coefficients = slopes = design.slopes(outcome)
+    if means is not None:
+        coefficients = np.concatenate([[y_mean - means @ slopes], slopes])
     total = _squares(outcome)
-    residuals = np.subtract(outcome, design @ slopes, out=outcome)
+    residuals = np.subtract(outcome, columns @ slopes, out=outcome)
     flat = is_flat(np.sqrt(total / rows), y_mean, rows)
     r2 = 1 - _squares(residuals) / np.where(flat, np.nan, total)
-    coefficients = np.concatenate([[y_mean - x_mean @ slopes], slopes]) if intercept else slopes
-    fields = coefficients, residuals, r2, adjust_r2(r2, rows, design.shape[1], intercept=intercept)
-    return LeastSquares(*(fields if np.ndim(y) == 2 else (field.T[0] for field in fields)))
+    adjusted = adjust_r2(r2, rows, terms - min(constants, 1), intercept=constants > 0)
+
+    robust = None
+    if kind != "classical":
+        if residuals.shape[1] != 1:
+            raise ValueError("robust errors need a single y; fit each column by itself")
+        robust = sandwich.robust(kind, design, residuals[:, 0], lags, clusters, dates, small_sample)
+    setup = Setup(design, _names(x), robust, use_t)
+    if np.ndim(y) == 2:
+        return LeastSquares(coefficients, residuals, r2, adjusted, setup)
+    return LeastSquares(coefficients[:, 0], residuals[:, 0], r2[0], adjusted[0], setup)
 
 
 def adjust_r2(r2: Share, rows: int, slopes: int, *, intercept: bool = True) -> Share:
     """1 - (1 - R²)(n - 1) / (n - k - 1) for n rows and k slopes; with no intercept, drop the 1s."""
-    spare = rows - intercept - slopes
-    return 1 - (1 - r2) * ((rows - intercept) / spare if spare > 0 else np.nan)
+    constants = int(intercept)
+    spare = rows - constants - slopes
+    return 1 - (1 - r2) * ((rows - constants) / spare if spare > 0 else np.nan)
 
 
-def _solve(design: Floats, outcome: Floats, x_mean: Floats) -> Floats:
-    rows, products = len(design), design.T @ design
-    scale = np.sqrt(products.diagonal())
-    if not len(scale):
-        return np.empty((0, outcome.shape[1]))
-    if not is_flat(scale / rows**0.5, x_mean, rows).any():
-        rounding = EPSILON * rows * max((np.abs(x_mean) / scale).max(), 1)
-        _, conditioning = scaled_root(products, scale)
-        if conditioning > max(_WELL_CONDITIONED, rounding):
-            moments = design.T @ outcome / scale[:, None]
-            return np.asarray(np.linalg.solve(products, moments) / scale[:, None])
-        left, singular, right = np.linalg.svd(design / scale, full_matrices=False)
-        if singular[-1] > rounding:
-            return np.asarray((right.T / singular) @ (left.T @ outcome) / scale[:, None])
-    raise ValueError("x has a constant column or collinear columns, so the fit is not unique")
+def _centred(values: Floats, intercept: bool, groups: Ints | None) -> tuple[Floats, Floats]:
+    """A copy without what the constants explain, and the level that each column lost."""
+    values = values.copy(order="K")
+    if groups is not None:
+        return values, centre_groups(values, groups)
+    return values, centre(values) if intercept else np.zeros(values.shape[1])
+
+
+def _parts(clusters: Any) -> Sequence[Any]:
+    return clusters[:2] if isinstance(clusters, list | tuple) else [clusters]
+
+
+def _names(x: Any) -> Sequence[Hashable] | None:
+    name = getattr(x, "name", None) if np.ndim(x) == 1 else None
+    return [name] if name else getattr(x, "columns", None)
 
 
 def _squares(columns: Floats) -> Floats:

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repro.stats import newey_west_error
+from repro.stats import autocorrelation, newey_west_error
 
 
 @given(st.lists(st.integers(-9, 9), min_size=1, max_size=12), st.data())
@@ -27,3 +27,12 @@ def test_matches_the_quadratic_form_with_bartlett_weights(values, data):
 def test_bad_input_is_refused(values, lags, message):
     with pytest.raises(ValueError, match=message):
         newey_west_error(values, lags)
+
+
+@given(st.lists(st.integers(-9, 9), min_size=2, max_size=12), st.data())
+def test_autocorrelation_matches_its_definition(values, data):
+    lag = data.draw(st.integers(1, len(values) - 1))
+    gaps = [value - np.mean(values) for value in values]
+    products = sum(now * later for now, later in zip(gaps, gaps[lag:], strict=False))
+    expected = products / sum(gap**2 for gap in gaps) if len(set(values)) > 1 else np.nan
+    assert autocorrelation(values, lag) == pytest.approx(expected, abs=1e-12, nan_ok=True)

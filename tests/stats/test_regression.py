@@ -49,8 +49,8 @@ def test_nearly_collinear_columns_keep_their_digits(gap):
 
 def test_each_column_of_y_is_a_fit_of_its_own():
     both, second = least_squares(X, np.column_stack([Y, Y**2])), least_squares(X, Y**2)
-    for name, value in vars(second).items():
-        assert_allclose(getattr(both, name)[..., 1], value, atol=1e-12)
+    for name in ("coefficients", "residuals", "r2", "adjusted_r2"):
+        assert_allclose(getattr(both, name)[..., 1], getattr(second, name), atol=1e-12)
 
 
 def test_the_inputs_are_left_alone():

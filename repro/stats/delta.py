@@ -1,0 +1,60 @@
+"""The delta method: the standard error of a function of estimates."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from repro.stats.arrays import finite_columns
+from repro.stats.means import t_test
+
+_STEP = 1e-4  # In standard errors, so that the units of an estimate do not matter.
+_LEAST_STEP = 1e-9  # As a share of the estimate, so that rounding does not swallow the step.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value, its standard error, and the two-sided test that it is zero (None with no error)."""
+
+    value: float
+    std_error: float
+    stat: float | None
+    p_value: float | None
+
+
+def delta_method(
+    function: Callable[[Any], float], estimates: Any, covariance: ArrayLike, df: float = math.inf
+) -> Estimate:
+    """`function(estimates)`, with the standard error sqrt(g' V g) for its gradient g.
+
+    If `estimates` is a mapping or a Series, `function` gets a dict, and a DataFrame `covariance`
+    is matched to it by label. Otherwise it gets an array. The gradient is by central differences.
+    The p-value is from Student's t on `df` degrees of freedom, by default the normal.
+    """
+    names = list(estimates.keys()) if isinstance(estimates, Mapping | pd.Series) else None
+    if names is not None and isinstance(covariance, pd.DataFrame):
+        covariance = covariance.reindex(index=names, columns=names)
+    values = list(estimates.values()) if isinstance(estimates, Mapping) else estimates
+    point = finite_columns(values, "estimates").ravel()
+    matrix = finite_columns(covariance, "covariance")
+    if matrix.shape != (len(point), len(point)):
+        raise ValueError(f"{len(point)} estimates cannot have a covariance of shape {matrix.shape}")
+
+    def moved(index: int, step: float) -> float:
+        near = point.copy()
+        near[index] += step
+        return float(function(dict(zip(names, near.tolist(), strict=True)) if names else near))
+
+    steps = np.maximum(_STEP * np.sqrt(np.abs(matrix.diagonal())), _LEAST_STEP * np.abs(point))
+    gradient = np.zeros(len(point))
+    for index in steps.nonzero()[0]:
+        step = steps[index]
+        gradient[index] = (moved(index, step) - moved(index, -step)) / (2 * step)
+    value, variance = moved(0, 0.0), float(gradient @ matrix @ gradient)
+    error = math.sqrt(variance) if variance >= 0 else math.nan
+    stat, p_value = t_test(value, error, df) or (None, None)
+    return Estimate(value, error, stat, p_value)
