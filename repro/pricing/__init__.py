@@ -9,10 +9,13 @@ from repro.pricing.backtests import (
     backtest_weights,
 )
 from repro.pricing.baselines import (
+    BayesStein,
     CharacteristicRegression,
+    EqualMinVarianceMix,
     EqualWeight,
     HistoricalMean,
     LinearFactorModel,
+    MeanMinVarianceMix,
     MeanVariance,
     MinVariance,
     PredictiveRegression,
@@ -24,36 +27,56 @@ from repro.pricing.cross_section import CrossSectionView
 from repro.pricing.forecast_errors import DeltaRMSEEvaluator, OutOfSampleR2Evaluator
 from repro.pricing.models import Estimator
 from repro.pricing.outputs import ForecastOutput, PricingOutput, WeightsOutput
+from repro.pricing.performance import (
+    CEQEvaluator,
+    ReturnLossEvaluator,
+    SharpeEvaluator,
+    TurnoverEvaluator,
+)
 from repro.pricing.plot import plot_means
 from repro.pricing.pricing_errors import AverageAbsAlphaEvaluator, CrossSectionalR2Evaluator
 from repro.pricing.provenance import config_hash
 from repro.pricing.results import RESULT_COLUMNS, Evaluator, results_table
-from repro.pricing.sharpe import SharpeEvaluator
+from repro.pricing.significance import (
+    ClarkWestEvaluator,
+    Difference,
+    clark_west_test,
+    sharpe_diff_test,
+)
 from repro.pricing.splitter import WalkForwardSplitter
 from repro.pricing.time_series import TimeSeriesView
+from repro.pricing.trading import turnover, with_costs
 
 __all__ = [
     "RESULT_COLUMNS",
     "AverageAbsAlphaEvaluator",
+    "BayesStein",
+    "CEQEvaluator",
     "CharacteristicRegression",
+    "ClarkWestEvaluator",
     "ComparisonEntry",
     "CrossSectionView",
     "CrossSectionalR2Evaluator",
     "DeltaRMSEEvaluator",
+    "Difference",
+    "EqualMinVarianceMix",
     "EqualWeight",
     "Estimator",
     "Evaluator",
     "ForecastOutput",
     "HistoricalMean",
     "LinearFactorModel",
+    "MeanMinVarianceMix",
     "MeanVariance",
     "MinVariance",
     "OutOfSampleR2Evaluator",
     "PredictiveRegression",
     "PricingOutput",
+    "ReturnLossEvaluator",
     "SharpeEvaluator",
     "ShrunkMean",
     "TimeSeriesView",
+    "TurnoverEvaluator",
     "UnconditionalMean",
     "WalkForwardSplitter",
     "WeightsOutput",
@@ -63,9 +86,13 @@ __all__ = [
     "backtest_pricing_in_sample",
     "backtest_weights",
     "capabilities",
+    "clark_west_test",
     "compare",
     "config_hash",
     "plot_means",
     "price_entries",
     "results_table",
+    "sharpe_diff_test",
+    "turnover",
+    "with_costs",
 ]

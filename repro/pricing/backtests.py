@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict, Unpack, cast
 
+import pandas as pd
+
 from repro.pricing.capabilities import TO_FORECAST, TO_PRICING, TO_WEIGHTS
 from repro.pricing.models import Estimator
 from repro.pricing.outputs import (
@@ -90,7 +92,7 @@ def backtest_forecast(
 
 def stamp(
     estimator: Estimator,
-    horizon: int,
+    view: View,
     splitter: Splitter | None,
     *,
     method: str | None = None,
@@ -98,16 +100,17 @@ def stamp(
     data_vintage: str = "unknown",
     run_id: str | None = None,
 ) -> dict[str, Any]:
-    """The fields that every output has."""
+    """The fields that every output has: its labels, protocol, horizon and calendar."""
     method = method or type(estimator).__name__
-    digest = config_hash(estimator, config or {}, horizon, splitter)
+    digest = config_hash(estimator, config or {}, view.horizon, splitter)
     return {
         "method": method,
         "config_hash": digest,
         "data_vintage": data_vintage,
         "run_id": run_id or f"{method}-{digest}",
         "protocol": IN_SAMPLE if splitter is None else WALK_FORWARD,
-        "horizon": horizon,
+        "horizon": view.horizon,
+        "calendar": view.calendar,
     }
 
 
@@ -125,10 +128,12 @@ def _run(
     labels: Labels,
 ) -> Output:
     check_view(view, "view")
-    origin = stamp(estimator, view.horizon, splitter, **labels)
+    origin = stamp(estimator, view, splitter, **labels)
     done = walk(estimator, view, splitter, capability)
     predictions, realized = done.frame(done.predictions), done.frame(done.realized())
     if done.capability == TO_FORECAST:
         return ForecastOutput(predictions, realized, done.frame(done.historical_means()), **origin)
-    kind = PricingOutput if done.capability == TO_PRICING else WeightsOutput
-    return kind(predictions, realized, **origin)
+    if done.capability == TO_PRICING:
+        folds = pd.Series(done.fold_numbers, predictions.index, name="fold")
+        return PricingOutput(predictions, realized, folds=folds, **origin)
+    return WeightsOutput(predictions, realized, **origin)

@@ -22,7 +22,7 @@ from repro.stats.arrays import Floats
 
 @dataclass(frozen=True)
 class ComparisonEntry:
-    """A competitor. It is fitted on `train_view`, and prices `test_view` or else that same view.
+    """One method to compare. It is fitted on `train_view`, and prices `test_view` or that view.
 
     The view that it prices may be of either type, but must have the common panel's calendar,
     assets and horizon. `config` goes into `config_hash`, beside the estimator's own parameters.
@@ -38,10 +38,11 @@ class ComparisonEntry:
         if not isinstance(self.name, str) or not self.name:
             raise TypeError(f"an entry starts with its name, not with {self.name!r}")
         check_view(self.train_view, "train_view")
-        check_view(self._priced, "test_view")
+        check_view(self.priced_view, "test_view")
 
     @property
-    def _priced(self) -> View:
+    def priced_view(self) -> View:
+        """`test_view`, or else `train_view`."""
         return self.train_view if self.test_view is None else self.test_view
 
 
@@ -75,8 +76,9 @@ def price_entries(
     _check_entries(entries, panel)
     if (scored := len(panel.calendar) - panel.horizon) < 1:
         raise ValueError(f"test_assets has too few dates for horizon {panel.horizon}")
-    dates, assets = panel.calendar[:scored], panel.assets
-    realized = panel._targets(panel._start, panel._start + scored)[:, panel._columns()].copy()
+    dates, assets, stretch = panel.calendar[:scored], panel.assets, panel.stretch
+    realized = stretch.targets_at(stretch.start, stretch.start + scored, panel.horizon)
+    realized = realized[:, stretch.columns()].copy()
     predictions = [_price(entry, assets)[:scored] for entry in entries]
     if ragged := [values for values in predictions if has_gaps(values)]:
         skipped = _skipped(ragged, realized)
@@ -89,7 +91,7 @@ def price_entries(
             outcomes,
             **stamp(
                 entry.estimator,
-                panel.horizon,
+                panel,
                 None,
                 method=entry.name,
                 config=entry.config,
@@ -108,9 +110,9 @@ def _check_entries(entries: list[ComparisonEntry], panel: View) -> None:
         raise ValueError(f"{count} entries are named {name!r}")
     for entry in entries:
         differ = f"entry {entry.name!r} and test_assets differ in"
-        check_same(entry._priced.calendar, panel.calendar, f"{differ} calendar dates")
-        check_same(entry._priced.assets, panel.assets, f"{differ} assets")
-        if other := {entry.train_view.horizon, entry._priced.horizon} - {panel.horizon}:
+        check_same(entry.priced_view.calendar, panel.calendar, f"{differ} calendar dates")
+        check_same(entry.priced_view.assets, panel.assets, f"{differ} assets")
+        if other := {entry.train_view.horizon, entry.priced_view.horizon} - {panel.horizon}:
             raise ValueError(
                 f"{differ} horizon, {other.pop()} against {panel.horizon}; "
                 "for a horizon above 1, pass test_assets as a view"
@@ -120,15 +122,16 @@ def _check_entries(entries: list[ComparisonEntry], panel: View) -> None:
 def _price(entry: ComparisonEntry, assets: pd.Index) -> Floats:
     try:
         model = fit_copy(entry.estimator, entry.train_view)
-        values = predict(model, TO_PRICING, entry._priced, assets)
+        values = predict(model, TO_PRICING, entry.priced_view, assets)
     except Exception as error:
         error.add_note(f"This was raised for the entry {entry.name!r}.")
         raise
-    dates = len(entry._priced.calendar)
+    dates = len(entry.priced_view.calendar)
     return values if len(values) == dates else values.repeat(dates, axis=0)
 
 
 def _skipped(ragged: list[Floats], realized: Floats) -> np.ndarray:
+    """Flag the cells that lack a return, or a prediction from any entry."""
     skipped = np.isnan(realized)
     for values in ragged:
         skipped |= np.isnan(values)

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from repro.pricing.calendars import open_dates, roll_into_open_dates
 from repro.pricing.labels import as_dates, as_name, as_names, locate
+from repro.pricing.stretch import Axes, Stretch
 from repro.pricing.values import as_floats
-from repro.pricing.view import Axes, View
+from repro.pricing.view import View
 from repro.stats.arrays import Floats, Ints
 
 Names = NDArray[np.object_]
@@ -17,7 +19,7 @@ MAX_CELLS = 10**9  # Returns are held as a full date x asset grid, at 8 bytes a 
 
 
 class CrossSectionView(View):
-    """A long frame with one row for each date and asset, in any order.
+    """A view of a long frame with one row for each date and asset, in any order.
 
     A row's `ret` is earned over the period that ends at its date, and its characteristics are
     known at that date. `assets` is sorted, and holds only those that have appeared so far.
@@ -42,68 +44,78 @@ class CrossSectionView(View):
         _check_cells(cells[order], calendar, assets)
         returns = np.full((len(calendar), len(assets)), np.nan)
         returns.ravel()[cells] = as_floats(panel[ret], f"column {ret!r}")
-        self._codes, self._listed = codes[order], np.full(len(assets), len(calendar))
-        np.minimum.at(self._listed, codes, dates)
+        if (is_open := open_dates(calendar, returns)) is not None:
+            calendar, returns = calendar[is_open], roll_into_open_dates(returns, is_open)
+            order = order[is_open[dates[order]]]
+            dates = (np.cumsum(is_open) - 1)[dates]
+        dates, codes = dates[order], codes[order]
+        first_dates = np.full(len(assets), len(calendar))
+        np.minimum.at(first_dates, codes, dates)
+        offsets = np.searchsorted(dates, np.arange(len(calendar) + 1))
+        names = as_names(pd.Index(chars), "chars")
+        axes = Axes(calendar, assets, names, offsets, codes, first_dates)
         self._names: Names = assets.to_numpy(dtype=object)
-        offsets = np.concatenate([[0], np.bincount(dates).cumsum()])
-        axes = Axes(calendar, assets, as_names(pd.Index(chars), "chars"), offsets)
         super().__init__(axes, returns, as_floats(panel[chars], "chars")[order], horizon)
 
     @property
     def char_names(self) -> list[str]:
-        return list(self._axes.features)
+        """The characteristics' names, in the order of their columns."""
+        return list(self.stretch.axes.features)
 
     def universe(self, t: object) -> list[str]:
         """The assets that have a row on this view's last date that is not later than t."""
-        return list(self.features_asof(t)[0]) if self._count(t) > self._floor else []
+        return list(self.features_asof(t)[0]) if self._count(t) > self.stretch.floor else []
 
     def features_asof(self, t: object) -> tuple[Names, Floats]:
-        """That universe, and its characteristics, asset x characteristic."""
-        rows = self._span(position := self._position(t), position + 1)
-        return self._names[self._codes[rows]], self._features[rows].copy()
+        """The assets of `universe(t)`, and their characteristics, asset x characteristic."""
+        position = self._position(t)
+        _, codes, chars = long_rows(self.stretch.cut(position, position, position + 1))
+        return self._names[codes], chars.copy()
 
     def target_asof(self, t: object, horizon: int | None = None) -> tuple[Names, Floats]:
-        """That universe, and its returns over (t, t + h], with NaN for any not known."""
-        codes = self._codes[self._span(position := self._position(t), position + 1)]
-        return self._names[codes], self._targets(position, position + 1, horizon)[0, codes]
+        """The assets of `universe(t)`, and their returns over (t, t + h], or NaN if not known."""
+        position = self._position(t)
+        _, codes, _ = long_rows(self.stretch.cut(position, position, position + 1))
+        targets = self.stretch.targets_at(position, position + 1, self._horizon(horizon))
+        return self._names[codes], targets[0, codes]
 
     def aligned(self, horizon: int | None = None) -> tuple[pd.MultiIndex, Floats, Floats]:
         """Keys (t, asset), characteristics X at t and returns y over (t, t + h], where complete."""
-        dates, codes, x, y = self._pairs(slice(None), horizon)
+        dates, codes, x, y = complete_rows(self.stretch, slice(None), self._horizon(horizon))
         return self._keys(dates, codes), x, y
 
     def panel_frame(self) -> pd.DataFrame:
         """The characteristics and then `ret`, indexed by (date, asset)."""
-        dates, codes, x = self._long()
-        values = np.column_stack([x, self._rows(self._start, self._stop)[dates, codes]])
+        dates, codes, chars = long_rows(self.stretch)
+        returns = self.stretch.returns_at(self.stretch.start, self.stretch.stop)[dates, codes]
+        values = np.column_stack([chars, returns])
         return pd.DataFrame(values, self._keys(dates, codes), [*self.char_names, "ret"], copy=False)
 
-    def _columns(self) -> slice | Ints:
-        listed = self._listed < self._stop
-        return slice(None) if listed.all() else np.flatnonzero(listed)
-
-    def _span(self, start: int, stop: int) -> slice:
-        return slice(self._axes.offsets[start], self._axes.offsets[stop])
-
-    def _long(self) -> tuple[Ints, Ints, Floats]:
-        """For each row: its place in this view's calendar, its asset and its characteristics."""
-        rows = self._span(self._start, self._stop)
-        sizes = np.diff(self._axes.offsets[self._start : self._stop + 1])
-        return np.repeat(np.arange(len(sizes)), sizes), self._codes[rows], self._features[rows]
-
-    def _pairs(
-        self, chars: slice | Ints, horizon: int | None = None
-    ) -> tuple[Ints, Ints, Floats, Floats]:
-        """`_long` and the targets, for the rows that have a target and these characteristics."""
-        dates, codes, x = self._long()
-        x, y = x[:, chars], self._targets(self._start, self._stop, horizon)[dates, codes]
-        keep = np.flatnonzero(~np.isnan(y + np.einsum("ij->i", x)))
-        return dates[keep], codes[keep], x.take(keep, axis=0), y[keep]
-
     def _keys(self, dates: Ints, codes: Ints) -> pd.MultiIndex:
-        among_listed = (np.cumsum(self._listed < self._stop) - 1)[codes]
+        listed = self.stretch.columns()
+        if not isinstance(listed, slice):
+            codes = np.searchsorted(listed, codes)
         levels, names = [self.calendar, self.assets], ["date", "asset"]
-        return pd.MultiIndex(levels, [dates, among_listed], names=names, verify_integrity=False)
+        return pd.MultiIndex(levels, [dates, codes], names=names, verify_integrity=False)
+
+
+def long_rows(stretch: Stretch) -> tuple[Ints, Ints, Floats]:
+    """Each row's date (counted from the stretch's start), its asset and its characteristics."""
+    assert stretch.axes.row_assets is not None
+    offsets = stretch.axes.offsets[stretch.start : stretch.stop + 1]
+    dates = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    return dates, stretch.axes.row_assets[offsets[0] : offsets[-1]], stretch.own_features()
+
+
+def complete_rows(
+    stretch: Stretch, chars: slice | Ints, horizon: int
+) -> tuple[Ints, Ints, Floats, Floats]:
+    """`long_rows` and their returns over (t, t + h], where those and `chars` are all known."""
+    dates, codes, x = long_rows(stretch)
+    x = x[:, chars]
+    y = stretch.targets_at(stretch.start, stretch.stop, horizon)[dates, codes]
+    keep = np.flatnonzero(~np.isnan(y + np.einsum("ij->i", x)))
+    return dates[keep], codes[keep], x.take(keep, axis=0), y[keep]
 
 
 def _check_panel(panel: pd.DataFrame, needed: list[str]) -> None:
@@ -116,7 +128,7 @@ def _check_panel(panel: pd.DataFrame, needed: list[str]) -> None:
 
 
 def _check_cells(cells: Ints, calendar: pd.Index, assets: pd.Index) -> None:
-    """`cells` are the rows' sorted places in the date x asset grid."""
+    """Refuse too large a grid, and duplicates among `cells`, the rows' sorted places in it."""
     if len(calendar) * len(assets) > MAX_CELLS:
         size = f"{len(calendar):,} dates x {len(assets):,} assets"
         raise ValueError(f"the panel spans {size}, and the limit is {MAX_CELLS:,} cells")
@@ -126,7 +138,7 @@ def _check_cells(cells: Ints, calendar: pd.Index, assets: pd.Index) -> None:
 
 
 def _encode(column: pd.Series, convert: Callable[[pd.Index], pd.Index]) -> tuple[Ints, pd.Index]:
-    """Each row's place among the sorted labels, which are converted once each."""
+    """Convert and sort the column's distinct labels, and give each row's place among them."""
     codes, found = pd.factorize(column)
     if codes.min() < 0:
         raise ValueError(f"column {column.name!r} has no value in row {codes.argmin()}")

@@ -1,31 +1,36 @@
 """Keeps the future out of an estimator's reach."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from repro.pricing.view import View
+from repro.pricing.stretch import Stretch, read_only
 
 
 class Feed:
-    """Hands out views of a blank copy of the data, which is filled in as time moves on.
+    """Cuts stretches from a blank copy of the data, which is filled in as time moves on.
 
     A slice of the full arrays would still lead to the later rows, through `ndarray.base`. Here
     they are not yet written. Each row is copied once, however many folds there are.
     """
 
-    def __init__(self, source: View) -> None:
+    def __init__(self, source: Stretch) -> None:
         self._source = source
-        self._blank = source._cut(source._floor, source._start, source._stop)
-        self._blank._returns = np.zeros(source._returns.shape)
-        self._blank._features = np.zeros(source._features.shape)
-        self._dates = self._rows = 0
+        self._returns = np.zeros(source.returns.shape)
+        self._features = np.zeros(source.features.shape)
+        self._copy = replace(
+            source, returns=read_only(self._returns), features=read_only(self._features)
+        )
+        self._dates_copied = self._rows_copied = 0
 
-    def cut(self, floor: int, start: int, stop: int, known: int) -> View:
+    def cut(self, floor: int, start: int, stop: int, known: int) -> Stretch:
         """Positions from start to stop, with the returns of only the first `known` dates."""
-        source, blank = self._source, self._blank
-        if known > self._dates:
-            blank._returns[self._dates : known] = source._returns[self._dates : known]
-            self._dates = known
-        if (rows := source._axes.offsets[stop]) > self._rows:
-            blank._features[self._rows : rows] = source._features[self._rows : rows]
-            self._rows = rows
-        return blank._cut(floor, start, stop, known)
+        if known > self._dates_copied:
+            dates = slice(self._dates_copied, known)
+            self._returns[dates] = self._source.returns[dates]
+            self._dates_copied = known
+        if (needed := self._source.axes.offsets[stop]) > self._rows_copied:
+            rows = slice(self._rows_copied, needed)
+            self._features[rows] = self._source.features[rows]
+            self._rows_copied = needed
+        return self._copy.cut(floor, start, stop, known)

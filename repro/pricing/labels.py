@@ -1,5 +1,6 @@
 """Dates and asset names, in the one form in which they are matched."""
 
+import datetime
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +11,7 @@ from repro.stats.arrays import Ints
 
 
 def as_name(label: object) -> str:
-    """1, 1.0 and "1" all name one asset."""
+    """A label as text, so that 1, 1.0 and "1" name one asset."""
     if isinstance(label, str):
         return label
     if pd.isna(label) is True:
@@ -20,7 +21,7 @@ def as_name(label: object) -> str:
 
 
 def as_names(labels: pd.Index, what: str) -> pd.Index:
-    """Distinct labels as text."""
+    """The labels as text. A repeated one is an error."""
     if labels.inferred_type != "string" or labels.hasnans:
         labels = pd.Index([as_name(label) for label in labels], name=labels.name)
     if not labels.is_unique:
@@ -29,7 +30,7 @@ def as_names(labels: pd.Index, what: str) -> pd.Index:
 
 
 def as_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
-    """Timestamps, periods (their last day), text, or numbers such as 196307, as dates."""
+    """Read timestamps, periods, text or numbers such as 196307. A period gives its last day."""
     if isinstance(labels, pd.PeriodIndex):
         labels = labels.to_timestamp(how="end").normalize()
     elif not isinstance(labels, pd.DatetimeIndex):
@@ -42,7 +43,30 @@ def as_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
     return labels
 
 
+def last_instant(date: object, calendar: pd.DatetimeIndex) -> pd.Timestamp:
+    """The end of a year, quarter, month or day, in the calendar's time zone and precision.
+
+    A timestamp, or text that has a time of day, stands for itself.
+    """
+    if isinstance(date, pd.Timestamp) and date.tz is calendar.tz and date.unit == calendar.unit:
+        return date
+    if isinstance(date, pd.Period):
+        instant = date.end_time
+    elif isinstance(date, datetime.datetime | np.datetime64):
+        instant = as_dates(pd.DatetimeIndex([date]), "the date asked for")[0]
+    else:
+        instant = parse_dates([as_name(date)])[0]
+        if ":" not in str(date):
+            instant += pd.Timedelta(1, "D") - pd.Timedelta(1, "us")
+    if instant.tz is None:
+        instant = instant.tz_localize(calendar.tz)
+    elif calendar.tz is None:
+        raise ValueError(f"{date} has a time zone, and the view's dates have none")
+    return instant.as_unit(calendar.unit)
+
+
 def distinct_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
+    """The labels as dates. A repeated one is an error."""
     dates = as_dates(labels, what)
     if not dates.is_unique:
         raise ValueError(f"{what} has the duplicate date {dates[dates.duplicated()][0]}")
@@ -50,7 +74,7 @@ def distinct_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
 
 
 def as_calendar(labels: pd.Index, what: str) -> pd.DatetimeIndex:
-    """Distinct dates in rising order."""
+    """The labels as dates, which must be distinct and in rising order."""
     dates = distinct_dates(labels, what)
     if not dates.is_monotonic_increasing:
         early = dates[1:][dates[1:] < dates[:-1]][0]
@@ -67,7 +91,7 @@ def locate(labels: pd.Index, among: pd.Index, problem: str) -> Ints:
 
 
 def check_same(first: pd.Index, second: pd.Index, problem: str) -> None:
-    """Both must hold the same labels, in any order."""
+    """Raise an error that starts with `problem` unless both hold the same labels, in any order."""
     if not first.equals(second):
         locate(first, second, problem)
         locate(second, first, problem)

@@ -36,6 +36,7 @@ def fit_copy(estimator: Estimator, view: View) -> object:
 
 
 def capability_of(model: object) -> str:
+    """Tell from its methods whether a model prices, gives weights or forecasts."""
     found = [name for name, method in METHODS.items() if hasattr(model, method)]
     if len(found) != 1:
         raise TypeError(

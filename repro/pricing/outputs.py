@@ -1,15 +1,15 @@
 """What a backtest returns: date x asset frames whose row t is about (t, t + h]."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from repro.pricing.capabilities import TO_FORECAST, TO_PRICING, TO_WEIGHTS
-from repro.pricing.labels import as_names, check_same
-from repro.pricing.values import has_gaps
-from repro.stats.arrays import Floats
+from repro.pricing.labels import as_calendar, as_dates, as_names, check_same, locate
+from repro.pricing.values import has_gaps, ratio
+from repro.stats.arrays import Floats, Ints
 
 IN_SAMPLE = "in_sample"
 WALK_FORWARD = "walk_forward"
@@ -17,7 +17,11 @@ WALK_FORWARD = "walk_forward"
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Output:
-    """Where an output came from. Its frames are put in one order of dates and assets."""
+    """The labels that every output has. Its frames are put in one order of dates and assets.
+
+    `calendar` is that of the view, in whose dates `horizon` is counted. It may hold more dates
+    than were predicted at.
+    """
 
     capability: ClassVar[str]
     method: str
@@ -26,16 +30,36 @@ class Output:
     run_id: str = ""
     protocol: str = WALK_FORWARD
     horizon: int = 1
+    calendar: pd.DatetimeIndex | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.protocol not in (IN_SAMPLE, WALK_FORWARD):
             raise ValueError(f"protocol is {IN_SAMPLE} or {WALK_FORWARD}, not {self.protocol!r}")
-        first, *others = (field.name for field in fields(self) if not field.kw_only)
+        first, *others = (item.name for item in fields(self) if not item.kw_only)
         for name in others:
-            object.__setattr__(self, name, _like(getattr(self, first), getattr(self, name), name))
+            object.__setattr__(self, name, like(getattr(self, first), getattr(self, name), name))
 
 
-def _like(model: pd.DataFrame, frame: pd.DataFrame, name: str) -> pd.DataFrame:
+def calendar_of(output: Output, dates: pd.Index) -> pd.DatetimeIndex:
+    """The output's calendar. One made by hand at a horizon of 1 has its own `dates` for that."""
+    if output.calendar is not None:
+        return output.calendar
+    if output.horizon > 1:
+        raise ValueError(
+            f"{output.method} has a horizon of {output.horizon} dates, and no calendar to count "
+            "them in: give the output calendar="
+        )
+    return as_dates(dates, output.method).sort_values()
+
+
+def positions_of(output: Output, dates: pd.Index) -> Ints:
+    """Where the output's `dates`, which must be in order, lie in its calendar."""
+    wanted = as_calendar(dates, output.method)
+    return locate(wanted, calendar_of(output, dates), f"the calendar of {output.method} lacks")
+
+
+def like(model: pd.DataFrame, frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Put `frame` in the order of `model`, whose dates and assets it must have."""
     if frame.index.equals(model.index) and frame.columns.equals(model.columns):
         return frame
     wanted, held = as_names(model.columns, "the predictions"), as_names(frame.columns, name)
@@ -45,60 +69,103 @@ def _like(model: pd.DataFrame, frame: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def cells(frame: pd.DataFrame) -> Floats:
+    """The frame's values as floats, with no copy if they are floats already."""
     return np.asarray(frame.to_numpy(dtype=np.float64))
 
 
 @dataclass(frozen=True, eq=False)
 class PricingOutput(Output):
-    """Expected returns, and the returns that followed."""
+    """Expected returns, and the returns that followed. `folds` numbers each date's fold."""
 
     capability = TO_PRICING
     predicted: pd.DataFrame
     realized: pd.DataFrame
+    folds: pd.Series | None = field(default=None, kw_only=True, repr=False)
 
     def means(self) -> pd.DataFrame:
-        """Each asset's mean `predicted` and `realized` return, over the `n_obs` dates with both."""
-        predicted, realized, counts = self._means()
-        table = {"predicted": predicted, "realized": realized, "n_obs": counts[counts > 0]}
-        return pd.DataFrame(table, self.predicted.columns[counts > 0])
+        """Each asset's mean `predicted` and `realized` return, over the `n_obs` dates with both.
 
-    def _means(self) -> tuple[Floats, Floats, np.ndarray]:
-        """The two means of the assets that have any, and every asset's count."""
-        sides = [cells(self.predicted), cells(self.realized)]
-        totals = [np.einsum("ij->j", side) for side in sides]
-        counts = np.full(len(totals[0]), len(sides[0]))
-        if has_gaps(totals[0] + totals[1]):
-            both = ~(np.isnan(sides[0]) | np.isnan(sides[1]))
-            totals, counts = [side.sum(axis=0, where=both) for side in sides], both.sum(axis=0)
-        predicted, realized = (total[counts > 0] / counts[counts > 0] for total in totals)
-        return predicted, realized, counts
+        These pool the folds. Later folds were trained on the returns of earlier ones, so the two
+        columns of a walk-forward output go together even on noise.
+        """
+        predicted, realized, counts = (table[0] for table in group_means(self, pooled=True))
+        table = {"predicted": predicted, "realized": realized, "n_obs": counts}
+        return pd.DataFrame(table, self.predicted.columns)[counts > 0]
+
+
+def group_means(output: PricingOutput, pooled: bool = False) -> tuple[Floats, Floats, Ints]:
+    """Mean predicted and realised returns, and the dates that have both, each as group x asset.
+
+    In sample or `pooled`, all dates are one group. Otherwise each fold is one, so that no mean
+    holds a prediction that was made after one of its returns. For the same reason, a fold in
+    which the predictions move is split into its dates.
+    """
+    sides = [cells(output.predicted), cells(output.realized)]
+    starts = np.zeros(1, np.int64) if pooled or output.protocol == IN_SAMPLE else _groups(output)
+    totals = [_group_sums(side, starts) for side in sides]
+    sizes = np.diff(starts, append=len(sides[0]))
+    counts = np.broadcast_to(sizes[:, None], totals[0].shape)
+    if has_gaps(totals[0]) or has_gaps(totals[1]):
+        both = ~(np.isnan(sides[0]) | np.isnan(sides[1]))
+        totals = [_group_sums(np.where(both, side, 0), starts) for side in sides]
+        counts = _group_sums(both.astype(np.int64), starts)
+    return ratio(totals[0], counts), ratio(totals[1], counts), counts
+
+
+def _groups(output: PricingOutput) -> Ints:
+    """The row at which each group of a walk-forward output starts."""
+    predicted = cells(output.predicted)
+    if output.folds is None or not len(predicted):
+        return np.arange(len(predicted))
+    folds = output.folds.reindex(output.predicted.index).to_numpy()
+    is_first = np.append(True, folds[1:] != folds[:-1])
+    starts = np.flatnonzero(is_first)
+    if len(starts) == len(predicted):
+        return starts
+    highest, lowest = np.fmax.reduceat(predicted, starts), np.fmin.reduceat(predicted, starts)
+    moves = np.asarray((highest > lowest).any(axis=1))
+    return np.flatnonzero(is_first | moves[np.cumsum(is_first) - 1])
+
+
+def _group_sums(values: np.ndarray, starts: Ints) -> np.ndarray:
+    if len(starts) == 1:
+        return np.asarray(np.einsum("ij->j", values)[None])
+    return values if len(starts) == len(values) else np.add.reduceat(values, starts)
 
 
 @dataclass(frozen=True, eq=False)
 class WeightsOutput(Output):
-    """Portfolio weights, and the returns that followed. A NaN weight is no position."""
+    """Portfolio weights, and the returns that followed. A NaN weight is no position.
+
+    `costs` is the share of wealth that is paid for trading on each date; see `with_costs`.
+    """
 
     capability = TO_WEIGHTS
     weights: pd.DataFrame
     realized: pd.DataFrame
+    costs: pd.Series | None = field(default=None, kw_only=True, repr=False)
 
     def strategy_returns(self, missing_return: float = np.nan) -> pd.Series:
-        """The sum of weight times return on each date, or NaN on a date with no weights.
+        """The sum of weight times return on each date, after costs, or NaN if it has no weights.
 
         A held asset whose return is unknown earns `missing_return`, so by default the
         portfolio's return is unknown too.
         """
-        return pd.Series(self._returns(missing_return), self.weights.index, name=self.method)
+        return pd.Series(earned(self, missing_return), self.weights.index, name=self.method)
 
-    def _returns(self, missing_return: float) -> Floats:
-        weights, realized = cells(self.weights), cells(self.realized)
-        totals: Floats = np.einsum("ij,ij->i", weights, realized)
-        if (ragged := np.isnan(totals)).any():
-            weights, realized = weights[ragged], realized[ragged]
-            gains = weights * np.where(np.isnan(realized), missing_return, realized)
-            held = gains.sum(axis=1, where=np.abs(weights) > 0)
-            totals[ragged] = np.where(np.isnan(weights).all(axis=1), np.nan, held)
-        return totals
+
+def earned(output: WeightsOutput, missing_return: float) -> Floats:
+    """The values of `strategy_returns`."""
+    weights, realized = cells(output.weights), cells(output.realized)
+    totals: Floats = np.einsum("ij,ij->i", weights, realized)
+    if (ragged := np.isnan(totals)).any():
+        weights, realized = weights[ragged], realized[ragged]
+        gains = weights * np.where(np.isnan(realized), missing_return, realized)
+        held = gains.sum(axis=1, where=np.abs(weights) > 0)
+        totals[ragged] = np.where(np.isnan(weights).all(axis=1), np.nan, held)
+    if output.costs is not None:
+        totals -= (1 + totals) * output.costs.reindex(output.weights.index).to_numpy()
+    return totals
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from repro.pricing.outputs import PricingOutput
+from repro.pricing.outputs import PricingOutput, group_means
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -13,15 +13,21 @@ if TYPE_CHECKING:
 def plot_means(
     outputs: PricingOutput | Iterable[PricingOutput], ax: "Axes | None" = None
 ) -> "Axes":
-    """One point for each asset and output. Its height above the diagonal is its pricing error."""
+    """Draw mean realised against mean predicted returns, on `ax` or on a new pyplot figure.
+
+    Each asset has a point, whose height above the diagonal is its pricing error. Walking forward,
+    it has one for each fold, as the evaluators score them.
+    """
     outputs = list(outputs) if isinstance(outputs, Iterable) else [outputs]
     if not outputs or not all(isinstance(output, PricingOutput) for output in outputs):
         raise TypeError("plot_means draws the outputs of price_entries or of a pricing backtest")
     ax = ax or _new_axes()
     for output, marker in zip(outputs, cycle("os^Dv<>PX")):
-        means = output.means()
+        predicted, realized, counts = group_means(output)
         label = f"{output.method} ({output.protocol.replace('_', ' ')})"
-        ax.scatter(means["predicted"], means["realized"], marker=marker, alpha=0.75, label=label)
+        ax.scatter(
+            predicted[counts > 0], realized[counts > 0], marker=marker, alpha=0.75, label=label
+        )
     limits = (*ax.get_xlim(), *ax.get_ylim())
     ends = min(limits), max(limits)
     ax.plot(ends, ends, color="grey", linewidth=0.8, zorder=0)

@@ -1,28 +1,42 @@
 """Evaluators of expected returns. Each asset's two means are taken over the same dates."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
-from repro.pricing.outputs import PricingOutput
+from repro.pricing.outputs import PricingOutput, group_means
 from repro.pricing.results import Metric, Score
+from repro.pricing.values import has_gaps, ratio
 from repro.stats.arrays import Floats, is_flat
 
 
+@dataclass(frozen=True, kw_only=True)
 class _OfMeans(Metric[PricingOutput]):
+    """Scores each group of `group_means`, and averages the scores that are defined."""
+
     accepts = PricingOutput
+    pooled: bool = False
+
+    @property
+    def metric(self) -> str:
+        return f"{self.name}_pooled" if self.pooled else self.name
 
     @abstractmethod
-    def _value(self, predicted: Floats, realized: Floats, dates: int) -> float: ...
+    def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
+        """One score for each row of two group x asset tables, which are NaN in the same cells."""
 
     def score(self, output: PricingOutput) -> Score:
-        predicted, realized, counts = output._means()
-        if not len(predicted):
+        predicted, realized, counts = group_means(output, self.pooled)
+        by_asset = counts.sum(axis=0)
+        if not by_asset.any():
             raise ValueError(f"{output.method} has no cell with both a prediction and a return")
         dates, assets = output.predicted.axes
-        scored = assets if counts.all() else assets[counts > 0]
-        value = self._value(predicted, realized, len(dates))
-        return Score(value, int(counts.sum()), scored, dates[-1])
+        values = self._values(predicted, realized, len(dates))
+        values = values[~np.isnan(values)]
+        value = float(values.sum() / len(values)) if len(values) else np.nan
+        scored = assets if by_asset.all() else assets[by_asset > 0]
+        return Score(value, int(by_asset.sum()), scored, dates[-1])
 
 
 class CrossSectionalR2Evaluator(_OfMeans):
@@ -31,29 +45,49 @@ class CrossSectionalR2Evaluator(_OfMeans):
     It is blind to the level, scale and sign of the predictions, so read it beside the alphas
     (Lewellen, Nagel and Shanken 2010). It is 0 if all assets get one prediction, and NaN if they
     all earn the same or are fewer than three, since a line fits any two points.
+
+    A walk-forward output is scored fold by fold, or date by date in a fold whose predictions
+    move, and the scores are averaged. `pooled=True` takes the means over all dates, as
+    `xs_r2_pooled`. That is near 1 for a rolling mean of noise, since later predictions hold the
+    returns that the earlier ones are scored on.
     """
 
     name = "xs_r2"
 
-    def _value(self, predicted: Floats, realized: Floats, dates: int) -> float:
-        pair = np.array([predicted, realized])
-        levels = pair.mean(axis=1)
-        pair -= levels[:, None]
-        covariance = pair @ pair.T / len(predicted)
-        variances = covariance.diagonal()
-        flat_predicted, flat_realized = is_flat(np.sqrt(variances), levels, dates + len(predicted))
-        if len(predicted) < 3 or flat_realized:
-            return np.nan
-        return 0.0 if flat_predicted else min(float(covariance[0, 1] ** 2 / variances.prod()), 1.0)
+    def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
+        x, x_level, assets = _centred(predicted)
+        y, y_level, _ = _centred(realized)
+        xx, yy, xy = (np.einsum("ij,ij->i", a, b) for a, b in [(x, x), (y, y), (x, y)])
+        terms = dates + predicted.shape[1]
+        r2 = np.minimum(ratio(xy**2, xx * yy), 1)
+        r2[is_flat(np.sqrt(xx / assets), x_level, terms)] = 0
+        r2[is_flat(np.sqrt(yy / assets), y_level, terms) | (assets < 3)] = np.nan
+        return r2
 
 
 class AverageAbsAlphaEvaluator(_OfMeans):
     """`avg_abs_alpha`: the mean over assets of |mean realised - mean predicted return|.
 
-    It is in the units of the returns, for h periods (Fama and French 2015, Table 5).
+    It is in the units of the returns, for h periods (Fama and French 2015, Table 5). Folds and
+    `pooled` are treated as by `CrossSectionalR2Evaluator`. Longer folds average more noise away,
+    so compare only outputs that are scored over the same stretches.
     """
 
     name = "avg_abs_alpha"
 
-    def _value(self, predicted: Floats, realized: Floats, dates: int) -> float:
-        return float(np.abs(realized - predicted).mean())
+    def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
+        errors = np.abs(realized - predicted)
+        known = ~np.isnan(errors)
+        return ratio(errors.sum(axis=1, where=known), known.sum(axis=1))
+
+
+def _centred(table: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each row less its mean, with 0 for NaN; those means; and the rows' counts, at least 1."""
+    if not has_gaps(table):
+        counts = np.full(len(table), float(table.shape[1]))
+        means = table.sum(axis=1) / counts
+        return table - means[:, None], means, counts
+    known = ~np.isnan(table)
+    counts = np.maximum(known.sum(axis=1), 1.0)
+    means = table.sum(axis=1, where=known) / counts
+    return np.where(known, table - means[:, None], 0), means, counts

@@ -12,7 +12,7 @@ import pandas as pd
 
 
 def config_hash(*parts: object) -> str:
-    """Twelve hex digits that depend on the parts' classes and contents, and on no address.
+    """Hash the parts' classes and contents to twelve hex digits that are equal in every process.
 
     An object counts by its `get_params()` or else its attributes, less those that end in one
     underscore, which by scikit-learn's convention hold the results of a fit.
@@ -59,7 +59,7 @@ def _contents(value: Any) -> object:
 
 
 def _function(function: FunctionType) -> object:
-    """A lambda or an inner function has no name to be known by, so its code counts."""
+    """A function's name, defaults and closure, and its code if it is a lambda or is nested."""
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     code = function.__code__ if "<" in function.__qualname__ else None
     return [_name(function), code, function.__defaults__, function.__kwdefaults__, cells]
@@ -74,6 +74,7 @@ def _state(value: Any) -> object:
     if isinstance(recipe, str):
         return recipe
     build, arguments, *rest = recipe
+    # The recipe's optional parts are the state, a list's items and a mapping's items.
     state, *items = rest or [None]
     if isinstance(state, dict):
         state = {key: item for key, item in state.items() if not _is_fitted(str(key))} or None
@@ -85,6 +86,6 @@ def _is_fitted(name: str) -> bool:
 
 
 def _name(value: Any) -> str:
-    """Only the top package counts, since libraries move their classes between modules."""
+    """`package:name`. The module is left out, since libraries move classes between modules."""
     package = getattr(value, "__module__", "").partition(".")[0].replace("__mp_main__", "__main__")
     return f"{package}:{getattr(value, '__qualname__', value.__name__)}"

@@ -44,6 +44,12 @@ class Score:
     assets: pd.Index
     date: pd.Timestamp
 
+    def row(self, metric: str) -> Row:
+        """The columns of the tidy frame that do not come from the output's labels."""
+        universe = str(self.assets[0]) if len(self.assets) == 1 else f"n={len(self.assets)}"
+        named = {"metric": metric, "value": self.value, "universe": universe}
+        return named | {"n_obs": self.n_obs, "date": self.date}
+
 
 class Metric(ABC, Generic[Kind]):
     """An evaluator that gives one number for one kind of output."""
@@ -51,37 +57,42 @@ class Metric(ABC, Generic[Kind]):
     name: ClassVar[str]
     accepts: ClassVar[type[Output]]
 
+    @property
+    def metric(self) -> str:
+        """What the `metric` column says."""
+        return self.name
+
     @abstractmethod
     def score(self, output: Kind) -> Score: ...
 
     def evaluate(self, output: Output) -> pd.DataFrame:
         """One row of the tidy frame."""
-        return tidy([self._row(output)])
+        return tidy([self.row(output)])
 
-    def _row(self, output: Output) -> Row:
+    def row(self, output: Output) -> Row:
+        """That row as a dict."""
         if not isinstance(output, self.accepts):
             raise TypeError(
                 f"{type(self).__name__} scores a {self.accepts.__name__} "
                 f"({self.accepts.capability}), not a {type(output).__name__}"
             )
-        score = self.score(cast(Kind, output))
-        universe = str(score.assets[0]) if len(score.assets) == 1 else f"n={len(score.assets)}"
-        return _origin(output) | vars(score) | {"metric": self.name, "universe": universe}
+        return origin_of(output) | self.score(cast(Kind, output)).row(self.metric)
 
 
-def _origin(output: Output) -> Row:
+def origin_of(output: Output) -> Row:
+    """The columns of the tidy frame that are labels of the output."""
     return {key: getattr(output, key) for key in RESULT_COLUMNS if hasattr(output, key)}
 
 
 def rows_of(evaluator: Evaluator, output: Output) -> list[Row]:
     """An evaluator's rows, without the cost of a frame where it is one of ours."""
     if isinstance(evaluator, Metric) and type(evaluator).evaluate is Metric.evaluate:
-        return [evaluator._row(output)]
-    return [_origin(output) | row for row in evaluator.evaluate(output).to_dict("records")]
+        return [evaluator.row(output)]
+    return [origin_of(output) | row for row in evaluator.evaluate(output).to_dict("records")]
 
 
 def tidy(rows: list[Row]) -> pd.DataFrame:
-    """Columns are typed and named here, since pandas takes longer to infer that than to score."""
+    """Build the tidy frame. Types are set here, since inferring them takes longer than scoring."""
     columns = (_typed([row.get(key) for row in rows]) for key in RESULT_COLUMNS)
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
     frame.columns = _HEADER.view()
@@ -97,7 +108,8 @@ def _typed(values: list[object]) -> object:
 def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFrame:
     """Pivot one tidy frame, or several, into method x metric, in order of appearance.
 
-    A column that would mix in-sample and walk-forward numbers is an error.
+    A column that would mix in-sample and walk-forward numbers is an error. The table's
+    `attrs["protocol"]` is its protocol, or a sorted list if its columns have several.
     """
     frame = results if isinstance(results, pd.DataFrame) else pd.concat(results)
     protocols: dict[str, str] = {}
@@ -113,4 +125,7 @@ def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFram
             raise ValueError(f"{method!r} has two values of {metric}; give each run its own name")
         columns[metric][method] = value
     table = pd.DataFrame(columns, pd.Index(frame["method"].unique(), name="method"))
-    return table.rename_axis(columns="metric")
+    table = table.rename_axis(columns="metric")
+    found = sorted(set(protocols.values()))
+    table.attrs["protocol"] = found[0] if len(found) == 1 else found
+    return table

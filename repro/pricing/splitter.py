@@ -2,12 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from repro.pricing.view import View
 from repro.stats.arrays import whole_number
 
 AnyView = TypeVar("AnyView", bound=View)
+
+
+class Fold(NamedTuple):
+    """One fit and its predictions, as positions in the calendar.
+
+    The fit sees the dates from `train_start` to `train_stop`, and may look back as far as `floor`.
+    It predicts at the dates from `start` to `stop`.
+    """
+
+    floor: int
+    train_start: int
+    train_stop: int
+    start: int
+    stop: int
 
 
 class Splitter(Protocol):
@@ -38,8 +52,15 @@ class WalkForwardSplitter:
 
     def split(self, view: AnyView) -> Iterator[tuple[AnyView, AnyView]]:
         """Yield (train, test). The test view's returns after its first date are NaN."""
+        for fold in self.folds(view):
+            train = view.stretch.cut(fold.floor, fold.train_start, fold.train_stop)
+            test = view.stretch.cut(fold.floor, fold.start, fold.stop, known=fold.start + 1)
+            yield view.over(train), view.over(test)
+
+    def folds(self, view: View) -> Iterator[Fold]:
+        """Yield the folds of `split` as positions in the calendar."""
         warm_up = self.min_train - 1 + self.embargo
-        begin, end = view._start + warm_up, view._stop - view.horizon
+        begin, end = view.stretch.start + warm_up, view.stretch.stop - view.horizon
         if begin >= end:
             raise ValueError(
                 f"{self} at horizon {view.horizon} needs at least {warm_up + 1 + view.horizon} "
@@ -47,6 +68,27 @@ class WalkForwardSplitter:
             )
         for first in range(begin, end, self.test_size):
             cutoff = first + 1 - self.embargo
-            start = view._start if self.expanding else cutoff - self.min_train
-            test = view._cut(start, first, min(first + self.test_size, end), known=first + 1)
-            yield view._cut(start, start, cutoff), test
+            start = view.stretch.start if self.expanding else cutoff - self.min_train
+            yield Fold(start, start, cutoff, first, min(first + self.test_size, end))
+
+
+def folds_of(splitter: Splitter | None, view: View) -> list[Fold]:
+    """A splitter's folds, checked for look-ahead. With none, one fold covers the view in sample."""
+    if splitter is None:
+        whole = view.stretch
+        return [Fold(whole.floor, whole.start, whole.stop, whole.start, whole.stop)]
+    if type(splitter) is WalkForwardSplitter:
+        return list(splitter.folds(view))
+    folds: list[Fold] = []
+    for train_view, test_view in splitter.split(view):
+        train, test = train_view.stretch, test_view.stretch
+        if train.axes is not view.stretch.axes or test.axes is not view.stretch.axes:
+            raise ValueError("a splitter must cut its views with window, between and tail")
+        if train.start >= train.stop or test.start >= test.stop:
+            raise ValueError("the splitter gave a view with no dates")
+        if train.stop > test.start + 1:
+            raise ValueError("the splitter looks ahead: it trains past a fold's first date")
+        if folds and test.start < folds[-1].stop:
+            raise ValueError("the splitter's folds overlap, or are not in order of time")
+        folds.append(Fold(train.floor, train.start, train.stop, test.start, test.stop))
+    return folds

@@ -3,19 +3,21 @@
 import numpy as np
 import pandas as pd
 
+from repro.pricing.calendars import open_dates, roll_into_open_dates
 from repro.pricing.labels import as_calendar, as_names, locate
+from repro.pricing.stretch import Axes
 from repro.pricing.values import as_floats
-from repro.pricing.view import Axes, View
+from repro.pricing.view import View
 from repro.stats.arrays import Floats
 
 _NO_FEATURES = pd.Index([], dtype=object)
 
 
 class TimeSeriesView(View):
-    """A date x asset frame of simple returns, and optionally a date x feature frame.
+    """A view of a date x asset frame of simple returns, and optionally a date x feature frame.
 
-    `features` must hold every date of `returns`, and is matched to it by label. Date each value
-    by when it became known, and not by the period that it describes.
+    `features` must hold every date of the view's calendar, and is matched to it by label. Date
+    each value by when it became known, and not by the period that it describes.
     """
 
     def __init__(
@@ -27,6 +29,8 @@ class TimeSeriesView(View):
         calendar, assets, values = _read(returns, "returns")
         if not values.size:
             raise ValueError("returns is empty")
+        if (is_open := open_dates(calendar, values)) is not None:
+            calendar, values = calendar[is_open], roll_into_open_dates(values, is_open)
         names, known = _NO_FEATURES, np.empty((len(calendar), 0))
         if features is not None:
             dates, names, known = _read(features, "features")
@@ -36,28 +40,31 @@ class TimeSeriesView(View):
 
     @property
     def feature_names(self) -> list[str]:
-        return list(self._axes.features)
+        """The features' names, in the order of their columns."""
+        return list(self.stretch.axes.features)
 
     def features_frame(self) -> pd.DataFrame:
         """The features, date x feature."""
-        values = self._features[self._start :].copy()
-        return pd.DataFrame(values, self.calendar, self._axes.features, copy=False)
+        values = self.stretch.own_features().copy()
+        return pd.DataFrame(values, self.calendar, self.stretch.axes.features, copy=False)
 
     def features_asof(self, t: object) -> Floats:
         """The features of this view's last date that is not later than t."""
-        return np.array(self._features[self._position(t)])
+        return np.array(self.stretch.features[self._position(t)])
 
     def target_asof(self, t: object, horizon: int | None = None) -> Floats:
         """Each asset's return over (t, t + h], or NaN if this view does not know it."""
         position = self._position(t)
-        return np.array(self._targets(position, position + 1, horizon)[0])
+        return np.array(self.stretch.targets_at(position, position + 1, self._horizon(horizon))[0])
 
     def aligned(self, horizon: int | None = None) -> tuple[pd.DatetimeIndex, Floats, Floats]:
         """Dates t, the features X at t and the returns Y over (t, t + h], for supervised fits.
 
         A date is left out if it lacks a feature, or if none of its returns is known yet.
         """
-        x, y = self._features[self._start :], self._targets(self._start, self._stop, horizon)
+        stretch = self.stretch
+        x = stretch.own_features()
+        y = stretch.targets_at(stretch.start, stretch.stop, self._horizon(horizon))
         keep = ~(np.isnan(x).any(axis=1) | np.isnan(y).all(axis=1))
         return self.calendar[keep], x[keep], y[keep]
 

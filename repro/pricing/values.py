@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from repro.stats.arrays import Floats
+from repro.stats.arrays import Floats, Ints
 
 
 def as_floats(data: pd.DataFrame | pd.Series, what: str) -> Floats:
@@ -29,7 +29,7 @@ def has_gaps(values: Floats) -> bool:
 
 
 def compound(returns: Floats, horizon: int) -> Floats:
-    """Row t is (1 + r[t]) ... (1 + r[t + h - 1]) - 1, for each run of h rows that fits.
+    """Compound each run of h rows: row t is (1 + r[t]) ... (1 + r[t + h - 1]) - 1.
 
     A run that holds a NaN is NaN. Runs double in length, so the work grows with log h.
     """
@@ -58,3 +58,20 @@ def column_means(values: Floats) -> Floats:
         return np.asarray(values.mean(axis=0))
     present = ~np.isnan(values)
     return ratio(np.where(present, values, 0).sum(axis=0), present.sum(axis=0))
+
+
+def range_sums(values: Floats, starts: Ints, stops: Ints) -> Floats:
+    """Sum the rows from each start to its stop. A range that ends before it starts is empty."""
+    running = np.zeros((len(values) + 1, values.shape[1]))
+    np.cumsum(values, axis=0, out=running[1:])
+    stops = np.maximum(stops, 0)
+    return np.asarray(running[stops] - running[np.minimum(starts, stops)])
+
+
+def training_means(returns: Floats, trained_on: Ints, horizon: int) -> Floats:
+    """For each (start, stop), the mean of the h-period returns that lie within those rows."""
+    runs = compound(returns, horizon)
+    present = ~np.isnan(runs)
+    starts, stops = trained_on[:, 0], trained_on[:, 1] - horizon + 1
+    totals = range_sums(np.where(present, runs, 0), starts, stops)
+    return ratio(totals, range_sums(present.astype(np.float64), starts, stops))

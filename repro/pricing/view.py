@@ -1,31 +1,23 @@
 """What both kinds of view share: a stretch of a calendar, and the data known by its end."""
 
 import warnings
-from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
-from repro.pricing.values import compound
-from repro.stats.arrays import Floats, Ints, whole_number
-
-
-@dataclass(frozen=True)
-class Axes:
-    """The labels of a data set. Date i owns the feature rows from offsets[i] to offsets[i + 1]."""
-
-    calendar: pd.DatetimeIndex
-    assets: pd.Index
-    features: pd.Index
-    offsets: Ints
+from repro.pricing.labels import last_instant
+from repro.pricing.stretch import Axes, Stretch, read_only
+from repro.stats.arrays import Floats, whole_number
 
 
 class View:
-    """Returns and features up to some date. Whatever a view hands out is a copy.
+    """Returns and features up to some date. Whatever a view's methods hand out is a copy.
 
     The return dated t is earned over the period that ends at t, and the features dated t are
     known at t. They predict the return over (t, t + h], with h counted in dates of the calendar.
+    A date given to a method may be a whole year, quarter, month or day, and stands for its end.
+
+    `stretch` and `over` serve the backtests and baselines, which work by position.
     """
 
     def __init__(self, axes: Axes, returns: Floats, features: Floats, horizon: int) -> None:
@@ -35,83 +27,68 @@ class View:
         if horizon > 1 and (returns < -1).any():
             message = "a return is below -1, and is compounded as a fraction: is it in percent?"
             warnings.warn(message, stacklevel=3)
-        self._axes, self._returns, self._features = axes, returns, features
-        # Positions in axes.calendar. The history that `window` can reach begins at _floor.
-        self._floor, self._start, self._stop = 0, 0, len(axes.calendar)
+        self.stretch = Stretch(axes, read_only(returns), read_only(features), 0, 0, len(returns))
         self._calendar: pd.DatetimeIndex | None = axes.calendar
 
     def __repr__(self) -> str:
-        shape = f"{self._stop - self._start} dates, {len(self.assets)} assets"
+        shape = f"{len(self.calendar)} dates, {len(self.assets)} assets"
         return f"<{type(self).__name__}: {shape}, horizon {self.horizon}>"
 
     @property
     def calendar(self) -> pd.DatetimeIndex:
         """The dates to fit on, or to predict at."""
         if self._calendar is None:
-            self._calendar = self._axes.calendar[self._start : self._stop]
+            self._calendar = self.stretch.axes.calendar[self.stretch.start : self.stretch.stop]
         return self._calendar
 
     @property
     def assets(self) -> pd.Index:
         """The assets' names, as text."""
-        columns = self._columns()
-        return self._axes.assets if isinstance(columns, slice) else self._axes.assets[columns]
+        assets, columns = self.stretch.axes.assets, self.stretch.columns()
+        return assets if isinstance(columns, slice) else assets[columns]
 
     def returns_frame(self) -> pd.DataFrame:
         """One-period returns, date x asset. A missing or withheld return is NaN."""
-        values = self._rows(self._start, self._stop)[:, self._columns()].copy()
+        values = self.stretch.period_returns().copy()
         return pd.DataFrame(values, self.calendar, self.assets, copy=False)
 
     def window(self, end: object) -> Self:
         """The history up to and including `end`, which may begin before this view's calendar."""
-        return self._cut(self._floor, self._floor, self._count(end))
+        floor = self.stretch.floor
+        return self.over(self.stretch.cut(floor, floor, self._count(end)))
 
     def between(self, start: object, end: object) -> Self:
         """The view whose calendar is (start, end]."""
         first = self._count(start)
-        return self._cut(self._floor, first, max(first, self._count(end)))
+        return self.over(self.stretch.cut(self.stretch.floor, first, max(first, self._count(end))))
 
     def tail(self, k: int) -> Self:
         """The last k dates, with no history before them."""
-        start = max(self._start, self._stop - whole_number(k, "k"))
-        return self._cut(start, start, self._stop)
+        start = max(self.stretch.start, self.stretch.stop - whole_number(k, "k"))
+        return self.over(self.stretch.cut(start, start, self.stretch.stop))
 
-    def _columns(self) -> slice | Ints:
-        """Which of the data set's assets this view knows of."""
-        return slice(None)
+    def over(self, stretch: Stretch) -> Self:
+        """A view like this one, of another stretch of the same data set."""
+        view = object.__new__(type(self))
+        view.__dict__.update(self.__dict__)
+        view.stretch, view._calendar = stretch, None
+        return view
 
     def _count(self, date: object) -> int:
         """The position after the last date of this view that is not later than `date`."""
-        found = int(self._axes.calendar.searchsorted(date, side="right"))
-        return min(max(found, self._floor), self._stop)
+        calendar = self.stretch.axes.calendar
+        found = int(calendar.searchsorted(last_instant(date, calendar), side="right"))
+        return min(max(found, self.stretch.floor), self.stretch.stop)
 
     def _position(self, date: object) -> int:
-        if (count := self._count(date)) == self._floor:
+        """The position of the last date of this view that is not later than `date`."""
+        count = self._count(date)
+        if count == self.stretch.floor:
             raise ValueError(f"the view knows nothing as early as {date}")
         return count - 1
 
-    def _rows(self, start: int, stop: int) -> Floats:
-        """One-period returns by position, padded with NaN past the last one known."""
-        known = self._returns[start:stop]
-        if len(known) == stop - start:
-            return known
-        padded = np.full((stop - start, known.shape[1]), np.nan)
-        padded[: len(known)] = known
-        return padded
-
-    def _targets(self, start: int, stop: int, horizon: int | None = None) -> Floats:
-        """Returns over (t, t + h] for the positions t from start to stop."""
-        horizon = self.horizon if horizon is None else whole_number(horizon, "horizon")
-        return compound(self._rows(start + 1, stop + horizon), horizon)
-
-    def _cut(self, floor: int, start: int, stop: int, known: int | None = None) -> Self:
-        """The same data over another stretch, with only the first `known` dates' returns."""
-        view = object.__new__(type(self))
-        view.__dict__.update(self.__dict__)
-        view._floor, view._start, view._stop, view._calendar = floor, start, stop, None
-        view._returns = self._returns[: stop if known is None else known]
-        view._features = self._features[: self._axes.offsets[stop]]
-        return view
+    def _horizon(self, asked: int | None) -> int:
+        return self.horizon if asked is None else whole_number(asked, "horizon")
 
 
 def check_view(view: object, what: str) -> None:

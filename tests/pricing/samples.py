@@ -68,3 +68,15 @@ class Says:
 
 def constant(view, value=0.01):
     return pd.DataFrame(value, view.calendar, view.assets)
+
+
+class Every:
+    """A splitter that predicts once in every `step` dates."""
+
+    def __init__(self, step):
+        self.step = step
+
+    def split(self, view):
+        dates = view.calendar
+        for t in range(self.step, len(dates), self.step):
+            yield view.window(dates[t]), view.between(dates[t - 1], dates[t])

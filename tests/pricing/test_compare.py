@@ -139,6 +139,14 @@ def test_the_table_keeps_the_order_of_the_results():
     assert_close(results_table(results), expected)
 
 
+def test_the_table_keeps_its_protocols():
+    inside = compare([MEAN], RETURNS)
+    output = backtest_pricing(ShrunkMean(), VIEW, WalkForwardSplitter(20))
+    walking = AverageAbsAlphaEvaluator(pooled=True).evaluate(output)
+    assert results_table(inside).attrs["protocol"] == "in_sample"
+    assert results_table([walking, inside]).attrs["protocol"] == ["in_sample", "walk_forward"]
+
+
 def test_the_table_refuses_mixed_protocols_and_repeats():
     inside = compare([MEAN], RETURNS)
     output = backtest_pricing(ShrunkMean(), VIEW, WalkForwardSplitter(20))
@@ -155,3 +163,11 @@ def test_the_plot_has_predicted_across_and_realised_up():
     assert_close(ax.collections[1].get_offsets(), points)
     assert ax.get_legend_handles_labels()[1] == ["mean (in sample)", "half (in sample)"]
     assert ax.get_xlim() == ax.get_ylim()
+
+
+def test_a_walk_forward_plot_has_a_point_for_each_asset_and_fold():
+    figure = pytest.importorskip("matplotlib.figure").Figure()
+    output = backtest_pricing(UnconditionalMean(), VIEW, WalkForwardSplitter(12, 6))
+    points = plot_means(output, figure.add_subplot()).collections[0].get_offsets()
+    assert_close(points[:, 0], [*RETURNS.iloc[:12].mean(), *RETURNS.iloc[:18].mean()])
+    assert_close(points[:, 1], [*RETURNS.iloc[12:18].mean(), *RETURNS.iloc[18:].mean()])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,19 +8,25 @@ from hypothesis import strategies as st
 
 from repro.pricing import (
     AverageAbsAlphaEvaluator,
+    CEQEvaluator,
+    ClarkWestEvaluator,
     CrossSectionalR2Evaluator,
     DeltaRMSEEvaluator,
     EqualWeight,
     ForecastOutput,
     OutOfSampleR2Evaluator,
     PricingOutput,
+    ReturnLossEvaluator,
     SharpeEvaluator,
     TimeSeriesView,
+    TurnoverEvaluator,
+    UnconditionalMean,
     WalkForwardSplitter,
     WeightsOutput,
+    backtest_pricing,
     backtest_weights,
 )
-from tests.pricing.samples import assert_close, panel, seeds
+from tests.pricing.samples import Every, Says, assert_close, panel, seeds
 
 RETURNS = panel()
 OUTPUTS = {
@@ -30,6 +38,10 @@ EVALUATORS = [
     (CrossSectionalR2Evaluator(), "pricing"),
     (AverageAbsAlphaEvaluator(), "pricing"),
     (SharpeEvaluator(), "weights"),
+    (CEQEvaluator(), "weights"),
+    (TurnoverEvaluator(), "weights"),
+    (ReturnLossEvaluator(OUTPUTS["weights"]), "weights"),
+    (ClarkWestEvaluator(), "forecast"),
     (OutOfSampleR2Evaluator(), "forecast"),
     (DeltaRMSEEvaluator(), "forecast"),
 ]
@@ -45,7 +57,7 @@ def row(evaluator, output):
 @given(seeds, holes)
 def test_pricing_errors_use_one_mask_for_both_sides(seed, holes):
     predicted, realized = panel(seed=seed, holes=holes), panel(seed=seed + 1, holes=holes)
-    output = PricingOutput(predicted, realized.iloc[::-1, ::-1], method="m")
+    output = PricingOutput(predicted, realized.iloc[::-1, ::-1], method="m", protocol="in_sample")
     both = predicted.notna() & realized.notna()
     x, y = predicted[both].mean(), realized[both].mean()
     errors = y - np.polyval(np.polyfit(x, y, 1), x)
@@ -53,6 +65,52 @@ def test_pricing_errors_use_one_mask_for_both_sides(seed, holes):
     alpha = row(AverageAbsAlphaEvaluator(), output)
     assert_close(alpha.value, (y - x).abs().mean())
     assert alpha.n_obs == both.values.sum()
+
+
+def plain_scores(predicted, realized):
+    """The oracle: `xs_r2` and `avg_abs_alpha` of the means over some dates."""
+    both = predicted.notna() & realized.notna()
+    x, y = predicted[both].mean().dropna(), realized[both].mean().dropna()
+    return (x.corr(y) ** 2 if len(x) > 2 else np.nan), (y - x).abs().mean()
+
+
+@some
+@given(seeds, holes, st.integers(1, 7))
+def test_a_walk_forward_output_is_scored_fold_by_fold(seed, holes, size):
+    view = TimeSeriesView(panel(18, "abcde", seed, holes))
+    output = backtest_pricing(UnconditionalMean(), view, WalkForwardSplitter(8, size))
+    folds = [slice(start, start + size) for start in range(0, 10, size)]
+    scores = [plain_scores(output.predicted[fold], output.realized[fold]) for fold in folds]
+    evaluators = CrossSectionalR2Evaluator, AverageAbsAlphaEvaluator
+    assert_close([row(kind(), output).value for kind in evaluators], np.nanmean(scores, axis=0))
+    pooled = [row(kind(pooled=True), output) for kind in evaluators]
+    assert_close([one.value for one in pooled], plain_scores(output.predicted, output.realized))
+    assert [one.metric for one in pooled] == ["xs_r2_pooled", "avg_abs_alpha_pooled"]
+
+
+NOISE = panel(600, range(25)) - 0.01
+
+
+@pytest.mark.parametrize("size", [1, 12])
+def test_a_rolling_mean_does_not_price_noise(size):
+    splitter = WalkForwardSplitter(60, size, expanding=False)
+    output = backtest_pricing(UnconditionalMean(), TimeSeriesView(NOISE), splitter)
+    assert row(CrossSectionalR2Evaluator(pooled=True), output).value > 0.8
+    assert row(CrossSectionalR2Evaluator(), output).value == pytest.approx(1 / 24, abs=0.02)
+    zero = replace(output, predicted=0 * output.predicted)
+    alpha = AverageAbsAlphaEvaluator()
+    assert row(alpha, output).value > row(alpha, zero).value
+
+
+def test_the_last_return_does_not_price_noise_inside_a_long_fold():
+    echo = Says(lambda view: view.features_frame())
+    output = backtest_pricing(echo, TimeSeriesView(NOISE, NOISE), WalkForwardSplitter(400, 50))
+    assert row(CrossSectionalR2Evaluator(), output).value == pytest.approx(1 / 24, abs=0.02)
+
+
+def test_a_walk_forward_output_with_no_folds_is_scored_by_date():
+    output = PricingOutput(NOISE.rolling(60).mean(), NOISE.shift(-1), method="m")
+    assert row(CrossSectionalR2Evaluator(), output).value == pytest.approx(1 / 24, abs=0.02)
 
 
 @pytest.mark.parametrize("dates", [24, 20_000])
@@ -88,6 +146,48 @@ def test_sharpe_is_annualised_by_the_calendar_and_the_horizon(freq, horizon, per
     ratio = returns.mean() / returns.std(ddof=1)
     assert_close(row(SharpeEvaluator(), output).value, ratio * per_year**0.5)
     assert_close(row(SharpeEvaluator(horizon), output).value, ratio)
+
+
+@pytest.mark.parametrize(("freq", "horizon", "per_year"), [("ME", 12, 1), ("B", 21, 12)])
+def test_sharpe_is_annualised_once_when_folds_are_a_horizon_apart(freq, horizon, per_year):
+    view = TimeSeriesView(panel(240, freq=freq), horizon=horizon)
+    output = backtest_weights(EqualWeight(), view, Every(horizon))
+    returns = output.strategy_returns()
+    expected = returns.mean() / returns.std() * per_year**0.5
+    assert_close(row(SharpeEvaluator(), output).value, expected)
+    with pytest.raises(ValueError, match="no calendar"):
+        SharpeEvaluator().evaluate(replace(output, calendar=None))
+
+
+@pytest.mark.parametrize(
+    ("week", "extra", "per_year"),
+    [
+        ("Mon Tue Wed Thu Fri", ["2003-03-01", "2007-07-01"], 252),
+        ("Sun Mon Tue Wed Thu", [], 252),
+        ("Mon Tue Wed Thu Fri Sat", ["2007-07-01"], 302),
+    ],
+)
+def test_a_year_has_the_sessions_of_the_usual_week(week, extra, per_year):
+    days = pd.date_range("2000", "2010")
+    days = days[days.strftime("%a").isin(week.split()) | days.isin(pd.to_datetime(extra))]
+    returns = panel(len(days), freq="D").set_axis(days)
+    output = backtest_weights(EqualWeight(), TimeSeriesView(returns), WalkForwardSplitter(1, 9999))
+    daily = row(SharpeEvaluator(1), output).value
+    assert_close(row(SharpeEvaluator(), output).value, daily * per_year**0.5)
+
+
+@some
+@given(seeds, st.floats(0, 10))
+def test_certainty_equivalent_and_return_loss(seed, gamma):
+    realized = panel(seed=seed)
+    ours, theirs = panel(seed=seed + 1), panel(seed=seed + 2)
+    theirs.iloc[:3] = np.nan
+    a, b = ((weights * realized).sum(axis=1) for weights in (ours, theirs))
+    output = WeightsOutput(ours, realized, method="m")
+    assert_close(row(CEQEvaluator(gamma), output).value, a.mean() - gamma / 2 * a.var())
+    loss = ReturnLossEvaluator(WeightsOutput(theirs[::-1], realized, method="benchmark"))
+    lifted = a[3:] + row(loss, output).value
+    assert_close(lifted.mean() / lifted.std(), b[3:].mean() / b[3:].std())
 
 
 def test_sharpe_does_not_guess_at_an_odd_calendar():
@@ -151,7 +251,7 @@ def test_another_capabilitys_output_is_refused(evaluator, kind):
 @pytest.mark.parametrize(("evaluator", "kind"), EVALUATORS)
 def test_nothing_to_score_is_an_error(evaluator, kind):
     frames = [np.nan * RETURNS] * (3 if kind == "forecast" else 2)
-    with pytest.raises(ValueError, match=r"m has (no cell|0)"):
+    with pytest.raises(ValueError, match=r"has (no cell|0)"):
         evaluator.evaluate(type(OUTPUTS[kind])(*frames, method="m"))
 
 

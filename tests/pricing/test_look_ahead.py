@@ -75,6 +75,7 @@ def test_the_future_is_out_of_reach(kind, field, seed, splitter, horizon, t):
         (pricing.CharacteristicRegression(), "long"),
         (pricing.MinVariance(), "returns"),
         (pricing.MeanVariance(), "long"),
+        (pricing.BayesStein(long_only=True), "returns"),
         (pricing.PredictiveRegression(), "features"),
     ],
 )

@@ -1,3 +1,5 @@
+import datetime
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repro.pricing import CrossSectionView, TimeSeriesView
-from tests.pricing.samples import assert_close, forward, long, panel, seeds
+from tests.pricing.samples import assert_close, forward, long, panel, seeds, view_of
 
 RETURNS, SIGNAL = panel(8), panel(8, seed=1)
 DATES = RETURNS.index
@@ -91,11 +93,73 @@ def test_a_number_and_its_text_are_one_asset():
         DATES.to_period("M"),
         DATES.strftime("%d/%m/%Y"),
         DATES.date,
+        DATES.strftime("%Y%m").map(int),
+        DATES.strftime("%Y-%m"),
+        DATES.strftime("%b %Y"),
         DATES.strftime("%Y%m%d").map(int),
     ],
 )
 def test_other_kinds_of_date(labels):
     assert list(TimeSeriesView(RETURNS.set_axis(labels)).calendar) == list(DATES)
+
+
+@pytest.mark.parametrize("freq", ["ME", "MS", "B", "7h"])
+@pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])
+@pytest.mark.parametrize(
+    "end",
+    [
+        "2000-12",
+        200012,
+        "2000",
+        2000,
+        "2000Q4",
+        "Dec 2000",
+        pd.Period("2000-12"),
+        "2000-12-31",
+        20001231,
+        datetime.date(2000, 12, 31),
+    ],
+)
+def test_a_window_includes_the_whole_period_that_it_names(freq, zone, end):
+    dates = pd.date_range("2000-11", "2001-02", freq=freq, tz=zone, unit="s")
+    view = TimeSeriesView(pd.Series(0.01, dates))
+    assert list(view.window(end).calendar) == list(dates[dates.year == 2000])
+    assert list(view.between(200011, end).calendar) == list(dates[dates.month == 12])
+
+
+@pytest.mark.parametrize("end", ["2000-01-31 02:00", np.datetime64("2000-01-31T02:00:00.5")])
+def test_a_time_of_day_stands_for_itself(end):
+    assert len(TimeSeriesView(panel(freq="h")).window(end).calendar) == 3
+
+
+@pytest.mark.parametrize(
+    ("end", "message"),
+    [(12, "cannot read '12'"), (pd.NaT, "missing date"), ("2000-03-01 00:00Z", "time zone")],
+)
+def test_a_bad_end_is_refused(end, message):
+    with pytest.raises(ValueError, match=message):
+        TimeSeriesView(RETURNS).window(end)
+
+
+@pytest.mark.parametrize("kind", ["features", "long"])
+@pytest.mark.parametrize("horizon", [1, 5])
+def test_a_seven_day_asset_leaves_the_stocks_returns_alone(kind, horizon):
+    returns, signal = panel(42, freq="D"), panel(42, seed=1, freq="D")
+    is_open = (returns.index.day_of_week < 5) & (returns.index != "2000-02-21")
+    returns.loc[~is_open, ["b", "c", "d"]] = np.nan
+    returns.loc["2000-02-09", "b"] = np.nan
+    view = view_of(kind, returns, signal, horizon)
+    prices = (1 + returns["a"]).cumprod()[is_open]
+    expected = returns[is_open].assign(a=prices / prices.shift(fill_value=1) - 1)
+    assert_close(view.returns_frame(), expected)
+    alone = view_of(kind, expected, signal[is_open], horizon)
+    for ours, theirs in zip(view.aligned()[1:], alone.aligned()[1:], strict=True):
+        assert_close(ours, theirs)
+
+
+def test_gaps_in_seven_day_data_are_not_closed_dates():
+    returns = panel(60, freq="D", holes=0.3)
+    assert_close(TimeSeriesView(returns).returns_frame(), returns)
 
 
 def test_nullable_columns():

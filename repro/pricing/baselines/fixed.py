@@ -26,15 +26,21 @@ class _Fixed:
 
 
 class FixedPrices(_Fixed):
+    """The same expected returns on every date."""
+
     def expected_returns(self, view: View) -> pd.DataFrame:
         return self._frame(view)
 
 
 class FixedWeights(_Fixed):
+    """The same portfolio on every date."""
+
     def to_weights(self, view: View) -> pd.DataFrame:
         return self._frame(view)
 
 
 class FixedForecast(_Fixed):
+    """The same forecast on every date."""
+
     def forecast(self, view: View) -> pd.Series:
         return pd.Series(self._row(view), view.assets, copy=True)

@@ -1,17 +1,20 @@
-"""The portfolio rules of DeMiguel, Garlappi and Uppal (2009).
+"""The portfolio rules that DeMiguel, Garlappi and Uppal (2009) compare.
 
-Each holds only the assets that have a return on the last training date.
+Each holds only the assets that have a return on the last training date. In the formulas, m and S
+are the sample means and covariance (ddof 1) of N assets over M dates.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from scipy.linalg.lapack import dpotrs
+from scipy.special import betainc, betaln, hyp2f1
 
 from repro.pricing.baselines.fixed import FixedWeights
-from repro.pricing.baselines.sample import Sampled, period_returns
+from repro.pricing.baselines.sample import Sampled
+from repro.pricing.baselines.simplex import best_long_weights
 from repro.pricing.values import column_means, has_gaps
 from repro.pricing.view import View
 from repro.stats.arrays import Floats, is_flat
@@ -19,72 +22,228 @@ from repro.stats.covariance import covariance_root
 
 
 def _trading(view: View) -> np.ndarray:
-    return np.asarray(~np.isnan(period_returns(view)[-1]))
+    """Flag the assets that have a return on the view's last date."""
+    return np.asarray(~np.isnan(view.stretch.period_returns()[-1]))
 
 
 @dataclass(frozen=True)
 class EqualWeight:
-    """1/N."""
+    """Holds 1/N of each asset."""
 
     def fit(self, view: View) -> FixedWeights:
         trading = _trading(view)
-        return FixedWeights(view.assets, trading / (trading.sum() or np.nan))
+        if not trading.any():
+            return FixedWeights(view.assets, np.full(len(trading), np.nan))
+        return FixedWeights(view.assets, trading / trading.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """The means of some returns over `dates` dates, and their covariance's Cholesky factor."""
+
+    means: Floats
+    root: Floats
+    dates: int
+
+    def solve(self, vector: Floats) -> Floats:
+        """inv(S) times the vector."""
+        return np.asarray(dpotrs(self.root, vector, lower=True)[0])
+
+    def minimum_variance(self) -> tuple[Floats, float, float]:
+        """inv(S) 1, the mean g of that portfolio, and (m - g)' inv(S) (m - g)."""
+        direction = self.solve(np.ones(len(self.means)))
+        mean = float(direction @ self.means / direction.sum())
+        gaps = self.means - mean
+        return direction, mean, float(gaps @ self.solve(gaps))
 
 
 class _Optimised(Sampled, ABC):
-    """Moments come from the h-period returns of the dates on which every held asset has one."""
+    """A rule on the moments of the h-period returns, where every held asset has one."""
+
+    extra_dates: ClassVar[int] = 0
+    """The rule needs more than N + `extra_dates` dates."""
 
     @abstractmethod
-    def _weights(self, means: Floats, root: Floats) -> Floats:
-        """From the means, and the lower Cholesky factor of their covariance."""
+    def _weights(self, moments: Moments) -> Floats: ...
 
     def fit(self, view: View) -> FixedWeights:
         sample, trading = self._sample(view), _trading(view)
+        if not trading.any():
+            return FixedWeights(view.assets, np.full(len(trading), np.nan))
         if has_gaps(sample):
             sample = sample[:, trading]
             sample = sample[~np.isnan(sample).any(axis=1)]
         dates, held = sample.shape
-        if held and dates <= held:
+        if dates <= held:
             raise ValueError(
                 f"the covariance of {held} assets is singular with {dates} complete dates, "
                 f"as at {view.calendar[-1]}; train on more dates than assets"
             )
-        weights = np.full(len(trading), 0.0 if held else np.nan)
-        if held:
-            means = column_means(sample)
-            root = covariance_root(sample - means, means, "the returns")
-            weights[trading] = self._weights(means, root * (dates / (dates - 1)) ** 0.5)
+        if dates <= held + self.extra_dates:
+            raise ValueError(
+                f"{type(self).__name__} needs more than {held + self.extra_dates} complete dates "
+                f"for {held} assets, and has {dates} at {view.calendar[-1]}"
+            )
+        means = column_means(sample)
+        root = covariance_root(sample - means, means, "the returns") * (dates / (dates - 1)) ** 0.5
+        weights = np.zeros(len(trading))
+        weights[trading] = self._weights(Moments(means, root, dates))
         return FixedWeights(view.assets, weights)
 
 
+@dataclass(frozen=True, kw_only=True)
 class MinVariance(_Optimised):
-    """w = inv(S) 1 / (1' inv(S) 1), with the sample covariance S."""
+    """Holds the portfolio of least variance, inv(S) 1 / (1' inv(S) 1).
 
-    def _weights(self, means: Floats, root: Floats) -> Floats:
-        direction = dpotrs(root, np.ones(len(means)), lower=True)[0]
+    With `long_only`, no weight is below 0 (Jagannathan and Ma 2003). With `min_share`, from 0 to
+    1, none is below that share of 1/N.
+    """
+
+    long_only: bool = False
+    min_share: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min_share is not None and not 0 <= self.min_share <= 1:
+            raise ValueError(f"min_share must be from 0 to 1, not {self.min_share}")
+
+    def _weights(self, moments: Moments) -> Floats:
+        assets = len(moments.means)
+        if self.long_only or self.min_share is not None:
+            least = (self.min_share or 0) / assets
+            return best_long_weights(np.zeros(assets), moments.root, least)
+        direction = moments.solve(np.ones(assets))
         return np.asarray(direction / direction.sum())
 
 
 @dataclass(frozen=True)
-class MeanVariance(_Optimised):
-    """w = inv(S) m / |1' inv(S) m|, with the sample means m and covariance S (ddof 1).
-
-    The absolute value keeps the portfolio's direction, so the weights sum to 1 or to -1.
-    With `normalization="none"` they are inv(S) m itself.
-    """
+class _Investor(_Optimised, ABC):
+    """A rule that trades mean against variance."""
 
     normalization: Literal["budget", "none"] = "budget"
+    risk_aversion: float = 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.normalization not in ("budget", "none"):
             raise ValueError(f"normalization is 'budget' or 'none', not {self.normalization!r}")
+        if not 0 < self.risk_aversion < np.inf:
+            raise ValueError(f"risk_aversion must be positive, not {self.risk_aversion}")
 
-    def _weights(self, means: Floats, root: Floats) -> Floats:
-        direction = np.asarray(dpotrs(root, means, lower=True)[0])
+    def _scaled(self, direction: Floats) -> Floats:
+        """Turn the holdings of an investor whose risk aversion is 1 into weights."""
         if self.normalization == "none":
-            return direction
+            return direction / self.risk_aversion
         budget = abs(direction.sum())
-        if is_flat(budget, np.abs(direction).sum(), 100 * len(means)):
+        if is_flat(budget, np.abs(direction).sum(), 100 * len(direction)):
             raise ValueError("the mean-variance weights sum to zero; use normalization='none'")
         return np.asarray(direction / budget)
+
+
+@dataclass(frozen=True)
+class MeanVariance(_Investor):
+    """Holds the tangency portfolio of the sample moments, inv(S) m / |1' inv(S) m|.
+
+    The absolute value keeps the portfolio's direction, so the weights sum to 1 or to -1. With
+    `normalization="none"` they are inv(S) m / `risk_aversion`. With `long_only` they maximise
+    w'm - `risk_aversion` w'Sw / 2 among the weights that are at least 0 and sum to 1.
+    """
+
+    long_only: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.long_only and self.normalization == "none":
+            raise ValueError("long-only weights sum to 1, so normalization cannot be 'none'")
+
+    def _weights(self, moments: Moments) -> Floats:
+        if self.long_only:
+            return best_long_weights(moments.means / self.risk_aversion, moments.root)
+        return self._scaled(moments.solve(moments.means))
+
+
+class BayesStein(MeanVariance):
+    """`MeanVariance` on Jorion's (1986) moments, which shrink the means towards one value.
+
+    Let V = S (M - 1) / (M - N - 2), g the minimum-variance portfolio's mean, and
+    k = (N + 2) / ((m - g)' inv(V) (m - g)). The means become (M m + k g) / (M + k), and the
+    covariance V (1 + 1 / (M + k)) + 11' k / (M (M + 1 + k) 1' inv(V) 1).
+    """
+
+    extra_dates = 2
+
+    def _weights(self, moments: Moments) -> Floats:
+        dates, assets = moments.dates, len(moments.means)
+        inflation = (dates - 1) / (dates - assets - 2)
+        direction, target, distance = moments.minimum_variance()
+        # Written in k / (M + k), which stays finite when all the means are equal.
+        shrinkage = (assets + 2) / (assets + 2 + dates * distance / inflation)
+        own_error = (1 - shrinkage) / dates
+        common_error = shrinkage / (dates * (1 + own_error) * direction.sum())
+        covariance = inflation * ((1 + own_error) * moments.root @ moments.root.T + common_error)
+        means = (1 - shrinkage) * moments.means + shrinkage * target
+        root = np.asarray(np.linalg.cholesky(covariance), dtype=np.float64)
+        return super()._weights(Moments(means, root, dates))
+
+
+@dataclass(frozen=True)
+class MeanMinVarianceMix(_Investor):
+    """Kan and Zhou's (2007) three-fund rule: a mix of the tangency and least-variance portfolios.
+
+    Let V = S (M - 1) / M, g the minimum-variance portfolio's mean, and p their adjusted estimate
+    of (m - g)' inv(V) (m - g). The rule holds c (p inv(V) m + (N / M) g inv(V) 1) / (p + N / M),
+    with c = (M - N - 1)(M - N - 4) / (M (M - 2)), scaled as by `MeanVariance`.
+
+    p divides by an incomplete beta function. `regularized_beta=True` puts the regularised function
+    in its place, which is not Kan and Zhou's formula but gives the tables of DeMiguel, Garlappi
+    and Uppal.
+    """
+
+    extra_dates = 4
+    regularized_beta: bool = False
+
+    def _weights(self, moments: Moments) -> Floats:
+        dates, assets = moments.dates, len(moments.means)
+        direction, mean, distance = moments.minimum_variance()
+        to_ddof_0 = dates / (dates - 1)
+        adjusted = self._adjusted(distance * to_ddof_0, dates, assets)
+        share = adjusted / (adjusted + assets / dates)
+        mix = share * moments.solve(moments.means) + (1 - share) * mean * direction
+        caution = (dates - assets - 1) * (dates - assets - 4) / (dates * (dates - 2))
+        return self._scaled(caution * to_ddof_0 * mix)
+
+    def _adjusted(self, distance: float, dates: int, assets: int) -> float:
+        """The unbiased estimate of the squared distance, plus the term that keeps it positive."""
+        if assets == 1 or distance == 0:
+            return 0.0  # The two portfolios are then the same.
+        unbiased = ((dates - assets - 1) * distance - (assets - 1)) / dates
+        a, b, x = (assets - 1) / 2, (dates - assets + 1) / 2, distance / (1 + distance)
+        if x < a / (a + b):
+            # Far in the lower tail betainc underflows, so the series gives the logarithm.
+            log_beta = a * np.log(x) + b * np.log1p(-x) + np.log(hyp2f1(a + b, 1, a + 1, x) / a)
+        else:
+            log_beta = np.log(betainc(a, b, x)) + betaln(a, b)
+        if self.regularized_beta:
+            log_beta -= betaln(a, b)
+        log_term = a * np.log(distance) - (dates - 2) / 2 * np.log1p(distance) - log_beta
+        return float(unbiased + 2 * np.exp(log_term) / dates)
+
+
+class EqualMinVarianceMix(_Optimised):
+    """DeMiguel, Garlappi and Uppal's (2009) mix of 1/N and the minimum-variance portfolio.
+
+    Let e = 1'S1, i = 1' inv(S) 1, r = M - N - 2 and k = M² (M - 2) / ((r + 1) r (r - 2)). The rule
+    holds (1 - d i) / N + d inv(S) 1, with d = (r e i - N² M) / (N² r k i - 2 M N² i + r i² e).
+    """
+
+    extra_dates = 4
+
+    def _weights(self, moments: Moments) -> Floats:
+        dates, assets = moments.dates, len(moments.means)
+        direction = moments.solve(np.ones(assets))
+        precision, variance = direction.sum(), np.square(moments.root.sum(axis=0)).sum()
+        spare = dates - assets - 2
+        k = dates**2 * (dates - 2) / ((spare + 1) * spare * (spare - 2))
+        product = spare * variance * precision
+        share = (product - assets**2 * dates) / (product + assets**2 * (spare * k - 2 * dates))
+        return np.asarray((1 - share) / assets + share * direction / precision)

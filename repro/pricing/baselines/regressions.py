@@ -1,4 +1,4 @@
-"""Baselines fitted by least squares."""
+"""Expected returns fitted by least squares, and the steps that other regressions share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from repro.pricing.baselines.fixed import FixedForecast, FixedPrices
-from repro.pricing.baselines.sample import period_returns
-from repro.pricing.cross_section import CrossSectionView
+from repro.pricing.baselines.fixed import FixedPrices
+from repro.pricing.cross_section import CrossSectionView, complete_rows, long_rows
 from repro.pricing.labels import locate
 from repro.pricing.time_series import TimeSeriesView
 from repro.pricing.values import column_means, has_gaps
@@ -35,11 +34,11 @@ class LinearFactorModel:
             raise ValueError(f"premia is 'mean' or 'cross_section', not {self.premia!r}")
 
     def fit(self, view: TimeSeriesView) -> FixedPrices:
-        columns = _select(view, TimeSeriesView, self.factors)
-        factors = view._features[view._start :, columns]
+        columns = select_features(view, TimeSeriesView, self.factors)
+        factors = view.stretch.own_features()[:, columns]
         complete = ~np.isnan(factors).any(axis=1)
-        factors, returns = _keep(complete, factors, period_returns(view))
-        betas = _regress_each(factors, returns)[1:].T
+        factors, returns = keep_rows(complete, factors, view.stretch.period_returns())
+        betas = regress_each(factors, returns)[1:].T
         if self.premia == "mean":
             prices = betas @ column_means(factors)
         else:
@@ -47,35 +46,6 @@ class LinearFactorModel:
             line = least_squares(betas[known], column_means(returns)[known]).coefficients
             prices = line[0] + betas @ line[1:]
         return FixedPrices(view.assets, (1 + prices) ** view.horizon - 1)
-
-
-@dataclass(frozen=True)
-class PredictiveRegression:
-    """Forecasts a_i + b_i' x_t, from regressing asset i's return over (t, t + h] on x_t.
-
-    x holds the view's features, or those named (Welch and Goyal 2008).
-    """
-
-    features: Sequence[str] | None = None
-
-    def fit(self, view: TimeSeriesView) -> "FittedPredictor":
-        columns = _select(view, TimeSeriesView, self.features)
-        x = view._features[view._start :, columns]
-        complete = ~np.isnan(x).any(axis=1)
-        lines = _regress_each(*_keep(complete, x, view._targets(view._start, view._stop)))
-        return FittedPredictor(view.assets, view._axes.features[columns], lines)
-
-
-@dataclass(frozen=True, eq=False)
-class FittedPredictor:
-    assets: pd.Index
-    features: pd.Index
-    coefficients: Floats
-
-    def forecast(self, view: TimeSeriesView) -> pd.Series:
-        x = view._features[-1, _select(view, TimeSeriesView, self.features)]
-        values = self.coefficients[0] + x @ self.coefficients[1:]
-        return FixedForecast(self.assets, values).forecast(view)
 
 
 @dataclass(frozen=True)
@@ -89,10 +59,10 @@ class CharacteristicRegression:
     chars: Sequence[str] | None = None
 
     def fit(self, view: CrossSectionView) -> "FittedCharacteristics":
-        columns = _select(view, CrossSectionView, self.chars)
-        _, _, x, y = view._pairs(columns)
+        columns = select_features(view, CrossSectionView, self.chars)
+        _, _, x, y = complete_rows(view.stretch, columns, view.horizon)
         line = least_squares(x, y).coefficients
-        return FittedCharacteristics(view._axes.features[columns], line)
+        return FittedCharacteristics(view.stretch.axes.features[columns], line)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,18 +71,20 @@ class FittedCharacteristics:
     coefficients: Floats
 
     def expected_returns(self, view: CrossSectionView) -> pd.DataFrame:
-        columns = _select(view, CrossSectionView, self.chars)
-        dates, codes, chars = view._long()
-        prices = np.full((len(view.calendar), len(view._axes.assets)), np.nan)
+        columns = select_features(view, CrossSectionView, self.chars)
+        dates, codes, chars = long_rows(view.stretch)
+        prices = np.full((len(view.calendar), len(view.stretch.axes.assets)), np.nan)
         prices[dates, codes] = self.coefficients[0] + chars[:, columns] @ self.coefficients[1:]
-        return pd.DataFrame(prices[:, view._columns()], view.calendar, view.assets, copy=False)
+        return pd.DataFrame(
+            prices[:, view.stretch.columns()], view.calendar, view.assets, copy=False
+        )
 
 
-def _select(view: View, kind: type[View], names: Sequence[str] | None) -> slice | Ints:
-    """Where the named features are among the view's."""
+def select_features(view: View, kind: type[View], names: Sequence[str] | None) -> slice | Ints:
+    """Select the named features among the view's, or all of them. The view must be a `kind`."""
     if not isinstance(view, kind):
         raise TypeError(f"this estimator needs a {kind.__name__}, not a {type(view).__name__}")
-    held = view._axes.features
+    held = view.stretch.axes.features
     if not len(held if names is None else names):
         raise ValueError("the regression has nothing to regress on: give the view some features")
     if names is None or held.equals(names):
@@ -121,15 +93,17 @@ def _select(view: View, kind: type[View], names: Sequence[str] | None) -> slice 
     return locate(wanted, held, "the view lacks the features")
 
 
-def _keep(rows: np.ndarray | np.bool_, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def keep_rows(rows: np.ndarray | np.bool_, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The flagged rows of x and y, with no copy if all are flagged."""
     return (x, y) if rows.all() else (x.compress(rows, axis=0), y.compress(rows, axis=0))
 
 
-def _regress_each(x: Floats, y: Floats) -> Floats:
+def regress_each(x: Floats, y: Floats) -> Floats:
     """Each column's intercept and slopes on the rows that it has, or NaN if they are too few."""
-    x, y = _keep(~np.isnan(y).all(axis=1), x, y)
+    x, y = keep_rows(~np.isnan(y).all(axis=1), x, y)
     if not has_gaps(y) and len(x) > x.shape[1]:
         return least_squares(x, y).coefficients
+    # Columns that lack the same rows share one regression.
     alike: dict[bytes, list[int]] = {}
     for column, present in enumerate(~np.isnan(y.T)):
         alike.setdefault(present.tobytes(), []).append(column)

@@ -7,11 +7,6 @@ from repro.pricing.view import View
 from repro.stats.arrays import Floats, whole_number
 
 
-def period_returns(view: View) -> Floats:
-    """The view's one-period returns, with no copy: not to be written to."""
-    return view._rows(view._start, view._stop)[:, view._columns()]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Sampled:
     """An estimator that uses every training date, or only the last `window`."""
@@ -25,4 +20,4 @@ class Sampled:
     def _sample(self, view: View) -> Floats:
         """Every h-period return that lies within those dates. They overlap for h > 1."""
         recent = view if self.window is None else view.tail(self.window)
-        return compound(period_returns(recent), view.horizon)
+        return compound(recent.stretch.period_returns(), view.horizon)

@@ -1,0 +1,82 @@
+"""Trading calendars: how many dates make a year, and the dates on which the market is closed."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from repro.pricing.values import has_gaps
+from repro.stats.arrays import Floats
+
+Flags = NDArray[np.bool_]
+
+_SATURDAY = 5
+_SESSIONS_A_YEAR = {5: 252, 6: 302, 7: 365}  # By the number of sessions in a usual week.
+_DAYS_APART = {52: (6, 8), 26: (13, 15), 12: (27, 33), 4: (88, 94), 2: (178, 187), 1: (360, 371)}
+
+
+def periods_per_year(calendar: pd.DatetimeIndex) -> int:
+    """How many of the calendar's dates make a year, from daily to yearly."""
+    days = _usual_gap(calendar)
+    if 0.9 < days < 1.1:
+        return _SESSIONS_A_YEAR[_sessions_a_week(calendar)]
+    for periods, (least, most) in _DAYS_APART.items():
+        if least <= days <= most:
+            return periods
+    raise ValueError(
+        f"cannot annualise dates that are {days:.3g} days apart: give periods_per_year"
+    )
+
+
+def _usual_gap(calendar: pd.DatetimeIndex) -> float:
+    """The median number of days from one date to the next."""
+    gaps = np.diff(np.sort(calendar.tz_localize(None).values)) / np.timedelta64(1, "D")
+    return float(np.sort(gaps)[(len(gaps) - 1) // 2])
+
+
+def _sessions_a_week(calendar: pd.DatetimeIndex) -> int:
+    """Five, six or seven. Holidays and the odd weekend session do not change it."""
+    days = calendar.tz_localize(None).values.astype("datetime64[D]").astype(np.int64)
+    sessions = np.bincount(days % 7, minlength=7)
+    chances = np.bincount(np.arange(days.min(), days.max() + 1) % 7, minlength=7)
+    rates = sessions / np.maximum(chances, 1)
+    return max(round(float(rates.sum() / rates.max())), 5)
+
+
+def open_dates(calendar: pd.DatetimeIndex, returns: Floats) -> Flags | None:
+    """Flag the dates on which the weekday assets trade, or give None if that is every date.
+
+    A daily calendar has weekends, and holidays too, as soon as one asset trades seven days a
+    week. The other assets lack a return there because their market is closed, not for want of data.
+    """
+    if len(calendar) < 3 or _usual_gap(calendar) > 1.1:
+        return None
+    weekend = np.asarray(calendar.day_of_week >= _SATURDAY)
+    if not has_gaps(returns[weekend]):
+        return None
+    traded = ~np.isnan(returns)
+    listed = np.logical_or.accumulate(traded) & np.logical_or.accumulate(traded[::-1])[::-1]
+    weekends_listed = listed[weekend].sum(axis=0)
+    rests = traded[weekend].sum(axis=0) <= 0.1 * weekends_listed
+    works = traded[~weekend].sum(axis=0) > 0.5 * listed[~weekend].sum(axis=0)
+    # One weekend without a return may be a gap in the data.
+    weekday_assets = rests & works & (weekends_listed > 2)
+    if not weekday_assets.any():
+        return None
+    could_be_closed = weekend | listed[:, weekday_assets].any(axis=1)
+    return np.asarray(traded[:, weekday_assets].any(axis=1) | ~could_be_closed)
+
+
+def roll_into_open_dates(returns: Floats, is_open: Flags) -> Floats:
+    """The returns of the open dates, each compounded with the closed dates just before it.
+
+    An asset that has no return on any of those closed dates keeps its own. One that has a return
+    on only some of them has a gap, and gets NaN.
+    """
+    opens = np.flatnonzero(is_open)
+    rolled = returns[opens]
+    firsts = np.concatenate([[0], opens[:-1] + 1])
+    for row in np.flatnonzero(firsts < opens):
+        closed = returns[firsts[row] : opens[row]]
+        traded = ~np.isnan(closed).all(axis=0)
+        rolled[row, traded] = (1 + closed[:, traded]).prod(axis=0) * (1 + rolled[row, traded]) - 1
+    return rolled
