@@ -1,6 +1,16 @@
 """A table as it is laid out, before anything is known of what its parts mean."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+CAPTION = re.compile(
+    r"(?:#+ |\*\*)?(?:(?:appendix|online|supplementary|supplemental) )*(?:table|tab\.|exhibit) "
+    r"(?P<number>[A-Z]{0,2}[.-]?\d+(?:\.\d+)*[a-z]?|(?-i:[IVXL]+|[A-Z]))(?![\w])[\s:.,*–—-]*",
+    re.IGNORECASE,
+)
+MAX_SPAN = 1_000
+"""A box that claims more columns or rows than this is cut to it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,7 +18,7 @@ class Box:
     """One place in a grid, which may span several columns and rows.
 
     `text` has no markup but superscripts, which are written `57.7^{a}` so that they never join a
-    number. A line break inside the box is a space.
+    number. A line break inside the box is a newline or a space.
     """
 
     text: str
@@ -27,6 +37,10 @@ class GridRow:
     """The line of the source, counted from 1. In a PDF it is the page."""
     ruled: bool = False
     """Whether a rule across the whole table stands above this row."""
+    unsplit: bool = False
+    """Whether this is a line of text in which no columns were found."""
+    opens: bool = False
+    """Whether it starts another tabular of the same table, which has columns of its own."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +59,34 @@ class Grid:
     """How many rows the format itself marks as the header, or 0 if it does not say."""
     delimiter: str = ""
     """What separates the columns of delimited text, which bears on what `1,234` means."""
+    decimal: str = ""
+    """The decimal mark, where the format fixes it."""
     lines: tuple[int, int] = (0, 0)
     """The first and last line of the source that the table takes up, caption and notes included."""
+
+
+def joined(grids: Sequence[Grid]) -> Grid:
+    """Several tabulars as the panels of one table, which has the first one's number and caption."""
+    rows = list(grids[0].rows)
+    for grid in grids[1:]:
+        rows += [replace(row, opens=True) for row in grid.rows[:1]] + list(grid.rows[1:])
+    notes = " ".join(grid.notes for grid in grids if grid.notes)
+    lines = (grids[0].lines[0], grids[-1].lines[1])
+    return replace(grids[0], rows=tuple(rows), notes=notes, lines=lines)
+
+
+def captioned(grid: Grid, caption: str) -> Grid:
+    """Give a grid its caption, and the number that the caption opens with."""
+    opening = CAPTION.match(caption)
+    if opening is None:
+        return replace(grid, caption=caption)
+    return replace(grid, number=opening["number"], caption=caption[opening.end() :])
+
+
+def plain_row(texts: Sequence[str], line: int, ruled: bool = False) -> GridRow:
+    """A row with one box for each column."""
+    boxes = tuple(Box(text.strip(), column) for column, text in enumerate(texts))
+    return GridRow(boxes, line, ruled, unsplit=len(boxes) == 1)
 
 
 @dataclass(frozen=True, slots=True)

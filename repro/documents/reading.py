@@ -1,25 +1,115 @@
 """The entry points: a file or pasted text becomes grids, and one of them is chosen."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
+from itertools import accumulate, pairwise
 from pathlib import Path
 
-from repro.documents.grid import Grid
+from repro.documents.delimited import Lines, delimited_rows, score
+from repro.documents.grid import CAPTION, Grid, GridRow, captioned, joined
+from repro.documents.markdown import UNDERLINE, markdown_grids
+from repro.documents.printed import is_number
+from repro.documents.spaced import spaced_rows, spaced_tables
 from repro.documents.table import fold
-from repro.readers.text import ReadError
+from repro.readers.text import ReadError, decode
 
+MAX_BYTES = 2_000_000
+"""Of a text file. The modules of the other formats have limits of their own."""
+MAX_LINE = 20_000
+"""Of delimited or spaced text."""
 FORMATS = {
     ".pdf": "pdf",
+    ".docx": "docx",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
 }
 """The module of `repro.documents` whose `read_grids(path)` reads files with each suffix."""
+_UNREAD = (".xls", ".ods", ".numbers", ".doc", ".odt", ".rtf")
 
 
 def read_grids(path: Path) -> list[Grid]:
     """Every table in a file, in the order of the file. Raises `ReadError`."""
-    module = import_module(f"repro.documents.{FORMATS[path.suffix.lower()]}")
-    grids: list[Grid] = module.read_grids(path)
-    return grids
+    suffix = path.suffix.lower()
+    if suffix in FORMATS:
+        return _numbered(import_module(f"repro.documents.{FORMATS[suffix]}").read_grids(path))
+    limit = 10 * MAX_BYTES if suffix in (".html", ".htm") else MAX_BYTES
+    if path.stat().st_size > limit:
+        raise ReadError(f"this kind of file may have {limit:,} bytes at most")
+    content = path.read_bytes()
+    # Stata's outreg2 and esttab write text under the name .xls.
+    if suffix in _UNREAD and (suffix != ".xls" or not content or b"\0" in content):
+        raise ReadError("save this table as xlsx, docx or CSV, or paste it under `text:`")
+    return _numbered(_text_grids(decode(content), suffix))
+
+
+def parse_grids(text: str) -> list[Grid]:
+    """Every table in pasted text, whose format is told from the text. Raises `ReadError`."""
+    if len(text) > MAX_BYTES:
+        raise ReadError(f"a table may have {MAX_BYTES:,} characters at most")
+    return _numbered(_text_grids(text, ""))
+
+
+def _text_grids(text: str, suffix: str) -> list[Grid]:
+    text = re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\0]", "", text))
+    lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
+    is_markdown = suffix != ".tex" and any(
+        UNDERLINE.fullmatch(below) and "|" in line and not UNDERLINE.fullmatch(line)
+        for (_, line), (_, below) in pairwise(lines)
+    )
+    if is_markdown and suffix not in (".html", ".htm"):
+        return markdown_grids(text)
+    if re.search(r"<table[\s>]", text, re.IGNORECASE):
+        from repro.documents.html import html_grids
+
+        return html_grids(text)
+    if "\\begin{" in text or ("&" in text and re.search(r"\\\\|\\tabularnewline", text)):
+        from repro.documents.latex import latex_grids
+
+        return latex_grids(text)
+    for number, line in lines:
+        if len(line) > MAX_LINE:
+            raise ReadError(f"a table may have {MAX_LINE:,} characters on a line", number)
+    delimiter = _delimiter(lines)
+    if delimiter == " ":
+        return [_titled(rows, "") for rows in spaced_tables(lines) if rows]
+    return [_titled(delimited_rows(lines, delimiter), delimiter)]
+
+
+def _delimiter(lines: Lines) -> str:
+    """Whichever separator gives a header and the most numbers."""
+    filled = [(number, line) for number, line in lines if line.strip()][:60]
+    sizes = list(accumulate(len(line) for _, line in filled))
+    sample = filled[: bisect_left(sizes, 5_000) + 4]
+    text = "".join(line for _, line in sample).replace("│", "|")
+    scores = {mark: score(delimited_rows(sample, mark)) for mark in "\t;|," if mark in text}
+    best = max(scores, key=scores.__getitem__, default=" ")
+    if best == " " or " " not in text:
+        return best
+    return " " if score(spaced_rows(sample)) > scores[best] else best
+
+
+def _titled(rows: Sequence[GridRow], delimiter: str) -> Grid:
+    lines = (rows[0].line, rows[-1].line) if rows else (0, 0)
+    grid = Grid(tuple(rows), delimiter=delimiter, lines=lines)
+    titles = (" ".join(box.text for box in row.boxes).strip() for row in rows[:5])
+    return captioned(grid, next(filter(CAPTION.match, titles), ""))
+
+
+def _numbered(grids: list[Grid]) -> list[Grid]:
+    """The tables that have a number or hold one. Those with no name go by their place."""
+    kept = [grid for grid in grids if grid.number or _has_numbers(grid)] or grids[:1]
+    taken = {grid.number for grid in kept}
+    for place, grid in enumerate(kept, 1):
+        if not grid.number:
+            kept[place - 1] = replace(grid, number=str(place) if taken == {""} else f"#{place}")
+    return kept
+
+
+def _has_numbers(grid: Grid) -> bool:
+    return any(is_number(box.text) for row in grid.rows for box in row.boxes if box.column)
 
 
 def pick(grids: Sequence[Grid], wanted: str | None) -> Grid:
@@ -36,6 +126,8 @@ def pick(grids: Sequence[Grid], wanted: str | None) -> Grid:
         )
     if len(found) == 1:
         return found[0]
+    if wanted is None and _is_one_table(grids):
+        return joined(grids)
     if not grids:
         raise ReadError("found no table")
     choices = "; ".join(_describe(grid) for grid in found or grids)
@@ -43,6 +135,13 @@ def pick(grids: Sequence[Grid], wanted: str | None) -> Grid:
         raise ReadError(f"there are {len(grids)} tables, so set `table:` to one of: {choices}")
     fault = "fits several tables" if found else "fits no table"
     raise ReadError(f"{wanted!r} {fault}; set `table:` to one of: {choices}")
+
+
+def _is_one_table(grids: Sequence[Grid]) -> bool:
+    """Whether tables with no names of their own repeat one header, and so continue each other."""
+    tops = (next((row for row in grid.rows if len(row.boxes) > 1), None) for grid in grids)
+    headers = {top.boxes if top else () for top in tops}
+    return len(headers) == 1 and not any(grid.label or grid.caption for grid in grids[1:])
 
 
 def _describe(grid: Grid) -> str:

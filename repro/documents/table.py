@@ -118,6 +118,10 @@ class Skipped:
     may_be_result: bool = False
     """Whether a spec must ignore it by name before the table can pass."""
 
+    def __str__(self) -> str:
+        where = f"row {self.row!r}, column {self.column!r}" if self.column else repr(self.text)
+        return f"{where}: {self.reason}"
+
 
 @dataclass(frozen=True)
 class Table:
@@ -161,4 +165,4 @@ PLUS_MINUS = ("standard_error", "sd", "band", "ignore")
 def fold(label: str) -> str:
     """A label without its letter case, its padding or its typography: `R²` and `R^2` are `r2`."""
     label = unicodedata.normalize("NFKC", label).casefold()
-    return " ".join(re.sub("[−–]", "-", label).replace("^", "").split())
+    return " ".join(re.sub("[−–]|--", "-", label).replace("^", "").split())

@@ -1,0 +1,294 @@
+"""The rows of a section: their panels, their labels, and the errors that stand under them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from repro.documents import notes, printed
+from repro.documents.columns import (
+    column_headings,
+    contents,
+    factors,
+    header_levels,
+    join_errors,
+    leading_labels,
+)
+from repro.documents.grid import CAPTION, Box
+from repro.documents.names import label
+from repro.documents.sections import Row, Section, is_pairs
+from repro.documents.table import Heading, Options, Skipped, fold
+
+_STATISTIC = re.compile(
+    r"\W*(s\.?[ed]\.?|std|stdev|stderr|standard|robust|[tzp]|[tzp]_?(stat|val)\w*|ci|\d+ ?%"
+    r"|range|iqr|conf\w*)(\W|_|$)",
+    re.IGNORECASE,
+)
+_UNFINISHED = re.compile(r".*(\b(of|in|for|and|to|per|the|with|by|x)|[×*#,&/-])")
+
+
+@dataclass
+class Entry:
+    """One labelled row of results, which may take up several rows of the grid."""
+
+    panel: tuple[str, str]
+    labels: list[str]
+    boxes: list[tuple[Row, Box]]
+    columns: dict[int, Heading]
+    unlabelled: bool = False
+
+
+@dataclass
+class Body:
+    """What has been read of a table's sections so far."""
+
+    entries: list[Entry] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    panel: tuple[str, str] = ("", "")
+    """The heading of the panel, and the heading within it."""
+
+    def skip(self, row: Row, reason: str, may_be_result: bool = False, name: str = "") -> None:
+        name = name or row.whole
+        self.skipped.append(Skipped(row.whole, reason, row.line, name, "", may_be_result))
+
+    def head(self, text: str, outer: bool = False) -> None:
+        self.panel = (text, "") if outer or notes.PANEL.match(text) else (self.panel[0], text)
+
+
+def read_section(section: Section, body: Body, options: Options, delimited: bool) -> None:
+    """Add a section's rows to `body`."""
+    _read_titles(section, body)
+    if not section.body:
+        return
+    if is_pairs(section):
+        _read_pairs(section, body)
+        return
+    if delimited and section.header:
+        _skip_overlong(section, body)
+    join_errors(section)
+    held = contents(section)
+    ignored = {
+        column
+        for column, labels in header_levels(section, list(held)).items()
+        if set(map(fold, labels)) & set(map(fold, options.ignore))
+    }
+    labels = leading_labels(section, held, ignored) if section.body else []
+    trial = _read_rows(section, labels, Body(panel=body.panel), options)
+    more = []
+    for column in factors(held, labels, section.body) if _repeats(trial) else ():
+        if column not in ignored:
+            more.append(column)
+            wider = _read_rows(section, sorted(labels + more), Body(panel=body.panel), options)
+            if not _repeats(wider):
+                trial = wider
+                break
+    _drop_lone_unlabelled(trial)
+    body.entries += trial.entries
+    body.skipped += trial.skipped
+    body.notes += trial.notes
+    body.panel = trial.panel
+
+
+def _repeats(body: Body) -> bool:
+    keys = [(*entry.panel, *entry.labels) for entry in body.entries]
+    return len(set(keys)) < len(keys)
+
+
+def _read_titles(section: Section, body: Body) -> None:
+    """Titles name a panel, unless they stand at the top of the table and do not say so."""
+    corners = [row for row in section.header if notes.PANEL.match(row.stub)]
+    for row in sorted(section.titles + corners, key=lambda row: row.index):
+        text = row.whole if row in section.titles else label(row.stub)
+        within = bool(body.entries or (section.header and row.index > section.header[0].index))
+        has_numbers = bool(body.entries or not section.header) and row.unsplit
+        if has_numbers and notes.may_hide_results(text, row.unsplit):
+            body.skip(row, _UNPLACED, may_be_result=True)
+        elif notes.PANEL.match(text) or (within and not notes.is_note(text)):
+            body.head(text)
+        elif section.header or notes.is_note(text) or CAPTION.match(text):
+            body.notes.append(text)
+            body.skip(row, "a note" if within else "a title")
+        else:
+            body.head(text)
+
+
+_UNPLACED = "cannot tell which columns its numbers belong to"
+
+
+def _read_pairs(section: Section, body: Body) -> None:
+    columns = {0: Heading(("value",), "value")}
+    for row in section.body:
+        boxes = list(row.boxes.values())
+        if len(boxes) % 2 or any(printed.is_number(box.text) for box in boxes[::2]):
+            body.skip(row, _UNPLACED, notes.may_be_result(row.whole))
+            continue
+        for name, value in zip(boxes[::2], boxes[1::2], strict=True):
+            labels = [label(name.text).rstrip(":= ")]
+            body.entries.append(Entry(("", ""), labels, [(row, value)], {value.column: columns[0]}))
+
+
+def _skip_overlong(section: Section, body: Body) -> None:
+    """A delimiter inside a cell shifts the rest of its row, so none of that row can be trusted."""
+    reach = max(row.reach for row in section.header)
+    kept = []
+    for row in section.body:
+        if max(row.boxes) >= reach and row.numbers and not notes.is_note(row.stub):
+            extra = next(box.text for box in row.boxes.values() if box.column >= reach)
+            reason = f"it has more cells than the header, from {extra!r} on"
+            body.skip(row, reason, may_be_result=True, name=label(row.stub))
+        else:
+            kept.append(row)
+    section.body = kept
+
+
+def _read_rows(section: Section, labels: list[int], body: Body, options: Options) -> Body:
+    rows = section.body
+    words = [_is_words(row, labels) for row in rows]
+    values = {c for row, w in zip(rows, words, strict=True) if not w for c in row.boxes}
+    named = {c for row in section.header[-1:] for c in row.boxes if c > max(labels, default=-1)}
+    if values and not any(
+        box.width > 1 for row in section.header[-1:] for box in row.boxes.values()
+    ):
+        values |= named
+    columns = column_headings(section, sorted(values - set(labels)))
+    corners = {c: " ".join(h).strip() for c, h in header_levels(section, labels).items()}
+    last = max((index for index, is_words in enumerate(words) if not is_words), default=-1)
+    centred = _centred_labels(rows, labels)
+    bare_errors = any(_is_errors(row, labels) and not _own(row, labels) for row in rows)
+    above: Entry | None = None
+    in_notes = False
+    for index, row in enumerate(rows):
+        if words[index]:
+            following = rows[index + 1] if index < last else None
+            in_notes = in_notes or notes.is_note(row.whole)
+            if above and following and _is_errors(following, labels) and not row.unsplit:
+                above.labels[-1] = f"{above.labels[-1]} {row.whole}"
+            else:
+                _read_words(row, following, in_notes, body)
+                above = None
+            continue
+        in_notes = False
+        boxes = [(row, box) for column, box in row.boxes.items() if column not in labels]
+        own = _own(row, labels)
+        if above and _is_errors(row, labels):
+            wraps = options.round != "negative" and _wraps(above, own, bare_errors)
+            if wraps or not own:
+                above.boxes += boxes
+                for level, text in own.items():
+                    above.labels[level] = f"{above.labels[level]} {text}".strip()
+                continue
+        texts = _filled(row, labels, above, centred.get(row.index, {}), corners)
+        if not labels:
+            texts = [str(len(body.entries) + 1)]
+        bare = bool(labels and row.numbers and not own and not row.above)
+        above = Entry(body.panel, texts, boxes, columns, unlabelled=bare)
+        body.entries.append(above)
+    return body
+
+
+def _is_words(row: Row, labels: list[int]) -> bool:
+    """Whether a row is a heading or a note."""
+    right = [box for column, box in row.boxes.items() if column not in labels]
+    if row.is_lone and labels:
+        return True
+    if row.unsplit or not right:
+        return True
+    if row.numbers or any(printed.is_number(box.text) for box in right):
+        return False
+    if notes.is_note(row.whole):
+        return True
+    texts = {box.text for box in row.boxes.values()}
+    heading = len(texts) == 1 and not printed.is_value(right[0].text) and not row.above
+    return heading and (right[0].width > 1 or len(right) > 1 or not notes.may_be_result(row.whole))
+
+
+def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> None:
+    text = " ".join(dict.fromkeys(label(box.text) for box in row.boxes.values()))
+    if printed.is_blank(text):
+        return
+    doubtful = (row.unsplit or following is None) and notes.may_hide_results(text, row.unsplit)
+    if doubtful and not (in_notes and not re.search(r"\w: +[-<\d.]*\d", text)):
+        body.skip(row, _UNPLACED, may_be_result=True)
+    elif in_notes or following is None:
+        body.notes.append(text)
+        body.skip(row, "a note")
+    else:
+        body.head(text, outer=following.is_lone and not body.panel[0] and not body.entries)
+        if following.is_lone and body.panel[1]:
+            body.skip(row, "a row with no values")
+
+
+def _own(row: Row, labels: list[int]) -> dict[int, str]:
+    """The labels that a row prints, by their level."""
+    return {n: label(row.boxes[c].text) for n, c in enumerate(labels) if c in row.boxes}
+
+
+def _is_errors(row: Row, labels: list[int]) -> bool:
+    texts = [box.text for column, box in row.boxes.items() if column not in labels]
+    readings = [reading for reading in map(printed.read, texts) if reading]
+    bracketed = all(text[0] in "([" or printed.is_value(text) for text in texts)
+    empty = any(text[0] in "([" for text in texts)
+    return bracketed and (bool(readings) or empty) and all(r.is_error for r in readings)
+
+
+def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
+    """Whether the label beside a row of errors is the end of the label above it."""
+    if len(own) != 1 or any(text[0] in "([" for text in (box.text for _, box in above.boxes)):
+        return False
+    ((level, text),) = own.items()
+    before = above.labels[level]
+    if _STATISTIC.match(text) or text.startswith(before) or re.search(r"_(se|t|p)$", text):
+        return False
+    return bare_errors or not text[0].isupper() or bool(_UNFINISHED.fullmatch(before))
+
+
+def _filled(
+    row: Row,
+    labels: list[int],
+    above: Entry | None,
+    centred: dict[int, str],
+    corners: dict[int, str],
+) -> list[str]:
+    """A row's labels. An empty one before the first that is printed repeats the one above."""
+    texts: list[str] = []
+    for level, column in enumerate(labels):
+        box = row.boxes.get(column) or row.above.get(column)
+        text = label(box.text) if box else centred.get(column, "")
+        ticked = len(labels) > 1 and not text.isalnum() and printed.is_flag(text)
+        if ticked or (level and fold(text) in ("yes", "no")):
+            text = f"{corners[column]} {text}".strip()
+        elif not text and above and not any(texts):
+            text = (
+                ""
+                if printed.is_flag(above.labels[level][-1:].strip("YNXynx"))
+                else above.labels[level]
+            )
+        texts.append(text)
+    return texts
+
+
+def _centred_labels(rows: Sequence[Row], labels: list[int]) -> dict[int, dict[int, str]]:
+    """Outer labels that are printed once, in the middle of a group of rows between two rules."""
+    groups: list[list[Row]] = []
+    for row in rows:
+        if row.ruled or not groups:
+            groups.append([])
+        groups[-1].append(row)
+    found: dict[int, dict[int, str]] = {}
+    for group in groups:
+        for column in labels[:-1]:
+            texts = [label(row.text(column)) for row in group if column in row.boxes]
+            for row in group if len(texts) == 1 else ():
+                found.setdefault(row.index, {})[column] = texts[0]
+    return found
+
+
+def _drop_lone_unlabelled(body: Body) -> None:
+    """One row with no label has lost it. Several are a layout, and repeat the labels above them."""
+    counts = Counter(entry.unlabelled for entry in body.entries)
+    if counts[True] == 1 and counts[False] > 1:
+        entry = next(entry for entry in body.entries if entry.unlabelled)
+        if len(entry.labels) == 1:
+            body.entries.remove(entry)
+            body.skip(entry.boxes[0][0], "the row has no label", may_be_result=True)

@@ -1,0 +1,254 @@
+"""Turn a grid of any format into labelled cells."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from repro.documents import notes, printed
+from repro.documents.body import Body, Entry, read_section
+from repro.documents.grid import Grid
+from repro.documents.names import label, present, shortest
+from repro.documents.printed import Printed
+from repro.documents.sections import sections
+from repro.documents.table import Cell, Heading, Options, Role, Skipped, Table, TextCell, fold
+from repro.readers.text import ReadError
+
+Piece = Cell | TextCell | Skipped
+_DEFAULTS = Options()
+IGNORED = "ignored by name"
+
+
+def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
+    """Read a grid. Each number in its body becomes a cell or a label, or is listed as skipped.
+
+    Raises `ReadError` if there is no number, or if `options` do not fit the table.
+    """
+    if not grid.rows:
+        raise ReadError("this table has no rows of text; it may be a picture", grid.lines[0])
+    parts = sections(grid)
+    body = Body()
+    for section in parts:
+        read_section(section, body, options, delimited=bool(grid.delimiter))
+    rows = _row_headings(body.entries)
+    text = "\n".join([grid.caption, grid.notes, " ".join(body.notes)])
+    meanings = _meanings(body.entries, text, options)
+    mark = _decimal_mark(body.entries, grid, options.decimal)
+    pieces: list[Piece] = list(body.skipped)
+    for entry, row in zip(body.entries, rows, strict=True):
+        pieces += _read_entry(entry, row, meanings, mark)
+    pieces = _without_ignored(pieces, rows, body.entries, options)
+    cells = tuple(piece for piece in pieces if isinstance(piece, Cell))
+    skipped = sorted((p for p in pieces if isinstance(p, Skipped)), key=lambda piece: piece.line)
+    header = [row.index for row in parts[0].header] if parts else []
+    if not cells:
+        raise _no_numbers(grid, skipped, header)
+    columns = {id(entry.columns): entry.columns for entry in body.entries}.values()
+    return Table(
+        grid,
+        tuple(dict.fromkeys(rows)),
+        tuple(dict.fromkeys(heading for each in columns for heading in each.values())),
+        cells,
+        tuple(piece for piece in pieces if isinstance(piece, TextCell)),
+        tuple(skipped),
+        range(header[0], header[-1] + 1) if header else range(0),
+        notes.star_levels(text),
+    )
+
+
+def _no_numbers(grid: Grid, skipped: list[Skipped], header: list[int]) -> ReadError:
+    line = grid.rows[header[0] if header else 0].line
+    if not any(len(row.boxes) > 1 for row in grid.rows):
+        advice = "separate the columns with commas, tabs or two spaces"
+        return ReadError(f"found no header with rows of numbers below it; {advice}", line)
+    telling = [p for p in skipped if p.may_be_result] or [p for p in skipped if p.column]
+    if telling and telling[0].reason != IGNORED:
+        return ReadError(f"the table has no numbers: {telling[0]}", telling[0].line)
+    return ReadError("the table has no numbers", line)
+
+
+def _row_headings(entries: Sequence[Entry]) -> list[Heading]:
+    """Name the rows. One that repeats all the labels of another is counted: `Age (2)`."""
+    depth = max((len(entry.labels) for entry in entries), default=0)
+    items = [(*e.panel, *[""] * (depth - len(e.labels)), *e.labels) for e in entries]
+    levels = list(zip(*items, strict=True))
+    inner_first = list(range(depth + 1, -1, -1))
+    main = min(inner_first[:depth], key=lambda n: (*_as_name(levels[n]), n), default=0)
+    names = shortest(items, [main, *(level for level in inner_first if level != main)])
+    taken: set[tuple[str, str]] = set()
+    counts: Counter[str] = Counter()
+    headings = []
+    for entry, item, first in zip(entries, items, names, strict=True):
+        name = first
+        while not name or any((name, column.name) in taken for column in entry.columns.values()):
+            counts[first] += 1
+            name = f"{first} ({counts[first] + 1})" if first else f"({counts[first]})"
+        taken.update((name, column.name) for column in entry.columns.values())
+        headings.append(Heading(present(item), name))
+    return headings
+
+
+def _as_name(level: Sequence[str]) -> tuple[bool, int]:
+    """Lower for a better column to name rows by: it is no mere count, and seldom repeats."""
+    counts = list(level) in ([str(n + first) for n in range(len(level))] for first in (0, 1))
+    return counts, -len(set(level) - {""})
+
+
+def _meanings(entries: Sequence[Entry], text: str, options: Options) -> dict[Role, str]:
+    """What each kind of bracket means, by the options or else by the table's notes."""
+    said = notes.bracket_meanings(text)
+    no_square = not any("[" in box.text for entry in entries for _, box in entry.boxes)
+    if Role.SQUARE in said and no_square:
+        said.setdefault(Role.ROUND, said[Role.SQUARE])  # British usage.
+    stated = {
+        Role.ROUND: options.round,
+        Role.SQUARE: options.square,
+        Role.CURLY: options.round if options.round == options.square else None,
+        Role.PLUS_MINUS: options.plus_minus,
+    }
+    return said | {role: meaning for role, meaning in stated.items() if meaning}
+
+
+def _decimal_mark(entries: Sequence[Entry], grid: Grid, stated: str | None) -> str:
+    if stated:
+        return "." if stated == "point" else ","
+    readings = ((printed.read(box.text), row.line) for e in entries for row, box in e.boxes)
+    numbers = ((n.digits, line) for found, line in readings if found for n in found.numbers)
+    return printed.decimal_mark(numbers, "," if grid.decimal else grid.delimiter)
+
+
+@lru_cache(maxsize=1024)
+def _said_by(heading: Heading) -> dict[Role, str]:
+    return notes.label_meanings(" ".join(heading.labels))
+
+
+def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    by_column: dict[int, list[Cell]] = defaultdict(list)
+    for source, box in entry.boxes:
+        if printed.is_blank(box.text):
+            continue
+        column, place, text = entry.columns[box.column], (source.index, box.column), label(box.text)
+        skipped = Skipped(text, f"{text!r} is not a number", source.line, row.name, column.name)
+        reading = printed.read(box.text)
+        if reading is None:
+            doubtful = notes.may_be_result(text)
+            pieces.append(replace(skipped, may_be_result=doubtful))
+            pieces += [] if doubtful else [TextCell(row, column, text, source.line, place)]
+            continue
+        for remark in reading.remarks:
+            pieces.append(
+                replace(
+                    skipped,
+                    text=remark,
+                    reason=f"{remark!r} is not a number",
+                    may_be_result=notes.may_be_result(remark),
+                )
+            )
+        for number in reading.numbers:
+            meaning = meanings.get(number.role)
+            if meaning is None and number.role.is_unknown:
+                meaning = (_said_by(row) | _said_by(column)).get(number.role)
+            if meaning == "ignore":
+                pieces.append(replace(skipped, reason="the spec ignores what is printed this way"))
+                continue
+            try:
+                if meaning == "negative" and by_column[box.column]:
+                    raise ValueError("its brackets cannot mean a negative")
+                by_column[box.column] += [
+                    Cell(row, column, role, digits, source.line, place, *_marks(number))
+                    for role, digits in _resolve(number, meaning, mark)
+                ]
+            except ValueError as error:
+                pieces.append(replace(skipped, reason=str(error), may_be_result=True))
+    return pieces + [cell for cells in by_column.values() for cell in _settled(cells)]
+
+
+def _marks(number: Printed) -> tuple[str, str, int, int]:
+    return number.unit, number.bound, number.stars, number.part
+
+
+def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role, str]]:
+    """The role and the plain digits of a number, or of both ends of an interval."""
+    low, high = number.digits, number.upper
+    if not high and mark == "." and number.role.is_unknown and low.count(",") == 1:
+        thousands = len(low.partition(",")[2].partition(".")[0]) == 3
+        if meaning == "interval" or not (thousands or low.lstrip("-").startswith("0,")):
+            low, high = low.split(",")
+    if high:
+        return [(Role.LOW, printed.plain(low, mark)), (Role.HIGH, printed.plain(high, mark))]
+    digits = printed.plain(low, mark)
+    if meaning == "interval":
+        raise ValueError("an interval has two ends")
+    if meaning != "negative":
+        return [(Role(meaning) if meaning else number.role, digits)]
+    if digits.startswith("-"):
+        raise ValueError("its brackets cannot mean a negative")
+    return [(Role.ESTIMATE, f"-{digits}")]
+
+
+def _settled(cells: list[Cell]) -> Iterator[Cell]:
+    """The cells of one row and column, each with a name of its own. Stars go to the estimate."""
+    if len(cells) == 1:
+        yield cells[0]
+        return
+    taken = set()
+    for cell in cells:
+        if cell.role is Role.ESTIMATE and not cell.stars:
+            errors = (c for c in cells if c.part == cell.part and c.role is not Role.ESTIMATE)
+            cell = replace(cell, stars=next((error.stars for error in errors), 0))
+        while (cell.role, cell.part) in taken:
+            cell = replace(cell, part=max(cell.part, 1) + 1)
+        taken.add((cell.role, cell.part))
+        yield cell
+
+
+def _without_ignored(
+    pieces: list[Piece], rows: Sequence[Heading], entries: Sequence[Entry], options: Options
+) -> list[Piece]:
+    """List as skipped what `ignore` and `ignore_rows` name. Each name must fit something."""
+    if not options.ignore and not options.ignore_rows:
+        return pieces
+    columns = dict.fromkeys(heading for entry in entries for heading in entry.columns.values())
+    by_column, by_row = _aliases(list(columns)), _aliases(rows)
+    wanted = {("column", fold(name)): name for name in options.ignore}
+    wanted |= {("row", fold(name)): name for name in options.ignore_rows}
+    unused = dict(wanted)
+    for kind, aliases in (("column", by_column), ("row", by_row)):
+        for name in set().union(*aliases.values()):
+            unused.pop((kind, name), None)
+    kept: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, Skipped):
+            row, column, text = piece.row, piece.column, piece.text
+        else:
+            row, column = piece.row.name, piece.column.name
+            text = piece.printed if isinstance(piece, Cell) else piece.text
+        own = piece.column_name if isinstance(piece, Cell) else column
+        names = {("column", name) for name in (fold(own), fold(f"{own}[{row}]"))}
+        names |= {("column", name) for name in by_column.get(column, ())}
+        names |= {("row", name) for name in by_row.get(row) or _openings(row)}
+        fitting = names & wanted.keys()
+        for key in fitting:
+            unused.pop(key, None)
+        if not fitting:
+            kept.append(piece)
+        elif not isinstance(piece, TextCell):
+            kept.append(Skipped(text, IGNORED, piece.line, row, column))
+    for (kind, _), name in unused.items():
+        raise ReadError(f"there is no {kind} {name!r} to ignore")
+    return kept
+
+
+def _aliases(headings: Sequence[Heading]) -> dict[str, set[str]]:
+    """What each row or column answers to: its name, and each of its labels."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for heading in headings:
+        found[heading.name] |= {fold(heading.name), *map(fold, heading.labels)}
+    return found
+
+
+def _openings(line: str) -> list[str]:
+    """A line that could not be split answers to its first words."""
+    words = fold(line).split()[:40]
+    return [fold(line), *(" ".join(words[:n]).rstrip(":,") for n in range(1, len(words) + 1))]

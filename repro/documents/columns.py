@@ -1,0 +1,171 @@
+"""Which columns of a section hold labels and which hold values, and what the header calls them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from repro.documents import notes, printed
+from repro.documents.names import NUMBERING, label, present, shortest
+from repro.documents.sections import Row, Section
+from repro.documents.table import Heading
+
+
+def contents(section: Section) -> dict[int, list[str]]:
+    """What each column holds in the rows that have numbers."""
+    found = defaultdict(list)
+    for row in section.body:
+        for column, box in row.boxes.items() if row.numbers else ():
+            if not printed.is_blank(box.text):
+                found[column].append(box.text)
+    return dict(sorted(found.items()))
+
+
+def join_errors(section: Section) -> None:
+    """Move stars, errors and ± that have an unnamed column of their own to their estimates."""
+    named = {column for row in section.inherited + section.header for column in row.boxes}
+    home: dict[int, int] = {}
+    left, after_sign = None, False
+    for column, texts in contents(section).items():
+        sign = all(text == "±" for text in texts)
+        follows = column not in named and 2 * sum(map(_qualifies, texts)) > len(texts)
+        if left is not None and (sign or after_sign or follows):
+            home[column] = left
+        else:
+            left = column if any(map(printed.is_number, texts)) else None
+        after_sign = sign
+    for row in section.body if home else ():
+        for column in [column for column in row.boxes if column in home]:
+            box, target = row.boxes[column], home[column]
+            kept = row.boxes.get(target)
+            if kept is None or printed.is_number(f"{kept.text} {box.text}") or box.text == "±":
+                text = f"{kept.text} {box.text}" if kept else box.text
+                row.boxes[target] = replace(kept or box, text=text, column=target)
+                del row.boxes[column]
+        row.boxes = dict(sorted(row.boxes.items()))
+
+
+def _qualifies(text: str) -> bool:
+    reading = printed.read(text)
+    return reading.is_error if reading else bool(re.fullmatch(r"[\^{}]*[*∗+†]+\}?", text))
+
+
+def header_levels(section: Section, columns: Sequence[int]) -> dict[int, tuple[str, ...]]:
+    """Each column's label in each row of the header."""
+    rows = section.inherited + section.header
+    levels = []
+    for row in rows:
+        spread = {
+            column: label(box.text)
+            for box in row.boxes.values()
+            for column in range(box.column, box.column + box.width)
+        }
+        levels.append([spread.get(column, "") for column in columns])
+    for index in range(len(rows) - 2, -1, -1):
+        below = list(zip(*levels[index + 1 :], strict=True))
+        no_spans = all(box.width == 1 for box in rows[index].boxes.values())
+        if no_spans and len(set(below)) < len(below):
+            levels[index] = _widened(levels[index], below)
+    return {column: tuple(level[n] for level in levels) for n, column in enumerate(columns)}
+
+
+def _widened(level: list[str], below: list[tuple[str, ...]]) -> list[str]:
+    """A format without spans writes a spanner once, somewhere above its group of columns."""
+    repeated = {labels for labels, count in Counter(below).items() if count > 1}
+    opener = next(labels for labels in below if labels in repeated)
+    starts = [index for index, labels in enumerate(below) if labels == opener]
+    groups = [level[a:b] for a, b in zip(starts, [*starts[1:], len(level)], strict=True)]
+    if all(sum(map(bool, group)) == 1 for group in groups):
+        return level[: starts[0]] + [max(group) for group in groups for _ in group]
+    widened = level[:1]
+    for text in level[1:]:
+        widened.append(text or widened[-1])
+    return widened
+
+
+def column_headings(section: Section, columns: Sequence[int]) -> dict[int, Heading]:
+    """Name the columns of values. Those that the header does not tell apart go by position."""
+    items = list(header_levels(section, columns).values())
+    levels = list(zip(*items, strict=True))
+    order = list(range(len(levels) - 1, -1, -1))
+    order.sort(key=lambda n: (not _is_numbering(levels[n]), len(set(levels[n])) == 1))
+    # A label that reaches down through the header stands as low as its neighbours' labels.
+    if not any(map(_is_numbering, levels)) and not all(item[order[0]] for item in items if item):
+        items = [("",) * item.count("") + tuple(filter(None, item)) for item in items]
+        order.sort(reverse=True)
+    names = shortest(items, order)
+    counts = Counter(names)
+    headings = {}
+    for place, (column, item, name) in enumerate(zip(columns, items, names, strict=True), 1):
+        if name and counts[name] == 1:
+            headings[column] = Heading(present(item), name)
+            continue
+        name = f"({place})"
+        while name in counts:
+            name = f"({name})"
+        headings[column] = Heading((*present(item), name), name)
+    return headings
+
+
+def _is_numbering(level: Sequence[str]) -> bool:
+    marks = [text for text in level if text]
+    return bool(marks) and len(set(marks)) == len(marks) and all(map(NUMBERING.fullmatch, marks))
+
+
+def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[int]) -> list[int]:
+    """The stub, and the columns of words that follow it."""
+    stub = section.body[0].stub_column
+    if _holds_results(held.get(stub, []), stub):
+        return []
+    labels = [stub]
+    counted: list[int] = []
+    for column in [column for column in held if column > stub and column not in ignored][:-1]:
+        texts = held[column]
+        if all(map(_is_wordy, texts)) and not all(map(printed.is_flag, texts)):
+            labels += [*counted, column]
+            counted = []
+        elif all(map(str.isdecimal, texts)) and _is_sparse(section, column, texts):
+            counted.append(column)
+        else:
+            break
+    return labels
+
+
+def _holds_results(texts: list[str], column: int) -> bool:
+    """Whether the first column is one more column of results, so that no row has a label."""
+    if not texts or not all(map(printed.is_number, texts)):
+        return False
+    if all(NUMBERING.fullmatch(text) or re.fullmatch(r"[(\[].*[,;–-].*", text) for text in texts):
+        return False
+    return any(re.search(r"\d.*[*∗±(]|^\(.*\.", text) for text in texts) or (
+        column > 0 and len(texts) == 1 and not texts[0].isdecimal()
+    )
+
+
+def _is_wordy(text: str) -> bool:
+    if printed.is_number(text) or re.match(r"\W{0,3}\d*[.,:]\d|\W?nan\W?$", text, re.IGNORECASE):
+        return False
+    return not notes.may_be_result(text) or bool(re.search(r"[^\W\d]{2}|^\d+[-–x×]+\d+$", text))
+
+
+def _is_sparse(section: Section, column: int, texts: list[str]) -> bool:
+    """Whether a column is filled only at the top of each group of rows."""
+    return 2 * len(texts) <= sum(bool(row.numbers) for row in section.body) and any(
+        column in row.above for row in section.body
+    )
+
+
+def factors(held: dict[int, list[str]], labels: list[int], rows: Sequence[Row]) -> list[int]:
+    """The columns that may serve as further labels: words, and leading settings that repeat."""
+    found, leading = [], True
+    for column in [column for column in held if column not in labels][:-1]:
+        texts = held[column]
+        repeats = len(set(texts)) < len(texts) or any(column in row.above for row in rows)
+        setting = repeats and not any(re.search(r"[*∗±(]|\.\d\d+[1-9]", text) for text in texts)
+        whole = all(re.fullmatch(r"[\d,]+[A-Za-z%]?", text) for text in texts)
+        few = whole or 2 * len(set(texts)) <= len(texts) or len(texts) < len(rows)
+        if all(map(_is_wordy, texts)) or (leading and setting and few):
+            found.append(column)
+        else:
+            leading = False
+    return found

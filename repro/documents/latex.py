@@ -1,0 +1,244 @@
+"""The tables of a LaTeX source, with their numbers, labels, captions and notes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from repro.documents.grid import Box, Grid, GridRow, joined
+from repro.documents.latex_rows import tabular_rows
+from repro.documents.latex_source import arguments, expand, group, newlines
+from repro.documents.latex_text import plain
+from repro.documents.names import label
+from repro.readers.text import ReadError
+
+_TABULARS = {
+    **dict.fromkeys(["tabular", "array", "longtable", "supertabular", "xtabular", "tabu"], "[{"),
+    **dict.fromkeys(["tblr", "longtblr", "talltblr", "booktabs", "longtabu", "NiceTabular"], "[{"),
+    **dict.fromkeys(["longtable*", "deluxetable", "deluxetable*", "mpsupertabular"], "[{"),
+    **dict.fromkeys(["tabular*", "tabularx", "tabulary", "xltabular", "NiceTabular*"], "[{[{"),
+}
+"""The arguments of each environment. The last is its columns."""
+_FLOAT = re.compile(r"(?:sideways|wrap|margin|SC)?table\*?|threeparttable|ThreePartTable")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([A-Za-z]+\*?)\}")
+_CAPTION = re.compile(
+    r"\\(?:(sub)?caption|captionof\s*\{table\}|tablecaption|subfloat)(\*?)(?![a-z])"
+)
+_COUNTER = re.compile(
+    r"\\(?P<how>set|addto)counter\s*\{table\}\s*\{(?P<count>-?\d{1,4})\}"
+    r"|\\thetable\s*\}?\s*\{(?P<form>(?:[^{}]|\{[^{}]*\})*)\}"
+)
+_FEET = re.compile(r"\\end(firsthead|head|foot|lastfoot)\b")
+_LAYOUT = re.compile(
+    r"\\(?:begin|end)\s*\{[\w*]+\}(?:\[[^\]]*\])*(?:\{[^{}]*\})*|\\(?:label|newcolumntype)\{[^{}]*\}"
+)
+
+
+@dataclass(frozen=True)
+class _Environment:
+    name: str
+    start: int
+    inside: int
+    """Just after its `\\begin{name}`."""
+    stop: int
+    """At its `\\end{name}`."""
+    end: int
+
+
+@dataclass(frozen=True)
+class _Caption:
+    start: int
+    end: int
+    text: str
+    counts: bool
+    """Whether it steps the table counter."""
+    inner: bool
+
+
+def latex_grids(source: str) -> list[Grid]:
+    """Every table of a document, a table's file or a bare run of rows.
+
+    The tabulars under one caption are one table.
+    """
+    text = expand(re.sub(r"\r\n?", "\n", source))
+    breaks = [found.start() for found in re.finditer("\n", text)]
+    tabulars = _tabulars(text, 0, len(text))
+    if not tabulars and r"\begin{document}" not in text:
+        return [Grid(tuple(tabular_rows(text, 1)), lines=(1, len(breaks) + 1))]
+    starts = [tabular.start for tabular in tabulars]
+    floats = list(_outermost(text, 0, len(text), _FLOAT))
+    edges = [edge for each in floats for edge in (each.start, each.end)]
+    loose = [each for each in tabulars if bisect_right(edges, each.start) % 2 == 0]
+    grids, counter, form, at = [], 0, r"\arabic{table}", 0
+    regions = sorted(floats + loose, key=lambda each: each.start)
+    for region, following in zip(regions, [*regions[1:], None], strict=False):
+        for change in _COUNTER.finditer(text, at, region.end):
+            form = change["form"] or form
+            if change["how"]:
+                counter = int(change["count"]) + (counter if change["how"] == "addto" else 0)
+        at = region.end
+        held = tabulars[bisect_right(starts, region.start - 1) : bisect_right(starts, region.end)]
+        if r"\ContinuedFloat" in text[region.start : region.end]:
+            counter -= 1
+        for grid, counts in _float_grids(text, region, held, breaks):
+            counter += 1 if counts else 0
+            if len(regions) == 1 and following is None and r"\begin{document}" not in text:
+                grid = replace(grid, notes=f"{grid.notes} {_prose(text[region.end :])}".strip())
+            grids.append(replace(grid, number=_number(form, counter) if counts else ""))
+    return grids
+
+
+def _outermost(text: str, start: int, end: int, names: re.Pattern[str]) -> Iterator[_Environment]:
+    """The environments with these names that no other of them holds. One left open runs on."""
+    depth, opening = 0, None
+    for found in _ENVIRONMENT.finditer(text, start, end):
+        if not names.fullmatch(found[2]):
+            continue
+        if found[1] == "begin":
+            depth, opening = depth + 1, opening or found
+        elif opening and (depth := depth - 1) == 0:
+            yield _Environment(opening[2], opening.start(), opening.end(), *found.span())
+            opening = None
+    if opening:
+        yield _Environment(opening[2], opening.start(), opening.end(), end, end)
+
+
+_TABULAR = re.compile("|".join(map(re.escape, _TABULARS)))
+
+
+def _tabulars(text: str, start: int, end: int, depth: int = 0) -> list[_Environment]:
+    """A tabular that only arranges other tables gives way to them."""
+    found = []
+    for outer in _outermost(text, start, end, _TABULAR):
+        inner = list(_outermost(text, outer.inside, outer.stop, _TABULAR))
+        tables = [each for each in inner if text.count("&", each.start, each.end) > 3]
+        edges = [outer.inside, *(edge for each in tables for edge in (each.start, each.end))]
+        own = "".join(
+            text[a:b] for a, b in zip(edges[::2], [*edges[1::2], outer.stop], strict=True)
+        )
+        if tables and depth < 3 and not re.search(r"&[^&a-z]*\d[^&a-z]*(&|\\\\)", own):
+            found += _tabulars(text, outer.inside, outer.stop, depth + 1)
+        else:
+            found.append(outer)
+    return found
+
+
+def _captions(text: str, region: _Environment) -> list[_Caption]:
+    parts = list(_outermost(text, region.inside, region.stop, re.compile("subtable|subfigure")))
+    found: list[_Caption] = []
+    for command in _CAPTION.finditer(text, region.start, region.end):
+        subfloat = "subfloat" in command[0]
+        values, end = arguments(text, command.end(), "[" if subfloat else "[{")
+        inner = subfloat or bool(command[1]) or any(p.start < end < p.end for p in parts)
+        repeated = found and region.name in _TABULARS
+        counts = not (inner or command[2] or repeated)
+        found.append(_Caption(command.start(), end, values[-1], counts, inner))
+    return found
+
+
+def _float_grids(
+    text: str, region: _Environment, tabulars: list[_Environment], breaks: list[int]
+) -> Iterator[tuple[Grid, bool]]:
+    """The float's tables, one for each caption, and whether each has a number."""
+    captions = _captions(text, region)
+    mains = [caption for caption in captions if caption.counts]
+    cuts = [caption.start for caption in mains[1:]]
+    if tabulars and mains and mains[0].start > tabulars[0].end:  # The captions are below.
+        cuts = [
+            max([t.start for t in tabulars if c.end < t.start][:1] or [c.end]) for c in mains[:-1]
+        ]
+    for start, end in zip([region.start, *cuts], [*cuts, region.end], strict=True):
+        held = [tabular for tabular in tabulars if start <= tabular.start < end]
+        own = [caption for caption in captions if start <= caption.start < end]
+        main = next((c for c in own if c.counts), None) or next(
+            (c for c in own if not c.inner), None
+        )
+        inner = [caption for caption in own if caption.inner]
+        if not held and main is None:
+            continue
+        parts, before = [], start
+        for index, tabular in enumerate(held):
+            line = bisect_right(breaks, tabular.start - 1) + 1
+            between = _prose(_without(text, before, tabular.start, own)) if len(held) > 1 else ""
+            title = _prose(inner[index].text) if len(inner) == len(held) else between[-200:]
+            grid = _tabular_grid(text, tabular, own, breaks)
+            heading = (GridRow((Box(title, 0),), line),) if title else ()
+            parts.append(replace(grid, rows=heading + grid.rows))
+            before = tabular.end
+        grid = joined(parts) if parts else Grid(())
+        notes = [grid.notes, _prose(_without(text, before, end, own))]
+        notes += [_prose(c.text) for c in own if c is not main and not c.inner]
+        key = re.compile(r"\\label\s*\{([^{}]*)\}")
+        named = key.search(text, main.start if main else start, end) or key.search(text, start, end)
+        lines = (bisect_right(breaks, start - 1) + 1, bisect_right(breaks, end - 1) + 1)
+        grid = replace(grid, notes=" ".join(filter(None, notes)), lines=lines)
+        grid = replace(grid, label=named[1] if named else grid.label)
+        counts = main.counts if main else bool(grid.caption)
+        yield replace(grid, caption=_prose(main.text) if main else grid.caption), counts
+
+
+def _without(text: str, start: int, end: int, captions: list[_Caption]) -> str:
+    """The source between two places, with its captions taken out."""
+    kept = []
+    for caption in captions:
+        if start <= caption.start < end:
+            kept += [text[start : caption.start], newlines(text[caption.start : caption.end])]
+            start = caption.end
+    return "".join(kept) + text[start:end]
+
+
+def _prose(source: str) -> str:
+    """The words of source whose groups and environments may open or close outside it."""
+    source = re.sub(r"\\(?:resize|scale|adjust)box\*?(\{[^{}]*\}){1,2}", "", source[:20_000])
+    source = re.sub(r"\\newcolumntype.*", "", source)
+    return label(plain(_LAYOUT.sub(" ", source)))
+
+
+def _tabular_grid(
+    text: str, tabular: _Environment, captions: list[_Caption], breaks: list[int]
+) -> Grid:
+    width = re.compile(r"\s*(to|spread)\s*[^{]*").match(text, tabular.inside)
+    values, at = arguments(text, width.end() if width else tabular.inside, _TABULARS[tabular.name])
+    body = _without(text, at, tabular.stop, captions)
+    body, notes = _without_repeats(_deluxe(body) if "deluxe" in tabular.name else body)
+    line = bisect_right(breaks, at - 1) + 1
+    try:
+        rows = tabular_rows(body, line, values[-1])
+    except ReadError as error:
+        raise ReadError(f"{error}, in the table that starts here", line) from None
+    keys = {}
+    for key in re.finditer(r"\b(caption|label|note\{[^{}]*\})\s*=", values[0]):
+        keys[key[1]] = group(values[0], key.end())[0] or ""
+    notes += "".join(f" {value}" for key, value in keys.items() if key.startswith("note"))
+    caption = _prose(keys.get("caption", ""))
+    return Grid(tuple(rows), "", keys.get("label", ""), caption, _prose(notes))
+
+
+def _without_repeats(body: str) -> tuple[str, str]:
+    """A longtable's rows without the head that later pages repeat, and the text of its feet."""
+    *pieces, rows = _FEET.split(body)
+    kinds = pieces[1::2]
+    head, notes = "", ""
+    for piece, kind in zip(pieces[::2], kinds, strict=True):
+        is_head = kind == ("firsthead" if "firsthead" in kinds else "head")
+        has_results = "foot" in kind and re.search(r"&[^&a-z]*\d", piece)
+        head += piece if is_head or has_results else newlines(piece)
+        notes += piece if "foot" in kind else ""
+    return head + rows, notes
+
+
+def _deluxe(body: str) -> str:
+    """AASTeX writes a table's header in `\\tablehead`, and its rows after `\\startdata`."""
+    before, _, rest = body.partition(r"\startdata")
+    start = before.find(r"\tablehead")
+    head = group(before, start + len(r"\tablehead"))[0] or "" if start >= 0 else ""
+    lost = "\n" * (before.count("\n") - head.count("\n"))
+    return rf"{head}\\{lost}\hline " + rest.partition(r"\enddata")[0]
+
+
+def _number(form: str, count: int) -> str:
+    tens, units = divmod(max(count, 0) % 40, 10)
+    roman = "X" * tens + ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"][units]
+    styles = {"arabic": str(count), "Roman": roman, "Alph": chr(ord("A") + (count - 1) % 26)}
+    form = re.sub(r"\\(arabic|Roman|Alph)\s*\{table\}", lambda style: styles[style[1]], form)
+    return plain(re.sub(r"\\(thesection|Alph\s*\{section\})", "A", form))

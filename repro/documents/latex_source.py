@@ -1,0 +1,167 @@
+"""LaTeX source as text: its comments, its groups and its own macros. Lines keep their numbers."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from repro.readers.text import ReadError
+
+MAX_EXPANSION = 5_000_000
+"""How many characters a document's macros may add to it."""
+MAX_DEPTH = 20
+
+_COMMENT = re.compile(r"\\.|(?<=\d)%(?=[^\n%]*(?:%[^\n%]*){0,40}?(?:&|\\\\))|(%.*)")
+_HIDDEN = re.compile(r"\\begin\{(comment|verbatim|lstlisting)\}|\\iffalse\b")
+_BRACE = re.compile(r"\\.|[{}\[\]]", re.DOTALL)
+_SPACE = re.compile(r"\s*")
+_COMMAND = re.compile(r"\\([A-Za-z@]+|.)", re.DOTALL)
+_DEFINITION = re.compile(
+    r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|newrobustcmd)\*?\s*"
+    r"\{?\s*\\(?P<new>[A-Za-z@]+)\s*\}?\s*(?:\[(?P<count>\d)\])?"
+    r"|\\[gex]?def\s*\\(?P<def>[A-Za-z@]+)\s*(?P<parameters>(?:#\d)*)"
+)
+_PROGRAMMING = re.compile(
+    r"\\(?:if(?!mmode)|def\b|let\b|csname|expandafter|pgfmath|FP|[a-z]*@[a-z])"
+)
+_OURS = {
+    "sym",
+    "input",
+    "include",
+    "caption",
+    "label",
+    "multicolumn",
+    "multirow",
+    "num",
+    "thetable",
+}
+
+
+def newlines(text: str) -> str:
+    return "\n" * text.count("\n")
+
+
+def without_comments(source: str) -> str:
+    """Drop comments. A `%` after a digit and inside a row is an unescaped percent sign."""
+    source = _COMMENT.sub(_uncommented, source)
+    kept, at = [], 0
+    while found := _HIDDEN.search(source, at):
+        closing = rf"\\end\{{{found[1]}\}}" if found[1] else r"\\(fi|else)\b"
+        end = re.compile(closing).search(source, found.end())
+        if end is None:
+            break
+        kept += [source[at : found.start()], newlines(source[found.start() : end.end()])]
+        at = end.end()
+    return "".join(kept) + source[at:]
+
+
+def _uncommented(found: re.Match[str]) -> str:
+    if found[1]:
+        return ""
+    return r"\%" if found[0] == "%" else found[0]
+
+
+def group(source: str, at: int, opening: str = "{") -> tuple[str | None, int]:
+    """The content of the `{...}` or `[...]` that is next, and its end. Else None and `at`."""
+    start = _skip_space(source, at)
+    if source[start : start + 1] != opening:
+        return None, at
+    depth = 0
+    for found in _BRACE.finditer(source, start):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if depth <= 0 and found[0] == ("}" if opening == "{" else "]"):
+            return source[start + 1 : found.start()], found.end()
+    if opening == "[":
+        return None, at
+    raise ReadError("this { is never closed", source.count("\n", 0, start) + 1)
+
+
+def arguments(source: str, at: int, shape: str) -> tuple[list[str], int]:
+    """The arguments that `shape`, such as `[{{`, lists. One that is left out is empty."""
+    found = []
+    for opening in shape:
+        content, at = group(source, at, opening)
+        start = _skip_space(source, at)
+        if content is None and opening == "{" and source[start : start + 1] not in "&}":
+            token = _COMMAND.match(source, start)
+            at = token.end() if token else start + 1
+            content = source[start:at]
+        found.append(content or "")
+    return found, at
+
+
+def _skip_space(source: str, at: int) -> int:
+    found = _SPACE.match(source, at)
+    return found.end() if found else at
+
+
+@dataclass(frozen=True)
+class _Macro:
+    count: int
+    default: str | None
+    body: str
+
+
+def expand(source: str, include: Callable[[str], str | None] | None = None) -> str:
+    """Drop the comments, and replace the document's simple macros by what they stand for.
+
+    `include` gives the source of the file that an `\\input` names, or None to leave it out. Macros
+    that test, count or define are left as they are.
+    """
+    return _Expander(include).run(without_comments(source), 0)
+
+
+class _Expander:
+    def __init__(self, include: Callable[[str], str | None] | None) -> None:
+        self.include = include
+        self.macros: dict[str, _Macro] = {}
+        self.added = 0
+
+    def run(self, source: str, depth: int) -> str:
+        if depth > MAX_DEPTH or self.added > MAX_EXPANSION:
+            raise ReadError(
+                f"macros and inputs may nest {MAX_DEPTH} deep and add {MAX_EXPANSION:,} characters"
+            )
+        kept, at = [], 0
+        while found := _COMMAND.search(source, at):
+            text, end = self._replace(source, found, depth)
+            kept += [source[at : found.start()], text]
+            at = end
+        return "".join(kept) + source[at:]
+
+    def _replace(self, source: str, found: re.Match[str], depth: int) -> tuple[str, int]:
+        name = found[1]
+        if definition := _DEFINITION.match(source, found.start()):
+            end = self._define(source, definition)
+            text = "" if "thetable" not in definition[0] else source[found.start() : end]
+            return text or newlines(source[found.start() : end]), end
+        if self.include and name in ("input", "include", "subfile", "@@input", "expandableinput"):
+            path, end = group(source, found.end())
+            if path is None and (bare := re.compile(r"\s+([^\s{}\\]+)").match(source, end)):
+                path, end = bare[1], bare.end()
+            text = self.include(self.run(path or "", depth + 1).strip()) or ""
+            self.added += len(text) + 20
+            return self.run(without_comments(text), depth + 1), end
+        macro = self.macros.get(name)
+        if macro is None:
+            return found[0], found.end()
+        values, end = [], found.end()
+        if macro.default is not None:
+            given, end = group(source, end, "[")
+            values.append(macro.default if given is None else given)
+        more, end = arguments(source, end, "{" * (macro.count - len(values)))
+        values += more
+        text = re.sub(r"#([1-9])", lambda n: "".join(values[int(n[1]) - 1 :][:1]), macro.body)
+        self.added += len(text) + 20
+        lost = source.count("\n", found.start(), end) - text.count("\n")
+        return self.run(text, depth + 1) + "\n" * lost, end
+
+    def _define(self, source: str, definition: re.Match[str]) -> int:
+        name = definition["new"] or definition["def"]
+        default, end = group(source, definition.end(), "[")
+        body, end = group(source, end)
+        count = int(definition["count"] or 0) + len(definition["parameters"] or "") // 2
+        self.macros.pop(name, None)
+        simple = body is not None and not _PROGRAMMING.search(body.replace(r"\@@input", ""))
+        if simple and name not in _OURS and name not in _COMMAND.findall(body or ""):
+            self.macros[name] = _Macro(count, default, (body or "").replace("\n", " "))
+        return end

@@ -1,0 +1,104 @@
+"""The tables of a Markdown text: pipe tables, and HTML ones."""
+
+import re
+from functools import cache
+from typing import Any
+
+from repro.documents.delimited import pipe_cells
+from repro.documents.grid import CAPTION, Grid, captioned, plain_row
+from repro.documents.names import label
+
+UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s>]+")
+"""The line under a pipe table's header."""
+_MARKUP = re.compile(r"[\\`\[<&$~]|(?<![\w*])[*_]+[^\s*_]")
+_LONGEST_GAP = 3
+
+
+def markdown_grids(source: str) -> list[Grid]:
+    """Rows are split here and not by the library, which drops cells beyond the header's."""
+    source = re.sub(
+        r"<!--(?:(?!<!--).)*?-->", lambda c: "\n" * c[0].count("\n"), source, flags=re.S
+    )
+    lines = [re.sub(r"^(\s*>)+(?=.*\|)", "", line) for line in source.splitlines()]
+    tops = [
+        index
+        for index, line in enumerate(lines[:-1])
+        if UNDERLINE.fullmatch(lines[index + 1]) and "|" in line and not UNDERLINE.fullmatch(line)
+    ]
+    grids, at = [], 0
+    for top in tops:
+        if top >= at:
+            grid, at = _table(lines, top, at)
+            grids.append(grid)
+    if re.search("<table", source, re.IGNORECASE):
+        from repro.documents.html import html_grids
+
+        grids += html_grids(source)
+    return sorted(grids, key=lambda grid: grid.lines)
+
+
+def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
+    end = _end(lines, top)
+    start = top
+    while start > floor and lines[start - 1].lstrip().startswith("|"):
+        start -= 1
+    rows = [
+        plain_row([_text(cell) for cell in pipe_cells(lines[index])], index + 1, index == top + 2)
+        for index in range(start, end)
+        if lines[index].strip() and not UNDERLINE.fullmatch(lines[index])
+    ]
+    above = [label(_text(line)) for line in lines[max(floor, start - 4) : start] if line.strip()]
+    below = [
+        label(_text(line)) for line in lines[end : end + 6] if line.strip() and "|" not in line
+    ]
+    titles = [text for text in above[-1:] + below[:1] if _is_caption(text)]
+    headings = [text.lstrip("# ") for text in above if text.startswith("#")]
+    caption = re.sub("^(Table)?: ", "", next(iter(titles + headings[-1:]), ""))
+    remarks = [text for text in below[:3] if not text.startswith("#")]
+    grid = Grid(tuple(rows), notes=" ".join(remarks), header_rows=top - start + 1, delimiter="|")
+    key = re.search(r"\s*\{#([\w:-]+)[^{}]*\}", caption)
+    grid = captioned(grid, caption.replace(key[0], "") if key else caption)
+    return Grid(**{**vars(grid), "label": key[1] if key else "", "lines": (start + 1, end)}), end
+
+
+def _is_caption(text: str) -> bool:
+    return bool(CAPTION.match(text) or re.match("(Table)?: ", text))
+
+
+def _end(lines: list[str], top: int) -> int:
+    """A table runs to a blank line, and on past it if rows as wide follow with no new header."""
+    width = len(pipe_cells(lines[top]))
+    end = top + 2
+    while True:
+        while end < len(lines) and lines[end].strip() and not _starts_block(lines[end]):
+            end += 1
+        ahead = range(end, min(end + _LONGEST_GAP + 1, len(lines)))
+        row = next((index for index in ahead if "|" in lines[index]), None)
+        if row is None or len(pipe_cells(lines[row])) != width or row == end:
+            return end
+        if any(UNDERLINE.fullmatch(line) for line in lines[row : row + 2]):
+            return end
+        end = row
+
+
+def _starts_block(line: str) -> bool:
+    return "|" not in line and bool(re.match(r"\s*(#+ |```|</?[a-z]|[-*+] |:|Table:|---)", line))
+
+
+@cache
+def _renderer() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("strikethrough")
+
+
+def _text(source: str) -> str:
+    if not _MARKUP.search(source):
+        return source.strip()
+    from repro.documents.html import html_text
+
+    source = re.sub(r"\[\^(\w+)\]", r"<sup>\1</sup>", source)
+    source = re.sub(r"\[([^\[\]]*[A-Za-z][^\[\]]*)\]\[[^\[\]]*\]", r"\1", source)
+    # Mathematics keeps its backslashes, stars and underscores.
+    source = re.sub(r"\$[^$]+\$", lambda math: re.sub(r"([\\*_])", r"\\\1", math[0]), source)
+    return html_text(_renderer().renderInline(source))
