@@ -10,6 +10,7 @@ from repro.stats.arrays import Floats
 Flags = NDArray[np.bool_]
 
 _SATURDAY = 5
+_LONGEST_HOLIDAY = np.timedelta64(12, "D")  # A longer break is a gap in the data.
 _SESSIONS_A_YEAR = {5: 252, 6: 302, 7: 365}  # By the number of sessions in a usual week.
 _DAYS_APART = {52: (6, 8), 26: (13, 15), 12: (27, 33), 4: (88, 94), 2: (178, 187), 1: (360, 371)}
 
@@ -62,8 +63,10 @@ def open_dates(calendar: pd.DatetimeIndex, returns: Floats) -> Flags | None:
     weekday_assets = rests & works & (weekends_listed > 2)
     if not weekday_assets.any():
         return None
-    could_be_closed = weekend | listed[:, weekday_assets].any(axis=1)
-    return np.asarray(traded[:, weekday_assets].any(axis=1) | ~could_be_closed)
+    is_open = np.asarray(traded[:, weekday_assets].any(axis=1))
+    opened = pd.Series(calendar).where(is_open)
+    is_holiday = (opened.bfill() - opened.ffill()).to_numpy() <= _LONGEST_HOLIDAY
+    return np.asarray(is_open | ~(weekend | is_holiday))
 
 
 def roll_into_open_dates(returns: Floats, is_open: Flags) -> Floats:

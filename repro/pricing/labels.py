@@ -50,6 +50,8 @@ def last_instant(date: object, calendar: pd.DatetimeIndex) -> pd.Timestamp:
     """
     if isinstance(date, pd.Timestamp) and date.tz is calendar.tz and date.unit == calendar.unit:
         return date
+    if isinstance(date, float | np.floating) and not float(date).is_integer():
+        raise ValueError(f"{date} is not a date, since 2004.10 equals 2004.1; write YYYY-MM")
     if isinstance(date, pd.Period):
         instant = date.end_time
     elif isinstance(date, datetime.datetime | np.datetime64):

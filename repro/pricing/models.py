@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from repro.pricing.baselines.fixed import Fixed
 from repro.pricing.capabilities import METHODS
 from repro.pricing.labels import as_names, distinct_dates, locate
 from repro.pricing.values import as_floats
@@ -55,6 +56,8 @@ def predict(model: object, capability: str, view: View, assets: pd.Index) -> Flo
     what = f"{type(model).__name__}.{method}"
     if not hasattr(model, method):
         raise TypeError(f"the fitted model lacks the capability {capability}: no {what}(view)")
+    if isinstance(model, Fixed) and model.assets is assets:
+        return model.values[None]  # A baseline's answer needs no labels to be matched by.
     answer = getattr(model, method)(view)
     if not isinstance(answer, pd.DataFrame | pd.Series):
         raise TypeError(f"{what} must return a date x asset frame, not {type(answer).__name__}")

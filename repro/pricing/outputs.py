@@ -103,13 +103,15 @@ def group_means(output: PricingOutput, pooled: bool = False) -> tuple[Floats, Fl
     sides = [cells(output.predicted), cells(output.realized)]
     starts = np.zeros(1, np.int64) if pooled or output.protocol == IN_SAMPLE else _groups(output)
     totals = [_group_sums(side, starts) for side in sides]
-    sizes = np.diff(starts, append=len(sides[0]))
-    counts = np.broadcast_to(sizes[:, None], totals[0].shape)
-    if has_gaps(totals[0]) or has_gaps(totals[1]):
+    if has_gaps(totals[0]) or has_gaps(totals[1]) or not sides[0].size:
         both = ~(np.isnan(sides[0]) | np.isnan(sides[1]))
         totals = [_group_sums(np.where(both, side, 0), starts) for side in sides]
         counts = _group_sums(both.astype(np.int64), starts)
-    return ratio(totals[0], counts), ratio(totals[1], counts), counts
+        return ratio(totals[0], counts), ratio(totals[1], counts), counts
+    sizes = np.diff(starts, append=len(sides[0]))[:, None]
+    if len(starts) < len(sides[0]):
+        totals = [total / sizes for total in totals]
+    return totals[0], totals[1], np.broadcast_to(sizes, totals[0].shape)
 
 
 def _groups(output: PricingOutput) -> Ints:

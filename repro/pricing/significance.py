@@ -184,13 +184,14 @@ def _clark_west(
     gains *= 2 * dates / count
     value = float(gains.sum() / dates)
     error, df = _error_of_mean(gains, overlap, lags)
-    alike = is_flat(_largest(lean), _largest(theirs), 8 * dates)
+    alike = is_flat(_norm(lean), _norm(theirs), 8 * dates)
     statistic = np.nan if alike or not error else value / error
     return Difference(value, error, statistic, _upper_tail(statistic, df), dates), scored
 
 
-def _largest(values: Floats) -> float:
-    return float(max(values.max(), -values.min()))
+def _norm(values: Floats) -> float:
+    flat = values.ravel(order="K")
+    return float(np.sqrt(flat @ flat))
 
 
 def _error_of_mean(series: Floats, overlap: int, lags: int | None) -> tuple[float, int | None]:
@@ -233,8 +234,10 @@ def _output_overlap(output: Output, dates: pd.Index) -> int:
 
 
 def _refuse_overlap(returns: Floats) -> None:
-    """Refuse returns that follow their last value. The least overlap gives a correlation of 0.5."""
-    series = np.nansum(returns, axis=1)[~np.isnan(returns).all(axis=1)]
+    """Refuse autocorrelated returns. An overlap of h gives a first autocorrelation of 1 - 1/h."""
+    series = returns[:, 0] if returns.shape[1] == 1 else returns.sum(axis=1)
+    if has_gaps(series):
+        series = np.nansum(returns, axis=1)[~np.isnan(returns).all(axis=1)]
     gaps = series - series.sum() / _enough(len(series))
     linked, total = gaps[1:] @ gaps[:-1], gaps @ gaps
     if linked > max(0.3, 3 / len(series) ** 0.5) * total:

@@ -134,7 +134,12 @@ def test_a_time_of_day_stands_for_itself(end):
 
 @pytest.mark.parametrize(
     ("end", "message"),
-    [(12, "cannot read '12'"), (pd.NaT, "missing date"), ("2000-03-01 00:00Z", "time zone")],
+    [
+        (12, "cannot read '12'"),
+        (2000.10, "write YYYY-MM"),
+        (pd.NaT, "missing date"),
+        ("2000-03-01 00:00Z", "time zone"),
+    ],
 )
 def test_a_bad_end_is_refused(end, message):
     with pytest.raises(ValueError, match=message):
@@ -155,6 +160,20 @@ def test_a_seven_day_asset_leaves_the_stocks_returns_alone(kind, horizon):
     alone = view_of(kind, expected, signal[is_open], horizon)
     for ours, theirs in zip(view.aligned()[1:], alone.aligned()[1:], strict=True):
         assert_close(ours, theirs)
+
+
+def test_a_long_suspension_is_not_a_holiday():
+    returns = panel(70, "ab", freq="D")
+    weekday = returns.index.day_of_week < 5
+    returns["b"] = returns["b"].where(weekday)
+    returns.loc["2000-02-14":"2000-03-10", "b"] = np.nan
+    assert list(TimeSeriesView(returns).calendar) == list(returns.index[weekday])
+
+
+@pytest.mark.parametrize("unit", ["s", "ns"])
+def test_a_month_before_1970_does_not_reach_the_next(unit):
+    dates = pd.date_range("1963-06", periods=4, freq="MS", unit=unit)
+    assert len(TimeSeriesView(pd.Series(0.01, dates)).window(196307).calendar) == 2
 
 
 def test_gaps_in_seven_day_data_are_not_closed_dates():

@@ -10,7 +10,9 @@ from repro.stats.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class _Fixed:
+class Fixed:
+    """One value for each asset."""
+
     assets: pd.Index
     values: Floats
 
@@ -25,21 +27,21 @@ class _Fixed:
         return pd.DataFrame(rows, view.calendar, view.assets, copy=False)
 
 
-class FixedPrices(_Fixed):
+class FixedPrices(Fixed):
     """The same expected returns on every date."""
 
     def expected_returns(self, view: View) -> pd.DataFrame:
         return self._frame(view)
 
 
-class FixedWeights(_Fixed):
+class FixedWeights(Fixed):
     """The same portfolio on every date."""
 
     def to_weights(self, view: View) -> pd.DataFrame:
         return self._frame(view)
 
 
-class FixedForecast(_Fixed):
+class FixedForecast(Fixed):
     """The same forecast on every date."""
 
     def forecast(self, view: View) -> pd.Series:

@@ -72,7 +72,7 @@ def forecast_at_once(
 ) -> Floats | None:
     """Forecast at the positions `rows` from running sums, each from its own (start, stop).
 
-    This equals fitting fold by fold, in a hundredth of the time. It gives None where that is
+    This equals fitting fold by fold, and takes one pass. It gives None where a fit for each fold is
     needed: with several features, or with one that hardly varies in some training window.
     """
     stretch, columns = view.stretch, select_features(view, TimeSeriesView, estimator.features)

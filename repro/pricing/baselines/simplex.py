@@ -1,8 +1,7 @@
 """The best portfolio among those with no short positions."""
 
 import numpy as np
-from scipy.linalg.lapack import dtrtrs
-from scipy.optimize import nnls
+from scipy.linalg.blas import dtrsv
 
 from repro.stats.arrays import Floats
 
@@ -14,9 +13,11 @@ def best_long_weights(means: Floats, root: Floats, least: float = 0) -> Floats:
     to 1: then L'w - b = Av for a matrix A. Non-negative least squares on |Au|² + (sum(u) - 1)²
     gives a multiple u of the best v, so the answer is exact and needs no tolerance.
     """
+    from scipy.optimize import nnls  # It is slow to import, and only these rules need it.
+
     assets = len(means)
     spare = 1 - least * assets
-    target = dtrtrs(root, means, lower=True)[0]
+    target = dtrsv(root, means, lower=True)
     corners = spare * root.T + (least * root.sum(axis=0) - target)[:, None]
     design = np.ones((assets + 1, assets))
     design[:-1] = corners / (np.abs(corners).max() or 1)
