@@ -5,6 +5,7 @@ from repro.panel.hit_rate import directional_hit_rate
 from repro.panel.information import ic
 from repro.panel.pair_accuracy import directional_pair_accuracy
 from repro.panel.premium import fama_macbeth
+from repro.panel.quantiles import quantile_spread
 from repro.panel.result import MetricResult
 from repro.panel.sampling import sample_non_overlapping
 from repro.panel.spread import k_spread
@@ -19,5 +20,6 @@ __all__ = [
     "ic",
     "k_spread",
     "make_cs_panel",
+    "quantile_spread",
     "sample_non_overlapping",
 ]

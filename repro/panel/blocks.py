@@ -14,16 +14,16 @@ _CELLS = 2**15  # A block's scratch arrays then stay in the processor's cache.
 
 def by_date(
     sections: Sections, measure: Callable[..., np.ndarray], *, least: int, fill: float
-) -> np.ndarray:
-    """`measure(*matrices, sizes)` on each date that has `least` rows or more, in time order.
+) -> tuple[Ints, np.ndarray]:
+    """Apply `measure` to each date with `least` rows or more. Returns those dates and the results.
 
-    There is a matrix for each column, with one date a row, filled up on the right with `fill`.
-    Dates of like size share a block, so the filling never outgrows the data.
+    `measure(*matrices, sizes)` gets a matrix for each column, with one date a row, filled up on the
+    right with `fill`. Dates of like size share a block, so the filling never outgrows the data.
     """
-    wanted = sections.sizes >= least
-    sizes, starts = sections.sizes[wanted], first_rows(sections.sizes)[wanted]
+    places = np.flatnonzero(sections.sizes >= least)
+    sizes, starts = sections.sizes[places], first_rows(sections.sizes)[places]
     if not len(sizes):
-        return np.empty(0)
+        return places, np.empty(0)
     order = sizes.argsort(kind="stable")
     sizes, starts = sizes[order], starts[order]
     results = np.concatenate(
@@ -34,7 +34,7 @@ def by_date(
     )
     in_time = np.empty_like(results)
     in_time[order] = results
-    return in_time
+    return places, in_time
 
 
 def _blocks(sizes: Ints) -> Iterator[slice]:
@@ -48,6 +48,7 @@ def _blocks(sizes: Ints) -> Iterator[slice]:
 
 
 def _matrices(columns: list[Floats], starts: Ints, sizes: Ints, fill: float) -> list[Floats]:
+    """A matrix of each column on one block's dates; a view if they are adjacent and of one size."""
     width, first = int(sizes[-1]), int(starts[0])
     stop = first + len(sizes) * width
     if sizes[0] == width and starts[-1] + width == stop:

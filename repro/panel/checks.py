@@ -4,7 +4,7 @@ _EXACT = 2**53
 
 
 def check_exact(name: object, low: int, high: int) -> None:
-    """Distinct integers must stay distinct as floats, or they would count as ties."""
+    """Refuse integers too large for floats to tell apart, which would count as ties."""
     if low < -_EXACT or high > _EXACT:
         raise ValueError(
             f"column {name!r} has integers beyond 2**53, which floats cannot tell apart; "
@@ -13,4 +13,5 @@ def check_exact(name: object, low: int, high: int) -> None:
 
 
 def not_numeric(name: object, kind: object) -> ValueError:
+    """The error for a column that holds something other than numbers."""
     return ValueError(f"column {name!r} must hold numbers, but holds {kind}; convert it first")

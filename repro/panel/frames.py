@@ -10,7 +10,7 @@ from repro.panel.pandas_column import PandasColumn
 from repro.panel.polars_column import PolarsColumn
 from repro.stats.arrays import Floats
 
-DATE, ASSET = "date", "asset_id"
+DATE, ASSET, RETURN, OVERLAP = "date", "asset_id", "forward_return", "overlap_periods"
 
 Frame: TypeAlias = Any
 """A pandas or a polars DataFrame."""
@@ -19,6 +19,7 @@ Column: TypeAlias = PandasColumn | PolarsColumn
 
 
 def column(data: Frame, name: str) -> Column:
+    """The column of that name, which must exist once."""
     is_pandas = _is_pandas(data)
     if name not in data.columns:
         in_index = is_pandas and name in data.index.names
@@ -31,24 +32,30 @@ def column(data: Frame, name: str) -> Column:
 
 
 def keep_rows(data: SameFrame, keep: np.ndarray) -> SameFrame:
+    """A new frame with the rows where `keep` is true."""
     frame: Frame = data
     kept = frame.take(np.flatnonzero(keep)) if _is_pandas(data) else frame.filter(keep)
     return cast(SameFrame, kept)
 
 
-def with_column(data: SameFrame, name: str, values: Floats) -> SameFrame:
-    """A new frame with `values` under `name`. In polars, NaN becomes null."""
+def with_columns(data: SameFrame, columns: dict[str, Floats | int]) -> SameFrame:
+    """A new frame with these columns. A number fills its column; in polars, NaN becomes null."""
     frame: Frame = data
     if _is_pandas(data):
-        return cast(SameFrame, frame.assign(**{name: values}))
-    series = sys.modules["polars"].Series(name, values, nan_to_null=True)
-    return cast(SameFrame, frame.with_columns(series))
+        return cast(SameFrame, frame.assign(**columns))
+    polars = sys.modules["polars"]
+    added = {
+        name: polars.Series(values, nan_to_null=True) if np.ndim(values) else polars.lit(values)
+        for name, values in columns.items()
+    }
+    return cast(SameFrame, frame.with_columns(**added))
 
 
 def _is_pandas(data: Frame) -> bool:
-    """True for pandas and False for polars, which whoever holds such a frame has imported."""
+    """True for a pandas frame, False for a polars frame, and an error for anything else."""
     if isinstance(data, pd.DataFrame):
         return True
+    # polars is optional, and whoever holds one of its frames has already imported it.
     if (polars := sys.modules.get("polars")) and isinstance(data, polars.DataFrame):
         return False
     kind = type(data).__name__

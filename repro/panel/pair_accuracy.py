@@ -6,31 +6,39 @@ import numpy as np
 
 from repro.panel.blocks import by_date
 from repro.panel.frames import Frame
-from repro.panel.result import MetricResult, undefined
+from repro.panel.result import MetricResult, UsedDates
 from repro.panel.sections import cross_sections
 from repro.stats.concordance import count_pairs
 
 
 def directional_pair_accuracy(
     data: Frame,
-    forward_periods: int = 5,
+    forward_periods: int | None = None,
     factor_col: str = "factor",
     return_col: str = "forward_return",
+    *,
+    overlap_periods: int | None = None,
 ) -> MetricResult:
     """The share of same-date pairs of assets in which the higher factor has the higher return.
 
-    value = correct / comparable pairs, pooled over every `forward_periods`-th date. That is
+    value = correct / comparable pairs, pooled over the sampled dates. That is
     (1 + gamma) / 2 for the gamma of Goodman and Kruskal (1954, JASA 49). A pair with equal
     factors or equal returns is not comparable; one tied in both is in all three tie counts.
     The factor and the forward return come from the same row, with no further lag.
 
     There is no test, because the pairs of a date share assets and shocks. `n_obs` counts pairs.
+    The arguments are those of `ic`.
     """
-    sections = cross_sections(data, forward_periods, [factor_col, return_col])
-    counts = by_date(sections, count_pairs, least=2, fill=np.inf).reshape(-1, 5)
+    if forward_periods is not None and overlap_periods is None:
+        overlap_periods = 1  # With a given stride and no test, the overlap decides nothing.
+    sections = cross_sections(data, forward_periods, [factor_col, return_col], overlap_periods)
+    places, counts = by_date(sections, count_pairs, least=2, fill=np.inf)
+    counts = counts.reshape(-1, 5)
     correct, wrong, factor_ties, return_ties, both_ties = map(int, counts.sum(axis=0))
     comparable = counts[:, 0] + counts[:, 1]
-    accuracies = counts[comparable > 0, 0] / comparable[comparable > 0]
+    has_pairs = comparable > 0
+    used = UsedDates(sections, places[has_pairs])
+    accuracies = counts[has_pairs, 0] / comparable[has_pairs]
     pairs = correct + wrong
     metadata = {
         "n_pairs": pairs,
@@ -39,9 +47,9 @@ def directional_pair_accuracy(
         "return_tie_pairs": return_ties,
         "both_tie_pairs": both_ties,
         "mean_per_date_accuracy": float(accuracies.mean()) if pairs else math.nan,
-        **sections.counts(len(accuracies)),
     }
     if not pairs:
         cause = "every pair is tied" if len(counts) else "no sampled date has two usable rows"
-        return undefined(f"no comparable pair: {cause}", metadata)
-    return MetricResult(correct / pairs, None, None, pairs, metadata)
+        return used.undefined(f"no comparable pair: {cause}", metadata)
+    columns = {"value": accuracies, "n_pairs": comparable[has_pairs]}
+    return used.untested(correct / pairs, pairs, columns, metadata)

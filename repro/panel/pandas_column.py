@@ -7,14 +7,19 @@ import numpy as np
 import pandas as pd
 
 from repro.panel.checks import check_exact, not_numeric
+from repro.panel.stand_ins import object_ids, packed_text
 from repro.stats.arrays import Floats, Ints
 
 _NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
-_SAMPLE = 4096
+_LONG = 4096  # Rows, from which it pays to hash stand-ins.
+# Any odd multiplier keeps integers distinct. This one spreads text evenly over a hash table.
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
 class PandasColumn:
+    """What the metrics need of a column, whatever its dtype."""
+
     series: pd.Series
 
     def numbers(self) -> Floats:
@@ -39,25 +44,36 @@ class PandasColumn:
             return np.asarray(values.asi8)
         return np.asarray(values) if isinstance(dtype, np.dtype) and dtype.kind in "iu" else None
 
-    def factorize(self, rows: Ints | slice | None = None) -> tuple[Ints, Any]:
-        """A code for each of `rows` (default: all), -1 for null, and the label of each code."""
+    def largest(self) -> float | None:
+        """The largest number, or None if there is none."""
+        if self.series.dtype.kind not in "iuf":
+            raise not_numeric(self.series.name, f"{self.series.dtype} values")
+        largest = self.series.max()
+        return None if pd.isna(largest) else float(largest)
+
+    def take(self, rows: Ints) -> Any:
+        """The values in these rows, as an array."""
+        return self.series.array.take(rows)
+
+    def factorize(self) -> tuple[Ints, Any]:
+        """A code from 0 for each row, -1 for null, and the label of each code."""
+        return _factorize(self.series.array)
+
+    def codes(self, rows: Ints | slice | None = None) -> Ints:
+        """A code from 0 for each of these rows, and -1 for null."""
         values = self.series.array if rows is None else self.series.array[rows]
-        if not _shares_objects(values):
-            codes, labels = values.factorize()
-            return codes, labels
-        objects, distinct = pd.factorize(_addresses(values))
-        examples = np.empty(len(distinct), dtype=np.intp)
-        examples[objects] = np.arange(len(objects))
-        codes, labels = values[examples].factorize()
-        return codes[objects], labels
+        if len(values) >= _LONG and (packed := packed_text(values)) is not None:
+            packed *= _SCRAMBLE
+            return np.asarray(pd.factorize(packed, size_hint=_LONG)[0])
+        return _factorize(values)[0]
 
     def repeats(self, period: int) -> bool:
         """True only if each value equals the one `period` rows before it."""
-        values = self._comparable()
-        if not isinstance(values, np.ndarray):
-            return bool(values[period:].equals(values[:-period]))
-        values = _addresses(values) if values.dtype == object else values
-        return np.array_equal(values[period:], values[:-period])
+        ids = object_ids(self.series.array)
+        values = self._comparable() if ids is None else ids
+        if isinstance(values, np.ndarray):
+            return np.array_equal(values[period:], values[:-period])
+        return bool(values[period:].equals(values[:-period]))
 
     def rises(self) -> np.ndarray:
         """For each row but the first, True only if it sorts after the row before it."""
@@ -76,14 +92,14 @@ class PandasColumn:
         return np.asarray(values) if isinstance(values, pd.arrays.NumpyExtensionArray) else values
 
 
-def _shares_objects(values: Any) -> bool:
-    """Whether a long array holds Python objects, and a sample of it holds one of them twice."""
-    if len(values) < _SAMPLE or not isinstance(values, pd.arrays.NumpyExtensionArray):
-        return False
-    sample = np.asarray(values)[:: len(values) // _SAMPLE]
-    return sample.dtype == object and len(pd.unique(_addresses(sample))) < len(sample)
-
-
-def _addresses(objects: Any) -> np.ndarray:
-    """The id() of each object. Rows mostly share a few strings, and integers compare faster."""
-    return np.frombuffer(np.ascontiguousarray(objects).data, dtype=np.intp)
+def _factorize(values: Any) -> tuple[Ints, Any]:
+    """pandas' factorize. Where rows share Python objects, each object is hashed only once."""
+    ids = object_ids(values) if len(values) >= _LONG else None
+    if ids is None or pd.Index(ids[:: len(ids) // _LONG]).is_unique:
+        codes, labels = values.factorize()
+        return codes, labels
+    objects, distinct = pd.factorize(ids, size_hint=_LONG)
+    examples = np.empty(len(distinct), dtype=np.intp)
+    examples[objects] = np.arange(len(objects))
+    codes, labels = values[examples].factorize()
+    return codes[objects], labels

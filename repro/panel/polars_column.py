@@ -1,10 +1,11 @@
-"""One column of a polars frame, read without pyarrow. Mirrors `PandasColumn`."""
+"""One column of a polars frame, read without pyarrow."""
 
 import sys
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from repro.panel.checks import check_exact, not_numeric
 from repro.stats.arrays import Floats, Ints
@@ -12,6 +13,8 @@ from repro.stats.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class PolarsColumn:
+    """The methods of `PandasColumn`, which documents them, for a polars series."""
+
     series: Any
 
     def numbers(self) -> Floats:
@@ -28,20 +31,30 @@ class PolarsColumn:
             return None
         return np.asarray(series.to_physical().to_numpy())
 
-    def factorize(self, rows: Ints | slice | None = None) -> tuple[Ints, Any]:
-        polars = sys.modules["polars"]
-        series = self.series if rows is None else self.series[rows]
+    def largest(self) -> float | None:
+        if not self.series.dtype.is_numeric():
+            raise not_numeric(self.series.name, f"{self.series.dtype} values")
+        largest = self.series.max()
+        return None if largest is None else float(largest)
+
+    def take(self, rows: Ints) -> Any:
+        return _labels(self.series[rows])
+
+    def codes(self, rows: Ints | slice | None = None) -> Ints:
+        return (self if rows is None else PolarsColumn(self.series[rows])).factorize()[0]
+
+    def factorize(self) -> tuple[Ints, Any]:
+        polars, series = sys.modules["polars"], self.series
         if series.dtype.is_float():
             series = series.fill_nan(None)
-        labels = series.drop_nulls().unique()
+        labels = series.drop_nulls().unique(maintain_order=True)
         if series.dtype == polars.String:
             codes = series.cast(polars.Enum(labels)).to_physical().cast(polars.Int64)
         elif len(labels):
             codes = series.replace_strict(labels, np.arange(len(labels)), default=-1)
         else:
             return np.full(len(series), -1), []
-        labels = labels.to_numpy() if series.dtype == polars.Datetime else labels.to_list()
-        return np.asarray(codes.fill_null(-1).to_numpy(), np.int64), labels
+        return np.asarray(codes.fill_null(-1).to_numpy(), np.int64), _labels(labels)
 
     def repeats(self, period: int) -> bool:
         return bool(self.series[period:].equals(self.series[:-period]))
@@ -51,3 +64,10 @@ class PolarsColumn:
         if series.dtype.is_float():
             series = series.fill_nan(None)
         return np.asarray((series[1:] > series[:-1]).fill_null(False).to_numpy())
+
+
+def _labels(series: Any) -> Any:
+    """The values as an array that a pandas index accepts. Times keep their zone."""
+    if zone := getattr(series.dtype, "time_zone", None):
+        return pd.DatetimeIndex(series.to_numpy(), tz="UTC").tz_convert(zone)
+    return series.to_numpy()

@@ -1,10 +1,16 @@
-"""What every metric returns."""
+"""What every metric returns, and the test of a mean over dates."""
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
-from repro.stats.arrays import Floats
+import numpy as np
+import pandas as pd
+
+from repro.panel.sections import Sections
+from repro.stats.arrays import Floats, Ints
+from repro.stats.hac import cosine_error, newey_west_error
 from repro.stats.means import plain_error, t_test
 
 
@@ -22,23 +28,110 @@ class MetricResult:
     n_obs: int
     metadata: dict[str, Any]
 
+    @cached_property
+    def per_date(self) -> pd.DataFrame:
+        """A row for each date that was used: its `value`, `n_assets` and the metric's details."""
+        dates, places, columns = vars(self).get("_per_date", ([], [], {"value": np.empty(0)}))
+        return pd.DataFrame(columns, pd.Index(dates, name="date").take(places))
 
-def undefined(reason: str, metadata: dict[str, Any]) -> MetricResult:
-    return MetricResult(math.nan, None, None, 0, metadata | {"reason": reason})
+    @property
+    def series(self) -> pd.Series:
+        """The metric's value on each date that was used."""
+        return self.per_date["value"]
+
+    def _with_dates(self, sections: Sections, places: Ints, columns: dict[str, Any]) -> Self:
+        # Kept outside the fields, so that a result still compares, prints and flattens as numbers.
+        columns = {"value": columns["value"], "n_assets": sections.sizes[places], **columns}
+        vars(self)["_per_date"] = sections.dates, places, columns
+        return self
 
 
-def tested(
-    value: float, n_obs: int, effect: float, error: float, metadata: dict[str, Any]
-) -> MetricResult:
-    """Test `effect` against zero, with one degree of freedom fewer than there are dates."""
-    periods = metadata["n_periods"]
-    metadata = metadata | {"std_error": error}
-    if test := t_test(effect, error, periods - 1):
-        return MetricResult(value, *test, n_obs, metadata)
-    cause = "there is only one date" if periods < 2 else "every date gives the same result"
-    return MetricResult(value, None, None, n_obs, metadata | {"reason": f"no test: {cause}"})
+@dataclass(frozen=True)
+class UsedDates:
+    """The `places` among the sampled dates on which a metric exists, and how to test its mean."""
 
+    sections: Sections
+    places: Ints
+    lags: int | None = None
+    """The Newey-West lags that the caller asked for."""
 
-def mean_over_dates(series: Floats, metadata: dict[str, Any]) -> MetricResult:
-    mean = float(series.mean())
-    return tested(mean, len(series), mean, plain_error(series), metadata)
+    def counts(self) -> dict[str, Any]:
+        """The metadata that all metrics share."""
+        return {
+            "n_periods": len(self.places),
+            "dropped_periods": len(self.sections.sizes) - len(self.places),
+            "dropped_rows_null": self.sections.dropped_rows,
+        }
+
+    @property
+    def _overlap(self) -> float:
+        """The sampled dates that one return spans."""
+        return self.sections.horizon / self.sections.stride
+
+    @property
+    def df(self) -> int:
+        """The degrees of freedom of `error`: under an overlap, one for every two horizons."""
+        if self.lags is None and self._overlap > 1:
+            return int(len(self.places) / (2 * self._overlap))
+        return len(self.places) - 1
+
+    def error(self, series: Floats) -> float:
+        """The standard error of the mean of a series on these dates, or NaN if it has none."""
+        if self.lags is None and self._overlap > 1:
+            return cosine_error(series, self.df) if self.df else math.nan
+        if self.lags is None:
+            return plain_error(series)
+        if self.lags < (needed := math.ceil(self._overlap) - 1):
+            raise ValueError(
+                f"the returns overlap: each spans {self.sections.horizon} dates, so "
+                f"newey_west_lags must be at least {needed}. Leave it out for errors that allow "
+                "for the overlap, or pass overlap_periods=1 to ignore it"
+            )
+        return newey_west_error(series, self.lags)
+
+    def untested(
+        self, value: float, n_obs: int, columns: dict[str, Any], details: dict[str, Any]
+    ) -> MetricResult:
+        """A result with no test. `columns` are those of `per_date`."""
+        result = MetricResult(value, None, None, n_obs, details | self.counts())
+        return result._with_dates(self.sections, self.places, columns)
+
+    def undefined(self, reason: str, details: dict[str, Any] | None = None) -> MetricResult:
+        """The result of a metric that exists on no date."""
+        return self.untested(
+            math.nan, 0, {"value": np.empty(0)}, {**(details or {}), "reason": reason}
+        )
+
+    def tested(
+        self,
+        value: float,
+        n_obs: int,
+        effects: Floats,
+        columns: dict[str, Any],
+        details: dict[str, Any],
+    ) -> MetricResult:
+        """A result whose test is that the mean of `effects`, one for each date, is zero."""
+        error = self.error(effects)
+        details = details | {"std_error": error}
+        if self._overlap > 1:
+            details |= {"overlap_periods": self.sections.horizon, "df": self.df}
+        test = t_test(float(effects.mean()), error, self.df)
+        if not test:
+            return self.untested(value, n_obs, columns, details | {"reason": self._why_no_test()})
+        result = MetricResult(value, *test, n_obs, details | self.counts())
+        return result._with_dates(self.sections, self.places, columns)
+
+    def mean(self, columns: dict[str, Any], details: dict[str, Any]) -> MetricResult:
+        """A result that is the mean of `columns["value"]`, tested against zero."""
+        series = columns["value"]
+        return self.tested(float(series.mean()), len(series), series, columns, details)
+
+    def _why_no_test(self) -> str:
+        if len(self.places) < 2:
+            return "no test: there is only one date"
+        if self.df:
+            return "no test: every date gives the same result"
+        return (
+            f"no test: the returns overlap, and the dates cover less than two horizons of "
+            f"{self.sections.horizon}. If they do not overlap, pass overlap_periods=1"
+        )

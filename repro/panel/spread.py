@@ -6,31 +6,33 @@ import numpy as np
 
 from repro.panel.blocks import by_date
 from repro.panel.frames import Frame
-from repro.panel.result import MetricResult, mean_over_dates, undefined
+from repro.panel.result import MetricResult, UsedDates
 from repro.panel.sections import cross_sections
 from repro.stats.arrays import Floats, Ints, whole_number
 
 
 def k_spread(
     data: Frame,
-    forward_periods: int = 5,
+    forward_periods: int | None = None,
     factor_col: str = "factor",
     return_col: str = "forward_return",
     k: int = 5,
+    *,
+    overlap_periods: int | None = None,
 ) -> MetricResult:
     """The mean forward return of the k highest factors, less that of the k lowest.
 
     Assets tied at the edge of a leg share its remaining places equally, which gives the mean
-    over all ways to break the tie. The spread is averaged over every `forward_periods`-th date
-    with at least 2k assets, and `n_obs` counts those dates. The t-test is that of `ic`.
+    over all ways to break the tie. The spread is averaged over the sampled dates with at least
+    2k assets, and `n_obs` counts them. The t-test and the other arguments are those of `ic`.
     """
     k = whole_number(k, "k")
-    sections = cross_sections(data, forward_periods, [factor_col, return_col])
-    spreads = by_date(sections, partial(_spreads, k=k), least=2 * k, fill=np.nan)
-    metadata = {"k": k, **sections.counts(len(spreads))}
+    sections = cross_sections(data, forward_periods, [factor_col, return_col], overlap_periods)
+    places, spreads = by_date(sections, partial(_spreads, k=k), least=2 * k, fill=np.nan)
+    used = UsedDates(sections, places)
     if not len(spreads):
-        return undefined(f"no sampled date has the {2 * k} assets that k={k} needs", metadata)
-    return mean_over_dates(spreads, metadata)
+        return used.undefined(f"no sampled date has the {2 * k} assets that k={k} needs", {"k": k})
+    return used.mean({"value": spreads}, {"k": k})
 
 
 def _spreads(factors: Floats, returns: Floats, sizes: Ints, k: int) -> Floats:

@@ -51,7 +51,7 @@ def delta_method(
 
     steps = np.maximum(_STEP * np.sqrt(np.abs(matrix.diagonal())), _LEAST_STEP * np.abs(point))
     gradient = np.zeros(len(point))
-    for index in steps.nonzero()[0]:
+    for index in steps.nonzero()[0].tolist():
         step = steps[index]
         gradient[index] = (moved(index, step) - moved(index, -step)) / (2 * step)
     value, variance = moved(0, 0.0), float(gradient @ matrix @ gradient)

@@ -33,7 +33,7 @@ class Design:
 
     @property
     def df_resid(self) -> int:
-        rows, slopes = self.columns.shape
+        rows, slopes = len(self.columns), len(self.whitener)
         return rows - slopes - int(self.means is not None) - self.absorbed
 
     def slopes(self, outcome: Floats) -> Floats:

@@ -58,13 +58,13 @@ def bartlett_products(series: Floats, lags: int) -> Floats:
     count, periods = series.shape
     _check_lags(lags, periods)
     if not lags:
-        return series @ series.T
+        return np.asarray(series @ series.T)
     totals = series.cumsum(axis=1)
     windows = np.empty((count, periods + lags))
     windows[:, :periods] = totals
     windows[:, periods:] = totals[:, -1:]
     windows[:, lags + 1 :] -= totals[:, :-1]
-    return windows @ windows.T / (lags + 1)
+    return np.asarray(windows @ windows.T / (lags + 1))
 
 
 def _one_series(values: ArrayLike) -> Floats:

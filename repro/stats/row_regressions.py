@@ -12,26 +12,32 @@ _ROUNDING = 16 * float(np.finfo(np.float64).eps)
 def row_regressions(regressors: Sequence[Floats], outcome: Floats, sizes: Ints) -> Floats:
     """Regress each row of `outcome` on a constant and the same row of each regressor.
 
-    Row i holds `sizes[i]` values, and is filled up with zeros. Returns a row of coefficients for
-    each, the intercept first, or of NaN where the regressors are collinear. Solves by modified
-    Gram-Schmidt, which is backward stable for least squares (Bjorck, 1967, BIT 7).
+    Row i holds `sizes[i]` values, and is filled up with zeros. Returns a row for each: the
+    intercept, the slopes and R². All are NaN where the regressors are collinear, and R² is where
+    the outcome does not vary. Solves by modified Gram-Schmidt, which is backward stable for least
+    squares (Bjorck, 1967, BIT 7).
     """
     terms = len(regressors)
     columns, means = zip(*(_centred(each, sizes) for each in (*regressors, outcome)), strict=True)
+    totals = [_dot(column, column) for column in columns]
+    noise = (_ROUNDING * sizes) ** 2 * (np.array(totals) + sizes * np.square(means))
     loadings = np.zeros((terms + 1, terms + 2, len(sizes)))
     loadings[0, 1:] = means
+    explained = np.zeros(len(sizes))
     for j, pivot in enumerate(columns[:-1]):
-        squares = _dot(pivot, pivot)
-        noise = (_ROUNDING * sizes) ** 2 * _dot(regressors[j], regressors[j])
-        squares[squares <= noise] = np.nan
+        squares = _dot(pivot, pivot) if j else totals[0]
+        squares[squares <= noise[j]] = np.nan
         for later in range(j + 1, terms + 1):
             loadings[j + 1, later + 1] = loading = _dot(pivot, columns[later]) / squares
             if j + 1 < terms:
                 np.subtract(columns[later], loading[:, None] * pivot, out=columns[later])
-    return _back_substitute(loadings)
+        explained += loadings[j + 1, -1] ** 2 * squares
+    r2 = explained / np.where(totals[-1] > noise[-1], totals[-1], np.nan)
+    return np.column_stack([_back_substitute(loadings), r2])
 
 
 def _centred(values: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+    """Each row less its mean, still filled up with zeros, and the means."""
     means = np.einsum("ij->i", values) / sizes
     gaps = values - means[:, None]
     if sizes.min() < values.shape[1]:

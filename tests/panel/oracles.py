@@ -50,6 +50,16 @@ def spread(section, k):
     return fmean(sum(r for _, r in o[-k:]) / k - sum(r for _, r in o[:k]) / k for o in orders)
 
 
+def quantile_means(section, quantiles):
+    """Each quantile's mean return, over every way to break the ties."""
+    orders = [sorted(order, key=lambda row: row[0]) for order in permutations(section)]
+    places = [i * quantiles // len(section) for i in range(len(section))]
+    return [
+        fmean(r for order in orders for (_, r), q in zip(order, places, strict=True) if q == wanted)
+        for wanted in range(quantiles)
+    ]
+
+
 def t_statistic(values):
     """None where the values hardly vary, so that t would be mostly rounding."""
     if len(values) < 2 or stdev(values) < 1e-6:

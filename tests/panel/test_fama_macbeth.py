@@ -25,6 +25,9 @@ def test_matches_a_line_fitted_to_each_date(rows, stride):
     slopes = [np.polyfit(*zip(*section, strict=True), 1)[0] for section in sections]
     result = fama_macbeth(frame(rows), stride)
     assert result.n_obs == len(slopes)
+    varied = [s for s in sections if len({r for _, r in s}) > 1]
+    r2 = [np.corrcoef(*zip(*section, strict=True))[0, 1] ** 2 for section in varied]
+    assert not r2 or result.metadata["mean_r2"] == pytest.approx(np.mean(r2), abs=1e-12)
     mean = np.mean(slopes) if slopes else math.nan
     assert result.value == pytest.approx(mean, abs=1e-12, nan_ok=True)
     if (t := oracles.t_statistic(slopes)) is not None:
@@ -41,6 +44,9 @@ def test_controls_and_newey_west_errors(data, lags):
         "intercept": intercept.mean(),
         "std_error": newey_west_error(slope, lags),
         "plain_std_error": slope.std(ddof=1) / math.sqrt(30),
+        "intercept_std_error": newey_west_error(intercept, lags),
+        "mean_r2": np.mean([fit.r2 for fit in fits]),
+        "mean_adjusted_r2": np.mean([fit.adjusted_r2 for fit in fits]),
         "slope_size": size.mean(),
         "slope_value": value.mean(),
         "std_error_value": newey_west_error(value, lags),

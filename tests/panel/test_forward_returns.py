@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repro.panel import compute_forward_return, make_cs_panel
+from repro.panel import compute_forward_return, ic, make_cs_panel
 from tests.panel.strategies import frame, panels
 
 prices = st.sampled_from([*range(1, 20), 0, None, math.inf, -math.inf])
@@ -45,3 +45,60 @@ def test_a_horizon_beyond_the_panel_gives_nulls():
 def test_negative_prices_are_refused():
     with pytest.raises(ValueError, match="negative prices"):
         compute_forward_return(make_cs_panel(2, 4).assign(price=-1.0))
+
+
+def stocks_and_a_coin():
+    """Weekday stocks with a holiday, a gap and a late listing, and an asset that never closes."""
+    days = pd.date_range("2022-01-01", periods=70)
+    data = make_cs_panel(4, 70).assign(date=days.repeat(4))
+    is_coin = data["asset_id"] == "A0000"
+    is_open = (data["date"].dt.day_of_week < 5) & (data["date"] != "2022-01-17")
+    in_gap = (data["asset_id"] == "A0001") & (data["date"] == "2022-02-02")
+    unlisted = (data["asset_id"] == "A0002") & (data["date"] < "2022-02-28")
+    return data[is_open & ~(is_coin | in_gap | unlisted)], data[is_coin], data
+
+
+DATE_TYPES = {
+    "datetimes": lambda dates: dates,
+    "text": lambda dates: dates.astype(str),
+    "dates": lambda dates: dates.dt.date,
+    "periods": lambda dates: dates.dt.to_period("D"),
+    "yyyymmdd": lambda dates: dates.dt.strftime("%Y%m%d").astype(int),
+    "day numbers": lambda dates: (dates - pd.Timestamp(0)).dt.days,
+}
+
+
+@pytest.mark.parametrize("kind", DATE_TYPES)
+@pytest.mark.parametrize("closed_days_are_rows", [False, True])
+def test_a_seven_day_asset_leaves_the_stocks_returns_alone(kind, closed_days_are_rows):
+    stocks, coin, every_day = stocks_and_a_coin()
+    data = pd.concat([stocks, coin])
+    if closed_days_are_rows:
+        data = every_day.assign(price=data["price"])
+    together = compute_forward_return(data.assign(date=DATE_TYPES[kind](data["date"])))
+    apart = pd.concat([compute_forward_return(stocks), compute_forward_return(coin)])
+    np.testing.assert_array_equal(together["forward_return"][apart.index], apart["forward_return"])
+    assert set(together["overlap_periods"]) == {7}
+
+
+@pytest.mark.parametrize("step", ["B", "ME"])
+def test_gaps_at_random_give_no_asset_a_calendar_of_its_own(step):
+    dates = pd.date_range("2020-01-01", periods=30, freq=step)
+    data = make_cs_panel(300, 30).assign(date=dates.repeat(300))
+    gapped = data.sample(frac=0.75, random_state=0)
+    returns = compute_forward_return(gapped, 2)["forward_return"].dropna()
+    assert returns.equals(compute_forward_return(data, 2)["forward_return"][returns.index])
+
+
+def test_polars_dates_have_weekdays_too():
+    data = pd.concat(stocks_and_a_coin()[:2])
+    columns = {"date": data["date"].dt.date, "asset_id": data["asset_id"], "price": data["price"]}
+    returns = compute_forward_return(pl.DataFrame({k: list(v) for k, v in columns.items()}))
+    np.testing.assert_array_equal(
+        returns["forward_return"], compute_forward_return(data)["forward_return"]
+    )
+
+
+def test_a_default_sample_does_not_fall_on_every_saturday():
+    data = compute_forward_return(pd.concat(stocks_and_a_coin()[:2]))
+    assert set(ic(data).series.index.day_name()) == {"Monday"}

@@ -7,7 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repro.panel import directional_hit_rate, fama_macbeth, ic, make_cs_panel
+from repro.panel import (
+    compute_forward_return,
+    directional_hit_rate,
+    fama_macbeth,
+    ic,
+    make_cs_panel,
+)
+from repro.panel.stand_ins import packed_text
 
 KINDS = [
     *((pd, kind) for kind in (object, "string", "category", "Int64", float)),
@@ -62,7 +69,7 @@ def test_a_duplicate_on_a_later_date_of_a_balanced_panel(kind):
 def test_a_shuffled_panel_in_which_each_asset_lives_for_one_date():
     data = make_cs_panel(5, 100).rename(columns={"price": "forward_return"})
     sparse = data.assign(asset_id=range(len(data))).sample(frac=1, random_state=0)
-    assert ic(sparse, 1) == ic(data, 1)
+    assert ic(sparse, 1) == ic(data, 1, overlap_periods=1)
     with pytest.raises(ValueError, match="positions 7 and 500"):
         ic(pd.concat([sparse, sparse[7:8]]), 1)
 
@@ -99,3 +106,23 @@ def test_keys_and_dates_too_many_for_narrow_integers():
         data = pd.DataFrame(columns | {"asset_id": np.r_[: 2 * count - 1, 0]})
         result = fama_macbeth(data, 1)
         assert (result.value, result.n_obs) == ((count - 1) / 2, count)
+
+
+@given(st.lists(st.text("ab\0é", max_size=5), min_size=1, max_size=9), st.integers(0, 2))
+def test_packed_arrow_strings_are_equal_exactly_when_the_strings_are(texts, skipped):
+    pytest.importorskip("pyarrow")
+    parts = [pd.Series(part, dtype="string[pyarrow]") for part in (texts, texts[:skipped])]
+    for values in (parts[0].array[skipped:], pd.concat(parts).array):
+        packed = packed_text(values)
+        if len(values) and all(0 < len(text.encode()) <= 8 and "\0" not in text for text in values):
+            assert list(pd.factorize(packed)[0]) == list(values.factorize()[0])
+        else:
+            assert packed is None
+
+
+def test_a_shuffled_panel_long_enough_for_two_threads():
+    data = compute_forward_return(make_cs_panel(400, 300), 1)
+    shuffled = data.sample(frac=1, random_state=0)
+    assert ic(shuffled) == ic(data)
+    with pytest.raises(ValueError, match="positions 7 and 120000"):
+        ic(pd.concat([shuffled, shuffled[7:8]]))

@@ -23,6 +23,7 @@ def assert_matches_brute_force(rows, stride):
     assert (result.stat, result.p_value, result.n_obs) == (None, None, total["n_pairs"])
     assert result.metadata["n_periods"] == len(accuracies)
     assert result.metadata["dropped_periods"] == len(dates) - len(accuracies)
+    assert list(result.series) == accuracies
     if accuracies:
         assert result.value == total["n_correct_pairs"] / total["n_pairs"]
         assert result.metadata["mean_per_date_accuracy"] == pytest.approx(fmean(accuracies), 1e-12)

@@ -1,0 +1,149 @@
+"""How many dates each forward return spans, and so how far the returns overlap.
+
+A return over h dates shares all but one of its steps with the next date's. So its change from one
+date to the next is the step that enters less the step that leaves, and the step that enters now
+leaves h dates later. Those changes therefore have an autocorrelation of -1/2 at lag h, and none at
+other lags. Neither an asset's own mean nor a trend leaves that mark.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.fft import next_fast_len
+from scipy.special import stdtr
+
+from repro.panel.frames import OVERLAP, Frame, column
+from repro.panel.keys import Keys
+from repro.stats.arrays import Floats, whole_number
+
+# The search starts on a few dates and assets, and widens only while it finds nothing.
+_FIRST_DATES, _FIRST_ROWS, _ASSETS = 32, 2000, 64
+_LEAST_PAIRS = 100
+_LEVEL = 1e-4  # The chance of seeing a correlation at one lag where there is none.
+_MARK = -0.4  # Of the -1/2, at a lag and its lower neighbour together.
+_SPILL = -0.1  # At the lag after the mark, where a return ends between two dates of the grid.
+_PERSISTENT, _FADED, _WANDERING = 0.25, 0.05, 0.8  # Autocorrelations of the returns themselves.
+
+
+def carried_horizon(data: Frame) -> int | None:
+    """The horizon that `compute_forward_return` wrote into the frame, if it is there."""
+    if OVERLAP not in data.columns:
+        return None
+    longest = column(data, OVERLAP).largest()
+    return None if longest is None else whole_number(int(longest), f"column {OVERLAP!r}")
+
+
+def find_horizon(keys: Keys, returns: Floats, carried: int | None) -> int:
+    """The number of the panel's dates that a return spans; 1 if the returns do not overlap.
+
+    The data outrank the horizon that the frame carries, which goes stale when dates are filtered
+    out or the returns are replaced. Returns that never stop overlapping span all the dates.
+    """
+    table = np.empty((0, 0))
+    for table in _widening_tables(keys, returns, carried or 1):
+        is_whole = len(table) == len(keys.grid.sizes)
+        if seen := _marked_lag(table, is_whole):
+            return carried if carried and abs(seen - carried) <= carried / 10 else seen
+    return carried or _fading_lag(table, bool((returns < 0).any() and (returns > 0).any()))
+
+
+def _widening_tables(keys: Keys, returns: Floats, horizon: int) -> Iterator[Floats]:
+    """Returns by date and asset, on ever more dates around the middle, and last on all of them."""
+    sizes = keys.grid.sizes
+    if sizes.sum() < _LEAST_PAIRS:
+        return
+    width = min(int(sizes[len(sizes) // 2]), _ASSETS)
+    length = max(_FIRST_DATES, _FIRST_ROWS // width, 3 * horizon)
+    while 2 * length < len(sizes):
+        start = (len(sizes) - length) // 2
+        yield _table(keys, returns, slice(start, start + length))
+        length *= 4
+    yield _table(keys, returns, slice(None))
+
+
+def _table(keys: Keys, returns: Floats, dates: slice) -> Floats:
+    """The returns on these dates of the assets that have the most of them; NaN for none."""
+    rows, sizes = keys.rows_on(dates), keys.grid.sizes[dates]
+    assets, values = keys.assets_of(rows), returns[rows]
+    known = np.isfinite(values) & (assets >= 0)
+    counts = np.bincount(assets[known], minlength=1)
+    chosen = np.argsort(-counts, kind="stable")[: min(_ASSETS, np.count_nonzero(counts))]
+    column_of = np.full(assets.max() + 2, -1)
+    column_of[chosen] = np.arange(len(chosen))
+    columns = column_of[assets]
+    kept = np.flatnonzero(known & (columns >= 0))
+    table = np.full((len(sizes), len(chosen)), np.nan)
+    table[sizes.cumsum().searchsorted(kept, "right"), columns[kept]] = values[kept]
+    return table
+
+
+def _marked_lag(table: Floats, is_whole: bool) -> int | None:
+    """The lag at which the changes in the returns bear the mark of an overlap, if it is clear."""
+    changes = _Series(table[1:] - table[:-1])
+    correlations = changes.autocorrelations
+    lag = int(correlations.argmin())
+    if not 0 < lag < len(correlations) - 1:
+        return None
+    before, at, after = correlations[lag - 1 : lag + 2]
+    if at + min(before, after, 0) > _MARK or not changes.is_clear(lag):
+        return None
+    if after > _SPILL:
+        return lag
+    if changes.is_clear(lag + 1):
+        return lag + 1
+    return lag if is_whole else None
+
+
+def _fading_lag(table: Floats, has_both_signs: bool) -> int:
+    """The lag at which the returns stop resembling their past, for those that bear no clear mark.
+
+    Ranks and signs of returns are such, and so are returns over more than half of the panel. A
+    column that keeps one sign and never fades is a level, such as investment, and not a return.
+    """
+    levels = _Series(table)
+    correlations = levels.autocorrelations
+    if len(correlations) < 2 or correlations[1] < _PERSISTENT or not levels.is_clear(1):
+        return 1
+    if len(faded := np.flatnonzero(correlations < _FADED)):
+        return int(faded[0])
+    return len(table) if has_both_signs and correlations[1] > _WANDERING else 1
+
+
+class _Series:
+    """Columns of values in time order, with gaps, and their pooled autocorrelations.
+
+    `autocorrelations` runs from lag 0 to half the dates. First each date loses its mean, where it
+    has several assets, and each column is scaled and clipped. So no one shock, asset or outlier
+    decides them.
+    """
+
+    def __init__(self, table: Floats) -> None:
+        known = ~np.isnan(table)
+        values, present = np.where(known, table, 0), known.sum(axis=1)
+        means = np.where(present > 2, values.sum(axis=1) / np.maximum(present, 1), 0)
+        np.subtract(values, means[:, None], out=values, where=known)
+        scale = np.sqrt(np.square(values).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+        self.values = (values / np.where(scale > 0, scale, 1)).clip(-4, 4)
+        self.autocorrelations = np.zeros(1)
+        if self.values.any():
+            self.pairs = _lagged_products(known).round()
+            moments = _lagged_products(self.values) / np.maximum(self.pairs, 1)
+            enough = self.pairs >= min(_LEAST_PAIRS, self.pairs[0] / 4)
+            self.autocorrelations = np.where(enough, moments / moments[0], 0)
+
+    def is_clear(self, lag: int) -> bool:
+        """Whether the correlation at this lag is beyond chance, by a t-test over the dates."""
+        products = np.einsum("ij,ij->i", self.values[lag:], self.values[:-lag])
+        products = products[products != 0]
+        if self.pairs[lag] < _LEAST_PAIRS or len(products) < 4 or not products.std():
+            return False
+        t = abs(products.mean()) / products.std() * (len(products) - 1) ** 0.5
+        return bool(stdtr(len(products) - 1, -t) < _LEVEL)
+
+
+def _lagged_products(values: np.ndarray) -> Floats:
+    """For each lag up to half the rows, the sum of values[t] * values[t + lag] over all columns."""
+    lags = len(values) // 2 + 2
+    length = next_fast_len(len(values) + lags, real=True)
+    spectrum = np.fft.rfft(values, length, axis=0)
+    return np.fft.irfft(np.square(np.abs(spectrum)).sum(axis=1), length)[:lags]
