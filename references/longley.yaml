@@ -1,9 +1,9 @@
 source: >-
-  NIST Statistical Reference Datasets, Longley, certified coefficients (second-hand; the 16
+  NIST Statistical Reference Datasets, Longley, certified values (second-hand; the 16
   public-domain rows of Longley (1967) as statsmodels ships them)
 notes: >-
-  The band is one part in a billion: a stable solver comes within 1e-11, and the normal equations
-  miss by 4e-8.
+  The coefficients' band is one part in a billion: a stable solver comes within 1e-11, and the normal
+  equations miss by 4e-8. The other values keep 14 digits, and are held to 11.
 run: repro.studies.longley:coefficients
 params:
   columns: [TOTEMP, GNPDEFL, GNP, UNEMP, ARMED, POP, YEAR]
@@ -32,3 +32,17 @@ expect:
   ARMED: {value: -1.03322686717359, rel: 1e-9}
   POP: {value: -0.0511041056535807, rel: 1e-9}
   YEAR: {value: 1829.15146461355, rel: 1e-9}
+  sd[intercept]: {value: 890420.383607373, rel: 1e-11}
+  sd[GNPDEFL]: {value: 84.9149257747669, rel: 1e-11}
+  sd[GNP]: {value: 0.334910077722432E-01, rel: 1e-11}
+  sd[UNEMP]: {value: 0.488399681651699, rel: 1e-11}
+  sd[ARMED]: {value: 0.214274163161675, rel: 1e-11}
+  sd[POP]: {value: 0.226073200069370, rel: 1e-11}
+  sd[YEAR]: {value: 455.478499142212, rel: 1e-11}
+  residual_sd: {value: 304.854073561965, rel: 1e-11}
+  r2: {value: 0.995479004577296, rel: 1e-11}
+  ss_regression: {value: 184172401.944494, rel: 1e-11}
+  ms_regression: {value: 30695400.3240823, rel: 1e-11}
+  ss_residual: {value: 836424.055505915, rel: 1e-11}
+  ms_residual: {value: 92936.0061673238, rel: 1e-11}
+  F: {value: 330.285339234588, rel: 1e-11}

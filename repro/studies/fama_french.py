@@ -13,7 +13,9 @@ def table4(factors: Path, start: str, end: str) -> pd.DataFrame:
     """Mean, standard deviation and t-statistic of each factor's monthly percent return."""
     returns = read_french(factors).loc[start:end].drop(columns="RF")
     mean, sd = returns.mean(skipna=False), returns.std(skipna=False)
-    return pd.DataFrame({"mean": mean, "sd": sd, "t": mean / sd * np.sqrt(len(returns))})
+    return _in_sample(
+        pd.DataFrame({"mean": mean, "sd": sd, "t": mean / sd * np.sqrt(len(returns))})
+    )
 
 
 def table5(
@@ -24,4 +26,10 @@ def table5(
     excess = read_french(portfolios).loc[start:end].sub(drivers["RF"], axis=0)
     tests = [grs_test(excess, drivers[["Mkt-RF", "SMB", *model.split()]]) for model in models]
     rows = [(test.statistic, np.abs(test.alphas).mean()) for test in tests]
-    return pd.DataFrame(rows, index=models, columns=["grs", "avg_abs_alpha"])
+    return _in_sample(pd.DataFrame(rows, index=models, columns=["grs", "avg_abs_alpha"]))
+
+
+def _in_sample(table: pd.DataFrame) -> pd.DataFrame:
+    """State the protocol: both tables are estimated on the whole window that they describe."""
+    table.attrs["protocol"] = "in_sample"
+    return table
