@@ -69,12 +69,14 @@ def ours(feature: str, shape: Shape, seed: int) -> Callable[[], object]:
     if feature == "make_cs_panel":
         return partial(panel.make_cs_panel, shape.assets, shape.dates, seed)
     data = shape.polars(seed) if shape.kind == "polars" else shape.pandas(seed)
+    if feature == "ic series":
+        return lambda: panel.ic(data, 1).series
     stride = 5 if feature in ("compute_forward_return", "sample_non_overlapping") else 1
     return partial(getattr(panel, feature), data, stride)
 
 
 def factrix(feature: str, shape: Shape, seed: int) -> Callable[[], object]:
-    from factrix import datasets, preprocess
+    from factrix import datasets, metrics, preprocess
 
     warnings.simplefilter("ignore")
     if feature == "make_cs_panel":
@@ -82,6 +84,10 @@ def factrix(feature: str, shape: Shape, seed: int) -> Callable[[], object]:
     data = shape.polars(seed)
     if feature == "compute_forward_return":
         return partial(preprocess.compute_forward_return, data.drop("forward_return"), 5)
+    if feature == "ic series":
+        return partial(import_module("factrix.metrics.ic").compute_ic, data)
+    if feature == "quantile_spread":
+        return partial(metrics.quantile_spread, data, overlap_periods=1)
     module = import_module(f"factrix.metrics.{feature.replace('fama_macbeth', 'fm_beta')}")
     if feature == "fama_macbeth":
         return lambda: module.fm_beta(module.compute_fm_betas(data)["factor"])
@@ -151,6 +157,10 @@ CONTESTS = [
     ),
     *(contest(feature, TENFOLD, max_mb=2000) for feature in (*COMPANIONS, "fama_macbeth")),
     *(contest("fama_macbeth", shape) for shape in (SMALL, USUAL, ODD, BY_ASSET)),
+    contest(PAIRS, Shape(130, 3000, "shuffled"), 25),
+    *(contest("fama_macbeth", shape) for shape in (Shape(130, 3000, "shuffled"), SHUFFLED)),
+    *(contest("quantile_spread", shape) for shape in (SMALL, USUAL, ODD)),
+    contest("ic series", USUAL),
     contest("ic", BY_ASSET),
     contest("directional_hit_rate", SHUFFLED),
     Contest(

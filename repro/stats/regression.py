@@ -64,15 +64,19 @@ def least_squares(
 
     columns, x_mean = _centred(columns, intercept, groups)
     outcome, y_mean = _centred(outcome, intercept, groups)
+    total = _squares(outcome)
+    if is_flat(np.sqrt(total / rows), y_mean, rows).any():
+        # What is left may be only the rounding of the mean, which a second pass takes out.
+        outcome, rounding = _centred(outcome, intercept, groups)
+        y_mean, total = y_mean + rounding, _squares(outcome)
+        total[is_flat(np.sqrt(total / rows), y_mean, 1)] = np.nan
     means = x_mean if intercept and groups is None else None
     design = Design(columns, *factorise(columns, x_mean), means, groups)
     coefficients = slopes = design.slopes(outcome)
     if means is not None:
         coefficients = np.concatenate([[y_mean - means @ slopes], slopes])
-    total = _squares(outcome)
     residuals = np.subtract(outcome, columns @ slopes, out=outcome)
-    flat = is_flat(np.sqrt(total / rows), y_mean, rows)
-    r2 = 1 - _squares(residuals) / np.where(flat, np.nan, total)
+    r2 = 1 - _squares(residuals) / total
     adjusted = adjust_r2(r2, rows, terms - min(constants, 1), intercept=constants > 0)
 
     robust = None

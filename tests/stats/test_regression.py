@@ -60,6 +60,12 @@ def test_the_inputs_are_left_alone():
     assert (y == Y).all()
 
 
+def test_r2_tells_a_small_spread_on_a_large_level_from_a_constant():
+    x = np.tile([0.0, 1.0], 5000)
+    assert least_squares(x, 1e12 + x / 4).r2 == pytest.approx(1)
+    assert np.isnan(least_squares(x, np.full(len(x), 1e12 + 0.1)).r2)
+
+
 def test_edge_cases():
     assert np.isnan(least_squares(X, 0.1 + np.spacing(0.1) * (Y > 0)).r2)
     assert np.isnan(least_squares(X[:3], Y[:3]).adjusted_r2)
