@@ -1,0 +1,199 @@
+"""Find the stretches of a sheet that are laid out as tables."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from repro.documents.pdf.captions import PANEL, Caption
+from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.sheets import Rule, Sheet
+
+Item = TextLine | Rule
+
+_WIDEST_GAP = 3.2
+"""In ems, between the lines of a table that no rules hold together."""
+_MOST_ENCLOSED_PROSE = 8
+_NOTE = re.compile(
+    r"(notes?|notas?|sources?|significance|signif\.|legend|abbreviations)\b|\*|†|‡|\^\{"
+    r"|(\S+ ){0,4}(standard[- ]errors?|t[- ]statistics?|p[- ]values?) .*(parenthes|bracket)",
+    re.I,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The lines and rules of a table on one sheet, from top to bottom."""
+
+    sheet: Sheet
+    items: tuple[Item, ...]
+    notes: tuple[TextLine, ...] = ()
+
+    @cached_property
+    def lines(self) -> list[TextLine]:
+        return [item for item in self.items if isinstance(item, TextLine)]
+
+    @cached_property
+    def left(self) -> float:
+        return min(item.left for item in self.items)
+
+    @cached_property
+    def right(self) -> float:
+        return max(item.right for item in self.items)
+
+    @property
+    def top(self) -> float:
+        return self.items[0].y
+
+    @property
+    def bottom(self) -> float:
+        return self.items[-1].y
+
+    @cached_property
+    def frame(self) -> list[Rule]:
+        """The rules that run across the table, and not just under a heading."""
+        rules = [item for item in self.items if isinstance(item, Rule)]
+        return [rule for rule in rules if self._is_across(rule)]
+
+    def _is_across(self, rule: Rule) -> bool:
+        # Panels that are stacked under one caption may differ in width, so look only nearby.
+        near = sorted(self.lines, key=lambda line: abs(line.y - rule.y))[:4]
+        return rule.right - rule.left > 0.4 * (self.right - self.left) and all(
+            rule.left - line.size < line.left and line.right < rule.right + 2 * line.size
+            for line in near
+            if line.is_split
+        )
+
+    def spans(self, item: Item) -> bool:
+        """Whether an item stands at least partly over or under the table."""
+        return item.left < self.right and self.left < item.right
+
+
+def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[Body]:
+    """Grow a body from each line of numbers, and then from each rule that is left."""
+    items: list[Item] = sorted([*sheet.lines, *sheet.rules], key=lambda item: item.y)
+    places = {item: place for place, item in enumerate(items)}
+    barriers: set[Item] = {line for caption in captions for line in caption.lines}
+    barriers |= {line for line in sheet.lines if line.size > 1.15 * text_size and not line.is_split}
+    seeds: list[Item] = [line for line in sheet.lines if line.is_split and line.has_values]
+    seeds.sort(key=lambda line: line.left - line.right)
+    seeds += [rule for rule in sheet.rules if rule.right - rule.left > 8 * text_size]
+    bodies = []
+    tried: set[Item] = set()
+    for seed in seeds:
+        if seed in tried or seed in barriers:
+            continue
+        grown = _grow(items, places[seed], barriers, text_size)
+        tried.update(grown)
+        if body := _trimmed(Body(sheet, tuple(grown))):
+            barriers.update(body.items)
+            bodies.append(body)
+    bodies.sort(key=lambda body: min(line.order for line in body.lines))
+    return [Body(sheet, b.items, _notes(b, barriers, text_size)) for b in bodies]
+
+
+def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) -> list[Item]:
+    """What stands over and under an item, as far as a caption, a paragraph or a wide gap."""
+    seed = items[start]
+    size = seed.size if isinstance(seed, TextLine) else text_size
+    left, right = seed.left, seed.right
+    taken = {start}
+    for _ in range(3):  # What is taken in may be wider, and so reach more.
+        width = right - left
+        for step in (-1, 1):
+            ahead = range(start + step, len(items) if step == 1 else -1, step)
+            beside = [place for place in ahead if items[place].left < right and left < items[place].right]
+            rules = [item for item in (items[place] for place in taken) if isinstance(item, Rule)]
+            count = _reach(seed, [items[place] for place in beside], rules, barriers, size)
+            taken.update(beside[:count])
+        for item in (items[place] for place in taken):
+            if isinstance(item, Rule) or item.is_split:
+                left, right = min(left, item.left), max(right, item.right)
+        if right - left == width and _ > 0:
+            break
+    return [items[place] for place in sorted(taken)]
+
+
+def _reach(seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float) -> int:
+    """How many of the items ahead belong to the table."""
+    last_y, count = seed.y, 0
+    while count < len(ahead) and ahead[count] not in barriers:
+        item = ahead[count]
+        is_prose = isinstance(item, TextLine) and item.is_prose and not PANEL.match(item.text)
+        if is_prose or abs(item.y - last_y) > _WIDEST_GAP * size:
+            enclosed = _enclosed(ahead[count:], last_y, rules, barriers, size)
+            if not enclosed:
+                break
+            count += enclosed - 1
+        item = ahead[count]
+        if isinstance(item, Rule):
+            rules.append(item)
+        last_y, count = item.y, count + 1
+    return count
+
+
+def _enclosed(ahead: list[Item], y: float, rules: list[Rule], barriers: set[Item], size: float) -> int:
+    """How many items lead up to the table's next rule or row. 0 if none is near."""
+    prose = 0
+    for count, item in enumerate(ahead, 1):
+        if item in barriers or prose > _MOST_ENCLOSED_PROSE or abs(item.y - y) > 8 * size:
+            break
+        if isinstance(item, Rule):
+            if any(abs(r.left - item.left) + abs(r.right - item.right) < 3 for r in rules):
+                return count
+        elif item.is_prose:
+            prose += 1
+            if rules and item.right - item.left > max(r.right - r.left for r in rules) + size:
+                break
+        elif item.is_split and item.has_values and 0 < prose <= 2 and abs(item.y - y) < 2 * size:
+            return count
+        y = item.y
+    return 0
+
+
+def _trimmed(body: Body) -> Body | None:
+    """The body without the loose lines at its ends, or None if it is no table."""
+    items = body.items
+    rows = [line for line in body.lines if _is_row(line, body)]
+    if len(rows) < 2 and not (rows and len(body.frame) >= 2):
+        return None
+    solid = {*rows, *body.frame}
+    ends = [place for place, item in enumerate(items) if item in solid]
+    first, last = ends[0], ends[-1]
+    # A footnote's rule, or the rule of a running head, is not the table's.
+    while first and isinstance(line := items[first - 1], TextLine):
+        is_heading = items[ends[0]] in rows and line.left > body.left + 3 * line.size
+        is_near = items[first].y - line.y < (2.5 if PANEL.match(line.text) else 1.6) * line.size
+        if not is_near or not (PANEL.match(line.text) or (is_heading and not line.is_prose)):
+            break
+        first -= 1
+    if body.frame and items[last] in rows:
+        closing = items.index(body.frame[-1])
+        after = [item for item in items[closing:] if isinstance(item, TextLine)]
+        if len(body.frame) > 1 and not any(line.has_values and line in rows for line in after):
+            last = closing
+    return Body(body.sheet, items[first : last + 1])
+
+
+def _is_row(line: TextLine, body: Body) -> bool:
+    if re.match(r"notes?:|\*", line.text, re.I):
+        return False
+    return line.is_split or (line.has_values and line.left > body.left + 2 * line.size)
+
+
+def _notes(body: Body, barriers: set[Item], text_size: float) -> tuple[TextLine, ...]:
+    """The lines under a table that start as notes do, or are set in small type."""
+    below = sorted(
+        (line for line in body.sheet.lines if line.y > body.bottom and body.spans(line)),
+        key=lambda line: line.y,
+    )
+    notes: list[TextLine] = []
+    y = body.bottom
+    for line in below:
+        gap = (line.y - y) / line.size
+        goes_on = notes and gap < 1.6 and abs(line.size - notes[-1].size) < 0.3
+        is_small = line.size < 0.93 * text_size and gap < (2 if notes else 2.6)
+        if line in barriers or not (goes_on or is_small or (_NOTE.match(line.text) and gap < 3.5)):
+            break
+        notes.append(line)
+        y = line.y
+    return tuple(notes)

@@ -1,0 +1,103 @@
+"""Find the captions of tables and figures on a sheet."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.sheets import Rule, Sheet
+
+_START = re.compile(
+    r"(?i:(?:(?:online|internet|web|appendix|supplementa\w+|extended data) )*"
+    r"(?:(?P<table>table(?:au)?|tab\.|tabla|tabel\w{0,2}|cuadro|quadro|exhibit)"
+    r"|fig(?:ure|ura|\.)|abbildung|algorithm|listing)) ?"
+    r"(?P<number>(?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-]\d+)*[A-Za-z]?|(?:[A-Z]\.)?[IVXL]+|[A-Z])"
+    r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
+)
+_CONTINUED = re.compile(r"\b(continu(ed|ation|es)|cont[.’']?d?)\b", re.I)
+PANEL = re.compile(r"(?i:panel|part) [A-Z\d]+\b|\([a-z]\) \w|[A-H][.:)] \w")
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    lines: tuple[TextLine, ...]
+    of_table: bool
+    number: str
+    text: str
+
+    @property
+    def is_continuation(self) -> bool:
+        return bool(_CONTINUED.search(self.text[:25]) or _CONTINUED.search(self.text[-15:]))
+
+
+def caption_start(line: TextLine) -> re.Match[str] | None:
+    """Matches `Table 2: Wages` and `TABLE II`, but not `Table 2 shows` or a list of tables."""
+    found = _START.match(line.text)
+    if not found or re.search(r"(\. ?){5}", line.text):
+        return None
+    title = found["title"]
+    if found["mark"] or not title or title[0].isupper() or _CONTINUED.search(title[:12]):
+        return found
+    return None
+
+
+def find_captions(sheet: Sheet) -> list[Caption]:
+    captions = []
+    for index, line in enumerate(sheet.lines):
+        found = caption_start(line)
+        if not found:
+            continue
+        if index and found["mark"] != ":" and _ends_sentence(sheet.lines[index - 1], line):
+            continue
+        lines = [line]
+        for after in sheet.lines[index + 1 : index + 30]:
+            is_title = len(lines) == 1 and not found["title"]
+            if not _goes_on(lines[-1], after, sheet.rules, 2.6 if is_title else 1.6):
+                break
+            lines.append(after)
+        text = joined([found["title"], *(more.text for more in lines[1:])])
+        captions.append(Caption(tuple(lines), bool(found["table"]), found["number"], text))
+    return captions
+
+
+def _ends_sentence(before: TextLine, line: TextLine) -> bool:
+    """Whether a line break has put the end of `... as shown in Table 2.` at the start of a line."""
+    return (
+        before.is_prose
+        and 0 < line.y - before.y < 2.5 * line.size
+        and abs(before.size - line.size) < 0.2
+        and -0.5 < (before.left - line.left) / line.size < 3
+        and before.text[-1] not in ".!?"
+    )
+
+
+def _goes_on(before: TextLine, line: TextLine, rules: list[Rule], pitch: float) -> bool:
+    return (
+        0 < line.y - before.y < pitch * before.size
+        and overlap(before, line)
+        and not (line.is_split or PANEL.match(line.text) or caption_start(line))
+        and not any(
+            before.y < rule.y < line.y and overlap(rule, line) and rule.right - rule.left > 60
+            for rule in rules
+        )
+    )
+
+
+class Extent(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+
+
+def overlap(one: Extent, other: Extent) -> bool:
+    """Whether one stands at least partly over the other."""
+    return one.left < other.right and other.left < one.right
+
+
+def joined(lines: Iterable[str]) -> str:
+    """The lines of a paragraph as one, with the words that line ends split put together."""
+    text = "\n".join(line for line in lines if line)
+    text = re.sub(r"(?<=[^\W\d_])-\n(?=[a-z])", "", text)
+    return re.sub(r"(?<=\w[-–])\n", "", text).replace("\n", " ")

@@ -1,0 +1,172 @@
+"""Give each table its caption, and put together the parts of a table that goes on."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from repro.documents.pdf.bodies import Body, find_bodies
+from repro.documents.pdf.captions import Caption, find_captions
+from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.sheets import Sheet
+
+_MOST_DESCRIPTION_LINES = 25
+_GOES_ON = re.compile(r"continu(ed|es)", re.I)
+
+
+@dataclass(eq=False)
+class Float:
+    """One table of the paper. It has no bodies if it was printed as a picture."""
+
+    page: int
+    captions: list[Caption] = field(default_factory=list)
+    bodies: list[Body] = field(default_factory=list)
+    description: list[TextLine] = field(default_factory=list)
+    """The paragraph that some journals put between a caption and its table."""
+
+
+@dataclass(frozen=True)
+class _Link:
+    """A caption that could be a body's."""
+
+    caption: Caption
+    body: Body
+    is_above: bool
+    distance: float
+    between: list[TextLine]
+
+
+def text_size(sheets: list[Sheet]) -> float:
+    """The size of the type that most of the running text is set in."""
+    sizes: Counter[float] = Counter()
+    for sheet in sheets:
+        for line in sheet.lines:
+            sizes[round(line.size, 1)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def find_floats(sheets: list[Sheet]) -> list[Float]:
+    """The tables of a paper, in the order of its pages."""
+    size = text_size(sheets)
+    captions = {sheet: find_captions(sheet) for sheet in sheets}
+    bodies = {sheet: find_bodies(sheet, captions[sheet], size) for sheet in sheets}
+    links = _choose([link for s in sheets for link in _links(captions[s], bodies[s])])
+    floats: list[Float] = []
+    for sheet in sheets:
+        for body in bodies[sheet]:
+            link, last = links.get(body), floats[-1] if floats else None
+            if link and not link.caption.of_table:
+                continue
+            if not (last and _continues(last, body, link)):
+                if not link and not _stands_alone(body):
+                    continue
+                floats.append(Float(sheet.page))
+            floats[-1].bodies.append(body)
+            if link:
+                floats[-1].captions.append(link.caption)
+                floats[-1].description += link.between
+    numbers = {caption.number for found in floats for caption in found.captions}
+    for sheet in sheets:
+        for caption in captions[sheet]:
+            if caption.of_table and caption.text and caption.number not in numbers:
+                numbers.add(caption.number)
+                floats.append(Float(sheet.page, [caption]))
+    return sorted(floats, key=lambda found: found.page)
+
+
+def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
+    """Each body with the caption over it and the one under it, if nothing else is nearer."""
+    links = []
+    for body in bodies:
+        others = [other for other in bodies if other is not body and body.spans(other.lines[0])]
+        others = [o for o in bodies if o is not body and o.left < body.right and body.left < o.right]
+        for caption in captions:
+            first, last = caption.lines[0], caption.lines[-1]
+            is_above = first.y < body.top
+            top, bottom = (last.y, body.top) if is_above else (body.bottom, first.y)
+            between = [
+                line
+                for line in body.sheet.lines
+                if top < line.y < bottom and body.spans(line) and line not in body.notes
+            ]
+            if (
+                not _in_one_column(caption, body)
+                or any(top < other.top < bottom for other in others)
+                or any(c.lines[0] in between for c in captions)
+                or len(between) > (_MOST_DESCRIPTION_LINES if is_above and caption.of_table else 3)
+            ):
+                continue
+            notes = [] if is_above else body.notes
+            heights = sorted([top, bottom, *(line.y for line in [*between, *notes])])
+            widest = max(b - a for a, b in zip(heights, heights[1:], strict=False)) / first.size
+            if widest < 6:
+                distance = widest + 2 * min(len(between), 2)
+                links.append(_Link(caption, body, is_above, distance, between))
+    return links
+
+
+def _in_one_column(caption: Caption, body: Body) -> bool:
+    """A short caption at the margin may miss a narrow, centred table, but a paragraph spans both."""
+    start = caption.lines[0]
+    return any(body.spans(line) for line in caption.lines) or any(
+        line.is_prose and line.left < start.right and start.left < line.right and body.spans(line)
+        for line in body.sheet.lines
+    )
+
+
+def _choose(links: list[_Link]) -> dict[Body, _Link]:
+    """Pair captions and bodies: first where there is no choice, then as this paper's habit is."""
+    chosen: dict[Body, _Link] = {}
+    choices = Counter(link.caption for link in links)
+    sure = [link for link in links if choices[link.caption] == 1 and link.caption.of_table]
+    habit_is_above = 2 * sum(link.is_above for link in sure) >= len(sure)
+
+    def rank(link: _Link) -> tuple[bool, float]:
+        unusual = link.is_above != (habit_is_above and link.caption.of_table)
+        penalty = (2 if unusual else 0) + (0 if choices[link.caption] == 1 else 2)
+        return not link.caption.of_table and choices[link.caption] > 0, link.distance + penalty
+
+    used: set[Caption] = set()
+    for link in sorted(links, key=rank):
+        if link.body not in chosen and link.caption not in used:
+            chosen[link.body] = link
+            used.add(link.caption)
+    return chosen
+
+
+def _continues(last: Float, body: Body, link: _Link | None) -> bool:
+    """Whether a body is a further panel or a further page of the table before it."""
+    before = last.bodies[-1]
+    turned_page = body.sheet.page == before.sheet.page + 1
+    if link and last.captions:
+        same = link.caption.number == last.captions[0].number
+        again = link.caption.is_continuation or link.caption.text in ("", last.captions[0].text)
+        return same and again and (turned_page or body.sheet is before.sheet)
+    if link and link.is_above:
+        return False
+    own = {*before.notes, *(line for caption in last.captions for line in caption.lines)}
+    after = [line for line in _beside(before) if line.y > before.bottom and line not in own]
+    if body.sheet is before.sheet:
+        between = [line for line in after if line.y < body.top]
+        closed = any(before.bottom < c.lines[0].y < body.top for c in last.captions)
+        near = body.top - max([before.bottom, *(n.y for n in before.notes)]) < 6 * body.lines[0].size
+        return near and not closed and len(between) <= 2 and all(
+            not line.is_prose and line.size < 1.15 * body.lines[0].size for line in between
+        )
+    over = [line for line in _beside(body) if line.y < body.top]
+    is_closed = any(caption.lines[0].y > before.bottom for caption in last.captions[-1:])
+    return (
+        turned_page
+        and not is_closed
+        and all(_GOES_ON.search(line.text) or line.size < before.lines[0].size for line in after)
+        and all(_GOES_ON.search(line.text) for line in over)
+    )
+
+
+def _beside(body: Body) -> list[TextLine]:
+    return [line for line in body.sheet.lines if body.spans(line)]
+
+
+def _stands_alone(body: Body) -> bool:
+    """Whether a body with no caption is surely a table, and no plot, formula or list."""
+    rows = [line for line in body.lines if line.is_split and line.has_values]
+    return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

@@ -1,0 +1,189 @@
+"""Join positioned characters into words and lines, and tell a table's line from a sentence's.
+
+Distances are measured in ems, that is, in the size of the line's type.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from statistics import median
+
+from repro.documents.grid import Word
+
+_WORD_GAP = 0.14
+_CELL_GAP = 0.62
+"""Wider than a space, even in a typewriter font."""
+_NUMBERS_GAP = 0.38
+"""Two numbers are two cells as soon as they are clearly more than a space apart."""
+
+_NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+]? ?[$€£]? ?[-−–]?[.,]?\d")
+_BARE_NUMBER = re.compile(r"[(\[]?[-−–+]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
+_PROSE_WORD = re.compile(r"[^\W\d_]{2}")
+_ACCENTS = dict(zip("´`¨˜ˆˇ˘˚¯", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u030a\u0304", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+_SPELLING = str.maketrans(
+    # A glyph that the font does not name may be a minus sign, so it must stay in sight.
+    dict.fromkeys(map(chr, range(32)), "\ufffd")
+    # PDFium's marks for a hyphen that ends a line.
+    | dict.fromkeys("\x02\ufffe\xad", "-")
+    # TeX's bitmap fonts give only a glyph's place in the T1 encoding.
+    | {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—"}
+    | {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "∗": "*"}
+)
+
+
+@dataclass(slots=True)
+class Span:
+    """Characters that touch, on one baseline and in one size."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    spaced: bool
+    """Whether a space character stands before it."""
+
+    def is_continued_at(self, left: float, y: float) -> bool:
+        gap = (left - self.right) / self.size
+        return -1 < gap < _WORD_GAP and abs(y - self.y) < 0.05 * self.size
+
+
+@dataclass(frozen=True, eq=False)
+class TextLine:
+    """Words that were typeset one after another on one baseline, `y`."""
+
+    words: tuple[Word, ...]
+    y: float
+    size: float
+    order: int
+    """Its place among the lines of its sheet, as they were typeset."""
+
+    @property
+    def left(self) -> float:
+        return self.words[0].left
+
+    @property
+    def right(self) -> float:
+        return self.words[-1].right
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
+    def pieces(self) -> tuple[Word, ...]:
+        """The words, joined wherever only a space parts them: in a table, its cells."""
+        groups = [[self.words[0]]]
+        for before, word in pairwise(self.words):
+            gap = (word.left - before.right) / self.size
+            numbers = _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text)
+            if gap > (_NUMBERS_GAP if numbers else _CELL_GAP):
+                groups.append([])
+            groups[-1].append(word)
+        return tuple(
+            Word(" ".join(word.text for word in group), group[0].left, group[-1].right)
+            for group in groups
+        )
+
+    @cached_property
+    def is_split(self) -> bool:
+        """Whether it has cells, and not just the even, wide spaces of justified text."""
+        if len(self.pieces) == 1:
+            return False
+        gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.words)]
+        if any(is_number(piece.text) for piece in self.pieces[1:]) and not self._is_wordy:
+            return True
+        return max(gaps) > 1.9 or (max(gaps) > 0.9 and not self._is_wordy)
+
+    @cached_property
+    def has_values(self) -> bool:
+        """Whether it has a cell with a number in it, other than the label of a row."""
+        if len(self.pieces) == 1:
+            return bool(_BARE_NUMBER.fullmatch(self.text))
+        return self.is_split and any(is_number(piece.text) for piece in self.pieces[1:])
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return self._is_wordy and not self.is_split
+
+    @cached_property
+    def _is_wordy(self) -> bool:
+        plain = sum(bool(_PROSE_WORD.search(word.text)) for word in self.words)
+        gaps = [b.left - a.right for a, b in pairwise(self.words)]
+        return plain >= 6 and plain >= 0.6 * len(self.words) and median(gaps) < 0.7 * self.size
+
+    def laid_flat(self) -> "TextLine":
+        """This line as one narrow word on the sheet where it reads upwards."""
+        word = Word(self.text, self.y - 0.7 * self.size, self.y + 0.2 * self.size)
+        return TextLine((word,), -self.left, self.size, -1)
+
+
+def is_number(text: str) -> bool:
+    """Whether a cell starts with a number, and has few letters after it."""
+    return bool(_NUMBER.match(text)) and len(_PROSE_WORD.findall(text)) <= 2
+
+
+def text_lines(spans: list[Span]) -> list[TextLine]:
+    """Follow the spans in their order, and start a line wherever they leave the baseline.
+
+    Typesetters finish one column of a page before they start the next, so no line crosses both.
+    """
+    groups: list[list[Span]] = []
+    base = spans[0]
+    for span in spans:
+        if groups and _stays_on_line(span, groups[-1][-1], base):
+            groups[-1].append(span)
+            if span.size > 1.1 * base.size:
+                base = span
+        else:
+            groups.append([span])
+            base = span
+    return [_line(group, order) for order, group in enumerate(groups)]
+
+
+def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
+    small, large = sorted([span.size, base.size])
+    is_script = small < 0.9 * large
+    near = span.left - before.right < large or span.size > base.size
+    reach = 0.6 if is_script and near else 0.25
+    # A subscript starts again under a superscript.
+    start = before.left if before.size < 0.9 * base.size else before.right
+    return abs(span.y - base.y) < reach * large and span.left > start - large
+
+
+def _line(spans: list[Span], order: int) -> TextLine:
+    largest = max(span.size for span in spans)
+    base = max((s for s in spans if s.size > 0.9 * largest), key=lambda span: len(span.text))
+    words: list[Word] = []
+    before = None
+    for span in spans:
+        text = _spelt(span.text)
+        raised = span.size < 0.9 * base.size and base.y - span.y > 0.15 * base.size
+        if raised:
+            text = f"^{{{text}}}"
+        gap = (span.left - words[-1].right) / base.size if words else 1.0
+        if before is None or span.spaced or gap >= (0.2 if raised else _WORD_GAP):
+            words.append(Word(text, span.left, span.right))
+        else:
+            head = words[-1].text
+            if raised and head.endswith("}") and before.size < 0.9 * base.size:
+                head, text = head[:-1], text[2:]
+            elif head[-1].isdigit() and _NUMBER.match(text) and span.size < 0.9 * before.size:
+                head += " "  # Small digits beside a number are not more of its digits.
+            words[-1] = Word(head + text, words[-1].left, max(span.right, words[-1].right))
+        before = span
+    return TextLine(tuple(words), base.y, base.size, order)
+
+
+def _spelt(text: str) -> str:
+    """Plain letters for ligatures, and for the accents that TeX prints apart from their letter."""
+    if text.isascii() and text.isprintable():
+        return text
+    # PDFium gives a character beyond 16 bits as two halves.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_SPELLING)
+    text = _LOOSE_ACCENT.sub(lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], text)
+    return unicodedata.normalize("NFC", text)

@@ -1,0 +1,88 @@
+"""Find what a page carries in its margins: page numbers, running heads and line numbers."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+from repro.documents.pdf.captions import caption_start
+from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.sheets import Sheet
+
+_PAGE_NUMBER = re.compile(r"(page )?[-–— ]*([A-Z]{1,2}[-–.]?)?(\d{1,4}|[ivxl]+)[-–— ]*((of|/) ?\d+)?", re.I)
+
+
+def without_margins(sheets: list[Sheet]) -> tuple[list[Sheet], dict[Sheet, list[TextLine]]]:
+    """The sheets without their margins, and the lines that were taken from each."""
+    sheets = [_without_line_numbers(sheet) for sheet in sheets]
+    edges = {sheet: _edge_lines(sheet) for sheet in sheets}
+    seen = Counter(key for lines in edges.values() for key in {_key(line) for line in lines})
+    cleared, taken = [], {}
+    for sheet in sheets:
+        margin = [
+            line
+            for line in edges[sheet]
+            if _PAGE_NUMBER.fullmatch(line.text)
+            or (seen[_key(line)] >= 2 and _is_running_head(line, sheet))
+        ]
+        lines = [line for line in sheet.lines if line not in margin]
+        rules = [
+            rule
+            for rule in sheet.rules
+            if not any(
+                abs(rule.y - line.y) < line.size and not _PAGE_NUMBER.fullmatch(line.text)
+                for line in margin
+            )
+        ]
+        cleared.append(replace(sheet, lines=lines, rules=rules))
+        taken[cleared[-1]] = margin
+    return cleared, taken
+
+
+def _key(line: TextLine) -> tuple[str, int]:
+    return re.sub(r"\d+", "", line.text).strip(), round(line.y)
+
+
+def _edge_lines(sheet: Sheet) -> list[TextLine]:
+    """The first and the last printed line, if white space sets them off from the rest."""
+    found: list[TextLine] = []
+    for direction in (1, -1):
+        lines = sorted(sheet.lines, key=lambda line: direction * line.y)
+        edge = [line for line in lines if abs(line.y - lines[0].y) < 2]
+        rest = lines[len(edge) :]
+        if not rest or abs(rest[0].y - edge[0].y) > 1.6 * edge[0].size:
+            found += [line for line in edge if line not in found]
+    return found
+
+
+def _is_running_head(line: TextLine, sheet: Sheet) -> bool:
+    """A long table repeats its caption and its header on each page, but those are no margin."""
+    is_first = all(other.y > line.y - 2 for other in sheet.lines)
+    beyond = any(rule.y < line.y if is_first else rule.y > line.y for rule in sheet.rules)
+    is_row = len(line.pieces) > 3 or (line.has_values and re.search(r"\d[.,]\d", line.text))
+    return not (beyond or is_row or caption_start(line))
+
+
+def _without_line_numbers(sheet: Sheet) -> Sheet:
+    """Drop the numbers that count the lines of a manuscript under review."""
+    counted = [
+        line
+        for line in sheet.lines
+        if line.words[0].text.isdecimal()
+        and len(line.pieces[0].text) == len(line.words[0].text) < 6
+        and (len(line.pieces) == 1 or not line.has_values)
+    ]
+    steps = [(a, b) for a, b in pairwise(counted) if int(b.words[0].text) - int(a.words[0].text) == 1]
+    numbered = {line for step in steps for line in step}
+    others = [line for line in sheet.lines if line not in numbered]
+    left = min((line.left for line in others if line.is_prose), default=float("inf"))
+    right = max((line.right for line in others if line.is_prose), default=float("inf"))
+    numbered = {line for line in numbered if not left < line.words[0].right < right}
+    if len(numbered) < 15 or not any(line.is_prose or len(line.words) > 8 for line in sheet.lines):
+        return sheet
+    lines = [
+        replace(line, words=line.words[1:]) if line in numbered else line
+        for line in sheet.lines
+        if line not in numbered or len(line.words) > 1
+    ]
+    return replace(sheet, lines=lines)
