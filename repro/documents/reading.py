@@ -22,6 +22,7 @@ MAX_LINE = 20_000
 """Of delimited or spaced text."""
 FORMATS = {
     ".pdf": "pdf",
+    ".tex": "manuscript",
     ".docx": "docx",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",

@@ -101,7 +101,9 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
         width = right - left
         for step in (-1, 1):
             ahead = range(start + step, len(items) if step == 1 else -1, step)
-            beside = [place for place in ahead if items[place].left < right and left < items[place].right]
+            beside = [
+                place for place in ahead if items[place].left < right and left < items[place].right
+            ]
             rules = [item for item in (items[place] for place in taken) if isinstance(item, Rule)]
             count = _reach(seed, [items[place] for place in beside], rules, barriers, size)
             taken.update(beside[:count])
@@ -113,7 +115,9 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
     return [items[place] for place in sorted(taken)]
 
 
-def _reach(seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float) -> int:
+def _reach(
+    seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float
+) -> int:
     """How many of the items ahead belong to the table."""
     last_y, count = seed.y, 0
     while count < len(ahead) and ahead[count] not in barriers:
@@ -131,7 +135,9 @@ def _reach(seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item]
     return count
 
 
-def _enclosed(ahead: list[Item], y: float, rules: list[Rule], barriers: set[Item], size: float) -> int:
+def _enclosed(
+    ahead: list[Item], y: float, rules: list[Rule], barriers: set[Item], size: float
+) -> int:
     """How many items lead up to the table's next rule or row. 0 if none is near."""
     prose = 0
     for count, item in enumerate(ahead, 1):

@@ -185,7 +185,9 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
     return min(best.values(), key=lambda choice: choice[0])[1]
 
 
-def _choices(piece: Piece, row: Row, columns: list[_Column], free: range) -> list[tuple[range, float]]:
+def _choices(
+    piece: Piece, row: Row, columns: list[_Column], free: range
+) -> list[tuple[range, float]]:
     """The spans that a cell could have, each with how badly it fits."""
     middle = (piece.left + piece.right) / 2
     near = min(free, key=lambda n: abs((columns[n].left + columns[n].right) / 2 - middle))

@@ -77,8 +77,9 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
     """Each body with the caption over it and the one under it, if nothing else is nearer."""
     links = []
     for body in bodies:
-        others = [other for other in bodies if other is not body and body.spans(other.lines[0])]
-        others = [o for o in bodies if o is not body and o.left < body.right and body.left < o.right]
+        others = [
+            o for o in bodies if o is not body and o.left < body.right and body.left < o.right
+        ]
         for caption in captions:
             first, last = caption.lines[0], caption.lines[-1]
             is_above = first.y < body.top
@@ -148,9 +149,14 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
     if body.sheet is before.sheet:
         between = [line for line in after if line.y < body.top]
         closed = any(before.bottom < c.lines[0].y < body.top for c in last.captions)
-        near = body.top - max([before.bottom, *(n.y for n in before.notes)]) < 6 * body.lines[0].size
-        return near and not closed and len(between) <= 2 and all(
-            not line.is_prose and line.size < 1.15 * body.lines[0].size for line in between
+        near = (
+            body.top - max([before.bottom, *(n.y for n in before.notes)]) < 6 * body.lines[0].size
+        )
+        return (
+            near
+            and not closed
+            and len(between) <= 2
+            and all(not line.is_prose and line.size < 1.15 * body.lines[0].size for line in between)
         )
     over = [line for line in _beside(body) if line.y < body.top]
     is_closed = any(caption.lines[0].y > before.bottom for caption in last.captions[-1:])

@@ -21,7 +21,9 @@ _NUMBERS_GAP = 0.38
 _NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+]? ?[$€£]? ?[-−–]?[.,]?\d")
 _BARE_NUMBER = re.compile(r"[(\[]?[-−–+]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
 _PROSE_WORD = re.compile(r"[^\W\d_]{2}")
-_ACCENTS = dict(zip("´`¨˜ˆˇ˘˚¯", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u030a\u0304", strict=True))
+_ACCENTS = dict(
+    zip("´`¨˜ˆˇ˘˚¯", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u030a\u0304", strict=True)
+)
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 _SPELLING = str.maketrans(
     # A glyph that the font does not name may be a minus sign, so it must stay in sight.
@@ -97,7 +99,15 @@ class TextLine:
         gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.words)]
         if any(is_number(piece.text) for piece in self.pieces[1:]) and not self._is_wordy:
             return True
-        return max(gaps) > 1.9 or (max(gaps) > 0.9 and not self._is_wordy)
+        if max(gaps) > 1.9 or (max(gaps) > 0.9 and not self._is_wordy):
+            return True
+        # Justified text has one width of space, and a wider one only after punctuation.
+        wide = max(2 * sorted(gaps)[len(gaps) // 4], _CELL_GAP)
+        ends = (word.text[-1] for word in self.words)
+        return (
+            sum(gap > wide and end not in ".,:;?!" for gap, end in zip(gaps, ends, strict=False))
+            > 1
+        )
 
     @cached_property
     def has_values(self) -> bool:

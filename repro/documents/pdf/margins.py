@@ -9,7 +9,9 @@ from repro.documents.pdf.captions import caption_start
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Sheet
 
-_PAGE_NUMBER = re.compile(r"(page )?[-–— ]*([A-Z]{1,2}[-–.]?)?(\d{1,4}|[ivxl]+)[-–— ]*((of|/) ?\d+)?", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(page )?[-–— ]*([A-Z]{1,2}[-–.]?)?(\d{1,4}|[ivxl]+)[-–— ]*((of|/) ?\d+)?", re.I
+)
 
 
 def without_margins(sheets: list[Sheet]) -> tuple[list[Sheet], dict[Sheet, list[TextLine]]]:
@@ -72,7 +74,9 @@ def _without_line_numbers(sheet: Sheet) -> Sheet:
         and len(line.pieces[0].text) == len(line.words[0].text) < 6
         and (len(line.pieces) == 1 or not line.has_values)
     ]
-    steps = [(a, b) for a, b in pairwise(counted) if int(b.words[0].text) - int(a.words[0].text) == 1]
+    steps = [
+        (a, b) for a, b in pairwise(counted) if int(b.words[0].text) - int(a.words[0].text) == 1
+    ]
     numbered = {line for step in steps for line in step}
     others = [line for line in sheet.lines if line not in numbered]
     left = min((line.left for line in others if line.is_prose), default=float("inf"))

@@ -110,7 +110,9 @@ def _paragraphs(lines: list[TextLine], kind: Kind) -> list[list[TextLine]]:
     for line in lines[1:]:
         before = paragraphs[-1][-1]
         ended = re.search(r"[.!?:][)”’\"]?(\^\{.*\})?$", before.text)
-        is_set_off = line.left > before.left + 0.7 * line.size or before.right < line.right - line.size
+        is_set_off = (
+            line.left > before.left + 0.7 * line.size or before.right < line.right - line.size
+        )
         if (
             not -0.5 < (line.y - before.y) / line.size < 2.6
             or (ended and is_set_off)

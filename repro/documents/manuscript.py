@@ -1,0 +1,139 @@
+r"""A LaTeX manuscript as one source: its `\input` files put in place, and its macros expanded.
+
+Nothing is run, and no file outside the project is opened.
+"""
+
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from repro.documents.grid import Grid
+from repro.documents.latex import latex_grids
+from repro.documents.latex_source import expand, without_comments
+from repro.readers.text import ReadError, decode
+
+MAX_BYTES = 2_000_000
+"""Of each file. `latex_source` limits what inputs and macros add in all."""
+MAX_INPUTS = 2_000
+
+_PROJECT_MARKS = (".git", "pyproject.toml", "references")
+_IMPORT = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^{}]*?)/?\}\s*\{")
+_WRAPPING = re.compile(r"\\(?:documentclass|usepackage)\s*(?:\[[^][]*\])?\s*\{[^{}]*\}")
+_MISSING = re.compile(r"\\missinginput\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    source: str
+    """Without comments. `latex.latex_grids` finds its tables and the lines that they take up."""
+    files: tuple[Path, ...]
+    """The main file and every file that it includes, as resolved paths."""
+    missing: tuple[str, ...]
+    """What the document's body includes but is not there."""
+
+
+def read_manuscript(path: Path, without: Collection[Path] = ()) -> Manuscript:
+    """Read a manuscript. The files in `without`, which are resolved paths, count as empty."""
+    return _read(path, _Includer(path.resolve(), without))
+
+
+def read_grids(path: Path) -> list[Grid]:
+    r"""Every table of a manuscript, and then one with no rows for each `\input` that is missing.
+
+    A table in an included file has the line of the main file's `\input`.
+    """
+    manuscript = _read(path, _Includer(path.resolve(), (), on_one_line=True))
+    return latex_grids(manuscript.source) + [
+        Grid((), number=name, caption=f"\\input{{{name}}} names a file that is not there")
+        for name in manuscript.missing
+    ]
+
+
+def depends_on(path: Path, grid: Grid, files: Collection[Path]) -> bool:
+    """Whether a manuscript takes any part of one of its tables from one of `files`."""
+    resolved = {file.resolve() for file in files}
+    if resolved.isdisjoint(read_manuscript(path).files):
+        return False
+    others = latex_grids(read_manuscript(path, without=resolved).source)
+    return path.resolve() in resolved or _texts(grid) not in map(_texts, others)
+
+
+def _texts(grid: Grid) -> list[str]:
+    return [box.text for row in grid.rows for box in row.boxes if box.text]
+
+
+def project_folder(path: Path) -> Path:
+    """The nearest folder over a file that is a project's, or else the working folder or its own."""
+    too_wide = {Path.home(), *Path.home().parents}
+    folders = [folder for folder in path.resolve().parents if folder not in too_wide]
+    marked = (f for f in folders if any((f / mark).exists() for mark in _PROJECT_MARKS))
+    return next(marked, Path.cwd() if Path.cwd() in folders else path.resolve().parent)
+
+
+@dataclass
+class _Includer:
+    """Gives the source of each file that a manuscript names, and remembers which it opened."""
+
+    main: Path
+    without: Collection[Path]
+    on_one_line: bool = False
+    opened: list[Path] = field(default_factory=list)
+    count: int = 0
+
+    def __call__(self, name: str) -> str:
+        self.count += 1
+        if self.count > MAX_INPUTS:
+            raise ReadError(f"a manuscript may include {MAX_INPUTS:,} files at most")
+        path = self._find(name.strip('"'))
+        if path is None:
+            return "\\missinginput{" + re.sub(r"[{}\\%]", "", name) + "}"
+        self.opened.append(path)
+        if path in self.without:
+            return ""
+        try:
+            source = _source(path)
+        except ReadError as error:
+            raise ReadError(f"in {name}, line {max(error.line, 1)}: {error}") from None
+        # A file that also compiles alone, as with the packages standalone and subfiles.
+        head, _, body = source.partition(r"\end{document}")[0].rpartition(r"\begin{document}")
+        source = (_WRAPPING.sub("", head) + body).partition(r"\endinput")[0].rstrip("\n")
+        if self.on_one_line:
+            return re.sub(r"\n\s*\n", r" \\par ", source).replace("\n", " ")
+        return source
+
+    def _find(self, name: str) -> Path | None:
+        """LaTeX looks beside the main file. Some packages look beside the including file too."""
+        project = project_folder(self.main)
+        folders = [self.main.parent, *(path.parent for path in self.opened[::-1]), project]
+        for folder in dict.fromkeys(folders):
+            for spelling in (f"{name}.tex", name):
+                path = (folder / spelling).resolve()
+                inside = path.is_relative_to(project)
+                if not inside and folder == self.main.parent:
+                    raise ReadError(
+                        f"\\input{{{name}}} leads outside the project {project}, and is not followed"
+                    )
+                if inside and not _is_hidden(path.relative_to(project)) and os.path.isfile(path):
+                    return path
+        return None
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
+
+
+def _read(path: Path, includer: _Includer) -> Manuscript:
+    source = expand(_source(path), includer)
+    missing = _MISSING.findall(source.rpartition(r"\begin{document}")[2])
+    files = dict.fromkeys([includer.main, *includer.opened])
+    return Manuscript(_MISSING.sub("", source), tuple(files), tuple(dict.fromkeys(missing)))
+
+
+def _source(path: Path) -> str:
+    if path.stat().st_size > MAX_BYTES:
+        raise ReadError(f"a LaTeX file may have {MAX_BYTES:,} bytes at most")
+    source = without_comments(re.sub(r"\r\n?", "\n", decode(path.read_bytes())).replace("\0", ""))
+    source = source.replace(r"\InputIfFileExists", r"\input")
+    return _IMPORT.sub(lambda found: f"\\input{{{found[1] or '.'}/", source)
