@@ -10,6 +10,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 EPSILON = float(np.finfo(np.float64).eps)
+_LABELLED = (pd.Series, pd.DataFrame)
 
 
 def whole_number(value: object, name: str, least: int = 1) -> int:
@@ -35,7 +36,7 @@ def finite_columns(values: ArrayLike, name: str) -> Floats:
 
 def check_same_rows(*inputs: object) -> None:
     """Refuse pandas objects whose row labels differ, since rows are paired by position."""
-    indexes = [each.index for each in inputs if isinstance(each, pd.Series | pd.DataFrame)]
+    indexes = [each.index for each in inputs if isinstance(each, _LABELLED)]
     if not all(index.equals(indexes[0]) for index in indexes[1:]):
         raise ValueError("the inputs have different row labels; align them first")
 

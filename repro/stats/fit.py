@@ -153,7 +153,7 @@ class LeastSquares:
         if len(targets) not in (1, len(weights)):
             raise ValueError(f"equals has {len(targets)} values for {len(weights)} restrictions")
         gaps = weights @ self._single(self.coefficients) - targets
-        return wald_test(gaps, weights @ self._setup.design.to_coefficients(), self._meat)
+        return wald_test(gaps, weights @ self._bread, self._meat)
 
     def delta_method(self, function: Callable[[dict[Any, float]], float]) -> Estimate:
         """A function of the coefficients, which it gets by name, and its standard error."""
@@ -191,9 +191,12 @@ class LeastSquares:
         return self._meat.df if self._setup.use_t else math.inf
 
     @cached_property
+    def _bread(self) -> Floats:
+        return self._setup.design.to_coefficients()
+
+    @cached_property
     def _covariance(self) -> Floats:
-        bread = self._setup.design.to_coefficients()
-        return bread @ self._meat.matrix @ bread.T
+        return self._bread @ self._meat.matrix @ self._bread.T
 
     @cached_property
     def _errors(self) -> Floats:

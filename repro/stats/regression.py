@@ -1,7 +1,7 @@
 """Ordinary least squares."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -106,12 +106,15 @@ def _centred(values: Floats, intercept: bool, groups: Ints | None) -> tuple[Floa
 
 
 def _parts(clusters: Any) -> Sequence[Any]:
+    """The columns of labels in `clusters`, whose row labels must be those of `x`."""
     return clusters[:2] if isinstance(clusters, list | tuple) else [clusters]
 
 
 def _names(x: Any) -> Sequence[Hashable] | None:
-    name = getattr(x, "name", None) if np.ndim(x) == 1 else None
-    return [name] if name else getattr(x, "columns", None)
+    """The column names of a frame, or the name of a series."""
+    if hasattr(x, "columns"):
+        return cast(Sequence[Hashable], x.columns)
+    return [x.name] if getattr(x, "name", None) else None
 
 
 def _squares(columns: Floats) -> Floats:

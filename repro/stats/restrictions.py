@@ -29,6 +29,8 @@ class FTest:
 
 def restriction_matrix(restrictions: Any, names: Sequence[Hashable]) -> Floats:
     """A row of weights for each restriction, given as a name, a mapping or a row of numbers."""
+    if isinstance(restrictions, np.ndarray) and restrictions.shape[1:] == (len(names),):
+        return finite_columns(restrictions, "restrictions")
     if isinstance(restrictions, str | Mapping):
         restrictions = [restrictions]
     elif hasattr(restrictions, "columns"):
