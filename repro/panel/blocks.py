@@ -61,7 +61,7 @@ def _matrices(columns: list[Floats], starts: Ints, sizes: Ints, fill: float) -> 
 
 
 def _windows(values: Floats, starts: Ints, width: int) -> Floats:
-    """`width` values from each start. What would lie past the end of `values` is arbitrary."""
+    """A matrix whose rows copy `width` values from each start; arbitrary past the last value."""
     last = len(values) - width
     windows = as_strided(values, (last + 1, width), values.strides * 2)[np.minimum(starts, last)]
     for row in np.flatnonzero(starts > last):

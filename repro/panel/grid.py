@@ -49,19 +49,28 @@ def first_rows(sizes: Ints) -> Ints:
 
 def date_grid(dates: Column) -> Grid:
     """The grid of any column of dates."""
-    return sorted_grid(dates) or hashed_grid(dates)
-
-
-def sorted_grid(dates: Column) -> Grid | None:
-    """The grid of dates that are stored as ascending integers, with no null; otherwise None."""
     ticks = dates.ticks()
-    if ticks is None or not len(ticks) or int(ticks[0]) == _NOT_A_TIME or not _ascending(ticks):
+    grid = None if ticks is None or not len(ticks) else _ordered_grid(dates, ticks)
+    return grid or _hashed_grid(dates)
+
+
+def _ordered_grid(dates: Column, ticks: np.ndarray) -> Grid | None:
+    """The grid of rows in date order, or of assets that each list the same dates in order."""
+    if int(ticks[0]) == _NOT_A_TIME:
         return None
-    starts = opens_run(ticks).nonzero()[0]
-    return Grid(dates.take(starts), np.concatenate([starts[1:], [len(ticks)]]) - starts)
+    falls = ticks[1:] < ticks[:-1]
+    if not falls.any():
+        starts = opens_run(ticks).nonzero()[0]
+        return Grid(dates.take(starts), np.concatenate([starts[1:], [len(ticks)]]) - starts)
+    period = int(falls.argmax()) + 1
+    assets, rest = divmod(len(ticks), period)
+    if rest or not opens_run(ticks[:period]).all() or (ticks[period:] != ticks[:-period]).any():
+        return None
+    places = np.arange(period)
+    return Grid(dates.take(places), np.full(period, assets), np.tile(places, assets))
 
 
-def hashed_grid(dates: Column) -> Grid:
+def _hashed_grid(dates: Column) -> Grid:
     """The grid of dates of any type, in any order."""
     codes, labels = dates.factorize()
     places, distinct = time_order(pd.Index(labels), f"column {DATE!r}")
@@ -69,9 +78,5 @@ def hashed_grid(dates: Column) -> Grid:
         codes = np.append(places, -1).take(codes, mode="wrap")
     all_dated = not len(codes) or codes.min() >= 0
     sizes = np.bincount(codes if all_dated else codes[codes >= 0])
-    return Grid(distinct, sizes, None if all_dated and _ascending(codes) else codes)
-
-
-def _ascending(values: np.ndarray) -> bool:
-    """Whether no value is below the one before it. A shuffle shows in the first few."""
-    return not any((part[1:] < part[:-1]).any() for part in (values[:64], values))
+    in_order = all_dated and not (codes[1:] < codes[:-1]).any()
+    return Grid(distinct, sizes, None if in_order else codes)

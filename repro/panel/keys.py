@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from repro.panel.frames import ASSET, DATE, Column, Frame, column
-from repro.panel.grid import Grid, first_rows, hashed_grid, sorted_grid
-from repro.panel.threads import both
+from repro.panel.grid import Grid, first_rows, date_grid
 from repro.stats.arrays import Ints
 
-_CELLS_A_ROW = 8  # A table of every date and asset may be this much larger than the panel.
+_CELLS_A_ROW = 6  # A table of every date and asset may be this much larger than the panel.
 _NO_ROWS = np.empty(0, dtype=np.int64)
 
 
@@ -45,13 +44,10 @@ class Keys:
 
 def read_keys(data: Frame) -> Keys:
     """The keys of a panel. A duplicate (date, asset_id) is an error."""
-    dates, assets = column(data, DATE), column(data, ASSET)
-    if grid := sorted_grid(dates):
-        if _plainly_unique(assets, grid):
-            return Keys(grid, assets, None, None, _NO_ROWS)
-        codes = assets.codes()
-    else:
-        grid, codes = both(lambda: hashed_grid(dates), assets.codes, len(data))
+    grid, assets = date_grid(column(data, DATE)), column(data, ASSET)
+    if grid.codes is None and _plainly_unique(assets, grid):
+        return Keys(grid, assets, None, None, _NO_ROWS)
+    codes = assets.codes()
     unnamed = np.flatnonzero(codes < 0) if codes.min(initial=0) < 0 else _NO_ROWS
     order = None if grid.undated or len(unnamed) else _order_by_table(grid, codes)
     if order is None:
@@ -91,11 +87,10 @@ def _order_by_table(grid: Grid, assets: Ints) -> Ints | None:
         return None
     cells = grid.row_dates() * width
     cells += assets
-    kind = np.int32 if rows < 2**31 else np.int64
-    table: np.ndarray = np.full(len(grid.sizes) * width, -1, dtype=kind)
-    table[cells] = np.arange(rows, dtype=kind)
+    table = np.full(len(grid.sizes) * width, -1)
+    table[cells] = np.arange(rows)
     order = table if table.min(initial=0) >= 0 else table[table >= 0]
-    return order.astype(np.int64) if len(order) == rows else None
+    return order if len(order) == rows else None
 
 
 def _order_by_sorting(grid: Grid) -> Ints | None:
@@ -111,6 +106,8 @@ def _plainly_unique(assets: Column, grid: Grid) -> bool:
 
     Either shows, without hashing every id, that no row is a duplicate and none lacks its asset.
     """
+    if not len(grid.sizes):
+        return True
     width = int(grid.sizes[0])
     if (grid.sizes == width).all() and assets.repeats(width):
         return int(assets.codes(slice(width)).max()) + 1 == width

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from repro.panel.checks import check_exact, not_numeric
+from repro.panel.integer_codes import factorize_integers
 from repro.panel.stand_ins import object_ids, packed_text
 from repro.stats.arrays import Floats, Ints
 
 _NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 _LONG = 4096  # Rows, from which it pays to hash stand-ins.
-# Any odd multiplier keeps integers distinct. This one spreads text evenly over a hash table.
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -57,14 +56,18 @@ class PandasColumn:
 
     def factorize(self) -> tuple[Ints, Any]:
         """A code from 0 for each row, -1 for null, and the label of each code."""
+        dtype = self.series.dtype
+        if len(self.series) >= _LONG and isinstance(dtype, np.dtype) and dtype.kind == "M":
+            codes, ticks = factorize_integers(self.series.to_numpy().view(np.int64))
+            if not np.isnat(dates := ticks.view(dtype)).any():
+                return codes, dates
         return _factorize(self.series.array)
 
     def codes(self, rows: Ints | slice | None = None) -> Ints:
         """A code from 0 for each of these rows, and -1 for null."""
         values = self.series.array if rows is None else self.series.array[rows]
         if len(values) >= _LONG and (packed := packed_text(values)) is not None:
-            packed *= _SCRAMBLE
-            return np.asarray(pd.factorize(packed, size_hint=_LONG)[0])
+            return factorize_integers(packed)[0]
         return _factorize(values)[0]
 
     def repeats(self, period: int) -> bool:
@@ -98,7 +101,7 @@ def _factorize(values: Any) -> tuple[Ints, Any]:
     if ids is None or pd.Index(ids[:: len(ids) // _LONG]).is_unique:
         codes, labels = values.factorize()
         return codes, labels
-    objects, distinct = pd.factorize(ids, size_hint=_LONG)
+    objects, distinct = factorize_integers(ids)
     examples = np.empty(len(distinct), dtype=np.intp)
     examples[objects] = np.arange(len(objects))
     codes, labels = values[examples].factorize()

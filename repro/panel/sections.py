@@ -9,7 +9,6 @@ import numpy as np
 from repro.panel.frames import DATE, RETURN, Frame, column
 from repro.panel.keys import read_keys
 from repro.panel.overlap import carried_horizon, find_horizon
-from repro.panel.threads import both
 from repro.stats.arrays import Floats, Ints, whole_number
 
 _LEAST_DEFAULT_STRIDE = 5
@@ -63,7 +62,8 @@ def cross_sections(
         sizes = sizes - np.diff(dropped.searchsorted(sizes.cumsum()), prepend=0)
         kept = usable if isinstance(rows, slice) else rows[usable]
     lost = len(dropped) + grid.undated
-    return Sections(_take(columns, kept), grid.dates[dates], sizes, lost, dates.step, horizon)
+    columns = [values[kept] for values in columns]
+    return Sections(columns, grid.dates[dates], sizes, lost, dates.step, horizon)
 
 
 def default_dates(sizes: Ints, horizon: int, *, is_stated: bool) -> slice:
@@ -80,13 +80,3 @@ def default_dates(sizes: Ints, horizon: int, *, is_stated: bool) -> slice:
         return slice(0, None, stride)
     rows = sizes[: len(sizes) // stride * stride].reshape(-1, stride).sum(axis=0)
     return slice(int((2 * rows >= rows.max()).argmax()), None, stride)
-
-
-def _take(columns: list[Floats], rows: np.ndarray | slice) -> list[Floats]:
-    *factors, returns = columns
-    if isinstance(rows, slice):
-        return [values[rows] for values in columns]
-    factors, returns = both(
-        lambda: [each[rows] for each in factors], lambda: returns[rows], len(rows)
-    )
-    return [*factors, returns]

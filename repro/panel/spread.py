@@ -36,6 +36,7 @@ def k_spread(
 
 
 def _spreads(factors: Floats, returns: Floats, sizes: Ints, k: int) -> Floats:
+    """The spread on each date of a block."""
     ordered = np.sort(factors, axis=1)
     low, high = ordered[:, k - 1, None], ordered[np.arange(len(sizes)), sizes - k, None]
     weights = _leg(factors > high, factors == high, k) - _leg(factors < low, factors == low, k)
@@ -48,4 +49,4 @@ def _spreads(factors: Floats, returns: Floats, sizes: Ints, k: int) -> Floats:
 def _leg(inside: np.ndarray, on_edge: np.ndarray, k: int) -> Floats:
     """Each asset's share of one of the k places."""
     share = (k - inside.sum(axis=1)) / on_edge.sum(axis=1)
-    return np.asarray(inside + on_edge * share[:, None])
+    return np.asarray(np.where(on_edge, share[:, None], inside))

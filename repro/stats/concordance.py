@@ -11,7 +11,7 @@ from repro.stats.ranks import opens_run, sort_rows, sorted_ranks
 
 
 def count_pairs(x: Floats, y: Floats, sizes: Ints) -> Ints:
-    """Five columns: pairs that are concordant, discordant, tied in x, in y, and in both.
+    """Count each row's pairs that are concordant, discordant, tied in x, in y, and in both.
 
     A pair tied in both is also counted as tied in x and as tied in y. Follows Knight (1966,
     JASA 61): in the order of (x, y), the discordant pairs are the inversions of y.
@@ -19,7 +19,7 @@ def count_pairs(x: Floats, y: Floats, sizes: Ints) -> Ints:
     sorted_x, sorted_y, link = _sort_both(x, y)
     x_ranks, x_ties = _lowest_ranks(sorted_x)
     y_ranks, y_ties = _lowest_ranks(sorted_y)
-    filling = _pairs(x.shape[1] - sizes)
+    filling = _pairs(x.shape[1] - sizes)  # The infinities tie with one another.
     if (x_ties > filling).any() or (y_ties > filling).any():
         permutations, both_ties = _break_ties(x_ranks.take(link), y_ranks)
     else:
@@ -41,12 +41,16 @@ def spearman(x: Floats, y: Floats, sizes: Ints) -> Floats:
 
 
 def _sort_both(x: Floats, y: Floats) -> tuple[Floats, Floats, Ints]:
-    """Sorted x, sorted y, and for each sorted y the flat position of its x in sorted x."""
+    """Sort the rows of both matrices, and link them.
+
+    The link gives, for each entry of sorted y, the flat position of its partner in sorted x.
+    """
     sorted_x, order = sort_rows(x)
     return sorted_x, *sort_rows(y.take(order))
 
 
 def _centred_ranks(ordered: Floats, sizes: Ints) -> Floats:
+    """Average ranks less their row's mean, and 0 for the filling."""
     ranks = sorted_ranks(ordered) - (sizes[:, None] + 1) / 2
     ranks[ordered == np.inf] = 0
     return ranks
@@ -57,7 +61,7 @@ def _lowest_ranks(ordered: np.ndarray) -> tuple[np.ndarray, Ints]:
     rows, width = ordered.shape
     places = np.arange(width, dtype=np.int32 if width <= 2**15 else np.int64)
     opens = opens_run(ordered)
-    ranks: np.ndarray = opens * places
+    ranks: np.ndarray = np.multiply(opens, places)  # A run's place at its start, and 0 within it.
     if opens.all():
         return ranks, np.zeros(rows, dtype=np.int64)
     np.maximum.accumulate(ranks, axis=1, out=ranks)
@@ -65,7 +69,11 @@ def _lowest_ranks(ordered: np.ndarray) -> tuple[np.ndarray, Ints]:
 
 
 def _break_ties(x_ranks: np.ndarray, y_ranks: np.ndarray) -> tuple[np.ndarray, Ints]:
-    """Permutations whose inversions are the discordant pairs, and the pairs tied in both."""
+    """Permutations whose inversions are the discordant pairs, and the pairs tied in both.
+
+    Two ranks are packed into one integer, so that a plain sort orders by the first and then by
+    the second: once by (x, y), and once by y and the place in that order.
+    """
     width = x_ranks.shape[1]
     bits = (width - 1).bit_length()
     low_bits = 2**bits - 1

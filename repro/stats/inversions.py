@@ -1,5 +1,7 @@
 """Inversions of many permutations at once."""
 
+import math
+
 import numpy as np
 
 from repro.stats.arrays import Ints
@@ -19,7 +21,7 @@ def count_inversions(permutations: np.ndarray) -> Ints:
     if not permutations.size:
         return counts
     steps = ((width - 1) // _LEAF).bit_length()
-    parts = _extended(permutations, width + -width % 2**steps)
+    parts = _extended(permutations, math.ceil(width / 2**steps) * 2**steps)
     for _ in range(steps):
         parts, between = _split(parts)
         counts += between.reshape(-1, rows).sum(axis=0)
@@ -37,7 +39,10 @@ def _extended(permutations: np.ndarray, width: int) -> np.ndarray:
 
 
 def _split(parts: np.ndarray) -> tuple[np.ndarray, Ints]:
-    """All the low halves above all the high halves, and each row's inversions between them."""
+    """Split each row into its low and its high values, and count the inversions between the two.
+
+    The halves come back as rows of their own: first all the low ones, and then the high ones.
+    """
     rows, width = parts.shape
     half = width // 2
     is_low = parts.ravel() < half
@@ -48,6 +53,7 @@ def _split(parts: np.ndarray) -> tuple[np.ndarray, Ints]:
 
 
 def _compare_all(parts: np.ndarray) -> Ints:
+    """Count the inversions of short rows by comparing every pair."""
     places = np.ascontiguousarray(parts.T, dtype=np.uint8)
     larger_before = np.zeros_like(places)
     for gap in range(1, len(places)):

@@ -25,9 +25,10 @@ def sort_rows(values: Floats) -> tuple[Floats, Ints]:
 
 
 def _rough_order(values: Floats) -> Ints:
-    """The order, except among values that differ only in their last bits.
+    """Like argsort, as flat positions, but values that differ only in their last bits may swap.
 
-    Those bits carry each value's position through a plain sort, which is quicker than argsort.
+    Each value's position overwrites those bits, so that a plain sort carries it along. That is
+    quicker than argsort. `sort_rows` mends any swap.
     """
     bits = np.ascontiguousarray(values, dtype=np.float64).view(np.int64)
     last_bits = 2 ** values.size.bit_length() - 1

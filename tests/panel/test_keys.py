@@ -14,6 +14,7 @@ from repro.panel import (
     ic,
     make_cs_panel,
 )
+from repro.panel.integer_codes import factorize_integers
 from repro.panel.stand_ins import packed_text
 
 KINDS = [
@@ -120,9 +121,30 @@ def test_packed_arrow_strings_are_equal_exactly_when_the_strings_are(texts, skip
             assert packed is None
 
 
-def test_a_shuffled_panel_long_enough_for_two_threads():
-    data = compute_forward_return(make_cs_panel(400, 300), 1)
-    shuffled = data.sample(frac=1, random_state=0)
-    assert ic(shuffled) == ic(data)
-    with pytest.raises(ValueError, match="positions 7 and 120000"):
-        ic(pd.concat([shuffled, shuffled[7:8]]))
+@given(st.integers(0, 99), st.sampled_from([1, 50, 3000, 10**6]), st.booleans())
+def test_integer_codes_lead_back_to_their_values(seed, distinct, in_runs):
+    values = np.random.default_rng(seed).integers(-distinct, distinct, 20_000) * 86_400_000_000
+    values = np.sort(values) if in_runs else values
+    codes, labels = factorize_integers(values)
+    assert (labels[codes] == values).all()
+    assert pd.Index(labels).is_unique
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda data: data.sample(frac=1, random_state=0),
+        lambda data: data.sort_values(["asset_id", "date"]),
+    ],
+    ids=["shuffled", "by asset"],
+)
+def test_a_long_panel_in_another_order(arrange):
+    data = compute_forward_return(make_cs_panel(100, 60), 1)
+    rows = arrange(data).reset_index(drop=True)
+    assert ic(rows) == ic(data)
+    assert (
+        ic(rows.assign(date=rows["date"].mask(rows.index == 9))).metadata["dropped_rows_null"]
+        == 201
+    )
+    with pytest.raises(ValueError, match="duplicate"):
+        ic(rows.replace({"A0007": "A0008"}))

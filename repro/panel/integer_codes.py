@@ -1,0 +1,43 @@
+"""Number the distinct values in a long array of integers, such as dates or stand-ins for ids."""
+
+import numpy as np
+import pandas as pd
+
+from repro.stats.arrays import Ints
+from repro.stats.ranks import opens_run
+
+_SAMPLE = 2**14
+_PRIME = 1_000_003  # A stride for the sample that no period of the rows is likely to share.
+_SLOTS_A_VALUE = 32
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Knuth's multiplier.
+
+
+def factorize_integers(values: np.ndarray) -> tuple[Ints, np.ndarray]:
+    """A code from 0 for each 64-bit integer, and the integer of each code, in no set order.
+
+    A panel repeats few values many times. So those in a sample go into a plain table, in which
+    numpy looks up all rows at once, nearly twice as fast as pandas hashes them. pandas then gets
+    only the rows whose value the sample missed, or whose slot another value took.
+    """
+    opens = opens_run(values)
+    if np.count_nonzero(opens) < len(values) // 8:  # Long runs, as in rows sorted by this column.
+        starts = np.flatnonzero(opens)
+        codes, distinct = pd.factorize(values[starts])
+        return codes.repeat(np.diff(starts, append=len(values))), distinct
+    seen = pd.unique(values[np.arange(min(_SAMPLE, len(values))) * _PRIME % len(values)])
+    bits = (len(seen) * _SLOTS_A_VALUE).bit_length()
+    slots, firsts = np.unique(_slots(seen, bits), return_index=True)
+    seen = seen[firsts]
+    table = np.zeros(2**bits, dtype=np.int64)
+    table[slots] = np.arange(len(seen))
+    codes = table.take(_slots(values, bits), mode="clip")
+    missed = np.flatnonzero(seen.take(codes, mode="clip") != values)
+    more_codes, more = pd.factorize(values[missed])
+    codes[missed] = more_codes + len(seen)
+    return codes, np.concatenate([seen, more])
+
+
+def _slots(values: np.ndarray, bits: int) -> Ints:
+    slots = values.view(np.uint64) * _SCRAMBLE
+    slots >>= np.uint64(64 - bits)
+    return slots.view(np.int64)
