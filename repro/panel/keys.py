@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from repro.panel.frames import ASSET, DATE, Column, Frame, column
-from repro.panel.grid import Grid, first_rows, date_grid
+from repro.panel.grid import Grid, date_grid, first_rows
 from repro.stats.arrays import Ints
 
 _CELLS_A_ROW = 6  # A table of every date and asset may be this much larger than the panel.
