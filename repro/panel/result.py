@@ -13,6 +13,9 @@ from repro.stats.arrays import Floats, Ints
 from repro.stats.hac import cosine_error, newey_west_error
 from repro.stats.means import plain_error, t_test
 
+# Faster waves understate the error: with 2, a 5% test of 63-day returns on 750 dates rejects 7%.
+_HORIZONS_A_WAVE = 3
+
 
 @dataclass(frozen=True)
 class MetricResult:
@@ -70,9 +73,9 @@ class UsedDates:
 
     @property
     def df(self) -> int:
-        """The degrees of freedom of `error`: under an overlap, one for every two horizons."""
+        """The degrees of freedom of `error`: under an overlap, one for every three horizons."""
         if self.lags is None and self._overlap > 1:
-            return int(len(self.places) / (2 * self._overlap))
+            return int(len(self.places) / (_HORIZONS_A_WAVE * self._overlap))
         return len(self.places) - 1
 
     def error(self, series: Floats) -> float:
@@ -132,6 +135,6 @@ class UsedDates:
         if self.df:
             return "no test: every date gives the same result"
         return (
-            f"no test: the returns overlap, and the dates cover less than two horizons of "
+            f"no test: the returns overlap, and the dates cover less than three horizons of "
             f"{self.sections.horizon}. If they do not overlap, pass overlap_periods=1"
         )
