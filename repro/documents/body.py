@@ -9,7 +9,7 @@ from repro.documents import notes, printed
 from repro.documents.columns import (
     column_headings,
     contents,
-    factors,
+    further_labels,
     header_levels,
     join_errors,
     leading_labels,
@@ -24,6 +24,8 @@ _STATISTIC = re.compile(
     r"|range|iqr|conf\w*)(\W|_|$)",
     re.IGNORECASE,
 )
+_TICK = re.compile("[✓✔✗✘√✅❌]")
+_UNPLACED = "cannot tell which columns its numbers belong to"
 _UNFINISHED = re.compile(r".*(\b(of|in|for|and|to|per|the|with|by|x)|[×*#,&/-])")
 
 
@@ -47,18 +49,39 @@ class Body:
     notes: list[str] = field(default_factory=list)
     panel: tuple[str, str] = ("", "")
     """The heading of the panel, and the heading within it."""
+    unused: dict[int, Row] = field(default_factory=dict)
+    """The rows of those headings, until they label something."""
 
     def skip(self, row: Row, reason: str, may_be_result: bool = False, name: str = "") -> None:
         name = name or row.whole
         self.skipped.append(Skipped(row.whole, reason, row.line, name, "", may_be_result))
 
-    def head(self, text: str, outer: bool = False) -> None:
-        self.panel = (text, "") if outer or notes.PANEL.match(text) else (self.panel[0], text)
+    def head(self, row: Row, text: str, outer: bool = False) -> None:
+        """Start a panel, or a group of rows within one."""
+        level = 0 if outer or notes.PANEL.match(text) else 1
+        self.skip_unused(level)
+        self.panel = (self.panel[0], text) if level else (text, "")
+        self.unused[level] = row
+
+    def skip_unused(self, outermost: int = 0) -> None:
+        """A heading with no row under it is no label, so it is listed."""
+        for level in [level for level in self.unused if level >= outermost]:
+            row = self.unused.pop(level)
+            doubtful = notes.may_hide_results(row.whole, row.unsplit)
+            self.skip(row, _UNPLACED if doubtful else "a row with no values", doubtful)
+
+    def fork(self) -> "Body":
+        """An empty body in the same panel, to try a reading on."""
+        return Body(panel=self.panel, unused=dict(self.unused))
 
 
 def read_section(section: Section, body: Body, options: Options, delimited: bool) -> None:
     """Add a section's rows to `body`."""
     _read_titles(section, body)
+    for row in section.header:
+        if re.search(r"\d\.\d", row.stub):
+            reason = "it stands above the labels"
+            body.skipped.append(Skipped(label(row.stub), reason, row.line, label(row.stub)))
     if not section.body:
         return
     if is_pairs(section):
@@ -74,12 +97,11 @@ def read_section(section: Section, body: Body, options: Options, delimited: bool
         if set(map(fold, labels)) & set(map(fold, options.ignore))
     }
     labels = leading_labels(section, held, ignored) if section.body else []
-    trial = _read_rows(section, labels, Body(panel=body.panel), options)
-    more = []
-    for column in factors(held, labels, section.body) if _repeats(trial) else ():
-        if column not in ignored:
-            more.append(column)
-            wider = _read_rows(section, sorted(labels + more), Body(panel=body.panel), options)
+    trial = _read_rows(section, labels, body.fork(), options)
+    if repeats := _repeats(trial):
+        grouped = 4 * repeats >= len(trial.entries)
+        for more in further_labels(section, held, [*labels, *ignored], grouped):
+            wider = _read_rows(section, sorted(labels + more), body.fork(), options)
             if not _repeats(wider):
                 trial = wider
                 break
@@ -87,33 +109,32 @@ def read_section(section: Section, body: Body, options: Options, delimited: bool
     body.entries += trial.entries
     body.skipped += trial.skipped
     body.notes += trial.notes
-    body.panel = trial.panel
+    body.panel, body.unused = trial.panel, trial.unused
 
 
-def _repeats(body: Body) -> bool:
-    keys = [(*entry.panel, *entry.labels) for entry in body.entries]
-    return len(set(keys)) < len(keys)
+def _repeats(body: Body) -> int:
+    """How many rows have the labels of an earlier one."""
+    return len(body.entries) - len({(*entry.panel, *entry.labels) for entry in body.entries})
 
 
 def _read_titles(section: Section, body: Body) -> None:
     """Titles name a panel, unless they stand at the top of the table and do not say so."""
-    corners = [row for row in section.header if notes.PANEL.match(row.stub)]
-    for row in sorted(section.titles + corners, key=lambda row: row.index):
-        text = row.whole if row in section.titles else label(row.stub)
-        within = bool(body.entries or (section.header and row.index > section.header[0].index))
-        has_numbers = bool(body.entries or not section.header) and row.unsplit
-        if has_numbers and notes.may_hide_results(text, row.unsplit):
+    titles = [(row, row.whole) for row in section.titles]
+    titles += [(row, label(row.stub)) for row in section.header if notes.PANEL.match(row.stub)]
+    for row, text in sorted(titles, key=lambda title: title[0].index):
+        top = section.header[0].index if section.header else 0
+        within = bool(body.entries) or row.index > top
+        hides = notes.may_hide_results(text, True) and (within or notes.ends_in_results(text))
+        if row.unsplit and hides:
             body.skip(row, _UNPLACED, may_be_result=True)
-        elif notes.PANEL.match(text) or (within and not notes.is_note(text)):
-            body.head(text)
-        elif section.header or notes.is_note(text) or CAPTION.match(text):
+        elif notes.is_note(text) or CAPTION.match(text):
             body.notes.append(text)
             body.skip(row, "a note" if within else "a title")
+        elif within or notes.PANEL.match(text) or not section.header:
+            body.head(row, text)
         else:
-            body.head(text)
-
-
-_UNPLACED = "cannot tell which columns its numbers belong to"
+            body.notes.append(text)
+            body.skip(row, "a title")
 
 
 def _read_pairs(section: Section, body: Body) -> None:
@@ -121,7 +142,8 @@ def _read_pairs(section: Section, body: Body) -> None:
     for row in section.body:
         boxes = list(row.boxes.values())
         if len(boxes) % 2 or any(printed.is_number(box.text) for box in boxes[::2]):
-            body.skip(row, _UNPLACED, notes.may_be_result(row.whole))
+            doubtful = notes.may_be_result(row.whole) and not notes.is_prose(row.whole)
+            body.skip(row, _UNPLACED if doubtful else "a note", doubtful)
             continue
         for name, value in zip(boxes[::2], boxes[1::2], strict=True):
             labels = [label(name.text).rstrip(":= ")]
@@ -152,7 +174,7 @@ def _read_rows(section: Section, labels: list[int], body: Body, options: Options
     ):
         values |= named
     columns = column_headings(section, sorted(values - set(labels)))
-    corners = {c: " ".join(h).strip() for c, h in header_levels(section, labels).items()}
+    corners = [" ".join(names).strip() for names in header_levels(section, labels).values()]
     last = max((index for index, is_words in enumerate(words) if not is_words), default=-1)
     centred = _centred_labels(rows, labels)
     bare_errors = any(_is_errors(row, labels) and not _own(row, labels) for row in rows)
@@ -178,12 +200,13 @@ def _read_rows(section: Section, labels: list[int], body: Body, options: Options
                 for level, text in own.items():
                     above.labels[level] = f"{above.labels[level]} {text}".strip()
                 continue
-        texts = _filled(row, labels, above, centred.get(row.index, {}), corners)
+        texts = _with_names(_filled(row, labels, above, centred.get(row.index, {})), corners)
         if not labels:
             texts = [str(len(body.entries) + 1)]
         bare = bool(labels and row.numbers and not own and not row.above)
         above = Entry(body.panel, texts, boxes, columns, unlabelled=bare)
         body.entries.append(above)
+        body.unused.clear()
     return body
 
 
@@ -214,9 +237,7 @@ def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> 
         body.notes.append(text)
         body.skip(row, "a note")
     else:
-        body.head(text, outer=following.is_lone and not body.panel[0] and not body.entries)
-        if following.is_lone and body.panel[1]:
-            body.skip(row, "a row with no values")
+        body.head(row, text, outer=following.is_lone and not body.panel[0] and not body.entries)
 
 
 def _own(row: Row, labels: list[int]) -> dict[int, str]:
@@ -243,29 +264,23 @@ def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
     return bare_errors or not text[0].isupper() or bool(_UNFINISHED.fullmatch(before))
 
 
-def _filled(
-    row: Row,
-    labels: list[int],
-    above: Entry | None,
-    centred: dict[int, str],
-    corners: dict[int, str],
-) -> list[str]:
-    """A row's labels. An empty one before the first that is printed repeats the one above."""
-    texts: list[str] = []
+def _filled(row: Row, labels: list[int], above: Entry | None, centred: dict[int, str]) -> list[str]:
+    """A row's labels. Those left empty before the first that is printed repeat the row above."""
+    first = min(_own(row, labels), default=len(labels))
+    texts = []
     for level, column in enumerate(labels):
         box = row.boxes.get(column) or row.above.get(column)
         text = label(box.text) if box else centred.get(column, "")
-        ticked = len(labels) > 1 and not text.isalnum() and printed.is_flag(text)
-        if ticked or (level and fold(text) in ("yes", "no")):
-            text = f"{corners[column]} {text}".strip()
-        elif not text and above and not any(texts):
-            text = (
-                ""
-                if printed.is_flag(above.labels[level][-1:].strip("YNXynx"))
-                else above.labels[level]
-            )
+        if not text and above and level < first and not _TICK.search(above.labels[level]):
+            text = above.labels[level]
         texts.append(text)
     return texts
+
+
+def _with_names(texts: list[str], corners: list[str]) -> list[str]:
+    """A tick alone labels nothing, so it follows the name of its column: `Dropout ✓`."""
+    named = zip(corners, texts, strict=True)
+    return [f"{name} {text}".strip() if _TICK.fullmatch(text) else text for name, text in named]
 
 
 def _centred_labels(rows: Sequence[Row], labels: list[int]) -> dict[int, dict[int, str]]:
@@ -291,4 +306,5 @@ def _drop_lone_unlabelled(body: Body) -> None:
         entry = next(entry for entry in body.entries if entry.unlabelled)
         if len(entry.labels) == 1:
             body.entries.remove(entry)
-            body.skip(entry.boxes[0][0], "the row has no label", may_be_result=True)
+            for row in {row.index: row for row, _ in entry.boxes}.values():
+                body.skip(row, "the row has no label", may_be_result=True)

@@ -30,6 +30,7 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
     body = Body()
     for section in parts:
         read_section(section, body, options, delimited=bool(grid.delimiter))
+    body.skip_unused()
     rows = _row_headings(body.entries)
     text = "\n".join([grid.caption, grid.notes, " ".join(body.notes)])
     meanings = _meanings(body.entries, text, options)
@@ -132,7 +133,7 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
         skipped = Skipped(text, f"{text!r} is not a number", source.line, row.name, column.name)
         reading = printed.read(box.text)
         if reading is None:
-            doubtful = notes.may_be_result(text)
+            doubtful = notes.may_be_result(box.text)
             pieces.append(replace(skipped, may_be_result=doubtful))
             pieces += [] if doubtful else [TextCell(row, column, text, source.line, place)]
             continue
@@ -147,6 +148,8 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
             )
         for number in reading.numbers:
             meaning = meanings.get(number.role)
+            if not (number.role.is_unknown or number.upper or by_column[box.column]):
+                meaning = "estimate"  # A lone `p = 0.03` is what its column is about.
             if meaning is None and number.role.is_unknown:
                 meaning = (_said_by(row) | _said_by(column)).get(number.role)
             if meaning == "ignore":

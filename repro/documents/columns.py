@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from repro.documents import notes, printed
 from repro.documents.names import NUMBERING, label, present, shortest
-from repro.documents.sections import Row, Section
+from repro.documents.sections import Section
 from repro.documents.table import Heading
+
+_MOST_LABELS = 8
 
 
 def contents(section: Section) -> dict[int, list[str]]:
@@ -115,7 +118,7 @@ def _is_numbering(level: Sequence[str]) -> bool:
 def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[int]) -> list[int]:
     """The stub, and the columns of words that follow it."""
     stub = section.body[0].stub_column
-    if _holds_results(held.get(stub, []), stub):
+    if _holds_results(held, stub):
         return []
     labels = [stub]
     counted: list[int] = []
@@ -124,22 +127,23 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
         if all(map(_is_wordy, texts)) and not all(map(printed.is_flag, texts)):
             labels += [*counted, column]
             counted = []
-        elif all(map(str.isdecimal, texts)) and _is_sparse(section, column, texts):
+        elif any(column in row.above for row in section.body) and all(map(str.isdecimal, texts)):
             counted.append(column)
         else:
             break
     return labels
 
 
-def _holds_results(texts: list[str], column: int) -> bool:
+def _holds_results(held: dict[int, list[str]], stub: int) -> bool:
     """Whether the first column is one more column of results, so that no row has a label."""
+    texts = held.get(stub, [])
     if not texts or not all(map(printed.is_number, texts)):
         return False
     if all(NUMBERING.fullmatch(text) or re.fullmatch(r"[(\[].*[,;–-].*", text) for text in texts):
         return False
-    return any(re.search(r"\d.*[*∗±(]|^\(.*\.", text) for text in texts) or (
-        column > 0 and len(texts) == 1 and not texts[0].isdecimal()
-    )
+    if any(re.search(r"\d.*[*∗±(]|^\(.*\.", text) for text in texts):
+        return True
+    return len(texts) == 1 and not printed.is_setting(texts[0]) and len(held) > 2
 
 
 def _is_wordy(text: str) -> bool:
@@ -148,24 +152,27 @@ def _is_wordy(text: str) -> bool:
     return not notes.may_be_result(text) or bool(re.search(r"[^\W\d]{2}|^\d+[-–x×]+\d+$", text))
 
 
-def _is_sparse(section: Section, column: int, texts: list[str]) -> bool:
-    """Whether a column is filled only at the top of each group of rows."""
-    return 2 * len(texts) <= sum(bool(row.numbers) for row in section.body) and any(
-        column in row.above for row in section.body
-    )
+def further_labels(
+    section: Section, held: dict[int, list[str]], taken: list[int], grouped: bool
+) -> Iterator[list[int]]:
+    """The sets of columns that may tell apart rows with equal labels, best first.
+
+    Words lose nothing by becoming labels. Numbers would go unchecked, so they serve only where
+    the rows are `grouped` and the numbers are settings, such as a sample size.
+    """
+    free = [column for column in held if column not in taken][:-1][:_MOST_LABELS]
+    words = [column for column in free if all(map(_is_wordy, held[column]))]
+    leading = list(takewhile(lambda c: c in words or _is_setting(section, c, held[c]), free))
+    for columns in (words, leading if grouped and leading != words else []):
+        yield from (columns[:count] for count in range(1, len(columns) + 1))
 
 
-def factors(held: dict[int, list[str]], labels: list[int], rows: Sequence[Row]) -> list[int]:
-    """The columns that may serve as further labels: words, and leading settings that repeat."""
-    found, leading = [], True
-    for column in [column for column in held if column not in labels][:-1]:
-        texts = held[column]
-        repeats = len(set(texts)) < len(texts) or any(column in row.above for row in rows)
-        setting = repeats and not any(re.search(r"[*∗±(]|\.\d\d+[1-9]", text) for text in texts)
-        whole = all(re.fullmatch(r"[\d,]+[A-Za-z%]?", text) for text in texts)
-        few = whole or 2 * len(set(texts)) <= len(texts) or len(texts) < len(rows)
-        if all(map(_is_wordy, texts)) or (leading and setting and few):
-            found.append(column)
-        else:
-            leading = False
-    return found
+def _is_setting(section: Section, column: int, texts: list[str]) -> bool:
+    if any(column in row.boxes and len(row.rest) == 1 for row in section.body):
+        return False
+    if all(_is_wordy(text) or text.isdecimal() for text in texts) and any(map(_is_wordy, texts)):
+        return True
+    if any(column in row.above for row in section.body):
+        return True
+    rounded = all(map(printed.is_setting, texts))
+    return rounded and 2 * len(set(texts)) <= len(texts)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 CAPTION = re.compile(
     r"(?:#+ |\*\*)?(?:(?:appendix|online|supplementary|supplemental) )*(?:table|tab\.|exhibit) "
-    r"(?P<number>[A-Z]{0,2}[.-]?\d+(?:\.\d+)*[a-z]?|(?-i:[IVXL]+|[A-Z]))(?![\w])[\s:.,*–—-]*",
+    r"(?P<number>(?:[A-Z]{1,3}[.-]?)?\d+(?:\.\d+)*[a-z]?|(?-i:[IVXL]+|[A-Z]))"
+    r"(?!\w|\.\d|(?: +[-−\d.]+)+$)[\s:.,*–—-]*",
     re.IGNORECASE,
 )
 MAX_SPAN = 1_000

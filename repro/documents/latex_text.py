@@ -84,7 +84,8 @@ _SIGNS = {
     **{sign: sign for sign in "%&_#${}"},
 }
 _PLAIN = re.compile(r"[^\\{}^~]*")
-_MATH = re.compile(r"(\\[^()\[\]])|\$|\\[()\[\]]")
+_MATH = re.compile(r"(\\[A-Za-z]+)(?:\$|\\[()])|(\\[^()\[\]])|\$|\\[()\[\]]")
+_SETTING = re.compile(r"\[\w?\]|[-\d.]+(pt|cm|mm|in|e[mx])")
 _KERN = re.compile(
     r"\\(?:kern|[hv]skip|vrule(?: *(?:width|height|depth)[ \d.-]+\w\w)*)(?:[ \d.-]+\w\w)?"
 )
@@ -98,7 +99,7 @@ def plain(source: str) -> str:
     A superscript is `^{2}`, except between dollars, where it stays as it is typed: `R^2`.
     """
     typed = bool(re.search(r"(?<!\\)\$", source))
-    source = _MATH.sub(lambda found: found[1] or "", source.replace("\n", " "))
+    source = _MATH.sub(_without_shift, source.replace("\n", " "))
     if not _PLAIN.fullmatch(source):
         from pylatexenc.latexwalker import LatexWalker
 
@@ -107,6 +108,10 @@ def plain(source: str) -> str:
         source = _without_unknown(_text(nodes, typed))
     lines = (" ".join(line.split()) for line in source.splitlines())
     return re.sub(r"^--(?=\.?\d)", "-", "\n".join(filter(None, lines)))
+
+
+def _without_shift(found: re.Match[str]) -> str:
+    return f"{found[1]}{{}}" if found[1] else found[2] or ""
 
 
 def _without_unknown(text: str) -> str:
@@ -146,6 +151,8 @@ def _text(nodes: Iterable[Any], typed: bool) -> str:
     for node in nodes:
         before = pieces[-1] if pieces else ""
         if hasattr(node, "chars"):
+            if before.endswith(_UNKNOWN) and _SETTING.fullmatch(node.chars):
+                continue
             text = node.chars.replace("~", " ").replace("&", " ")
             text = text if typed else re.sub(r"\^([^\s{])", r"^{\1}", text)
         elif hasattr(node, "macroname"):
@@ -157,6 +164,7 @@ def _text(nodes: Iterable[Any], typed: bool) -> str:
             if before.endswith(_UNKNOWN) and text and not hasattr(node, "environmentname"):
                 # Its arguments print, and its name does not. They never join a number before them.
                 pieces[-1] = " ±" if re.search("pm|std|err", before) and "±" not in text else " "
+                text = "" if _SETTING.fullmatch(text) else text
             elif _is_argument(pieces, node, text):
                 text = f" {text}"
         if before.endswith("^") and not hasattr(node, "chars"):

@@ -42,57 +42,100 @@ def grid_rows(lines: Sequence[Line], space: float) -> tuple[GridRow, ...]:
     """
     lines = [line for line in lines if line.words]
     split = [_pieces(tokens(line.words, space), space) for line in lines]
-    data = [index for index, pieces in enumerate(split) if _is_data(pieces)]
-    columns = _columns(split, data, space)
-    top = next((index for index in data if not _is_numbering(split[index])), len(lines))
-    full = [n for n in data if len(_values(split[n])) == len(columns)]
-    placed: list[list[Box] | None] = []
-    for index, pieces in enumerate(split):
-        near = columns
-        if full and _overlap_in(columns, split, full, index):
-            nearest = min(
-                full[max(bisect_left(full, index) - 1, 0) :][:2], key=lambda n: abs(n - index)
-            )
-            near = [(piece.left, piece.right) for piece in _values(split[nearest])]
-        if not columns or _is_text(pieces, index >= top):
-            placed.append(None)
-        elif index >= top and any(printed.is_value(p.text) for p in _peeled(pieces, near)):
-            placed.append(_place_values(_peeled(pieces, near), near))
-        else:
-            placed.append(_place_words(pieces, near, space))
-    if columns and not any(
-        _names_all(boxes, len(columns)) for boxes in placed[: top + 1 if top == 0 else top]
-    ):
-        for index in range(top - 1, max(top - 4, -1), -1):
-            if boxes := _split_header(split[index], columns, space):
-                placed[index] = boxes
-                break
+    if any(map(_has_error_column, split)):
+        split = [_pieces(_signed(line.words, space), space) for line in lines]
+    placed = _place(split, space)
     return tuple(
         GridRow(tuple(boxes or [Box(_whole(pieces), 0)]), line.line, line.ruled, unsplit=not boxes)
         for line, pieces, boxes in zip(lines, split, placed, strict=True)
     )
 
 
+def _place(split: list[list[Piece]], space: float) -> list[list[Box] | None]:
+    data = [index for index, pieces in enumerate(split) if _is_data(pieces)]
+    if data[1:] and _is_header_of_numbers(split, data[0]):
+        data.pop(0)
+    columns = _columns(split, data)
+    if not columns:
+        return [None] * len(split)
+    top = next((index for index in data if not _is_numbering(split[index])), len(split))
+    full = [index for index in data if len(_values(split[index])) == len(columns)]
+    drifting = {index for index in full if not _is_aligned(_values(split[index]), columns)}
+    placed: list[list[Box] | None] = []
+    for index, pieces in enumerate(split):
+        neighbours = full[max(bisect_left(full, index) - 1, 0) :][:2]
+        near = columns
+        if drifting.intersection(neighbours):
+            nearest = min(neighbours, key=lambda other: abs(other - index))
+            near = [(piece.left, piece.right) for piece in _values(split[nearest])]
+        peeled = _peeled(pieces, near)
+        if _is_text(pieces, in_body=index >= top):
+            placed.append(None)
+        elif index >= top and any(printed.is_value(piece.text) for piece in peeled):
+            placed.append(_place_values(peeled, near))
+        elif index == top - 1 and len(pieces) == len(columns) and _is_ragged(split, full):
+            placed.append([Box(piece.text, place) for place, piece in enumerate(pieces, 1)])
+        else:
+            placed.append(_place_words(pieces, near, space))
+    if not any(_names_all(boxes, len(columns)) for boxes in placed[:top]):
+        for index in range(top - 1, max(top - 4, -1), -1):
+            if boxes := _split_header(split[index], columns, space):
+                placed[index] = boxes
+                break
+    return placed
+
+
+def _is_header_of_numbers(split: list[list[Piece]], index: int) -> bool:
+    """Whether a line of round numbers, such as years, has no line of names above it."""
+    texts = [piece.text for piece in split[index]]
+    above = [pieces for pieces in split[max(index - 3, 0) : index] if not _is_text(pieces, True)]
+    named = any(
+        len(p) > 1 or p[0].left > split[index][0].left or len(p[0].words) >= len(texts)
+        for p in above
+    )
+    indented = split[index][0].left > split[index + 1][0].left
+    round_numbers = all(map(printed.is_setting, filter(printed.is_number, texts)))
+    return round_numbers and (not named or (indented and len(texts) > 2))
+
+
+def _is_ragged(split: list[list[Piece]], rows: list[int]) -> bool:
+    """Whether the same few spaces part all the columns, so that positions mean nothing."""
+    lines = [max(rows[0] - 1, 0), *rows[:30]] if rows else []
+    gaps = {b.left - a.right for index in lines for a, b in pairwise(split[index])}
+    return len(gaps) == 1 and min(gaps) in (2, 3, 4)
+
+
 def _whole(pieces: Sequence[Piece]) -> str:
     return " ".join(piece.text for piece in pieces)
+
+
+def _has_error_column(pieces: Sequence[Piece]) -> bool:
+    """Whether a bracketed number stands apart from an estimate on its left."""
+    readings = (printed.read(piece.text) for piece in pieces[1:])
+    return any(a and b and b.is_error and not a.is_error for a, b in pairwise(readings))
 
 
 def tokens(words: Sequence[Word], space: float) -> list[Word]:
     """The words, with each number joined to its sign, its stars, its ± and its brackets."""
     found: list[Word] = []
-    for word in words:
-        if found and _joins(found[-1], word, space):
-            last = found.pop()
-            word = Word(f"{last.text} {word.text}", last.left, word.right)
+    for word in _signed(words, space):
+        near = found and word.left - found[-1].right <= space
+        if near and word.text[0] in "([" and _takes_error(found[-1].text, word.text):
+            word = _join(found.pop(), word)
         found.append(word)
-    joined: list[Word] = []
-    for word in found:
-        last = joined[-1] if joined else word
-        near = joined and word.left - last.right <= space
-        if near and word.text[0] in "([" and _takes_error(last.text, word.text):
-            word = Word(f"{last.text} {word.text}", joined.pop().left, word.right)
-        joined.append(word)
-    return joined
+    return found
+
+
+def _signed(words: Sequence[Word], space: float) -> list[Word]:
+    """The words, with each number joined to its sign, its stars and its ±."""
+    found: list[Word] = []
+    for word in words:
+        found.append(_join(found.pop(), word) if found and _joins(found[-1], word, space) else word)
+    return found
+
+
+def _join(first: Word, second: Word) -> Word:
+    return Word(f"{first.text} {second.text}", first.left, second.right)
 
 
 def _joins(last: Word, word: Word, space: float) -> bool:
@@ -103,6 +146,8 @@ def _joins(last: Word, word: Word, space: float) -> bool:
         return printed.is_number(last.text)
     if _SIGN.fullmatch(last.text) or last.text.endswith(("±", "+/-")):
         return printed.is_number(word.text)
+    if last.text.endswith(("e-", "e+")):  # A tibble pads its exponents.
+        return word.text.isdecimal()
     if word.text == "." and gap <= space:
         return bool(re.fullmatch(r"0\.0[5-9]\d*", last.text))  # R's mark for p < 0.1.
     if re.fullmatch(r"[(\[]([-−+\d.,;e% ]*|df[ =\d;,]*)", last.text):
@@ -163,7 +208,7 @@ def _is_numbering(pieces: Sequence[Piece]) -> bool:
 def _is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
     """Whether a line is a caption or a note, whatever gaps it has."""
     text = _whole(pieces)
-    if CAPTION.match(text) or notes.is_note(text):
+    if CAPTION.match(pieces[0].text) or notes.is_note(text):
         return not (len(pieces) > 2 and all(printed.is_number(p.text) for p in pieces[1:]))
     return in_body and len(pieces) == 1 and notes.is_prose(text)
 
@@ -183,40 +228,47 @@ def _all_errors(pieces: Sequence[Piece]) -> bool:
     return all(piece.text[0] in "([" for piece in pieces)
 
 
-def _columns(split: list[list[Piece]], data: list[int], space: float) -> list[Extent]:
-    """Where the columns to the right of the labels start and end."""
-    lines = [split[index] for index in data]
-    lines = [pieces for pieces in lines if not _is_numbering(pieces)] or lines
-    rows = [list(_values(pieces)) for pieces in lines]
-    tails = [pieces[0].words[-1] for pieces in lines if not printed.is_value(pieces[0].text)]
-    if tails and all(re.search(r"\d\.\d", w.text) and printed.is_number(w.text) for w in tails):
-        named = max((len(pieces) for pieces in split[: data[0]]), default=0)
-        if named > max(map(len, rows)) + 1 or not named:
-            rows.append(
-                [Piece((Word("", min(w.left for w in tails), max(w.right for w in tails)),))]
-            )
-    if not any(rows):
+def _columns(split: list[list[Piece]], data: list[int]) -> list[Extent]:
+    """Where the columns to the right of the labels start and end.
+
+    They are the stretches that the values cover. Where those do not fit the rows or the header,
+    the fullest row gives them.
+    """
+    data = [index for index in data if not _is_numbering(split[index])] or data
+    if not data:
         return []
+    header = split[max(data[0] - 5, 0) : data[0]]
+    named = max(map(len, header), default=0)
+    rows = [list(_values(split[index])) for index in data]
+    if named > max(map(len, rows)) + 1 or not named:
+        rows += _close_column([split[index][0] for index in data])
+    merged = _covered([piece for row in rows for piece in row])
+    lefts = [left for left, _ in merged]
+    apart = all(len({bisect_right(lefts, p.left) for p in row}) == len(row) for row in rows)
+    fullest = max(rows, key=len)
+    mostly_full = 2 * sum(len(row) == len(fullest) for row in rows) > len(rows)
+    fits = len(merged) == len(fullest) or named > len(merged) or _heads(header, merged)
+    if merged and apart and (fits or not mostly_full) and not _is_ragged(split, data):
+        return _with_empty_columns(merged, header)
+    return [(piece.left, piece.right) for piece in fullest]
+
+
+def _close_column(stubs: list[Piece]) -> list[list[Piece]]:
+    """The column of fractions that stands only one space from every label, if there is one."""
+    tails = [stub.words[-1] for stub in stubs if not printed.is_value(stub.text)]
+    if not tails or not all("." in word.text and printed.is_number(word.text) for word in tails):
+        return []
+    return [[Piece((word,))] for word in tails]
+
+
+def _covered(pieces: list[Piece]) -> list[Extent]:
     merged: list[Extent] = []
-    for piece in sorted((piece for row in rows for piece in row), key=lambda piece: piece.left):
+    for piece in sorted(pieces, key=lambda piece: piece.left):
         if merged and piece.left < merged[-1][1]:
             merged[-1] = (merged[-1][0], max(merged[-1][1], piece.right))
         else:
             merged.append((piece.left, piece.right))
-    lefts = [left for left, _ in merged]
-    apart = all(len({bisect_right(lefts, p.left) for p in row}) == len(row) for row in rows)
-    most = max(map(len, rows))
-    header = split[max(data[0] - 4, 0) : data[0] + 1]
-    named = max(len(pieces) for pieces in header)
-    mostly_full = 2 * sum(len(row) == most for row in rows) > len(rows)
-    if apart and (
-        len(merged) == most or named >= len(merged) + 1 or not mostly_full or _heads(header, merged)
-    ):
-        return _with_empty_columns(
-            merged, [p for p in header if not _is_data(p) or _is_numbering(p)]
-        )
-    fullest = next(row for row in rows if len(row) == most)
-    return [(piece.left, piece.right) for piece in fullest]
+    return merged
 
 
 def _heads(header: list[list[Piece]], columns: list[Extent]) -> bool:
@@ -254,16 +306,8 @@ def _nearest(piece: Piece | Word, columns: Sequence[Extent]) -> int:
     return max(near, key=lambda n: min(piece.right, columns[n][1]) - max(piece.left, columns[n][0]))
 
 
-def _overlap_in(
-    columns: list[Extent], split: list[list[Piece]], full: list[int], index: int
-) -> bool:
-    """Whether the columns drift, so that the nearest full row places a line better."""
-    at = bisect_left(full, index)
-    return any(
-        list(_under(piece, columns)) != [n]
-        for row in full[max(at - 1, 0) : at + 1]
-        for n, piece in enumerate(_values(split[row]))
-    )
+def _is_aligned(values: Sequence[Piece], columns: Sequence[Extent]) -> bool:
+    return all(list(_under(piece, columns)) == [place] for place, piece in enumerate(values))
 
 
 def _peeled(pieces: list[Piece], columns: Sequence[Extent]) -> list[Piece]:
@@ -350,6 +394,8 @@ def _place_words(pieces: list[Piece], columns: Sequence[Extent], space: float) -
     stub, names = (pieces[:1], pieces[1:]) if labelled else ([], pieces)
     while len(names) > len(columns) and names[0].right <= columns[0][0]:
         stub, names = [*stub, names[0]], names[1:]
+    if not names and len(stub) == 1 and stub[0].right <= columns[0][0]:
+        return None if re.search(r"\.\d|\d \d", stub[0].text) else [Box(stub[0].text, 0)]
     if not names or len(names) > len(columns):
         return None
     boxes = [Box(_whole(stub), 0)] if stub else []
@@ -359,6 +405,9 @@ def _place_words(pieces: list[Piece], columns: Sequence[Extent], space: float) -
         notes.PANEL.match(pieces[0].text) or notes.may_be_result(pieces[0].text)
     ):
         return None
+    ends = {right: place for place, (_, right) in enumerate(columns)}
+    if all(piece.right in ends and len(_under(piece, columns)) == 1 for piece in names):
+        return boxes + [Box(piece.text, ends[piece.right] + 1) for piece in names]
     free = 0
     for index, piece in enumerate(names):
         limit = len(columns) - (len(names) - index - 1)
@@ -383,8 +432,6 @@ def _centred(piece: Piece, columns: Sequence[Extent], free: int, limit: int) -> 
         if abs((columns[first][0] + columns[last][1]) / 2 - middle) <= pitch / 3
         and (first == free or last - first < max(len(under), 2))
     ]
-    if len(under) <= 1 and (near, near) in runs and piece.right == columns[near][1]:
-        return near, near
     fallback = (min(max(under.start, free), near), max(min(under.stop, limit) - 1, near))
     return max(runs, key=lambda run: run[1] - run[0], default=fallback)
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from repro.documents.grid import CAPTION
-from repro.documents.printed import is_value
+from repro.documents.printed import is_setting, is_value
 from repro.documents.table import Role
 
 PANEL = re.compile(r"(?i:panel|part) ([A-Za-z]\d?|\d+|[IVX]+)\b|\(?[A-H][.)] \w|\([a-h]\) \w")
@@ -19,7 +19,7 @@ _LISTED_LEGEND = re.compile(
     r"(?<!\*)(\*{1,3})[^\w*]+(\*{1,3})[^\w*]+(?:and )?(\*{1,3})(?!\*)\D{0,80}"
     r"([\d.]*\d)\D{1,16}?([\d.]*\d)\D{1,16}?([\d.]*\d) ?(%|percent)?"
 )
-_FREE_NUMBER = re.compile(r"(?<![^\W\d])(?<![^\W\d][-_@^])(?<![\d^])\d|\d[.,]\d")
+_FREE_NUMBER = re.compile(r"(?<![^\W\d])(?<![^\W\d][-_@^])(?<![\d^])(?<!\^\{)\d|\d[.,]\d")
 _PERIOD = re.compile(r"\b(1[6-9]|20)\d\d([-–/:.]{1,2}\d\d?\b|[qQmM]\d\d?){0,2}\b(?![.,]\d)")
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _DEGREES = re.compile(r"\(\s*df\s*=[\d\s,;.]*\)")
@@ -57,7 +57,7 @@ def may_be_result(text: str) -> bool:
 
 def may_hide_results(line: str, unsplit: bool) -> bool:
     """Whether a line with no columns may be a row of results, and not a heading or a note."""
-    if is_note(line) or is_prose(line):
+    if is_note(line) or is_prose(line) or (is_setting(line) and not unsplit):
         return False
     if opening := CAPTION.match(line) or PANEL.match(line):
         rest = line[opening.end() :].split()
@@ -70,6 +70,12 @@ def may_hide_results(line: str, unsplit: bool) -> bool:
         if re.search(r"\d", tokens.pop()):
             return True
     return False
+
+
+def ends_in_results(line: str) -> bool:
+    """Whether a line ends in two values with a fraction among them, as no title does."""
+    last = re.split(r"[\s;|]+", line.strip())[-2:]
+    return all(map(is_value, last)) and bool(re.search(r"\.\d", " ".join(last)))
 
 
 def bracket_meanings(notes: str) -> dict[Role, str]:

@@ -23,6 +23,7 @@ _SPELLINGS = [
     for pattern, replacement in [
         (r"[^\S\n]+", " "),
         (r"\+/?-", "±"),
+        (r"(?<=\de[-+]) ", ""),
         (rf"(?<=\d) ?[×x·⋅*] ?10{_EXPONENT}", r"e\1\2"),
         (rf"(?<![\d.,])10{_EXPONENT}", r"1e\1\2"),
         (r"[_^]\{? ?(±[^{}]*|\([\d.,]*[.,]\d+\))\}?", r" \1"),
@@ -37,6 +38,7 @@ _SPELLINGS = [
 _MARKS = r"*†‡§¶#↑↓▲▼△▽⇑⇓✝♦◊♣♠•°∘"
 _UNITS = (
     "%|‰|pp|p\\.p\\.|bps?|[kKMBGT]|bn|mn|[x×]|[mµμnu]?s|secs?|mins?|m|h|hrs?|hours?|days?|years?"
+    "|weeks?|months?|thousand|million|billion"
     "|[kKMGT]i?[Bb]|[kcmµμn]m|[kmµμ]?g|dB|[kMG]?Hz|fps|FPS|[kM]?W|[MGT]FLOP[sS]?|°C|[€£$]"
 )
 _NUMBER = re.compile(
@@ -60,6 +62,9 @@ _DIGITS = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
 }
 _NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
+_SETTING = re.compile(
+    r"[-+−<>≤≥$]? ?(\d[\d,]*(\.0+)?|\d?\.(0*\d|\d5|9+\d5?|\d?[27]5)0*|\d\d\.5|\de-?\d+) ?[%×A-Za-z]*"
+)
 _FLAGS = re.compile(
     r"yes|no|(?-i:[YNXx])|true|false|[✓✔✗✘×√☑✅❌]\ufe0f?|included|none", re.IGNORECASE
 )
@@ -102,6 +107,11 @@ def is_blank(text: str) -> bool:
 def is_flag(text: str) -> bool:
     """Yes, No, a tick or the like."""
     return bool(_FLAGS.fullmatch(text))
+
+
+def is_setting(text: str) -> bool:
+    """Whether a number is round, as those that people choose are: a year, a quantile, a rate."""
+    return bool(_SETTING.fullmatch(text))
 
 
 def is_number(text: str) -> bool:
@@ -165,7 +175,7 @@ def _read_part(text: str) -> Reading | None:
 
 def _is_range(text: str) -> bool:
     """`0.40-0.64` is an interval, where `1990-2010` is a label."""
-    return bool(re.fullmatch(r"-?\d*\.\d+%?( ?--? ?|, | to )-?\d*\.\d+%?", text.strip()))
+    return bool(re.fullmatch(r"-?\d*\.\d+%?( ?--? ?|, | ?; ?| to )-?\d*\.\d+%?", text.strip()))
 
 
 def _enclosed(text: str, role: Role) -> list[Printed]:

@@ -115,7 +115,7 @@ def _tabulars(grid: Grid) -> Iterator[list[Row]]:
 
 def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int:
     """Fill in the titles and the header that start at `at`, and return where the body starts."""
-    while at < len(rows) and _is_title(rows[at], marked):
+    while at < len(rows) and (_is_title(rows[at], marked) or _heads_pairs(rows[at : at + 5])):
         section.titles.append(rows[at])
         at += 1
     below = rows[at : at + 30]
@@ -143,7 +143,8 @@ def _is_title(row: Row, marked: int) -> bool:
 
 
 def _is_measure(text: str) -> bool:
-    return not text.rstrip("%").isdecimal()
+    """Whether a number is more than a count, a year or a size such as `7B`."""
+    return not re.fullmatch(r"\d+ ?[%×A-Za-z]*", text)
 
 
 def _is_bare(text: str) -> bool:
@@ -154,7 +155,7 @@ def _is_bare(text: str) -> bool:
 def _is_ordered(texts: Sequence[str]) -> bool:
     """Whether numbers run one way, as years and quantiles do, perhaps once under each spanner."""
     try:
-        values = [float(text.rstrip("%kKMBx×").replace("−", "-")) for text in texts]
+        values = [float(re.sub(r"[ %×A-Za-z]+$", "", text).replace("−", "-")) for text in texts]
     except ValueError:
         return False
     run = list(dict.fromkeys(values))
@@ -167,23 +168,13 @@ def _is_first_header(rows: list[Row]) -> bool:
     row = rows[0]
     if _is_pairs(rows):
         return False
-    if not row.numbers or row.is_numbering:
-        return not (row.stub and len(row.rest) > 1 and all(t in ("Yes", "No") for t in row.rest))
-    if not row.stub or 2 * len(row.numbers) <= len(row.rest):
+    if not row.stub or row.is_numbering or 2 * len(row.numbers) <= len(row.rest):
         return True
-    following = rows[1] if rows[1:] else None
-    if following is None or (not following.stub and following.numbers and _are_errors(following)):
-        return following is not None and following.is_numbering
-    if following.ruled and not all(other.ruled for other in rows[2:4] or [row]):
+    if not rows[1:] or (not rows[1].stub and rows[1].numbers and _are_errors(rows[1])):
+        return bool(rows[1:]) and rows[1].is_numbering
+    if rows[1].ruled and not all(other.ruled for other in rows[2:4] or [row]):
         return True
-    whole = not any(map(_is_measure, row.numbers))
-    return all(map(_is_bare, row.numbers)) and (whole or _is_short_series(row, following))
-
-
-def _is_short_series(row: Row, following: Row) -> bool:
-    """`0.1 0.5 0.9` above `0.213 0.377 0.402`: in order, and printed unlike the results."""
-    places = [{len(text.partition(".")[2]) for text in each.numbers} for each in (row, following)]
-    return _is_ordered(row.numbers) or (len(row.numbers) > 1 and not places[0] & places[1])
+    return all(printed.is_setting(text) or NUMBERING.fullmatch(text) for text in row.numbers)
 
 
 def _are_errors(row: Row) -> bool:
@@ -196,6 +187,11 @@ def _is_pairs(rows: Sequence[Row]) -> bool:
     split = [row for row in rows if not row.is_lone][:3]
     pairs = all(row.stub.endswith((":", "=")) for row in split)
     return pairs and len(split) > 1 and all(_names_alternate(row) for row in split)
+
+
+def _heads_pairs(rows: Sequence[Row]) -> bool:
+    wide = rows[1:] and len(rows[1].boxes) > 2
+    return bool(wide) and not rows[0].stub and not rows[0].numbers and _is_pairs(rows[1:])
 
 
 def _names_alternate(row: Row) -> bool:
@@ -323,7 +319,11 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
     if 2 * sum(bool(covering(row, column)) for column in columns) <= len(columns):
         return False
     if not row.stub:
-        return not row.above and (row.ruled or before.is_lone or bool(before.numbers))
+        return (
+            not row.above
+            and not notes.is_note(row.rest[-1])
+            and (row.ruled or before.is_lone or bool(before.numbers))
+        )
     same_corner = any(row.stub == other.stub for other in header)
     after_heading = before.is_lone and notes.PANEL.match(before.stub)
     return bool(same_corner or notes.PANEL.match(row.stub) or after_heading)

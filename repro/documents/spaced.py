@@ -8,9 +8,15 @@ from repro.documents import notes, printed
 from repro.documents.delimited import RULE, Lines
 from repro.documents.grid import CAPTION, GridRow, Line, Word, plain_row
 from repro.documents.layout import grid_rows, tokens
+from repro.documents.names import NUMBERING
 
 _ODD_SPACE = re.compile(r"(?<!\d)[^\S ]|[^\S ](?!\d{3}(?!\d))")
-_PROMPT = re.compile(r"(\.|>|>>>|In \[\d+\]:) [A-Za-z]")
+_PROMPT = re.compile(r"(\.|>|>>>|In \[\d+\]:) +[A-Za-z*/]")
+_R_STATISTIC = re.compile(
+    r"([A-Za-z][-A-Za-z ]*): +((?:< ?)?-?[\d.]+(?:e[-+]\d+)?)"
+    r"(?: +on +(\d+(?: and \d+)?) +(?:degrees of freedom|DF))?,?"
+)
+_TYPES = re.compile(r"(\s*<[a-z]{3,5}>)+\s*")
 _STATISTIC = re.compile(
     r"(?:^|(?<=  ))([A-Za-z](?:[^\s=]| (?! ))*?) *= +(-?[\d.,]+(?:e[-+]\d+)?) *$"
 )
@@ -23,9 +29,12 @@ def spaced_tables(lines: Lines) -> Iterator[list[GridRow]]:
         if any("-+-" in text for _, text in block):
             block, pairs = _without_stata_statistics(block)
             block = [(n, re.sub(r"(?<![^\s])\|(?!\S)|\|(?= *$)", " ", text)) for n, text in block]
+        elif any("Pr(>" in text for _, text in block):
+            block, pairs = _without_r_statistics(block)
+        if any(text.strip() for _, text in block):
+            yield spaced_rows(block)
         if pairs:
             yield pairs
-        yield spaced_rows(block)
 
 
 def _without_stata_statistics(block: Lines) -> tuple[list[tuple[int, str]], list[GridRow]]:
@@ -36,6 +45,19 @@ def _without_stata_statistics(block: Lines) -> tuple[list[tuple[int, str]], list
             pairs.append(plain_row([f"{found[1]} =", found[2]], number))
             text = text[: len(text) - len(found[0])]
         kept.append((number, text))
+    return (kept, pairs) if len(pairs) > 1 else (list(block), [])
+
+
+def _without_r_statistics(block: Lines) -> tuple[list[tuple[int, str]], list[GridRow]]:
+    """R prints `Multiple R-squared: 0.83` and the like under a fit's coefficients."""
+    kept, pairs = [], []
+    for number, text in block:
+        if len(text) > 200 or _R_STATISTIC.sub("", text).strip() or not text.strip():
+            kept.append((number, text))
+            continue
+        for name, value, degrees in _R_STATISTIC.findall(text):
+            remark = f" (df = {degrees.replace(' and', ';')})" if degrees else ""
+            pairs.append(plain_row([f"{name}:", value + remark], number))
     return (kept, pairs) if len(pairs) > 1 else (list(block), [])
 
 
@@ -100,7 +122,7 @@ def _opens_table(lines: Lines, block: Lines) -> bool:
 def spaced_rows(lines: Lines) -> list[GridRow]:
     placed, ruled = [], False
     for number, text in lines:
-        if RULE.fullmatch(text):
+        if RULE.fullmatch(text) or _TYPES.fullmatch(text):
             ruled = True
         elif text.strip():
             text = re.sub(r"-{4,}|_{4,}", lambda rule: " " * len(rule[0]), text)
@@ -129,6 +151,8 @@ def _counted_rows(lines: Sequence[Line]) -> list[GridRow]:
         texts = _by_count(words, len(names)) if index > top and names else None
         if top >= 0 and words == split[top]:
             texts = ["", *names]
+        elif top >= 0 and abs(index - top) == 1 and not texts and NUMBERING.fullmatch(names[0]):
+            texts = next((["", *h] for h in _headers(words) if len(h) == len(names) > 2), None)
         rows.append(plain_row(texts or [" ".join(words)], line.line, line.ruled))
     return rows
 
@@ -137,14 +161,16 @@ def _best_header(split: list[list[str]]) -> tuple[int, list[str]]:
     """The line, and the way of splitting it, that fits the most labels. -1 if there is none."""
     runs = Counter(_run(words) for words in split if _has_results(" ".join(words)))
     usual = max(runs, key=lambda count: (runs[count], count), default=0)
-    best, top, names = (0, 0), -1, [""] * usual
+    best, top, names = (0, False, 0), -1, [""] * usual
     for index, words in enumerate(split[:10]):
         for header in _headers(words):
             rows = (_by_count(below, len(header)) for below in split[index + 1 : index + 30])
             labels = {row[0] for row in rows if row and any(map(printed.is_number, row[1:]))}
-            score = (len(labels - {""}), index)
+            score = (len(labels - {""}), all(map(NUMBERING.fullmatch, header)), index)
             if score[0] and score > best:
                 best, top, names = score, index, header
+        if top >= 0 and notes.ends_in_results(" ".join(words)):
+            break
     return top, names
 
 
@@ -157,8 +183,11 @@ def _run(words: list[str]) -> int:
 def _headers(words: list[str]) -> Iterator[list[str]]:
     """The names that a line may give the columns, likeliest first: one may head the labels."""
     line = " ".join(words)
-    starred = any(printed.is_number(word) and re.search(r"[*∗]|\.\d\d", word) for word in words)
-    if CAPTION.match(line) or notes.PANEL.match(line) or starred:
+    starred = any(
+        printed.is_number(w) and re.search(r"[*∗]|\.\d", w) and not printed.is_setting(w)
+        for w in words[1:]
+    )
+    if CAPTION.match(line) or notes.PANEL.match(line) or starred or "-" in words:
         return
     glued = re.findall(r"(?:(?:Std|St|Adj|No)\. )?\S+(?: (?:\d\d?|\(\D+\))(?!\S))?", line)
     for names in (words, glued):
