@@ -1,22 +1,28 @@
 """The one form in which every method sees rankings."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from repro.stats.arrays import Floats, Ints
 
 Flags = NDArray[np.bool_]
+Award = Callable[[Ints, Ints], Floats]
+"""Gives the points for each place, from the place (1 is best) and its ranking's length."""
+
+MAX_COMPLETED_ENTRIES = 20_000_000
 
 
 @dataclass(frozen=True)
 class Ballots:
     """Rankings laid end to end, each best first. An *entry* is one item in one ranking.
 
-    Every label occurs in some ranking, no ranking is empty, and every count is positive.
+    No ranking is empty, and every count is positive.
     """
 
     labels: pd.Index
@@ -26,17 +32,37 @@ class Ballots:
     """For each entry, whether it ties with the entry before it."""
     lengths: Ints
     counts: Floats
-    confidence: Floats | None
+    confidence: Floats | None = None
+    scores: Floats | None = None
+    """For each entry, the score that placed it, higher being better. None for plain ranks."""
+    rest_last: bool = False
+    """Whether the items that a ranking leaves out tie for last place in it. They have no entries,
+    since a million top-10 lists of a million items would not fit in memory."""
 
     @property
     def size(self) -> int:
+        """The number of items."""
         return len(self.labels)
 
     @cached_property
+    def ranking_weights(self) -> Floats:
+        """For each ranking, its count times its confidence."""
+        return self.counts if self.confidence is None else self.counts * self.confidence
+
+    @cached_property
     def weights(self) -> Floats:
-        """For each entry, its ranking's count times its confidence."""
-        weights = self.counts if self.confidence is None else self.counts * self.confidence
-        return np.repeat(weights, self.lengths)
+        """For each entry, its ranking's weight."""
+        return np.repeat(self.ranking_weights, self.lengths)
+
+    @cached_property
+    def spans(self) -> Ints:
+        """For each ranking, how many items it orders: all of them, if the rest are last."""
+        return np.full(len(self.lengths), self.size) if self.rest_last else self.lengths
+
+    @cached_property
+    def starts(self) -> Ints:
+        """For each ranking, its first entry."""
+        return np.cumsum(self.lengths) - self.lengths
 
     @cached_property
     def ends(self) -> Ints:
@@ -50,6 +76,13 @@ class Ballots:
             return np.arange(1, len(self.items) + 1)
         bounds = np.flatnonzero(~np.append(self.tied, False))
         return np.repeat(bounds[1:], np.diff(bounds))
+
+    @cached_property
+    def holds(self) -> csr_array:
+        """A sparse matrix of rankings by items, with a 1 for each entry."""
+        bounds = np.append(self.starts, len(self.items))
+        shape = len(self.lengths), self.size
+        return csr_array((np.ones(len(self.items)), self.items.copy(), bounds), shape)
 
     def places(self) -> tuple[Ints, Ints]:
         """For each entry, its place from 1 with ties left unshared, and its ranking's length."""
@@ -67,8 +100,53 @@ class Ballots:
         """Sum the entries' values for each item."""
         return sum_by(self.items, values, self.size)
 
+    def by_ranking(self, values: Floats) -> Floats:
+        """Sum the entries' values for each ranking."""
+        return np.add.reduceat(values, self.starts)
+
+    def centred(self, values: Floats) -> Floats:
+        """Each entry's value less the mean of its ranking."""
+        return values - np.repeat(self.by_ranking(values) / self.lengths, self.lengths)
+
+    def points(self, award: Award, weights: Floats) -> Floats:
+        """Sum each item's points over the rankings, which have these `weights`.
+
+        Tied items share the points of their places.
+        """
+        places, lengths = self.places()
+        each = np.repeat(weights, self.lengths)
+        if not self.rest_last:
+            return self.by_item(each * self.share_ties(award(places, lengths)))
+        # Every item gets each ranking's points for being left out, and entries the difference.
+        table = award(np.arange(1, self.size + 1), np.full(self.size, self.size))
+        mean_from = np.append(np.cumsum(table[::-1]) / np.arange(1, self.size + 1), 0)
+        left_out = mean_from[self.size - 1 - self.lengths]
+        gains = self.share_ties(table[places - 1]) - np.repeat(left_out, self.lengths)
+        return self.by_item(each * gains) + float(weights @ left_out)
+
+    def completed(self) -> "Ballots":
+        """The same ballots with an entry for each item that ties for last by being left out."""
+        if not self.rest_last:
+            return self
+        count = len(self.lengths)
+        if count * self.size > MAX_COMPLETED_ENTRIES:
+            raise ValueError(
+                f"{count:,} rankings of all {self.size:,} items are past this method's limit of "
+                f"{MAX_COMPLETED_ENTRIES:,} entries; merge equal rankings through counts, or use "
+                "the default method with a fixed confidence"
+            )
+        listed = np.arange(self.size) < self.lengths[:, None]
+        items = np.empty(listed.shape, dtype=np.int64)
+        items[listed] = self.items
+        items[~listed] = np.nonzero(self.holds.toarray() == 0)[1]
+        tied = np.arange(self.size) > self.lengths[:, None]
+        tied[listed] = self.tied
+        whole = replace(self, items=items.ravel(), tied=tied.ravel(), lengths=self.spans)
+        return replace(whole, scores=None, rest_last=False)
+
 
 def sum_by(groups: Ints, values: Floats, size: int = 0) -> Floats:
+    """Sum the values of each group, for at least `size` groups."""
     return np.asarray(np.bincount(groups, values, size), dtype=np.float64)
 
 
@@ -78,3 +156,33 @@ def drop_unranked(labels: pd.Index, items: Ints) -> tuple[pd.Index, Ints]:
     if ranked.all():
         return labels, items
     return labels[ranked], (np.cumsum(ranked) - 1)[items]
+
+
+def settle_ties(scores: Floats, rounding: Floats | None = None) -> Floats:
+    """Make scores equal where they differ only by rounding, so that equal items rank equal.
+
+    `rounding` bounds each score's error. By default the last three digits of the largest are noise.
+    """
+    order = np.argsort(scores)
+    ordered = scores[order]
+    if rounding is None:
+        noise = 1e-13 * abs(scores).max()
+    else:
+        noise = rounding[order[1:]] + rounding[order[:-1]]
+    differs = np.append(True, ordered[1:] - ordered[:-1] > noise)
+    settled = np.empty(len(scores))
+    settled[order] = ordered[differs][np.cumsum(differs) - 1]
+    return settled + 0.0  # Adding zero turns -0.0 into 0.0.
+
+
+def best_first(scores: Floats, labels: pd.Index, name: str) -> pd.Series:
+    """The scores as a Series, highest first. Equal items keep their order."""
+    scores = settle_ties(scores)
+    order = np.argsort(-scores, kind="stable")
+    return pd.Series(scores[order], labels.take(order), name=name)
+
+
+def name_some(labels: pd.Index) -> str:
+    """The first five labels, for a message."""
+    shown = ", ".join(map(repr, labels[:5].tolist()))
+    return f"{shown}, ..." if len(labels) > 5 else shown

@@ -1,4 +1,4 @@
-"""The Markov chain of a graph, and where it settles."""
+"""The Markov chain of a graph, and its stationary distribution."""
 
 import numpy as np
 import pandas as pd
@@ -9,19 +9,23 @@ from repro.stats.arrays import Floats, Ints
 
 
 def build_markov_chain(graph: pd.DataFrame) -> pd.DataFrame:
-    """Divide each row by its sum. A node with no way out keeps a row of zeros."""
-    labels, weights = _square(graph, "graph")
+    """Turn a graph's weights into transition probabilities, by dividing each row by its sum.
+
+    A node with no way out keeps a row of zeros.
+    """
+    labels, weights = square(graph, "graph")
     return pd.DataFrame(normalise(weights), labels, labels, copy=False)
 
 
 def normalise(weights: Floats) -> Floats:
+    """Divide each row that has any weight by its sum."""
     sums = weights.sum(axis=1, keepdims=True)
-    return weights / np.where(sums > 0, sums, 1)
+    return np.asarray(weights / np.where(sums > 0, sums, 1))
 
 
 def transitions(chain: pd.DataFrame) -> tuple[pd.Index, Floats]:
     """The labels and the matrix of a chain whose rows each sum to 1 or to 0."""
-    labels, matrix = _square(chain, "chain")
+    labels, matrix = square(chain, "chain")
     sums = matrix.sum(axis=1)
     if (bad := np.flatnonzero((sums > 0) & (abs(sums - 1) > 1e-9))).size:
         raise ValueError(
@@ -32,9 +36,10 @@ def transitions(chain: pd.DataFrame) -> tuple[pd.Index, Floats]:
 
 
 def stationary_distribution(chain: pd.DataFrame, damping: float = 1.0) -> pd.Series:
-    """The π with π·P = π and Σπ = 1, where a node with no way out jumps to a uniform node.
+    """The long-run share of time that a walk on the chain spends at each node.
 
-    Langville and Meyer (2012), Who's #1?, the Markov method. With `damping` below 1, every node
+    This is the π with π·P = π and Σπ = 1, where a node with no way out jumps to a uniform node:
+    the Markov method of Langville and Meyer (2012), Who's #1?. With `damping` below 1, every node
     also jumps with probability 1 - damping, as in PageRank. Without that, a chain that can be
     trapped in more than one piece has no single answer, and raises ValueError.
     """
@@ -68,8 +73,11 @@ def _traps(moves: Floats) -> Ints:
     return nodes[~np.isin(numbers, pieces[leaves])]
 
 
-def _square(table: pd.DataFrame, what: str) -> tuple[pd.Index, Floats]:
-    """Columns are matched to rows by label. An array's labels are its positions."""
+def square(table: pd.DataFrame, what: str) -> tuple[pd.Index, Floats]:
+    """The labels and the weights of a square table, whose columns are matched to rows by label.
+
+    An array's labels are its positions.
+    """
     check_dense_size(len(table))
     frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
     labels = frame.index

@@ -13,22 +13,42 @@ _BATCH = 256
 
 
 def build_graph(
-    rankings: Rankings, confidence: PerRanking = None, counts: PerRanking = None
+    rankings: Rankings,
+    confidence: PerRanking = None,
+    counts: PerRanking = None,
+    *,
+    better: str | None = None,
+    unranked: str | None = None,
 ) -> pd.DataFrame:
-    """A square frame whose cell (i, j) is Σ confidence · count over the rankings with i above j.
+    """Count how often each item is ranked above each other item.
 
-    The arguments are those of `combine`. Tied items get no edge between them. More than
-    5,000 items are refused.
+    Returns a square frame whose cell (i, j) is Σ confidence · count over the rankings with i
+    above j. The arguments are those of `combine`; a left-out item gets no edge unless `unranked`
+    is "last". Tied items get no edge between them. More than 5,000 items are refused.
     """
-    ballots = to_ballots(rankings, confidence, counts)
+    ballots = to_ballots(rankings, confidence, counts, better, unranked)
     return pd.DataFrame(edge_weights(ballots), ballots.labels, ballots.labels, copy=False)
 
 
 def edge_weights(ballots: Ballots) -> Floats:
-    """Long rankings are cut into stretches, never through a tie. The edges between stretches come
-    from matrix products, which are then quicker than adding edges one by one."""
+    """The matrix of `build_graph`."""
+    check_dense_size(ballots.size)
+    graph = _among_listed(ballots)
+    if ballots.rest_last:
+        # An item beats another in the rankings that hold it, less those that hold both.
+        together = (ballots.holds.T @ (ballots.holds * ballots.ranking_weights[:, None])).toarray()
+        listed = together.diagonal()[:, None]
+        graph += np.where(together < listed * (1 - 1e-12), listed - together, 0)
+    return graph
+
+
+def _among_listed(ballots: Ballots) -> Floats:
+    """The edges between the entries of each ranking.
+
+    Long rankings are cut into stretches, never through a tie. The edges between stretches come
+    from matrix products, which are then quicker than adding edges one by one.
+    """
     size = ballots.size
-    check_dense_size(size)
     stretch = max(size // 6, _SHORTEST_STRETCH)
     if ballots.lengths.max() <= stretch:
         return _add_within(np.zeros((size, size)), ballots, ballots.ends)
@@ -41,9 +61,12 @@ def edge_weights(ballots: Ballots) -> Floats:
 
 
 def _between(ballots: Ballots, stretches: Ints) -> Floats:
-    """`stretches` numbers each entry's stretch, from 0 at the bottom of its ranking."""
-    size, lengths = ballots.size, ballots.lengths
-    firsts = np.cumsum(lengths) - lengths
+    """The edges from each stretch to the stretches below it.
+
+    `stretches` numbers each entry's stretch, from 0 at the bottom of its ranking. `table` holds
+    that number for each cut ranking and item, with 255 for an item that the ranking leaves out.
+    """
+    size, lengths, firsts = ballots.size, ballots.lengths, ballots.starts
     is_cut = stretches[firsts] > 0
     cut, tops = np.repeat(is_cut, lengths), stretches[firsts[is_cut]]
     table = np.full((len(tops), size), 255, dtype=np.uint8)
@@ -61,9 +84,10 @@ def _between(ballots: Ballots, stretches: Ints) -> Floats:
 
 
 def _add_within(graph: Floats, ballots: Ballots, ends: Ints) -> Floats:
-    """Pass d adds the edge from each entry to the d-th entry that it beats before `ends`.
+    """Add to `graph` the edges from each entry to those that it beats before its `ends`.
 
-    Entries are sorted by how many they beat, so those still in play are always a prefix.
+    Pass d adds every entry's d-th edge. Entries are sorted by how many they beat, so those that
+    have a d-th edge come first.
     """
     size, items, beaten = ballots.size, ballots.items, ends - ballots.below
     order = np.argsort((size - beaten).astype(np.uint16), kind="stable")
@@ -78,6 +102,7 @@ def _add_within(graph: Floats, ballots: Ballots, ends: Ints) -> Floats:
 
 
 def check_dense_size(size: int) -> None:
+    """Refuse a number of items whose square matrix would be too large."""
     if size > MAX_DENSE_ITEMS:
         raise ValueError(
             f"a dense graph of {size:,} items is past the limit of {MAX_DENSE_ITEMS:,}; "

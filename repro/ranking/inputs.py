@@ -1,53 +1,110 @@
-"""What a user passes, checked and turned into `Ballots`."""
+"""Check the rankings and weights that a user passes, and turn them into `Ballots`."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from repro.ranking.ballots import Ballots, drop_unranked
-from repro.ranking.entries import Entries, from_frame, from_lists
+from repro.ranking.ballots import Ballots, Flags, drop_unranked
+from repro.ranking.entries import from_dicts, from_frame, from_lists
 from repro.stats.arrays import Floats
 
 Rankings: TypeAlias = Iterable[Iterable[Any]] | Mapping[Any, Iterable[Any]] | pd.DataFrame
 PerRanking: TypeAlias = ArrayLike | Mapping[Any, float] | pd.Series | None
 
 
-def to_ballots(rankings: Rankings, confidence: PerRanking, counts: PerRanking) -> Ballots:
-    """Empty rankings, and those that no voter gave, are dropped."""
-    entries, names = _entries(rankings)
-    voters = _per_ranking(1 if counts is None else counts, "counts", names)
+def to_ballots(
+    rankings: Rankings,
+    confidence: PerRanking = None,
+    counts: PerRanking = None,
+    better: str | None = None,
+    unranked: str | None = None,
+) -> Ballots:
+    """Check the arguments of `combine`, and lay the rankings end to end.
+
+    Empty rankings, and those that no voter gave, are dropped.
+    """
+    return select(rankings, confidence, counts, better, unranked)[0]
+
+
+def select(
+    rankings: Rankings,
+    confidence: PerRanking,
+    counts: PerRanking,
+    better: str | None,
+    unranked: str | None,
+) -> tuple[Ballots, Sequence[Hashable], Flags]:
+    """As `to_ballots`, with a name for each ranking that was given, and whether it was kept."""
+    if unranked not in (None, "last", "unknown"):
+        raise ValueError(f'unranked must be "last" or "unknown", not {unranked!r}')
+    if isinstance(rankings, pd.DataFrame):
+        entries, names = from_frame(rankings, better), rankings.index.tolist()
+    else:
+        rows, names = _rows(rankings)
+        if rows and _is_expert(rows[0]):
+            rows, confidence = _from_experts(rows, names, confidence)
+        entries = from_dicts(rows, names, better) if better else from_lists(rows, names)
+    voters = per_ranking(1 if counts is None else counts, "counts", names)
     kept = (entries.lengths > 0) & (voters > 0)
     if not kept.any():
         raise ValueError("there is no ranking to combine: none holds an item and has a voter")
-    trust = None if confidence is None else _per_ranking(confidence, "confidence", names)[kept]
+    trust = None if confidence is None else per_ranking(confidence, "confidence", names)[kept]
     if trust is not None and not trust.any():
         raise ValueError("every ranking has a confidence of 0, so there is nothing to go on")
     held = np.repeat(kept, entries.lengths)
-    labels, items = drop_unranked(entries.labels, entries.items[held])
-    return Ballots(labels, items, entries.tied[held], entries.lengths[kept], voters[kept], trust)
+    labels, items = entries.labels, entries.items[held]
+    if unranked != "last":
+        labels, items = drop_unranked(labels, items)
+    lengths = entries.lengths[kept]
+    scores = None if entries.scores is None else entries.scores[held]
+    rest_last = unranked == "last" and bool(lengths.min() < len(labels))
+    tied = entries.tied[held]
+    return (
+        Ballots(labels, items, tied, lengths, voters[kept], trust, scores, rest_last),
+        names,
+        kept,
+    )
 
 
-def _entries(rankings: Any) -> tuple[Entries, Sequence[Hashable]]:
-    """The entries, and a name for each ranking: its label, its key or its position."""
-    if isinstance(rankings, pd.DataFrame):
-        return from_frame(rankings), rankings.index.tolist()
+def _rows(rankings: Any) -> tuple[list[Any], Sequence[Hashable]]:
+    """The rankings, and a name for each: its key or its position."""
     if isinstance(rankings, Mapping | pd.Series):
-        names = list(rankings.keys())
-        return from_lists((row for _, row in rankings.items()), names), names
+        return [row for _, row in rankings.items()], list(rankings.keys())
     if not isinstance(rankings, Iterable):
         raise TypeError(
             f"rankings must be a list of rankings or a DataFrame, not a {type(rankings).__name__}"
         )
-    entries = from_lists(rankings, None)
-    return entries, range(len(entries.lengths))
+    rows = list(rankings)
+    return rows, range(len(rows))
 
 
-def _per_ranking(given: Any, what: str, names: Sequence[Hashable]) -> Floats:
-    if isinstance(given, Mapping) or (isinstance(given, pd.Series) and type(names) is not range):
-        given = _by_name(given, what, names)
+def _is_expert(row: Any) -> bool:
+    """Whether a ranking is in the blog post's form, ({rank: item}, confidence)."""
+    return isinstance(row, tuple | list) and len(row) == 2 and isinstance(row[0], Mapping)
+
+
+def _from_experts(
+    rows: list[Any], names: Sequence[Hashable], confidence: PerRanking
+) -> tuple[list[Any], list[Any]]:
+    """Split ({rank: item}, confidence) pairs into lists of labels, and their confidences."""
+    if confidence is not None:
+        raise ValueError("each ranking already comes with its confidence; leave confidence= out")
+    for row, name in zip(rows, names, strict=True):
+        if not _is_expert(row) or not all(isinstance(r, Real) and r == r for r in row[0]):
+            raise TypeError(
+                f"ranking {name!r} must be a pair ({{rank: item}}, confidence), "
+                "with numbers as ranks"
+            )
+    lists = [[by_rank[rank] for rank in sorted(by_rank)] for by_rank, _ in rows]
+    return lists, [trust for _, trust in rows]
+
+
+def per_ranking(given: Any, what: str, names: Sequence[Hashable]) -> Floats:
+    """One finite number that is not negative for each ranking."""
+    given = by_name(given, what, names)
     try:
         values = np.asarray(given, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -66,7 +123,15 @@ def _per_ranking(given: Any, what: str, names: Sequence[Hashable]) -> Floats:
     return values
 
 
-def _by_name(given: Any, what: str, names: Sequence[Hashable]) -> list[Any]:
+def by_name(given: Any, what: str, names: Sequence[Hashable]) -> Any:
+    """Put a dict's or a Series' values in the order of the rankings. Anything else is by position.
+
+    So is a Series, where the rankings have no labels of their own.
+    """
+    if not isinstance(given, Mapping | pd.Series):
+        return given
+    if isinstance(given, pd.Series) and isinstance(names, range):
+        return given
     if list(given.keys()) == names:
         return [value for _, value in given.items()]
     lookup = dict(given.items())

@@ -1,15 +1,20 @@
-"""One entry point for every method."""
+"""`combine`, the one entry point for every method."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from repro.ranking.averages import mean, rank_sum
-from repro.ranking.ballots import Ballots
-from repro.ranking.inputs import PerRanking, Rankings, to_ballots
+from repro.ranking.ballots import Ballots, best_first
+from repro.ranking.coverage import check_connected, refuse_top_k
+from repro.ranking.inputs import PerRanking, Rankings, select, to_ballots
 from repro.ranking.plackett_luce import plackett_luce
+from repro.ranking.positional import borda, mean, rank_sum, rrf
+from repro.ranking.ratings import colley, massey
+from repro.ranking.reliability import learned_confidence
+from repro.ranking.schulze import schulze
 from repro.ranking.thurstone import thurstone
 from repro.ranking.walks import network
 from repro.stats.arrays import Floats
@@ -22,47 +27,96 @@ _SCORERS: dict[str, Scorer] = {
     "mean": mean,
     "network": network,
     "rank_sum": rank_sum,
+    "borda": borda,
+    "rrf": rrf,
+    "schulze": schulze,
+    "massey": massey,
+    "colley": colley,
 }
 METHODS = tuple(_SCORERS)
+VOTING_RULES = ("borda", "schulze")
+"""The methods that put a left-out item last unless told otherwise, as elections do."""
 
 
 def combine(
     rankings: Rankings,
-    confidence: PerRanking = None,
+    confidence: PerRanking | str = None,
     counts: PerRanking = None,
     method: str = "thurstone",
     *,
+    better: str | None = None,
+    unranked: str | None = None,
+    disconnected: str = "refuse",
     prior: float | None = None,
+    k: float | None = None,
 ) -> pd.Series:
-    """Scores for the items that were ranked, best first. Higher is better.
+    """Combine rankings into one score for each item, best first. Higher is better.
 
-    `rankings` are lists of labels, best first, with a set for tied items; or a dict of such
-    lists; or a frame of rankers by items that holds ranks and NaN. `confidence` is each ranking's
-    expected correlation with the truth, and `counts` how many voters gave it. `method` is one of
-    `METHODS`. `prior` is for `plackett_luce`: the precision of a normal prior on each score.
+    Args:
+        rankings: Lists of labels, best first, with a set for tied items; pairs of
+            `({rank: item}, confidence)`; a dict of either; or a frame of rankers by items that
+            holds ranks and NaN.
+        confidence: Each ranking's expected correlation with the truth, or "learn" to estimate it.
+            Methods other than `thurstone` use it as a plain weight.
+        counts: How many voters gave each ranking.
+        method: One of `METHODS`.
+        better: "higher" or "lower", if `rankings` hold scores: a frame, or `{item: score}` dicts.
+        unranked: What it means that a ranking leaves an item out: "last", as on a top-k ballot,
+            or "unknown". The default is "last" for `borda` and `schulze`, and otherwise "unknown",
+            but `thurstone` raises an error that asks which if the rankings look like top-k lists.
+        disconnected: "refuse" or "allow" groups of items that no ranking connects. Their scores
+            compare only within a group.
+        prior: For `plackett_luce`, the precision of a normal prior on each score.
+        k: For `rrf`, the constant that is added to each rank. The default is 60.
     """
-    score = scorer(method, prior)
-    ballots = to_ballots(rankings, confidence, counts)
-    scores = settle_ties(score(ballots))
-    order = np.argsort(-scores, kind="stable")
-    return pd.Series(scores[order], ballots.labels.take(order), name=method)
+    score = scorer(method, prior, k)
+    if disconnected not in ("refuse", "allow"):
+        raise ValueError(f'disconnected must be "refuse" or "allow", not {disconnected!r}')
+    learn = isinstance(confidence, str) and confidence == "learn"
+    if learn and method != "thurstone":
+        raise ValueError(f'confidence="learn" is an option of thurstone, not of {method}')
+    if unranked is None and method in VOTING_RULES:
+        unranked = "last"
+    ballots = to_ballots(rankings, None if learn else confidence, counts, better, unranked)
+    if unranked is None and method == "thurstone":
+        refuse_top_k(ballots)
+    if disconnected == "refuse" and method != "rrf":  # Fusion gives a left-out item no points.
+        check_connected(
+            ballots, ', or pass unranked="last" for top-k lists, or disconnected="allow"'
+        )
+    if learn:
+        ballots = replace(ballots, confidence=learned_confidence(ballots))
+    return best_first(score(ballots), ballots.labels, method)
 
 
-def scorer(method: str, prior: float | None = None) -> Scorer:
+def learn_confidence(
+    rankings: Rankings,
+    counts: PerRanking = None,
+    *,
+    better: str | None = None,
+    unranked: str | None = None,
+) -> pd.Series:
+    """Estimate each ranking's correlation with the truth, as `confidence="learn"` does.
+
+    It is negative for a ranker who runs against the rest, and NaN for a ranking that is empty or
+    has no voter. The arguments are those of `combine`.
+    """
+    ballots, names, kept = select(rankings, None, counts, better, unranked)
+    if unranked is None:
+        refuse_top_k(ballots)
+    confidence = np.full(len(names), np.nan)
+    confidence[kept] = learned_confidence(ballots)
+    return pd.Series(confidence, pd.Index(names, tupleize_cols=False), name="confidence")
+
+
+def scorer(method: str, prior: float | None = None, k: float | None = None) -> Scorer:
+    """The function that scores ballots by `method`, with its option set."""
     if method not in METHODS:
         raise ValueError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
-    if prior is None:
-        return _SCORERS[method]
-    if method != "plackett_luce":
+    if prior is not None and method != "plackett_luce":
         raise ValueError(f"prior is an option of plackett_luce, not of {method}")
-    return partial(plackett_luce, prior=prior)
-
-
-def settle_ties(scores: Floats) -> Floats:
-    """Make scores equal where they differ only by rounding, so that equal items rank equal."""
-    order = np.argsort(scores)
-    ordered = scores[order]
-    opens = np.append(True, ordered[1:] - ordered[:-1] > 1e-13 * abs(scores).max())
-    settled = np.empty(len(scores))
-    settled[order] = ordered[opens][np.cumsum(opens) - 1]
-    return settled + 0.0
+    if k is not None and method != "rrf":
+        raise ValueError(f"k is an option of rrf, not of {method}")
+    if prior is not None:
+        return partial(plackett_luce, prior=prior)
+    return _SCORERS[method] if k is None else partial(rrf, k=k)

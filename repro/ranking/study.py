@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from repro.ranking.ballots import Ballots
+from repro.ranking.ballots import Ballots, settle_ties
 from repro.ranking.graph import MAX_DENSE_ITEMS
-from repro.ranking.methods import Scorer, scorer, settle_ties
+from repro.ranking.methods import Scorer, scorer
 from repro.ranking.world import World, draw_experts, draw_world
 from repro.stats import average_ranks
 from repro.stats.arrays import Floats, Ints, whole_number
@@ -58,6 +58,7 @@ def monte_carlo(
 
 
 def _correlations(world: World, ballots: Ballots, scorers: list[Scorer]) -> Floats:
+    """Each method's Spearman correlation with the truth, then that of two with each other."""
     scores = [settle_ties(score(ballots)) for score in scorers]
     truth = world.truth[ballots.labels.to_numpy()]
     spearman = np.asarray(np.corrcoef(average_ranks(np.array([truth, *scores]))))
@@ -65,6 +66,7 @@ def _correlations(world: World, ballots: Ballots, scorers: list[Scorer]) -> Floa
 
 
 def _percents(limits: tuple[float, float], name: str) -> Ints:
+    """Every whole percent from one limit to the other."""
     low, high = (round(100 * limit, 9) for limit in limits)
     if not 1 <= low <= high <= 100 or low % 1 or high % 1:
         raise ValueError(f"{name} must be (low, high) in whole percents, 0.01 to 1, not {limits}")

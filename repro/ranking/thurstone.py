@@ -1,51 +1,77 @@
 """Least squares on normal scores, after Thurstone (1927) and Mosteller (1951)."""
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import ndtri
 
 from repro.ranking.ballots import Ballots
-from repro.ranking.solve import conjugate_gradients
-from repro.stats.arrays import Floats
+from repro.ranking.laplacian import Laplacian
+from repro.stats.arrays import Floats, Ints
 
 DEFAULT_CONFIDENCE = 0.5
 PRIOR_SD = 2
+SMOOTHING_ROUNDS = 16
 
 
 def thurstone(ballots: Ballots) -> Floats:
-    """The posterior mean of the scores s, under a normal prior and the model
+    """Score the items by the posterior mean of s, under a normal prior and the model
 
         z = c·k·(s - offset) + noise of variance k·(1 - c²·k).
 
-    z is Blom's (1958) normal score of the entry's place, c the ranking's confidence, and the
-    offset is free for each ranking. k, the sample variance of the ranking's m normal scores, is
-    the share of the ranker's own view that survives in ranks: about 0.7 for a pair and nearly 1
-    for a long list. It keeps short rankings from counting for too much, and c = 1 finite.
+    z is the normal score of the entry's place, c the ranking's confidence, k its
+    `normal_variance`, and the offset is free for each ranking. A negative c, which only
+    `confidence="learn"` gives, reads the ranking backwards.
 
-    True scores have a standard deviation of 1, but the prior's is 2: the levels of rankings that
-    barely overlap are weakly determined, and a tighter prior flattens them.
+    The prior is centred on the level of each item's neighbourhood. One centred on 0 would flatten
+    the slope from weak items to strong ones, where each meets only its like.
     """
-    confidence, lengths = _confidence(ballots), ballots.lengths
-    places, sizes = ballots.places()
-    normal = ndtri((sizes - places + 0.625) / (sizes + 0.25))
-    bounds = np.append(0, np.cumsum(lengths))
-    kept = np.add.reduceat(normal**2, bounds[:-1]) / np.maximum(lengths - 1, 1)
-    pull = ballots.counts * confidence / (1 - confidence**2 * kept)
-    precision = pull * confidence * kept
-    target = ballots.by_item(np.repeat(pull, lengths) * ballots.share_ties(normal))
-
-    holds = csr_array((np.ones(len(normal)), ballots.items, bounds), (len(lengths), ballots.size))
-    held_by, offsets = holds.T, precision / lengths
-    own = PRIOR_SD**-2 + held_by @ precision
-    return conjugate_gradients(
-        lambda scores: own * scores - held_by @ (offsets * (holds @ scores)),
-        target,
-        diagonal=own - held_by @ offsets,
-        tolerance=1e-13,
-    )
+    pull, precision = ranking_terms(ballots, stated_confidence(ballots))
+    laplacian, target = Laplacian(ballots, precision), ballots.points(normal_score, pull)
+    target[abs(target) < 1e-14 * laplacian.coverage] = 0  # Wins and losses that cancel.
+    if ballots.spans.min() < ballots.size:
+        target = target + _neighbourhood_levels(laplacian, target) / PRIOR_SD**2
+    return laplacian.solve(target, ridge=1 / PRIOR_SD**2)
 
 
-def _confidence(ballots: Ballots) -> Floats:
+def ranking_terms(ballots: Ballots, confidence: Floats) -> tuple[Floats, Floats]:
+    """For each ranking, the weight of its normal scores and its precision, in `thurstone`."""
+    variance = normal_variance(ballots.spans)
+    pull = ballots.counts * confidence / (1 - confidence**2 * variance)
+    return pull, pull * confidence * variance
+
+
+def normal_score(places: Ints, lengths: Ints | int) -> Floats:
+    """Blom's (1958) expected normal value for each place in a ranking. The best is highest."""
+    return np.asarray(ndtri((lengths - places + 0.625) / (lengths + 0.25)))
+
+
+def normal_variance(lengths: Ints) -> Floats:
+    """The sample variance of the normal scores of a ranking of each length.
+
+    It is the share of the ranker's own view that survives in ranks: about 0.7 for a pair and
+    nearly 1 for a long list. It keeps short rankings from counting for too much, and c = 1 finite.
+    """
+    table = np.zeros(lengths.max() + 1)
+    for length in np.flatnonzero(np.bincount(lengths)).tolist():
+        scores = normal_score(np.arange(1, length + 1), length)
+        table[length] = scores @ scores / max(length - 1, 1)
+    return table[lengths]
+
+
+def _neighbourhood_levels(laplacian: Laplacian, target: Floats) -> Floats:
+    """The scores with no prior, each replaced again and again by the mean of its rankings.
+
+    Where the items mix well, that leaves 0 for all. Where they do not, it leaves the broad slope.
+    """
+    levels = laplacian.solve(target, ridge=0)
+    covered = laplacian.coverage > 0
+    coverage = np.where(covered, laplacian.coverage, 1)
+    for _ in range(SMOOTHING_ROUNDS):
+        levels = laplacian.levels(levels) / coverage
+    return np.where(covered, levels - levels[covered].mean(), 0) if covered.any() else levels
+
+
+def stated_confidence(ballots: Ballots) -> Floats:
+    """Each ranking's confidence, or the default where none was given."""
     if ballots.confidence is None:
         return np.full(len(ballots.lengths), DEFAULT_CONFIDENCE)
     if ballots.confidence.max() > 1:

@@ -19,7 +19,7 @@ _TICKS = 2**40
 
 
 def network(ballots: Ballots) -> Floats:
-    """Minus the expected visits of one walk."""
+    """Score each item by minus its expected visits in one walk."""
     return -_visits(normalise(edge_weights(ballots)), STEPS)
 
 
@@ -29,12 +29,13 @@ def random_walk(
     steps: int = STEPS,
     seed: int | np.random.Generator | None = 42,
 ) -> pd.Series:
-    """Each node's visits per walk, over `walks` simulated walks."""
+    """Simulate `walks` walks of up to `steps` moves, and return each node's visits per walk."""
     whole_number(walks, "walks")
     whole_number(steps, "steps", least=0)
     labels, matrix = transitions(chain)
     rng, size, has_exit = np.random.default_rng(seed), len(labels), matrix.sum(axis=1) > 0
-    # Node i owns the ticks from i·_TICKS on, and each of its edges a stretch of them.
+    # All rows' cumulative probabilities go on one line of integers, row i from i·_TICKS on, so
+    # that one binary search moves every walker.
     sources, targets = np.nonzero(matrix)
     shares = matrix.cumsum(axis=1)
     ticks = (shares[sources, targets] / shares[sources, -1] * _TICKS).astype(np.int64)
@@ -59,25 +60,28 @@ def expected_visits(chain: pd.DataFrame, steps: int = STEPS) -> pd.Series:
 
 
 def _visits(matrix: Floats, steps: int) -> Floats:
-    """Step until a move only rescales the walkers, after which the sum is geometric.
+    """Each node's expected visits in a walk of `steps` moves from a uniform start.
 
-    A periodic or slowly mixing chain goes to `_by_squaring`, once that is the cheaper way on.
+    It moves the walkers' distribution until a move only rescales it, after which the sum is
+    geometric. A periodic or slowly mixing chain goes to `_by_squaring`, once that is cheaper.
     """
     size = len(matrix)
-    thin = size > 400 and np.count_nonzero(matrix) < matrix.size / 8
-    move = csr_array(matrix).T if thin else matrix.T
+    sparse = size > 400 and np.count_nonzero(matrix) < matrix.size / 8
+    move = csr_array(matrix).T if sparse else matrix.T
     dead_ends = matrix.sum(axis=1) == 0
     walkers: Floats = np.full(size, 1 / size)
     visits = np.zeros(size)
-    for done in range(min(steps + 1, (100 if thin else 2) * size)):
+    for done in range(min(steps + 1, (100 if sparse else 2) * size)):
         visits += walkers
         walkers, before = move @ walkers, walkers
-        if done % 4 == 3 and (rest := _settled(before, walkers, dead_ends, steps - done)):
+        if done % 4 != 3:  # The test costs more than a move.
+            continue
+        if rest := _geometric_tail(before, walkers, dead_ends, steps - done):
             return visits + rest * walkers
     return visits + _by_squaring(walkers, matrix, steps - done)
 
 
-def _settled(before: Floats, after: Floats, dead_ends: Flags, terms: int) -> float:
+def _geometric_tail(before: Floats, after: Floats, dead_ends: Flags, terms: int) -> float:
     """If a move only scaled the walkers by r, the sum of rᵗ for t below `terms`; otherwise 0."""
     alive = before.sum()
     if after.sum() < 1e-20:
@@ -92,9 +96,9 @@ def _by_squaring(start: Floats, matrix: Floats, terms: int) -> Floats:
     """Σ start·Pᵗ for t below `terms`, in log₂(terms) matrix products."""
     total, block = np.zeros(len(start)), start
     while terms:
-        if terms & 1:
+        if terms % 2:
             total = block + total @ matrix
-        block, terms = block + block @ matrix, terms >> 1
+        block, terms = block + block @ matrix, terms // 2
         if terms:
             matrix = matrix @ matrix
             matrix[matrix < 1e-150] = 0  # Subnormal products are many times slower.

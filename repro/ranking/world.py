@@ -12,6 +12,8 @@ from repro.stats.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class World:
+    """One draw of the market."""
+
     truth: Floats
     """Each asset's summed return."""
     noise: Floats
@@ -19,7 +21,10 @@ class World:
 
 
 def draw_world(rng: np.random.Generator, assets: int, days: int) -> World:
-    """Zero-mean normal daily returns, through Cholesky: an SVD's basis would vary with the BLAS."""
+    """Draw zero-mean normal daily returns.
+
+    They are correlated through a Cholesky factor, since an SVD's basis would vary with the BLAS.
+    """
     returns = rng.standard_normal((days, assets)) @ _cholesky(assets).T
     return World(returns.sum(axis=0), returns.std(axis=0) * np.sqrt(days))
 
@@ -48,12 +53,16 @@ def _cholesky(assets: int) -> Floats:
 def draw_experts(
     rng: np.random.Generator, world: World, confidence: Floats, lengths: Ints, biased: bool
 ) -> Ballots:
-    """Expert r ranks `lengths[r]` assets by c·truth + √(1 - c²)·noise, with c its confidence."""
+    """Draw the experts' rankings.
+
+    Expert r ranks `lengths[r]` assets by c·truth + √(1 - c²)·noise, with c its confidence.
+    """
     size = len(world.truth)
     experts, assets = np.divmod(np.flatnonzero(_coverage(rng, size, lengths, biased)), size)
     assets = np.argsort(world.truth)[assets]
     noise = world.noise[assets] * rng.standard_normal(len(assets))
     view = confidence[experts] * world.truth[assets] + np.sqrt(1 - confidence**2)[experts] * noise
+    # One sort orders by expert, then by view: experts are set further apart than any two views.
     order = np.argsort(experts * (4 * abs(view).max()) - view)
     labels, items = drop_unranked(pd.RangeIndex(size), assets[order])
     untied = np.zeros(len(items), dtype=bool)
@@ -61,10 +70,10 @@ def draw_experts(
 
 
 def _coverage(rng: np.random.Generator, size: int, lengths: Ints, biased: bool) -> Flags:
-    """Which places in the true order each expert covers: those with its smallest random keys.
+    """Draw which places in the true order each expert covers, as a table of experts by places.
 
-    A key's low bits are its place, so no two are equal. A biased expert draws its m assets from
-    a window of 2m neighbours.
+    Each place gets a random key, and an expert takes its m smallest. A key's low bits are its
+    place, so no two are equal. A biased expert draws from a window of 2m neighbours.
     """
     places = np.arange(size, dtype=np.int32)
     bits = size.bit_length()

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\d+")
 
 @dataclass(frozen=True)
 class PrefLib:
-    """Pass it on as `combine(data.rankings, counts=data.counts)`."""
+    """The contents of a PrefLib file. Use as `combine(data.rankings, counts=data.counts)`."""
 
     rankings: list[Ranking]
     """Best first, with a frozenset for tied alternatives."""
@@ -33,7 +33,10 @@ class PrefLib:
 
 
 def read_preflib(path: str | PathLike[str], *, names: bool = True) -> PrefLib:
-    """Read a file, and hold it to its own header. With `names=False` the labels are numbers."""
+    """Read a PrefLib file of rankings, and refuse one that contradicts its own header.
+
+    The labels are the alternatives' names, or their numbers with `names=False`.
+    """
     try:
         return _parse(decode(Path(path).read_bytes()), names)
     except ReadError as error:
@@ -60,6 +63,7 @@ def _parse(text: str, names: bool) -> PrefLib:
 
 
 def _header(lines: list[tuple[int, str]]) -> tuple[dict[int, str], dict[str, str]]:
+    """The alternatives' names by number, and the other fields."""
     alternatives, metadata = {}, {}
     for at, line in lines:
         field, colon, value = line[1:].partition(":")
@@ -79,6 +83,8 @@ def _header(lines: list[tuple[int, str]]) -> tuple[dict[int, str], dict[str, str
 
 
 def _order(line: str, at: int, labels: dict[str, Label], kind: str) -> tuple[int, Ranking]:
+    """Read one line's count and ranking, and check it against the file's data type."""
+    strict, complete = kind.startswith("s"), kind.endswith("c")
     if not (match := _ORDER.fullmatch(line)):
         raise ReadError(f"expected 'count: order', such as '3: 1,{{2,4}},3', not {line[:60]!r}", at)
     numbers = _NUMBER.findall(match[2])
@@ -89,12 +95,12 @@ def _order(line: str, at: int, labels: dict[str, Label], kind: str) -> tuple[int
     if len(set(numbers)) < len(numbers):
         [(repeated, _)] = Counter(numbers).most_common(1)
         raise ReadError(f"alternative {repeated} is ranked twice", at)
-    if kind[2] == "c" and len(numbers) < len(labels):
+    if complete and len(numbers) < len(labels):
         raise ReadError(f"a {kind} order ranks all {len(labels)}, not {len(numbers)}", at)
     if "{" in line:
         tiers = [[labels[n] for n in _NUMBER.findall(tier)] for tier in _TIERS.findall(match[2])]
         ranking = [frozenset(tier) if len(tier) > 1 else tier[0] for tier in tiers if tier]
-    if kind[0] == "s" and len(ranking) < len(numbers):
+    if strict and len(ranking) < len(numbers):
         raise ReadError(f"a {kind} order may not hold a tie", at)
     return int(match[1]), ranking
 

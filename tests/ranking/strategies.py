@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from repro.ranking import combine
+
+fewer = settings(max_examples=settings().max_examples // 2)
+fewest = settings(max_examples=settings().max_examples // 6)
 
 
 class Poll(NamedTuple):
@@ -15,6 +19,12 @@ class Poll(NamedTuple):
     def weighted_tiers(self):
         for ranking, confidence, count in zip(*self, strict=True):
             yield tiers(ranking), confidence * count
+
+    def completed(self):
+        """With the items that each ranking leaves out as a final tie."""
+        rests = [set(self.items()) - set(members(ranking)) for ranking in self.rankings]
+        whole = [[*r, rest] if rest else r for r, rest in zip(self.rankings, rests, strict=True)]
+        return self._replace(rankings=whole)
 
     def items(self):
         return sorted({item for ranking in self.rankings for item in members(ranking)})
@@ -50,6 +60,9 @@ def polls(draw, items=7):
     return Poll(*map(list, zip(*draw(st.lists(rows, min_size=1, max_size=6)), strict=True)))
 
 
-def score(poll, method):
-    """With a prior for Plackett-Luce, since random polls rarely have a finite estimate."""
-    return combine(*poll, method=method, prior=0.5 if method == "plackett_luce" else None)
+def score(poll, method="thurstone", unranked="unknown", **options):
+    """Score any poll, although few are connected or have a finite Plackett-Luce estimate."""
+    prior = 0.5 if method == "plackett_luce" else None
+    return combine(
+        *poll, method=method, unranked=unranked, disconnected="allow", prior=prior, **options
+    )

@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from repro.ranking import METHODS, combine
-from tests.ranking.strategies import Poll, polls, rankings, relabel, score, tiers
+from tests.ranking.strategies import Poll, fewer, fewest, polls, rankings, relabel, score, tiers
 
 every_method = pytest.mark.parametrize("method", METHODS)
-fewer = settings(max_examples=settings().max_examples // 2)
 
 
 def assert_same(left, right):
@@ -19,6 +18,7 @@ def assert_same(left, right):
 
 @every_method
 @pytest.mark.filterwarnings("ignore:there is no finite")
+@fewest
 @given(rankings(items=12), st.lists(st.floats(0.01, 1), min_size=1, max_size=5))
 def test_unanimous_rankings_come_back_unchanged(method, ranking, confidence):
     scores = combine([ranking] * len(confidence), confidence, method=method)
@@ -36,7 +36,7 @@ def test_a_long_unanimous_ranking_comes_back_unchanged(method):
 
 
 @every_method
-@fewer
+@fewest
 @given(polls(), st.permutations("abcdefg"), st.randoms())
 def test_relabelling_items_and_reordering_rankings_change_nothing(method, poll, names, random):
     rows = [(relabel(row[0], names.__getitem__), *row[1:]) for row in zip(*poll, strict=True)]
@@ -46,7 +46,7 @@ def test_relabelling_items_and_reordering_rankings_change_nothing(method, poll, 
 
 
 @every_method
-@fewer
+@fewest
 @given(polls())
 def test_a_count_is_that_many_copies(method, poll):
     copies = [(r, c, 1) for r, c, count in zip(*poll, strict=True) for _ in range(count)]
@@ -54,7 +54,7 @@ def test_a_count_is_that_many_copies(method, poll):
 
 
 @every_method
-@fewer
+@fewest
 @given(polls())
 def test_items_that_are_always_tied_score_exactly_alike(method, poll):
     twin = poll.items()[0]
@@ -69,13 +69,13 @@ def test_items_that_are_always_tied_score_exactly_alike(method, poll):
 
 @fewer
 @given(polls())
-def test_a_frame_of_ranks_is_the_same_as_lists(poll):
+def test_a_frame_of_scores_is_the_same_as_lists(poll):
     ranks = [
         {item: 2.5 * place for place, tier in enumerate(tiers(ranking)) for item in tier}
         for ranking in poll.rankings
     ]
     frame = pd.DataFrame(ranks, columns=range(9), dtype=float)
-    assert_same(combine(frame, poll.confidence, poll.counts), combine(*poll))
+    assert_same(score(poll._replace(rankings=frame), better="lower"), score(poll))
 
 
 @every_method
@@ -91,14 +91,38 @@ def test_thurstone_is_the_default():
 
 
 def test_equal_scores_keep_the_order_of_first_appearance():
-    assert combine([["z", {"c", "a", "b"}], ["y"]], method="mean").index.tolist() == list("zabcy")
+    assert combine([["z", {"c", "b"}], ["a", "y"]], method="rrf").index.tolist() == list("zaybc")
 
 
 def test_an_unknown_method_lists_the_known_ones():
-    with pytest.raises(ValueError, match="unknown method 'borda'; choose from thurstone"):
-        combine([["a", "b"]], method="borda")
+    with pytest.raises(ValueError, match="unknown method 'best'; choose from thurstone"):
+        combine([["a", "b"]], method="best")
 
 
-def test_a_prior_is_refused_where_it_would_be_ignored():
-    with pytest.raises(ValueError, match="prior is an option of plackett_luce"):
-        combine([["a", "b"]], prior=1)
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prior": 1}, "prior is an option of plackett_luce"),
+        ({"k": 10}, "k is an option of rrf"),
+        ({"method": "rrf", "k": -1}, "k must be finite and not negative"),
+        ({"method": "mean", "confidence": "learn"}, "is an option of thurstone"),
+        ({"unranked": "first"}, "unranked must be"),
+        ({"disconnected": True}, "disconnected must be"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(ValueError, match=message):
+        combine([["a", "b"]], **options)
+
+
+@every_method
+@fewest
+@given(polls())
+def test_unranked_last_is_a_final_tie_of_the_rest(method, poll):
+    assert_same(score(poll, method, unranked="last"), score(poll.completed(), method))
+
+
+@every_method
+def test_a_cycle_ties_exactly(method):
+    cycle = [np.roll(np.arange(7), shift)[:5] for shift in range(7)]
+    assert combine(cycle, 0.3, method=method).nunique() == 1

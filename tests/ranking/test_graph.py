@@ -39,7 +39,9 @@ def test_hundreds_of_rankings_of_every_length_with_ties():
     ranks[rng.random((400, 300)) > 1.3 * rng.random((400, 1))] = np.nan
     weights = rng.random(400)
     slow = sum(weight * (row[:, None] < row) for weight, row in zip(weights, ranks, strict=True))
-    np.testing.assert_allclose(build_graph(pd.DataFrame(ranks), weights), slow, rtol=1e-12)
+    np.testing.assert_allclose(
+        build_graph(pd.DataFrame(ranks), weights, better="lower"), slow, rtol=1e-12
+    )
 
 
 @given(polls())

@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from repro.ranking import combine
+from repro.ranking import build_graph, combine
+from tests.ranking.strategies import Poll, fewer, polls, score, tiers
 
 TWO = [["a", "b"], ["b", "a"]]
 NAMED = {"ann": ["a", "b"], "bob": ["b", "a"]}
@@ -98,3 +101,76 @@ def test_empty_rankings_and_those_with_no_voter_are_dropped():
 )
 def test_other_containers_and_labels(rankings, order):
     assert combine(rankings).index.tolist() == order
+
+
+ACCURACY = pd.DataFrame({"tree": [0.81, 0.72], "net": [0.93, 0.90], "line": [0.64, None]})
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [ACCURACY, ACCURACY.to_dict("records"), ACCURACY.to_dict("index"), dict(ACCURACY.iterrows())],
+)
+def test_scores_are_read_in_the_direction_given(scores):
+    assert combine(scores, better="higher").index.tolist() == ["net", "tree", "line"]
+    assert combine(scores, better="lower").index.tolist() == ["line", "tree", "net"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        [0.81, 0.93, 0.64],
+        [81, 93, 64],
+        [-1, 0, 1],
+        [1.5, 2.5, None],
+        [5, 5, 4, 3, 3],
+        [0, 1, 1, 0],
+        [1, 1, 4, 4, 2],
+    ],
+)
+@pytest.mark.parametrize("function", [combine, build_graph])
+def test_values_that_cannot_be_ranks_need_a_direction(function, row):
+    with pytest.raises(ValueError, match=r"row 'iris' .* cannot be ranks .* better="):
+        function(pd.DataFrame([row], index=["iris"]))
+
+
+@fewer
+@given(polls(), st.sampled_from(["min", "max", "average", "dense"]), st.booleans())
+def test_ranks_need_no_direction_however_ties_are_written(poll, ties, from_zero):
+    places = [{x: at for at, tier in enumerate(tiers(r)) for x in tier} for r in poll.rankings]
+    ranks = pd.DataFrame(places).rank(axis=1, method=ties)
+    if from_zero and ties == "min":
+        ranks -= 1
+    assert score(poll._replace(rankings=ranks)).to_dict() == pytest.approx(score(poll).to_dict())
+
+
+def test_ranks_may_skip_the_places_of_items_left_out():
+    assert combine(pd.DataFrame([[3, None, 1]], columns=[*"abc"])).index.tolist() == ["c", "a"]
+
+
+def test_a_column_that_nobody_ranked_is_last_if_the_unranked_are():
+    frame = pd.DataFrame({"never": [None, None], "a": [1, 1], "b": [2, None]})
+    assert combine(frame, unranked="last").index.tolist() == ["a", "b", "never"]
+
+
+@fewer
+@given(polls(), st.randoms())
+def test_the_posts_pairs_are_the_same_as_lists_and_confidences(poll, random):
+    by_rank = [random.sample(list(enumerate(r, 1)), len(r)) for r in poll.rankings]
+    experts = list(zip(map(dict, by_rank), poll.confidence, strict=True))
+    pd.testing.assert_series_equal(score(Poll(experts, None, poll.counts)), score(poll))
+
+
+@pytest.mark.parametrize(
+    ("rankings", "options", "message"),
+    [
+        (TWO, {"better": "higher"}, "better= is for scores"),
+        (FRAME, {"better": "up"}, "better must be"),
+        ([{"a": "good"}], {"better": "higher"}, "scores must be numbers"),
+        ([({1: "a"}, 0.5)], {"confidence": 0.3}, "already comes with its confidence"),
+        ([({"a": 1, "b": 2}, 0.5)], {}, "with numbers as ranks"),
+        ([({1: "a"}, 0.5), ["a", "b"]], {}, "ranking 1 must be a pair"),
+    ],
+)
+def test_bad_scores_and_pairs(rankings, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        combine(rankings, **options)

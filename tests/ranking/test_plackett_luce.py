@@ -11,7 +11,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def fit(*poll, prior=None):
-    return combine(*poll, method="plackett_luce", prior=prior)
+    return combine(*poll, method="plackett_luce", prior=prior, disconnected="allow")
 
 
 def slow_slopes(poll, scores, prior):
@@ -63,6 +63,13 @@ def test_scores_may_span_more_than_exp_can_hold():
     votes = [*ladder, *(game[::-1] for game in ladder), [0, 50, 99]]
     scores = fit(votes, None, [1e4] * 99 + [1] * 100).sort_index()
     assert -np.diff(scores) == pytest.approx(np.log(1e4), abs=1e-6)
+
+
+def test_a_long_chain_has_the_log_odds_of_each_link():
+    wins, losses = np.random.default_rng(0).integers(1, 6, (2, 2_999))
+    ladder = [[i, i + 1] for i in range(2_999)]
+    scores = fit([*ladder, *(game[::-1] for game in ladder)], None, [*wins, *losses]).sort_index()
+    assert -np.diff(scores) == pytest.approx(np.log(wins / losses), abs=1e-8)
 
 
 def test_no_finite_estimate_names_the_cause_and_states_the_prior():

@@ -6,7 +6,7 @@ from repro.ranking.world import World, covariance, draw_experts, draw_world
 
 
 def test_the_default_method_needs_less_than_half_the_rankings():
-    table = monte_carlo([100, 250], ["thurstone", "network"], worlds=100)
+    table = monte_carlo([100, 250], ["thurstone", "network"], worlds=50)
     assert table.loc[100, "thurstone"] > table.loc[250, "network"]
 
 

@@ -75,7 +75,7 @@ def test_the_seed_fixes_the_walks():
 @given(polls())
 def test_network_is_minus_the_expected_visits(poll):
     visits = expected_visits(chain_of(*poll), steps=10_000)
-    scores = combine(*poll, method="network")
+    scores = combine(*poll, method="network", disconnected="allow")
     assert scores.to_dict() == pytest.approx((-visits).to_dict(), rel=1e-9, abs=1e-8)
 
 

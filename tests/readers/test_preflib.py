@@ -95,7 +95,7 @@ def test_errors_name_the_file_the_line_and_the_cause(read, old, new, message):
     ("name", "voters", "alternatives", "with_ties", "best"),
     [
         ("cities.soi", 392, 36, 0, "Zurich"),
-        ("education_qualities.toi", 15, 20, 2, "Independence"),
+        ("education_qualities.toi", 15, 20, 2, "Motivation"),
         ("skaters.toc", 9, 30, 3, "Alexei Yagudin"),
     ],
 )
@@ -103,4 +103,5 @@ def test_real_files(outside_data, name, voters, alternatives, with_ties, best):
     data = read_preflib(outside_data / "as-saved" / "preflib" / name)
     assert (sum(data.counts), len(data.alternatives)) == (voters, alternatives)
     assert sum(frozenset in map(type, ranking) for ranking in data.rankings) == with_ties
-    assert combine(data.rankings, counts=data.counts).index[0] == best
+    unranked = "last" if name.startswith("education") else None  # Each names a few favourites.
+    assert combine(data.rankings, counts=data.counts, unranked=unranked).index[0] == best

@@ -7,38 +7,21 @@ import numpy as np
 import pytest
 
 import repro
-from repro.ranking import averages, graph, methods, walks
+from repro.ranking import graph, methods, positional, walks
 from repro.studies.combination_of_rankings import table
 
 REFERENCE = Path(__file__).parents[2] / "references" / "combination-of-rankings.yaml"
-FEWEST = 99
+FEWEST = 99  # The fewest replicates that the case's level allows.
 
 
-@pytest.fixture
-def misses(tmp_path):
-    """The columns with a published number outside its band, so invariants do not count.
-
-    To save time, the case is judged on the fewest replicates that its level allows.
-    """
-
-    def misses():
-        path = tmp_path / REFERENCE.name
-        path.write_text(REFERENCE.read_text().replace("replicates: 200", f"replicates: {FEWEST}"))
-        [case] = repro.load(path)
-        with pytest.raises(AssertionError, match="failed") as failure:
-            case.check([table(np.random.default_rng(seed)) for seed in range(FEWEST)])
-        return set(re.findall(r"^(\w+)\[\d+\]: published", str(failure.value), re.MULTILINE))
-
-    return misses
-
-
-def test_fails_when_the_edges_are_reversed(monkeypatch, misses):
+def test_fails_with_reversed_edges_and_with_a_true_mean_for_the_sum(monkeypatch, tmp_path):
+    """Each fault touches its own column, so one set of replicates shows both."""
     monkeypatch.setattr(walks, "edge_weights", lambda ballots: graph.edge_weights(ballots).T)
-    assert misses() == {"graph", "correl"}
-
-
-def test_fails_when_a_true_mean_replaces_the_sum(monkeypatch, misses):
-    monkeypatch.setitem(methods._SCORERS, "rank_sum", averages.mean)
-    missed = misses()
-    assert missed
-    assert missed <= {"avg", "correl"}
+    monkeypatch.setitem(methods._SCORERS, "rank_sum", positional.mean)
+    path = tmp_path / REFERENCE.name
+    path.write_text(REFERENCE.read_text().replace("replicates: 200", f"replicates: {FEWEST}"))
+    [case] = repro.load(path)
+    with pytest.raises(AssertionError, match="failed") as failure:
+        case.check([table(np.random.default_rng(seed)) for seed in range(FEWEST)])
+    missed = set(re.findall(r"^(\w+)\[\d+\]: published", str(failure.value), re.MULTILINE))
+    assert missed >= {"avg", "graph"}

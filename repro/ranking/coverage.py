@@ -1,0 +1,120 @@
+"""What the choice of items in each ranking implies: top-k lists, and unconnected groups."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import chdtrc
+
+from repro.ranking.ballots import Ballots, name_some
+from repro.stats.arrays import Floats, Ints
+
+
+def refuse_top_k(ballots: Ballots) -> None:
+    """Ask what a left-out item means, if the rankings look like top-k lists."""
+    if looks_like_top_k(ballots):
+        raise ValueError(
+            "these rankings look like top-k lists: some items are listed more often than chance "
+            'explains. Pass unranked="last" if a ranker left out the items that it liked less, '
+            'or unranked="unknown" if it left out those that it did not see'
+        )
+
+
+def looks_like_top_k(ballots: Ballots) -> bool:
+    """Whether the rankers seem to have listed their favourites, not the items that they saw.
+
+    Either sign is enough:
+
+    - The items that are listed most often are also placed highest within the lists.
+    - Some items are listed far more often than others, and nothing else accounts for it: the
+      rankers do not each cover a neighbourhood, and their orders do not contradict the counts.
+      Noisy voters show only this sign, since their order within a short list is nearly random.
+
+    Pairs are usually games, and winners may play on. So pairs must have uneven counts, and the
+    second sign needs enough items, and enough games each, for an order to have shown.
+    """
+    if ballots.lengths.min() == ballots.size:
+        return False
+    listed = ballots.by_item(np.repeat(ballots.counts, ballots.lengths))
+    if np.ptp(listed) <= 1e-9 * listed.max():
+        return False
+    uneven = _is_uneven(ballots, listed)
+    correlation, orders_agree = _place_against_count(ballots, listed)
+    # By chance, a correlation over n items has a standard deviation of 1 / √(n - 1).
+    favourites_lead = correlation > max(0.25, 2.8 / (ballots.size - 1) ** 0.5)
+    pairs = (ballots.lengths == 2).all()
+    contradicted = orders_agree and correlation < (0.6 if pairs else 0.25)
+    unexplained = uneven and not contradicted and not _is_local(ballots, listed)
+    if pairs:
+        enough = ballots.size >= 8 and bool(listed.mean() >= 8)
+        return (favourites_lead and uneven) or (unexplained and enough)
+    return favourites_lead or unexplained
+
+
+def _is_uneven(ballots: Ballots, listed: Floats) -> bool:
+    """Whether the counts spread more than those of random subsets, by a fifth of their mean."""
+    shares = ballots.lengths / ballots.size
+    by_chance = ballots.counts @ (shares * (1 - shares))
+    p_value = chdtrc(ballots.size - 1, (ballots.size - 1) * listed.var() / by_chance)
+    level = 0.01 if ballots.size >= 10 else 0.001  # Among few items, a misreading costs less.
+    return bool(p_value < level and listed.var() - by_chance > (listed.mean() / 5) ** 2)
+
+
+def _place_against_count(ballots: Ballots, listed: Floats) -> tuple[float, bool]:
+    """The correlation over the items of mean place with count, and whether mean places differ
+    by more than those of random orders would."""
+    places, lengths = ballots.places()
+    height = ballots.share_ties((lengths + 1) / 2 - places) / lengths
+    counts = np.repeat(ballots.counts, ballots.lengths)
+    total, noise = ballots.by_item(counts * height), ballots.by_item(counts * height**2)
+    if not (placed := noise > 0).any():
+        return 0.0, False
+    orders_agree = chdtrc(placed.sum(), np.sum(total[placed] ** 2 / noise[placed])) < 1e-3
+    # An item's weight levels off at about 20 lists, so that no one item decides.
+    weights = listed / (listed + 20)
+    x, y = (v - np.average(v, weights=weights) for v in (listed, total / listed))
+    spread = np.sqrt((weights @ x**2) * (weights @ y**2))
+    return float(weights @ (x * y) / spread) if spread else 0.0, bool(orders_agree)
+
+
+def _is_local(ballots: Ballots, listed: Floats) -> bool:
+    """Whether rarely listed items share their lists with one another, as neighbours do.
+
+    In top-k lists they stand beside the favourites instead.
+    """
+    counts = np.repeat(ballots.counts, ballots.lengths)
+    own = listed[ballots.items]
+    own = own - np.average(own, weights=counts)
+    products = ballots.by_ranking(own) ** 2 - ballots.by_ranking(own**2)
+    between_companions = ballots.counts @ (products / np.maximum(ballots.lengths - 1, 1))
+    return bool(between_companions > 0.03 * (counts @ own**2))
+
+
+def groups(ballots: Ballots) -> Ints:
+    """Number the groups of items that rankings connect. A ranking of no weight connects none."""
+    heeded = ballots.ranking_weights > 0
+    if (ballots.spans[heeded] == ballots.size).any():
+        return np.zeros(ballots.size, dtype=np.int64)
+    from scipy.sparse.csgraph import connected_components  # Slow to import.
+
+    links = ballots.weights > 0
+    firsts = np.repeat(ballots.items[ballots.starts], ballots.lengths)
+    edges = firsts[links], ballots.items[links]
+    graph = csr_array((np.ones(len(edges[0])), edges), (ballots.size, ballots.size))
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
+
+
+def check_connected(ballots: Ballots, advice: str = "") -> None:
+    """Refuse items that fall into groups which no ranking compares.
+
+    Items that occur only in rankings with a confidence of 0 are left aside.
+    """
+    heeded = ballots.by_item(ballots.weights) > 0
+    group, labels = groups(ballots)[heeded], ballots.labels
+    if (group == group[0]).all():
+        return
+    numbers, sizes = np.unique(group, return_counts=True)
+    smallest, largest = (labels[heeded][group == numbers[at]] for at in sizes.argsort()[[0, -1]])
+    raise ValueError(
+        f"the items fall into {len(numbers)} groups that nothing connects, such as "
+        f"[{name_some(smallest)}] and [{name_some(largest)}], so they have no common order; "
+        f"rank each group apart{advice}"
+    )
