@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from repro.harness.lock.lockfile import read_lock
+
 import repro
-from repro.harness.locks.lockfile import read_lock
-from repro.harness.projects import LOCK_NAME, bundled_registry
+from repro.harness.inputs.project import LOCK_NAME, bundled_registry
 
 PAGE = Path(__file__).with_name("registry.md")
 TEXT = """\

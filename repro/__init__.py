@@ -6,7 +6,7 @@ The exports are lazy, since the pytest plugin imports this package in every test
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from repro.harness.reference import ReferenceResult, load
+    from repro.harness.api import ReferenceResult, load
 
 __all__ = ["ReferenceResult", "load"]
 
@@ -14,6 +14,6 @@ __all__ = ["ReferenceResult", "load"]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from repro.harness import reference
+    from repro.harness import api
 
-    return getattr(reference, name)
+    return getattr(api, name)

@@ -43,13 +43,17 @@ class ResultError(Exception):
     """A run gave nothing that can be judged."""
 
 
+class SkippedTest(ResultError):
+    """pytest skipped the test that was to give the results."""
+
+
 def short_path(path: Path) -> str:
-    """Relative to the working folder, if it is inside it."""
+    """Spell a path from the working folder, if it is inside it."""
     return relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
-    """`; did you mean ...?`, or nothing if no name is close."""
+    """Return `; did you mean ...?`, or nothing if no name is close."""
     from difflib import get_close_matches
 
     known = {known.casefold(): known for known in islice(names, 5_000) if len(known) < 200}

@@ -1,15 +1,22 @@
-"""Atomic writes."""
+"""Plain operations on files: atomic writes, signatures, and locks between processes."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+REPORT_HEAD = 1024
+"""How many bytes `is_report` needs."""
+_REPORT_STARTS = (b'{"format": 1, "ok": ', b'{"repro records": ', b'{"tables": [', b"## repro ")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once the block has ended well."""
+    """Open a file that takes the place of `path` only once the block has ended well."""
     if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
         with path.open("wb") as stream:
             yield stream
@@ -28,7 +35,46 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_text(path: Path, text: str, *, overwrite: bool = True) -> None:
+    """Write UTF-8 text atomically."""
     if not overwrite:
         path.touch(exist_ok=False)  # Claims the name.
     with replacing(path) as stream:
         stream.write(text.encode(errors="backslashreplace"))
+
+
+def signature(path: str | Path) -> str:
+    """Describe a file by facts that change with any edit, without reading it. Empty if missing.
+
+    The time of the last status change is among them, since an editor can keep the size and
+    restore the modification time, but cannot set that one.
+    """
+    try:
+        facts = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{facts.st_size}:{facts.st_ino}:{facts.st_mtime_ns}:{facts.st_ctime_ns}"
+
+
+def cache_folder() -> Path:
+    """Return the folder of downloads and stored records."""
+    if named := os.environ.get("REPRO_CACHE"):
+        return Path(named).absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("repro")
+
+
+def mutex(path: str | Path) -> "BaseFileLock":
+    """Return a lock that stands for `path` among all of this user's processes."""
+    import hashlib
+
+    from filelock import FileLock
+
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]
+    return FileLock(cache_folder() / "mutexes" / name)
+
+
+def is_report(start: bytes) -> bool:
+    """Say whether a file that starts with these bytes is a report or saved records of ours."""
+    is_page = start.startswith(b"<!doctype html>") and b"<title>repro " in start
+    return is_page or start.startswith(_REPORT_STARTS)

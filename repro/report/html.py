@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from repro.harness.misses import band_text, computed_text, rounded
-from repro.harness.verdicts import HELD, Check, Verdict, tally
-from repro.report.summary import Report, inert, label
+from repro.harness.judge.verdict import HELD, NumberCheck, Verdict, tally
+from repro.harness.judge.wording import band_text, computed_text, digits_text, rounded
+from repro.report.summary import GRADE_WORDS, Report, label, origin, rerun_notes
+from repro.report.text import inert
 
 _OPEN_UP_TO = 300
 """With more numbers than this, cases that passed start folded."""
@@ -31,28 +32,32 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = label, tally, marks, misses_and_held, by_name, band_text, computed_text, rounded
+    helpers = label, origin, rerun_notes, tally, marks, misses_and_held, by_name
+    wording = band_text, computed_text, digits_text, rounded
     return environment.get_template("page.html").render(
-        {helper.__name__: helper for helper in helpers},
+        {helper.__name__: helper for helper in (*helpers, *wording)},
         report=report,
         inert=inert,
-        folded=sum(len(verdict.checks) for verdict in report.verdicts) > _OPEN_UP_TO,
+        grade_words=GRADE_WORDS,
+        folded=sum(len(verdict.numbers) for verdict in report.verdicts) > _OPEN_UP_TO,
         made=f"repro {version('repro-harness')} on {datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
     )
 
 
-def misses_and_held(verdict: Verdict) -> tuple[list[Check], list[Check]]:
-    """What stands above the paper's tables, and what below them, disputes first."""
-    checks = sorted(verdict.checks, key=lambda check: check.status == "passed")
+def misses_and_held(verdict: Verdict) -> tuple[list[NumberCheck], list[NumberCheck]]:
+    """Split the numbers: misses stand above the paper's tables, and the rest below them."""
+    checks = sorted(verdict.numbers, key=lambda check: check.status == "passed")
     return [c for c in checks if c.status not in HELD], [c for c in checks if c.status in HELD]
 
 
-def by_name(verdict: Verdict) -> dict[str, Check]:
-    return {check.number.name: check for check in verdict.checks if check.number}
+def by_name(verdict: Verdict) -> dict[str, NumberCheck]:
+    return {check.number.name: check for check in verdict.numbers}
 
 
-def marks(check: Check, accepted: float | None) -> list[Mark]:
-    """Each number has a scale of its own, just wide enough for all that is drawn on it."""
+def marks(check: NumberCheck, accepted: float | None) -> list[Mark]:
+    """Lay out a number's strip, on a scale just wide enough for all that is drawn on it."""
+    if check.number.exactly:
+        return []
     spans = list(_spans(check, accepted))
     ends = [end / 2 for _, *pair in spans for end in pair if abs(end) < float("inf")]
     start, length = min(ends), max(ends) - min(ends)
@@ -68,8 +73,7 @@ def marks(check: Check, accepted: float | None) -> list[Mark]:
     ]
 
 
-def _spans(check: Check, accepted: float | None) -> Iterator[tuple[str, float, float]]:
-    assert check.number and check.band
+def _spans(check: NumberCheck, accepted: float | None) -> Iterator[tuple[str, float, float]]:
     yield "band", float(check.band.low), float(check.band.high)
     if ours := check.number.ours:
         yield "ours", float(ours.low), float(ours.high)

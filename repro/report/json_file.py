@@ -4,13 +4,16 @@ import json
 from decimal import Decimal
 from typing import Any
 
-from repro.harness.verdicts import Check, Verdict
-from repro.report.summary import Report
+from repro.harness.judge.numbers import correct_digits
+from repro.harness.judge.verdict import Grade, InvariantCheck, NumberCheck, Verdict, tally
+from repro.report.summary import Report, rerun_notes
 
 
 def render(report: Report) -> str:
     cases = [_case(verdict, report.command == "gate") for verdict in report.verdicts]
-    whole = {"format": 1, "ok": report.ok, "blocks": list(report.blocks), "cases": cases}
+    outcome, grades = report.outcome, tally(report.verdicts)
+    whole = {"format": 1, "ok": outcome.ok, "blocks": list(outcome.blocks), "cases": cases}
+    whole["grades"] = {grade: grades[f"grade {grade}"] for grade in Grade}
     return json.dumps(whole, allow_nan=False) + "\n"
 
 
@@ -21,10 +24,14 @@ def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
         "source": case.source,
         "status": verdict.status,
         "config_hash": case.config_hash,
-        "data_vintage": verdict.provenance.data_vintage,
+        "data_vintage": verdict.data_vintage,
         "protocol": case.protocol or None,
         "message": verdict.message,
-        "checks": list(map(_check, verdict.checks)),
+        "seconds": round(verdict.seconds, 6),
+        "reused": verdict.reused,
+        "read_only": case.run.only_reads,
+        "notes": [*rerun_notes(verdict), *standing.notes],
+        "checks": [*map(_check, verdict.numbers), *map(_invariant, verdict.invariants)],
     }
     if gated:
         fields["gate"] = {
@@ -33,9 +40,9 @@ def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
     return fields
 
 
-def _check(check: Check) -> dict[str, Any]:
-    published, low, high = map(_number, check.band or (None, None, None))
-    fields = {
+def _check(check: NumberCheck) -> dict[str, Any]:
+    published, low, high = map(_number, check.band)
+    fields: dict[str, Any] = {
         "name": check.name,
         "status": check.status,
         "published": published,
@@ -43,11 +50,22 @@ def _check(check: Check) -> dict[str, Any]:
         "low": low,
         "high": high,
         "message": check.message,
+        "grade": check.grade,
     }
+    if check.number.digits:
+        fields["digits"] = correct_digits(check)
+    if check.number.exactly:
+        fields["is"] = check.number.exactly.text
     if check.spread:
         _, *interval = map(_number, check.spread.interval)
         return fields | {"sd": check.spread.deviation, "interval": interval}
     return fields
+
+
+def _invariant(check: InvariantCheck) -> dict[str, Any]:
+    numbers = dict.fromkeys(("published", "computed", "low", "high"))
+    said = {"message": check.message, "grade": None}
+    return {"name": check.invariant.text, "status": check.status, **numbers, **said}
 
 
 def _number(number: Decimal | None) -> float | None:

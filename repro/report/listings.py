@@ -1,10 +1,14 @@
 """The output of `repro list` and `repro calibrate`."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from repro.harness.calibration import CAUGHT, Calibration
-from repro.harness.case import Case
-from repro.report.summary import inert
+from repro.harness.judge.verdict import Status
+from repro.harness.spec.case import Case
+from repro.report.text import inert
+
+if TYPE_CHECKING:
+    from repro.harness.judge.calibration import Calibration
 
 
 def render_list(cases: Sequence[Case]) -> str:
@@ -15,7 +19,9 @@ def render_list(cases: Sequence[Case]) -> str:
     return _columns(rows)
 
 
-def render_calibration(found: Calibration) -> str:
+def render_calibration(found: "Calibration") -> str:
+    from repro.harness.judge.calibration import CAUGHT  # It loads numpy, which a list need not.
+
     case, runs = found.case, found.statuses.total()
     rows: list[Sequence[str]] = [
         ("number", "mean", "sd", "shift down", "shift up", "replicates needed")
@@ -25,8 +31,8 @@ def render_calibration(found: Calibration) -> str:
         rows.append((name, f"{mean:.6g}", *(f"{span:.3g}" for span in spans), count))
     needs = [number.replicates for number in found.numbers]
     lines = [
-        f"{case.name}: {runs} runs of {case.replicates} replicates on fresh seeds",
-        f"pass rate: {found.statuses['passed'] / runs:.0%} "
+        f"{case.name}: {runs} runs of {case.run.replicates} replicates on fresh seeds",
+        f"pass rate: {found.statuses[Status.PASSED] / runs:.0%} "
         f"({', '.join(f'{count} {status}' for status, count in found.statuses.most_common())})",
     ]
     if needs:

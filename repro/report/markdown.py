@@ -1,11 +1,9 @@
 """The report as Markdown. All text from a spec stands in code spans, where it marks up nothing."""
 
-import re
-from collections.abc import Sequence
-
-from repro.harness.verdicts import Verdict, tally
-from repro.report.summary import MOST_LISTED, Report, inert, is_quiet, label
+from repro.harness.judge.verdict import Verdict, tally
+from repro.report.summary import MOST_LISTED, Report, is_quiet, label, origin
 from repro.report.terminal import details
+from repro.report.text import code_block, code_span, inert, table_row
 
 _COUNTED = ("reproduced", "disputed", "failed")
 
@@ -17,8 +15,10 @@ def render(report: Report) -> str:
     parts = [
         f"## repro {report.headline}",
         f"Numbers: {report.counts}. Cases: {report.case_counts}.",
+        *([f"Grades: {report.grades}."] if report.grades else []),
+        *report.notes,
     ]
-    parts += [_fenced(list(map(inert, report.blocks)))] if report.blocks else []
+    parts += [code_block(list(map(inert, report.outcome.blocks)))] if report.outcome.blocks else []
     if verdicts:
         header = (
             "| Case | Status | Reproduced | Disputed | Failed | Source |\n|---|---|--:|--:|--:|---|"
@@ -26,28 +26,14 @@ def render(report: Report) -> str:
         parts.append("\n".join([header, *map(_row, verdicts)]))
     for verdict in verdicts:
         if lines := details(verdict, report.rerun(verdict)):
-            parts += [f"### {_span(verdict.case.name)}: {label(verdict)}", _fenced(lines)]
+            parts += [f"### {code_span(verdict.case.name)}: {label(verdict)}", code_block(lines)]
     return "\n\n".join(parts) + "\n"
 
 
 def _row(verdict: Verdict) -> str:
     counts = tally([verdict])
     status = f"**{label(verdict)}**" if verdict.is_red else label(verdict)
-    cells = [_span(verdict.case.name), status, *(str(counts[word]) for word in _COUNTED)]
-    cells.append(_span(verdict.case.source))
-    return "| " + " | ".join(re.sub(r"(\\*)\|", r"\1\1\\|", cell) for cell in cells) + " |"
-
-
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _span(text: str) -> str:
-    text = inert(" ".join(text.split()))
-    ticks, padding = _ticks(text, 1), " " * ("`" in text)
-    return f"{ticks}{padding}{text}{padding}{ticks}"
-
-
-def _fenced(lines: Sequence[str]) -> str:
-    text = "\n".join(lines)
-    return f"{_ticks(text, 3)}text\n{text}\n{_ticks(text, 3)}"
+    status += f" ({origin(verdict)})" if origin(verdict) else ""
+    cells = [code_span(verdict.case.name), status, *(str(counts[word]) for word in _COUNTED)]
+    cells.append(code_span(verdict.case.source))
+    return table_row(cells)

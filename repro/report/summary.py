@@ -1,17 +1,17 @@
 """What every report says: the outcome, the counts, and how to run a case again."""
 
-import re
 import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from repro.harness.case import Case
 from repro.harness.errors import short_path
-from repro.harness.verdicts import Verdict, tally
+from repro.harness.judge.verdict import Grade, Status, Verdict, tally
+from repro.harness.session import Outcome
+from repro.harness.spec.case import Case
 
-NOTHING_VERIFIED = "nothing was verified: every selected case is unavailable"
 MOST_LISTED = 200
 """In a larger registry, the terminal and Markdown leave out the cases with nothing to say."""
 
@@ -25,33 +25,51 @@ _ORDER = (
     "disputed",
     "passed",
 )
-_UNPRINTABLE = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+GRADE_WORDS = {
+    Grade.AS_PRINTED: "as printed",
+    Grade.IN_BAND: "in band",
+    Grade.LAST_DIGIT: "off in the last digit",
+    Grade.DIFFERENT: "different",
+    Grade.SIGN: "of the other sign",
+}
+_REASONS_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Report:
-    verdicts: Sequence[Verdict]
+    """A session's outcome, with what it takes to put it into words."""
+
+    outcome: Outcome
     command: str = "check"
-    blocks: Sequence[str] = ()
-    """What is wrong with the run as a whole."""
     data_dirs: Sequence[Path] = ()
+    notes: Sequence[str] = ()
 
     @property
-    def ok(self) -> bool:
-        return not self.blocks and not any(verdict.is_red for verdict in self.verdicts)
+    def verdicts(self) -> Sequence[Verdict]:
+        return self.outcome.verdicts
 
     @property
     def headline(self) -> str:
-        return f"{self.command} {'passed' if self.ok else 'FAILED'}"
+        return f"{self.command} {'passed' if self.outcome.ok else 'FAILED'}"
+
+    @cached_property
+    def _tally(self) -> Counter[str]:
+        return tally(self.verdicts)
 
     @property
     def counts(self) -> str:
-        return counts_line(tally(self.verdicts))
+        return counts_line(self._tally)
+
+    @property
+    def grades(self) -> str:
+        return grades_line(self._tally)
 
     @property
     def case_counts(self) -> str:
         counts = Counter(map(label, self.verdicts))
-        return ", ".join(f"{counts[word]} {word}" for word in _ORDER if counts[word])
+        line = ", ".join(f"{counts[word]} {word}" for word in _ORDER if counts[word]) or "none"
+        reused = sum(verdict.reused for verdict in self.verdicts)
+        return f"{line} ({reused} reused)" if reused else line
 
     def worst_first(self) -> list[Verdict]:
         return sorted(self.verdicts, key=lambda verdict: _ORDER.index(label(verdict)))
@@ -61,6 +79,7 @@ class Report:
 
 
 def rerun_command(case: Case, data_dirs: Sequence[Path | str]) -> str:
+    """Spell the command that checks just this case."""
     words = ["repro", "check", short_path(case.file)]
     words += [f"-k={case.name}"] if case.name[0] == "-" else ["-k", case.name]
     return shlex.join(
@@ -68,41 +87,61 @@ def rerun_command(case: Case, data_dirs: Sequence[Path | str]) -> str:
     )
 
 
-def unverified(verdicts: Sequence[Verdict]) -> list[str]:
-    """The block on a run in which no case ran, and the lock vouches for none."""
-    idle = all(v.status == "unavailable" and not v.standing.carried_over for v in verdicts)
-    return [NOTHING_VERIFIED] if idle else []
-
-
 def label(verdict: Verdict) -> str:
-    """The status, unless the lock has more to say or every number is disputed."""
+    """Return the status, unless the lock has more to say or every number is disputed."""
     if verdict.standing.carried_over:
         return "carried over"
-    if verdict.standing.blocks and verdict.status in ("passed", "unavailable"):
+    if verdict.standing.blocks and verdict.status in (Status.PASSED, Status.UNAVAILABLE):
         return "blocked"
-    if verdict.status == "passed" and all(c.status == "disputed" for c in verdict.checks):
+    is_all_disputed = all(check.status is Status.DISPUTED for check in verdict.numbers)
+    if verdict.status is Status.PASSED and is_all_disputed and not verdict.invariants:
         return "disputed"
-    return verdict.status
+    return verdict.status.value
+
+
+def origin(verdict: Verdict) -> str:
+    """Say where a case's results came from, if not from running it just now."""
+    reused = sum(record.reused for record in verdict.records)
+    words = ["read, not rerun"] if verdict.case.run.only_reads else []
+    if reused:
+        words.append(
+            "reused"
+            if reused == len(verdict.records)
+            else f"{reused} of {len(verdict.records)} runs reused"
+        )
+    return ", ".join(words)
+
+
+def rerun_notes(verdict: Verdict) -> list[str]:
+    """Say why `--changed` ran a case again."""
+    reasons = list(dict.fromkeys(why for r in verdict.records for why in r.rerun_because))
+    more = [f"{len(reasons) - _REASONS_SHOWN} more"] if len(reasons) > _REASONS_SHOWN else []
+    return [f"run again: {'; '.join(reasons[:_REASONS_SHOWN] + more)}"] if reasons else []
 
 
 def is_quiet(verdict: Verdict) -> bool:
-    """Whether it passed with nothing to remark on."""
-    remarks = verdict.standing.notes or any(check.status != "passed" for check in verdict.checks)
-    return not verdict.is_red and not remarks
+    """Say whether a case passed with nothing to remark on."""
+    is_disputed = any(check.status is not Status.PASSED for check in verdict.numbers)
+    has_remarks = verdict.standing.notes or is_disputed or verdict.case.run.only_reads
+    return verdict.status is Status.PASSED and not verdict.is_red and not has_remarks
 
 
 def counts_line(counts: Mapping[str, int]) -> str:
+    """Spell how many numbers and invariants came out each way."""
     words = ["reproduced", "disputed", "failed", "not checked"]
-    words += [word for word in ("inconclusive", "carried over") if counts.get(word)]
-    line = ", ".join(f"{counts.get(word, 0)} {word}" for word in words)
+    rare = ["inconclusive", "carried over"]
+    shown = words + [word for word in rare if counts.get(word)]
+    line = ", ".join(f"{counts.get(word, 0)} {word}" for word in shown)
     invariants = [
         f"{counts[key]} {word.replace('reproduced', 'held')}"
-        for word in [*words[:4], "carried over"]
+        for word in words + rare
         if counts.get(key := f"invariants {word}")
     ]
     return f"{line} (invariants: {', '.join(invariants)})" if invariants else line
 
 
-def inert(text: str) -> str:
-    """One line in which control characters are spelt out, so that they control nothing."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+def grades_line(counts: Mapping[str, int]) -> str:
+    """Spell how many numbers have each grade, or nothing if none was judged."""
+    found = {grade: counts.get(f"grade {grade}", 0) for grade in Grade}
+    shown = [g for g in Grade if found[g] or g is Grade.AS_PRINTED] if any(found.values()) else []
+    return ", ".join(f"{found[grade]} {GRADE_WORDS[grade]}" for grade in shown)

@@ -5,15 +5,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from repro.harness.misses import describe, explain
-from repro.harness.verdicts import Verdict, tally
-from repro.report.summary import MOST_LISTED, Report, inert, is_quiet, label
+from repro.harness.judge.numbers import correct_digits
+from repro.harness.judge.verdict import Status, Verdict
+from repro.harness.judge.wording import describe, explain
+from repro.report.summary import MOST_LISTED, Report, is_quiet, label, origin, rerun_notes
+from repro.report.text import inert
 
 _RED, _GREEN, _YELLOW = "31", "32", "33"
 
 
 def render(report: Report) -> str:
-    """The worst comes last, next to the counts."""
+    """Write the report. The worst comes last, next to the counts."""
     colour = sys.stdout.isatty() and "NO_COLOR" not in os.environ and os.name != "nt"
 
     def paint(text: str, code: str) -> str:
@@ -26,25 +28,45 @@ def render(report: Report) -> str:
         code = _RED if verdict.is_red else _GREEN if label(verdict) == "passed" else _YELLOW
         word = label(verdict).upper() if verdict.is_red else label(verdict)
         lines += [""] if verdict.is_red and lines else []
-        lines.append(f"{paint(f'{word:<12}', code)} {verdict.case.name}{_size(verdict)}")
-        lines += [f"    {line}" for line in details(verdict, report.rerun(verdict))]
-    lines += ["", *(paint(inert(block), _RED) for block in report.blocks)]
+        lines.append(f"{paint(f'{word:<12}', code)} {verdict.case.name}{_aside(verdict)}")
+        if label(verdict) != "unavailable":
+            lines += [f"    {line}" for line in details(verdict, report.rerun(verdict))]
+    lines += ["", *(paint(inert(block), _RED) for block in report.outcome.blocks), *report.notes]
+    lines += [f"grades: {report.grades}"] if report.grades else []
     lines.append(f"cases: {report.case_counts}")
-    lines.append(f"{paint(report.headline, _GREEN if report.ok else _RED)}: {report.counts}")
+    lines.append(
+        f"{paint(report.headline, _GREEN if report.outcome.ok else _RED)}: {report.counts}"
+    )
     return "\n".join(lines).lstrip("\n")
 
 
-def _size(verdict: Verdict) -> str:
-    counts = tally([verdict]) if verdict.status == "passed" else {}
-    return f"  ({counts['reproduced']} reproduced)" if counts.get("reproduced") else ""
+def ended(verdict: Verdict) -> str:
+    """Write the line that a log gets as soon as a slow case ends."""
+    return f"ended after {verdict.seconds:.1f} s: {verdict.case.name}, {label(verdict)}"
+
+
+def _aside(verdict: Verdict) -> str:
+    """An unavailable case takes one line, with what it lacks first and how to get that."""
+    if label(verdict) == "unavailable":
+        first, *others = verdict.message.splitlines()
+        return inert(f"  {first}" + (f" ({len(others)} more missing)" if others else ""))
+    parts = []
+    passed = [check for check in verdict.numbers if check.status is Status.PASSED]
+    if verdict.status is Status.PASSED and passed:
+        parts.append(f"{len(passed)} reproduced")
+        reached = [correct_digits(check) or 0 for check in passed if check.number.digits]
+        parts += [f"{min(reached):g} correct digits or more"] if reached else []
+    parts += filter(None, [origin(verdict)])
+    return f"  ({', '.join(parts)})" if parts else ""
 
 
 def details(verdict: Verdict, rerun: str) -> list[str]:
-    """What there is to say under a case's name."""
-    lines = [
+    """List what there is to say under a case's name."""
+    lines = rerun_notes(verdict)
+    lines += [
         f"disputed {describe(check)}: {' '.join(check.number.disputed.split())}"
-        for check in verdict.checks
-        if check.status == "disputed" and check.number
+        for check in verdict.numbers
+        if check.status is Status.DISPUTED
     ]
     if not verdict.is_red:
         said = [] if verdict.standing.carried_over else verdict.message.splitlines()
@@ -57,7 +79,7 @@ def details(verdict: Verdict, rerun: str) -> list[str]:
 
 @contextmanager
 def progress_bar(title: str, *, shown: bool = True) -> Iterator[Callable[[int, int], None]]:
-    """Yields a function of (done, total). It draws only on a terminal, and leaves no trace."""
+    """Yield a function of (done, total). It draws only on a terminal, and leaves no trace."""
     if not shown or not sys.stderr.isatty():
         yield lambda done, total: None
         return

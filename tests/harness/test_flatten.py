@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repro.harness.errors import ResultError
-from repro.harness.flatten import flatten
+from repro.harness.results.flatten import flatten
 
 LABELS = st.text("abc 1-/", min_size=1, max_size=3)
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)

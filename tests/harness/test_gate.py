@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from repro.harness.locks import lockfile
+from repro.harness.lock import lockfile
 from tests.project import wait_until
 
 STUDY = """

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from repro import ReferenceResult
-from repro.harness.bands import decimal
-from repro.harness.flatten import flatten
-from repro.harness.intervals import confidence_intervals, prediction_band
-from repro.harness.judging import judge
-from repro.harness.replicates import Replicates
+from repro.harness.judge.cases import judge
+from repro.harness.judge.intervals import confidence_intervals, prediction_band
+from repro.harness.judge.replicates import Replicates
+from repro.harness.results.flatten import flatten
+from repro.harness.spec.bands import decimal
 
 NOISY = """
 def f(rng, shift=0, broken=-1):

@@ -6,8 +6,7 @@ import time
 
 import psutil
 import pytest
-
-from repro.harness.runs.serving import kill_tree
+from repro.harness.execute.serving import kill_tree
 
 READER = "def f(file): return {'x': float(file.read_text())}"
 
@@ -149,7 +148,7 @@ def test_a_run_that_returns_once_its_hung_child_is_killed_has_still_timed_out(pr
         time.sleep(0.3)
         kill_tree(pid)
 
-    monkeypatch.setattr("repro.harness.runs.worker.kill_tree", slow_kill)
+    monkeypatch.setattr("repro.harness.execute.worker.kill_tree", slow_kill)
     project.write(
         "study.py",
         """

@@ -1,0 +1,156 @@
+"""The subcommands and options of the `repro` command."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+
+from repro.report.files import REPORTS
+
+
+def make_parser() -> ArgumentParser:
+    """Build the parser. A command's name is that of its module in this package."""
+    parser = ArgumentParser("repro", description="Hold code to the numbers that a paper published.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="subcommand")
+
+    def command(name: str, summary: str, *groups: Callable[[ArgumentParser], None]) -> None:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        for group in groups:
+            group(sub)
+
+    selecting = _paths, _pattern
+    judging = *selecting, _data, _workers, _reports
+    command("check", "Run the cases and judge them.", *judging, _reuse, _from)
+    command(
+        "gate", "Check, and hold the registry to its lock: may this be released?", *judging, _from
+    )
+    command(
+        "accept", "Run the cases and write repro.lock.", *selecting, _data, _reason, _fresh, _from
+    )
+    command("new", "Write a spec with the published values left blank.", _draft, _data)
+    command("diff", "Show what changed in the lock since a git revision.", _revision, _paths)
+    command("list", "List the cases.", *selecting)
+    command("fetch", "Download the cases' data into the cache.", *selecting, _data)
+    command("calibrate", "Rerun a random case on fresh seeds.", _reruns, _paths, _data, _workers)
+    command("schema", "Print the JSON Schema of a reference file.")
+    return parser
+
+
+def _reruns(sub: ArgumentParser) -> None:
+    sub.add_argument("name", metavar="NAME", help="the case's name")
+    sub.add_argument("--runs", type=_count, default=20, metavar="N", help="how many reruns (20)")
+
+
+def _reason(sub: ArgumentParser) -> None:
+    summary = "why a weaker check or a drift is right"
+    sub.add_argument("--reason", default="", metavar="TEXT", help=summary)
+
+
+def _paths(sub: ArgumentParser) -> None:
+    sub.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="specs or folders")
+    sub.add_argument("--bundled", action="store_true", help="the registry that ships with repro")
+
+
+def _pattern(sub: ArgumentParser) -> None:
+    summary = "only cases with this in their name; may be repeated"
+    sub.add_argument("-k", action="append", default=[], metavar="TEXT", help=summary)
+    summary = "only cases whose tags fit this, such as 'gpu and not slow'"
+    sub.add_argument("-m", default="", metavar="EXPRESSION", help=summary)
+
+
+def _reuse(sub: ArgumentParser) -> None:
+    summary = "reuse the record of each run whose inputs are unchanged"
+    sub.add_argument("--changed", action="store_true", help=summary)
+    sub.add_argument("--shard", type=_shard, metavar="K/N", help="run only part K of N")
+    sub.add_argument("--save", type=Path, metavar="FILE", help="write the records, for --from")
+
+
+def _from(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--from",
+        dest="saved",
+        action="extend",
+        nargs="+",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="judge these saved records, and run nothing",
+    )
+
+
+def _revision(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "revision", nargs="?", default="HEAD", metavar="REVISION", help="default: HEAD"
+    )
+    sub.add_argument("--markdown", type=Path, metavar="FILE", help="also write it as Markdown")
+
+
+def _data(sub: ArgumentParser) -> None:
+    summary = "look for data here; may be repeated, and the first match wins"
+    sub.add_argument(
+        "--data-dir", action="append", default=[], type=Path, metavar="DIR", help=summary
+    )
+
+
+def _workers(sub: ArgumentParser, *, in_process: bool = True) -> None:
+    sub.add_argument("--jobs", "-j", type=_count, metavar="N", help="worker processes (one a core)")
+    where = sub.add_mutually_exclusive_group()
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    if in_process:
+        where.add_argument("--in-process", action="store_true", help="for debuggers and coverage")
+
+
+def _fresh(sub: ArgumentParser) -> None:
+    """Leave out --in-process, since only a clean process shows what a run depends on."""
+    _workers(sub, in_process=False)
+    sub.set_defaults(in_process=False)
+
+
+def _reports(sub: ArgumentParser) -> None:
+    for option in REPORTS:
+        sub.add_argument(
+            f"--{option}", type=Path, metavar="FILE", help=f"write the report as {option}"
+        )
+
+
+def _draft(sub: ArgumentParser) -> None:
+    sub.add_argument("name", type=_file_stem, metavar="NAME", help="the case's name")
+    what = sub.add_mutually_exclusive_group()
+    what.add_argument("--run", metavar="MODULE:FUNCTION", help="the function to call")
+    what.add_argument("--command", metavar="TEXT", help="the program to run, in this folder")
+    summary = "files that the run writes, or folders of them"
+    sub.add_argument(
+        "--outputs", action="extend", nargs="+", default=[], type=Path, metavar="PATH", help=summary
+    )
+    sub.add_argument("--table", type=Path, metavar="FILE", help="the published table")
+    sub.add_argument("--source", default="", metavar="TEXT", help="where it was published")
+    sub.add_argument("--param", action="append", default=[], type=_pair, metavar="NAME=VALUE")
+    sub.add_argument("--data", action="append", default=[], type=_pair, metavar="NAME=PATH")
+    sub.add_argument("--replicates", type=_count, default=0, metavar="N", help="if it takes `rng`")
+    sub.add_argument("--dir", type=Path, default=Path("references"), help="default: references/")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 100_000:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 100,000")
+    return int(text)
+
+
+def _shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise ArgumentTypeError(f"{text!r} is not K/N with K from 1 to N, such as 2/4")
+    return int(found[1]), int(found[2])
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not name or not equals:
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name, value
+
+
+def _file_stem(text: str) -> str:
+    if not re.fullmatch(r"\w[\w .-]*", text):
+        raise ArgumentTypeError("a name has letters, digits, spaces, dots and dashes")
+    return text

@@ -1,0 +1,1 @@
+"""Carry out runs, each in a clean process, on this machine or on a cluster."""

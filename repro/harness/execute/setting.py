@@ -1,0 +1,95 @@
+"""Work out, before a run starts, how its process must be set up."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+from repro.harness.execute.task import Setting
+from repro.harness.inputs.imports import (
+    imported_names,
+    installed_package,
+    module_file,
+    read_source,
+)
+from repro.harness.inputs.project import Home
+
+_SAFE_TO_FORK = ("numpy", "pandas", "scipy", "statsmodels", "linearmodels", "sklearn", "xarray")
+"""Slow to import, and known to work in a forked child.
+
+Any other library is imported after the fork, so threads that it starts can hang nothing.
+"""
+_PREPARES_IMPORTS = re.compile(r"environ(\[[^\]]*\]\s*=[^=]|\.(setdefault|update))|putenv|dotenv")
+"""Code that sets a variable may do it for a library that it imports later."""
+_MOST_FILES = 300
+
+
+def make_setting(home: Home, function: str, is_random: bool) -> Setting:
+    """Describe the process for a run. It depends on that run's own code, and on no other's."""
+    module = function.partition(":")[0]
+    package = installed_package(module.partition(".")[0], home.import_path)
+    modules = {name for folder in home.import_path for name in _modules_in(folder)}
+    preload = {"numpy", "numpy.random"} if is_random and function else set()
+    folders = [*home.import_path, *([os.path.dirname(package)] if package else [])]
+    if function:
+        preload |= _heavy_imports(module, folders, modules | {module.partition(".")[0]})
+    if modules & {"dateutil", *_SAFE_TO_FORK}:
+        preload = set()
+    exported = [folder for folder in home.import_path if _is_also_installed(folder, home)]
+    own = sorted(modules - set(sys.builtin_module_names))
+    return Setting(
+        home.root, home.import_path, tuple(own), tuple(exported), package, tuple(sorted(preload))
+    )
+
+
+def _modules_in(folder: str) -> Iterator[str]:
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        if name.endswith(".py"):
+            yield name.removesuffix(".py")
+        elif "." not in name and os.path.isfile(os.path.join(folder, name, "__init__.py")):
+            yield name
+
+
+def _is_also_installed(folder: str, home: Home) -> bool:
+    """Say whether a module in `folder` has a copy among the installed packages."""
+    elsewhere = [entry for entry in sys.path if entry and entry not in home.import_path]
+    names = set(_modules_in(folder)) - sys.stdlib_module_names
+    return any(module_file(name, elsewhere) for name in names)
+
+
+def _heavy_imports(module: str, folders: list[str], own: set[str]) -> set[str]:
+    """Follow the imports at the top of the project's modules, and all those in the first one."""
+    heavy: set[str] = set()
+    seen: set[str] = set()
+    waiting = _with_parents(module)
+    while waiting and len(seen) < _MOST_FILES:
+        name = waiting.pop()
+        path = module_file(name, folders)
+        if path is None or path in seen:
+            continue
+        seen.add(path)
+        source = read_source(path)
+        if _PREPARES_IMPORTS.search(source):
+            return set()
+        package = name if path.endswith("__init__.py") else name.rpartition(".")[0]
+        for imported in imported_names(source, package, nested=name == module):
+            top = imported.partition(".")[0]
+            if top in own:
+                waiting += _with_parents(imported)
+            elif top in _SAFE_TO_FORK:
+                heavy.update(_library_modules(imported))
+    return heavy
+
+
+def _with_parents(module: str) -> list[str]:
+    parts = module.split(".")
+    return [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
+
+
+def _library_modules(name: str) -> list[str]:
+    """Return the library, and the part of it that takes long, as `scipy.stats` does."""
+    parts = name.split(".")
+    if parts[0] in ("numpy", "pandas"):
+        return ["numpy", parts[0]]
+    found = [prefix for prefix in _with_parents(name)[:3] if module_file(prefix, sys.path)]
+    return ["numpy", *found[: 2 if parts[0] == "scipy" else 3]]

@@ -1,0 +1,1 @@
+"""What a run depends on: the project, its data, downloads and libraries."""

@@ -1,0 +1,175 @@
+"""The project's files as they are now, and how they differ from what a run depended on."""
+
+import os
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from repro.harness import limits
+from repro.harness.files import signature
+from repro.harness.inputs import survey
+from repro.harness.inputs.dependencies import (
+    ANY_CONTENT,
+    UNSTEADY,
+    Inputs,
+    Listing,
+    Scope,
+    is_data_file,
+    make_listing,
+)
+from repro.harness.inputs.digests import Digests
+from repro.harness.inputs.imports import installed_package, module_file
+from repro.harness.inputs.project import LOCK_NAME
+
+_UNREADABLE = "unreadable"
+
+
+class Change(NamedTuple):
+    name: str
+    how: str
+    """`has changed`, `is new`, `is gone` or `changed during the run`."""
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.how}"
+
+
+class Checkout:
+    """One look at the files of the projects in play. Each is looked at when first asked for.
+
+    `excluded` has the paths that are plainly no input: specs, published tables and outputs.
+    """
+
+    def __init__(
+        self, digests: Digests, excluded: Set[str], most_files: int = limits.PROJECT_FILES
+    ) -> None:
+        self.digests, self.excluded, self.most_files = digests, excluded, most_files
+        self._names: dict[str, set[str]] = {}
+        self._signatures: dict[object, dict[str, str]] = {}
+        self._listings: dict[object, Listing] = {}
+        self._differences: dict[tuple[str, str], list[Change]] = {}
+        self._contents: dict[str, str] = {}
+        self._packages: dict[object, str | None] = {}
+        self._modules: dict[object, str | None] = {}
+
+    def again(self) -> "Checkout":
+        """Return a new look at the same projects."""
+        return Checkout(self.digests, self.excluded, self.most_files)
+
+    def names(self, root: str) -> set[str]:
+        """Return all of a project's files that git does not ignore."""
+        if root not in self._names:
+            self._names[root] = set(survey.project_files(root, self.most_files))
+        return self._names[root]
+
+    def signatures(self, scope: Scope) -> dict[str, str]:
+        """Return, by path, the signature of each file that the run may have read unseen."""
+        root, key = scope.home.root, guess_key(scope)
+        if key not in self._signatures:
+            if scope.code is None:
+                names = filter(survey.could_be_input, self.names(root))
+                paths = [os.path.join(root, name.replace("/", os.sep)) for name in names]
+            else:
+                paths = survey.matching(scope.code, (root, scope.home.folder))
+                paths = [path for path in paths if not path.endswith(LOCK_NAME)]
+            marks = ((path, signature(path)) for path in paths if path not in self.excluded)
+            self._signatures[key] = {path: mark for path, mark in marks if mark}
+        return self._signatures[key]
+
+    def listing(self, scope: Scope, has_children: bool) -> Listing:
+        """Hash those files. A one-process run cannot have used a module that it never loaded."""
+        with_python = has_children or scope.code is not None
+        key = guess_key(scope), with_python
+        if key not in self._listings:
+            marks = self.signatures(scope)
+            marks = {p: m for p, m in marks.items() if with_python or not p.endswith(".py")}
+            files = {
+                survey.relative(path, scope.home.root): content
+                for path, content in self._hashed(marks).items()
+            }
+            self._listings[key] = make_listing(files)
+        return self._listings[key]
+
+    def content(self, path: str) -> str:
+        """Return the digest of one file, which is empty if there is none."""
+        if path not in self._contents:
+            try:
+                self._contents[path] = self.digests.of(path).content
+            except OSError:
+                self._contents[path] = _UNREADABLE
+        return self._contents[path]
+
+    def package(self, scope: Scope) -> str | None:
+        """Return where the run's own package is, if that is not in the project."""
+        key = scope.package, scope.home.import_path
+        if key not in self._packages:
+            self._packages[key] = installed_package(*key)
+        return self._packages[key]
+
+    def name_of(self, path: str, scope: Scope) -> str | None:
+        """Return the name that a file has in any checkout, or None for an outside file."""
+        package = self.package(scope)
+        if package and f"{path}{os.sep}".startswith(f"{package}{os.sep}"):
+            return survey.relative(path, os.path.dirname(package))
+        inside = path.startswith(os.path.join(scope.home.root, ""))
+        return survey.relative(path, scope.home.root) if inside else None
+
+    def changes(self, inputs: Inputs, scope: Scope) -> list[Change]:
+        """List the project files that are not as the run had them. Declared data is left out."""
+        found = {}
+        for name, old in (*inputs.if_present.items(), *inputs.files.items()):
+            new = old if old == ANY_CONTENT else self.content(self._path_of(name, scope))
+            if new != old and (new or name in inputs.files):
+                found[name] = _change(name, old, new)
+        listing = inputs.others
+        for change in self._listing_changes(listing, scope, inputs.has_children) if listing else ():
+            if change.name not in inputs.if_present and not is_data_file(change.name, scope.data):
+                found[change.name] = change
+        for module in inputs.imports:
+            name = self.module(module, scope) or ""
+            if name and name not in inputs.files and name not in inputs.if_present:
+                found[name] = Change(name, "is new")
+        return sorted(found.values())
+
+    def _hashed(self, marks: Mapping[str, str]) -> dict[str, str]:
+        try:
+            digests = self.digests.of_all(marks)
+        except OSError:
+            return {path: self.content(path) for path in marks}
+        return {path: digest.content for path, digest in digests.items() if not digest.is_report}
+
+    def _path_of(self, name: str, scope: Scope) -> str:
+        package = self.package(scope)
+        if package and name.partition("/")[0] == os.path.basename(package):
+            return os.path.join(os.path.dirname(package), name)
+        return os.path.join(scope.home.root, name)
+
+    def module(self, module: str, scope: Scope) -> str | None:
+        """Return the project's own file for a top-level module, if it has one."""
+        key = module, scope.home
+        if key not in self._modules:
+            path = module_file(module, scope.home.import_path)
+            self._modules[key] = path and survey.relative(path, scope.home.root)
+        return self._modules[key]
+
+    def _listing_changes(self, old: Listing, scope: Scope, has_children: bool) -> list[Change]:
+        new = self.listing(scope, has_children)
+        key = old.id, new.id
+        if key not in self._differences:
+            names = {name for name, _ in old.files.items() ^ new.files.items()}
+            self._differences[key] = [
+                _change(name, old.files.get(name, ""), new.files.get(name, ""))
+                for name in names
+                if os.path.normpath(os.path.join(scope.home.root, name)) not in self.excluded
+            ]
+        return self._differences[key]
+
+
+def guess_key(scope: Scope) -> tuple[object, ...]:
+    """Return what runs have in common if the same files count for them unseen."""
+    home = scope.home
+    return (home.root,) if scope.code is None else (home.root, home.folder, scope.code)
+
+
+def _change(name: str, old: str, new: str) -> Change:
+    if old == UNSTEADY:
+        return Change(name, UNSTEADY)
+    return Change(name, "is new" if not old else "has changed" if new else "is gone")

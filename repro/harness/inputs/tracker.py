@@ -1,0 +1,181 @@
+"""Turn what a run was seen to use into its `Inputs`."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from repro.harness.files import signature
+from repro.harness.inputs import survey
+from repro.harness.inputs.checkout import Checkout, guess_key
+from repro.harness.inputs.data import Located
+from repro.harness.inputs.dependencies import ANY_CONTENT, UNSTEADY, Inputs, Scope, is_data_file
+from repro.harness.inputs.digests import size_of
+from repro.harness.inputs.imports import imported_names, read_source
+from repro.harness.inputs.libraries import PYTHON
+from repro.harness.inputs.machine import Machine
+from repro.harness.inputs.tracing import Trace
+
+
+class Finished(NamedTuple):
+    """A run that has just ended."""
+
+    scope: Scope
+    trace: Trace
+    data: Located
+    made_before: Mapping[str, str] = {}
+    """`if_present` of its last record, which shows that it makes these files itself."""
+
+
+class Tracker:
+    """Compares the project before the runs with the project after each of them."""
+
+    def __init__(self, before: Checkout, machine: Machine) -> None:
+        self._before, self._machine = before, machine
+        self._after = before
+        self._scopes: list[Scope] = []
+        self._touched: dict[object, list[str]] = {}
+        self._imported: dict[object, dict[str, str]] = {}
+
+    def start(self, scopes: Iterable[Scope], most_bytes: float) -> bool:
+        """Hash the project before anything runs, unless that means reading over `most_bytes`."""
+        distinct = list({guess_key(scope): scope for scope in scopes}.values())
+        for scope in distinct:
+            marks = self._before.signatures(scope)
+            if sum(size_of(marks[p]) for p in self._before.digests.unknown(marks)) > most_bytes:
+                return False
+            for has_children in (True, False):
+                self._before.listing(scope, has_children)
+        self._scopes = distinct
+        return True
+
+    def look_again(self) -> float:
+        """Survey the project, after runs have ended and before their inputs are asked for.
+
+        Returns the seconds that it took.
+        """
+        started = time.monotonic()
+        self._after, self._touched = self._before.again(), {}
+        for scope in self._scopes:
+            self._touched_files(scope)
+        return time.monotonic() - started
+
+    def libraries(self, scope: Scope, trace: Trace) -> dict[str, str]:
+        """Return the versions of Python and of the libraries that a run loaded."""
+        versions = {"python": PYTHON}
+        for name, (stated, _) in trace.libraries.items():
+            is_own = name == scope.package or self._before.module(name, scope)
+            if not is_own and (version := self._machine.installed.version(name) or stated):
+                versions[name] = version
+        return self._project_imports(scope) | versions if trace.has_children else versions
+
+    def inputs(self, run: Finished) -> Inputs:
+        """Work out all that a run depended on."""
+        scope, trace = run.scope, run.trace
+        files: dict[str, str] = {}
+        if_present: dict[str, str] = {}
+        local = self._machine.readings(trace)
+        inputs = Inputs(
+            run.data.digests,
+            self.libraries(scope, trace),
+            files,
+            self._before.listing(scope, trace.has_children),
+            trace.has_children,
+            if_present,
+            sorted({*trace.imports, *trace.libraries} - {"repro"}),
+            local,
+        )
+        for path in trace.written:
+            if name := self._after.name_of(path, scope):
+                if_present[name] = ANY_CONTENT
+        self._add_reads(run, files, if_present, local)
+        self._add_touched(run, inputs, files, if_present, local)
+        return inputs
+
+    def _add_reads(
+        self,
+        run: Finished,
+        files: dict[str, str],
+        if_present: dict[str, str],
+        local: dict[str, str],
+    ) -> None:
+        after, scope = self._after, run.scope
+        data = {os.path.abspath(path) for path in run.data.signatures}
+        for path, mark in run.data.signatures.items():
+            if signature(path) != mark:
+                files[os.path.basename(path)] = UNSTEADY
+        for path, mark in run.trace.read.items():
+            if path in data or os.path.isdir(path):
+                continue
+            name = after.name_of(path, scope)
+            if name is None:
+                local[f"file {path}"] = mark
+                continue
+            content = after.content(path)
+            local.pop(f"file {path}", None)
+            if signature(path) != mark:
+                local[f"unsteady {name}"] = UNSTEADY
+                if survey.is_source(name) or (mark and path not in run.trace.written):
+                    files[name] = UNSTEADY
+                else:  # It made the file, or brought it up to date.
+                    if_present[name] = content
+            elif mark and self._is_ignored(path, name, scope):
+                if_present[name], local[f"file {path}"] = content, mark
+            else:
+                files[name] = content
+
+    def _is_ignored(self, path: str, name: str, scope: Scope) -> bool:
+        root = scope.home.root
+        in_root = path == os.path.join(root, name.replace("/", os.sep))
+        return in_root and not survey.is_source(name) and name not in self._after.names(root)
+
+    def _add_touched(
+        self,
+        run: Finished,
+        inputs: Inputs,
+        files: dict[str, str],
+        if_present: dict[str, str],
+        local: dict[str, str],
+    ) -> None:
+        """Deal with files that changed while it ran, where no one was seen to write them.
+
+        Either the run or a person did. Source code is taken to be a person's. A new file is taken
+        to be the run's once two runs in a row have written it.
+        """
+        assert inputs.others
+        scope = run.scope
+        for path in self._touched_files(scope):
+            name = survey.relative(path, scope.home.root)
+            is_unloaded = name.endswith(".py") and not inputs.has_children and scope.code is None
+            if is_unloaded or name in if_present or is_data_file(name, scope.data):
+                continue
+            old, new = inputs.others.files.get(name), self._after.content(path)
+            if survey.is_source(name):
+                files[name] = UNSTEADY
+            elif name in run.made_before:
+                if_present[name] = new
+            elif old != new:
+                local[f"unsteady {name}"] = UNSTEADY
+                if old is None:
+                    if_present[name] = new
+            if name in if_present and files.get(name) == new:  # It read what its child had made.
+                del files[name]
+
+    def _touched_files(self, scope: Scope) -> list[str]:
+        key = guess_key(scope)
+        if key not in self._touched:
+            pairs = self._before.signatures(scope).items() ^ self._after.signatures(scope).items()
+            self._touched[key] = sorted({path for path, _ in pairs})
+        return self._touched[key]
+
+    def _project_imports(self, scope: Scope) -> dict[str, str]:
+        """Guess what another process loaded, from the imports in the project's Python files."""
+        key = guess_key(scope)
+        if not self._scopes:  # The project was not surveyed.
+            return {}
+        if key not in self._imported:
+            sources = (read_source(p) for p in self._before.signatures(scope) if p.endswith(".py"))
+            names = {name.partition(".")[0] for text in sources for name in imported_names(text)}
+            versions = {name: self._machine.installed.version(name) for name in names}
+            self._imported[key] = {name: found for name, found in versions.items() if found}
+        return self._imported[key]

@@ -1,0 +1,94 @@
+"""What changed between two locks, for `repro accept` and `repro diff`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repro.harness.lock.comparing import changed_keys
+from repro.harness.lock.file import Accepted, Entry, Lock, Reason, Used
+from repro.harness.spec.bands import Band
+
+_CODE_SHOWN = 5
+
+
+class Difference(NamedTuple):
+    """One thing in a case. `old` or `new` is empty where it was added or removed."""
+
+    what: str
+    old: str
+    new: str
+
+
+class CaseDiff(NamedTuple):
+    name: str
+    state: str
+    """`added`, `removed` or `changed`."""
+    differences: list[Difference]
+    reasons: list[Reason]
+    """Those that are new."""
+
+
+def diff_locks(old: Lock, new: Lock) -> list[CaseDiff]:
+    """List the cases that differ, by name."""
+    found = []
+    for name in sorted({*old.cases, *new.cases, *new.history}):
+        before, after = old.cases.get(name), new.cases.get(name)
+        earlier, reasons = old.history.get(name, []), new.history.get(name, [])
+        is_added_to = reasons[: len(earlier)] == earlier
+        fresh = reasons[len(earlier) :] if is_added_to else [r for r in reasons if r not in earlier]
+        if before != after or fresh:
+            state = "changed" if before and after else "added" if after else "removed"
+            differences = list(_differences(before, after)) if before and after else []
+            if before and after and (files := _changed_files(before, after, old, new)):
+                differences.append(Difference("code", "", files))
+            found.append(CaseDiff(name, state, differences, fresh))
+    return found
+
+
+def _differences(old: Entry, new: Entry) -> Iterator[Difference]:
+    for key, before, after in changed_keys(old.setup, new.setup):
+        yield Difference(key, *("" if side is None else str(side) for side in (before, after)))
+    for name in old.numbers | new.numbers:
+        yield from _number_differences(name, old.numbers.get(name), new.numbers.get(name))
+    for text in sorted({*old.invariants} ^ {*new.invariants}):
+        yield Difference("invariant", *((text, "") if text in old.invariants else ("", text)))
+    for name in old.results | new.results:
+        values = _value(old.results.get(name)), _value(new.results.get(name))
+        if values[0] != values[1] and not new.is_of_format_1 and not old.is_of_format_1:
+            yield Difference(name, *values)
+    for name, before, after in changed_keys(old.data, new.data):
+        yield Difference(f"data {name}", (before or "")[:12], (after or "")[:12])
+    for name, before, after in changed_keys(old.libraries or {}, new.libraries or {}):
+        yield Difference(name, before or "", after or "")
+
+
+def _number_differences(
+    name: str, old: Accepted | None, new: Accepted | None
+) -> Iterator[Difference]:
+    if old is None or new is None:
+        yield Difference(f"{name} band", _band(old), _band(new))
+        return
+    sides = {
+        "published": [str(n.published if n.published is not None else "") for n in (old, new)],
+        "band": [_band(old), _band(new)],
+        "our band": [str(Band(None, *n.ours)) if n.ours else "" for n in (old, new)],
+        "computed": [_value(old), _value(new)],
+    }
+    for what, (before, after) in sides.items():
+        if before != after:
+            yield Difference(f"{name} {what}", before, after)
+
+
+def _band(number: Accepted | None) -> str:
+    return "" if number is None else number.exactly or str(number.band)
+
+
+def _value(result: Accepted | Used | None) -> str:
+    return "" if result is None or result.computed is None else f"{result.computed:.10g}"
+
+
+def _changed_files(before: Entry, after: Entry, old: Lock, new: Lock) -> str:
+    old_files = old.listings.get(before.others, {}) | (before.code or {})
+    new_files = new.listings.get(after.others, {}) | (after.code or {})
+    names = sorted({name for name, _ in old_files.items() ^ new_files.items()})
+    more = f" and {len(names) - _CODE_SHOWN} more" if len(names) > _CODE_SHOWN else ""
+    return ", ".join(names[:_CODE_SHOWN]) + more

@@ -1,0 +1,1 @@
+"""What a run gives: names, values and records, and how objects and files become values."""

@@ -1,0 +1,104 @@
+"""Read results from the files that a run writes: JSON, tables and logs."""
+
+import json
+import os
+import re
+from typing import Any, NamedTuple
+
+from repro.harness import limits
+from repro.harness.errors import ResultError
+from repro.harness.results.flatten import flatten
+from repro.harness.results.values import Printed, Results, printed
+
+_NUMBER = re.compile(r"([<>]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(%?)")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}((,\d{3}){2,}(\.\d*)?|,\d{3}\.\d*)")
+
+
+class Output(NamedTuple):
+    """One entry of a spec's `outputs`."""
+
+    name: str
+    file: str
+    """Relative to the working folder. Empty for what a command prints."""
+    pattern: str = ""
+    table: str = "{}"
+    """The keys that say how to read it as a table, as JSON."""
+
+    @property
+    def key(self) -> str:
+        """Tells it from the outputs of other cases that share the run."""
+        return json.dumps(self)
+
+    @property
+    def is_table(self) -> bool:
+        return not self.pattern and not self.file.lower().endswith((".json", ".jsonl"))
+
+
+def read_output(output: Output, path: str, start: int = 0) -> Results:
+    """Read a file's results, under the output's name. A log is read from the byte `start` on."""
+    if output.is_table:
+        from repro.harness.results.tables import read_table_output
+
+        return flatten({output.name: read_table_output(path, json.loads(output.table))})
+    if os.path.getsize(path) - start > limits.OUTPUT_FILE_BYTES:
+        raise ResultError(f"it is over the limit of {limits.OUTPUT_FILE_BYTES:,} bytes")
+    with open(path, "rb") as file:
+        file.seek(start)
+        content = file.read()
+    if output.pattern:
+        return match_log(output, content)
+    try:
+        if output.file.lower().endswith(".jsonl"):
+            parsed = [parse_json(line) for line in content.splitlines() if line.strip()]
+        else:
+            parsed = parse_json(content)
+    except (ValueError, RecursionError) as error:
+        raise ResultError(f"it is not JSON ({error})") from None
+    return flatten({output.name: parsed})
+
+
+def parse_json(content: bytes) -> Any:
+    """Parse JSON, and refuse an object that gives one name twice."""
+    return json.loads(content, object_pairs_hook=_without_repeats)
+
+
+def match_log(output: Output, content: bytes) -> Results:
+    """Find the one match of the pattern. Several groups give `name[group]`, and one `name`."""
+    text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    matches = re.finditer(output.pattern, text, re.MULTILINE)
+    first, second = next(matches, None), next(matches, None)
+    if first is None:
+        raise ResultError(f"nothing in it matches the pattern {output.pattern}")
+    if second:
+        lines = " and ".join(str(text.count("\n", 0, m.start()) + 1) for m in (first, second))
+        raise ResultError(f"the pattern must match once, and matches on the lines {lines}")
+    groups: dict[Any, str | None] = dict(first.groupdict() or enumerate(first.groups()))
+    if not first.groupdict() and len(groups) < 2:
+        return flatten({output.name: _printed(first[len(groups)])})
+    return flatten({output.name: {label: _printed(piece) for label, piece in groups.items()}})
+
+
+def _printed(piece: str | None) -> Printed | float | str | None:
+    """Read a piece of a log as a rounded number, if it is one. `12.5%` is 0.125."""
+    from decimal import Decimal
+
+    if piece is None:
+        return None
+    text = piece.strip().replace("−", "-")
+    text = text.replace(",", "") if _THOUSANDS.fullmatch(text) else text
+    if text.lower() in ("nan", "na"):
+        return float("nan")
+    found = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(text.removesuffix("."))
+    if not found or len(text) > limits.NUMBER_LENGTH or abs(float(found[2])) == float("inf"):
+        return piece.strip()
+    digits = str(Decimal(found[2] + "e-2") if found[3] and "e" not in text.lower() else found[2])
+    return printed(digits, bound=found[1])
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in entries:
+            raise ResultError(f"two results have the name {name!r}")
+        entries[name] = value
+    return entries

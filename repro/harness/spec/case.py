@@ -1,0 +1,153 @@
+"""A case, as the loader hands it on: checked, complete and unchanging."""
+
+import ast
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from repro.harness import limits
+from repro.harness.errors import Place
+from repro.harness.inputs.data import DataFile
+from repro.harness.inputs.dependencies import Scope, data_name
+from repro.harness.inputs.digests import short_hash
+from repro.harness.inputs.project import NO_HOME, Home
+from repro.harness.results.outputs import Output
+from repro.harness.results.placeholders import fill
+from repro.harness.results.values import Other
+from repro.harness.spec.bands import Band
+
+
+class Number(NamedTuple):
+    """One published number, and the results that it accepts."""
+
+    name: str
+    band: Band
+    place: Place
+    printed: Band | None = None
+    """What would round to the published digits, whatever the band. It decides the grade."""
+    disputed: str = ""
+    ours: Band | None = None
+    """A disputed number has the reason, and the band of our own result."""
+    pasted: bool = False
+    """Whether it is the cell of a table."""
+    hint: str = ""
+    """Advice to add if it fails."""
+    better: str = ""
+    digits: int = 0
+    exactly: Other | None = None
+    """From `is`: the NaN, bool or text that the result must be. The band then plays no part."""
+
+
+class Invariant(NamedTuple):
+    text: str
+    tree: ast.expr
+    place: Place
+
+
+class Shape(NamedTuple):
+    """How the paper sets a table out: each row's label, and the name of each of its cells."""
+
+    columns: list[str]
+    rows: list[tuple[str, list[str]]]
+
+
+class Drift(NamedTuple):
+    """How far a result may move from its accepted value. The wider of the two counts."""
+
+    abs: Decimal | None = None
+    rel: Decimal | None = None
+    better: str = ""
+
+
+class Run(NamedTuple):
+    """All that decides what is computed. Cases with equal runs share one execution."""
+
+    function: str = ""
+    command: tuple[str, ...] = ()
+    test: str = ""
+    """One of these three, or none if the outputs are only read."""
+    params: Mapping[str, Any] = {}
+    data: Mapping[str, DataFile] = {}
+    env: tuple[str, ...] = ()
+    cwd: str = ""
+    code: tuple[str, ...] | None = None
+    replicates: int = 0
+    seed: int = 0
+    timeout: float = limits.DEFAULT_TIMEOUT
+    outputs: tuple[Output, ...] = ()
+    home: Home = NO_HOME
+
+    @property
+    def only_reads(self) -> bool:
+        return bool(self.outputs) and not (self.function or self.command or self.test)
+
+    @property
+    def folder(self) -> str:
+        """The working folder, from which outputs are named."""
+        if self.cwd or not (self.function or self.test):
+            return os.path.normpath(os.path.join(self.home.folder, self.cwd))
+        return self.home.root
+
+    def output_paths(self) -> dict[str, str]:
+        """Return the path of each output that is a file, by its name."""
+        files = {output.name: fill(output.file, self.params) for output in self.outputs}
+        return {n: os.path.normpath(os.path.join(self.folder, f)) for n, f in files.items() if f}
+
+
+class Combination(NamedTuple):
+    """One run of a matrix, and the labels that its results gain."""
+
+    labels: tuple[str, ...]
+    run: Run
+
+
+@dataclass(frozen=True)
+class Case:
+    """A run and its checks."""
+
+    name: str
+    source: str
+    place: Place
+    run: Run
+    combinations: tuple[Combination, ...] = ()
+    """With a matrix, these are run in place of `run`."""
+    numbers: tuple[Number, ...] = ()
+    invariants: tuple[Invariant, ...] = ()
+    shapes: tuple[Shape, ...] = ()
+    documents: tuple[Path, ...] = ()
+    """The files that published numbers were read from."""
+    notes: str = ""
+    tier: str = "public"
+    protocol: str = ""
+    published_as: str = "mean"
+    level: float = 0.99
+    tags: tuple[str, ...] = ()
+    drift: Drift | None = None
+    setup: Mapping[str, Any] = field(default_factory=dict)
+    """All that decides what is computed and how it is judged, besides the checks, for the lock."""
+
+    @property
+    def file(self) -> Path:
+        """The YAML file. Only a case that was loaded from one can be run."""
+        assert self.place.file
+        return self.place.file
+
+    @property
+    def runs(self) -> tuple[Combination, ...]:
+        """Each run that the case needs. Without a matrix there is one, with no labels."""
+        return self.combinations or (Combination((), self.run),)
+
+    @property
+    def config_hash(self) -> str:
+        return short_hash(self.setup)
+
+
+def scope_of(runs: Sequence[Run]) -> Scope:
+    """Say where the code and the data are, for one run or for the rows of one matrix."""
+    first = runs[0]
+    package = first.function.partition(":")[0].partition(".")[0]
+    data = {data_name(entry.path) for run in runs for entry in run.data.values()}
+    return Scope(first.home, package, () if first.only_reads else first.code, tuple(sorted(data)))
