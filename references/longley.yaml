@@ -25,24 +25,24 @@ params:
     - [69331, 115.7, 518173, 4806, 2572, 127852, 1961]
     - [70551, 116.9, 554894, 4007, 2827, 130081, 1962]
 expect:
-  intercept: {value: -3482258.63459582, rel: 1e-9}
-  GNPDEFL: {value: 15.0618722713733, rel: 1e-9}
-  GNP: {value: -0.0358191792925910, rel: 1e-9}
-  UNEMP: {value: -2.02022980381683, rel: 1e-9}
-  ARMED: {value: -1.03322686717359, rel: 1e-9}
-  POP: {value: -0.0511041056535807, rel: 1e-9}
-  YEAR: {value: 1829.15146461355, rel: 1e-9}
-  sd[intercept]: {value: 890420.383607373, rel: 1e-11}
-  sd[GNPDEFL]: {value: 84.9149257747669, rel: 1e-11}
-  sd[GNP]: {value: 0.334910077722432E-01, rel: 1e-11}
-  sd[UNEMP]: {value: 0.488399681651699, rel: 1e-11}
-  sd[ARMED]: {value: 0.214274163161675, rel: 1e-11}
-  sd[POP]: {value: 0.226073200069370, rel: 1e-11}
-  sd[YEAR]: {value: 455.478499142212, rel: 1e-11}
-  residual_sd: {value: 304.854073561965, rel: 1e-11}
-  r2: {value: 0.995479004577296, rel: 1e-11}
-  ss_regression: {value: 184172401.944494, rel: 1e-11}
-  ms_regression: {value: 30695400.3240823, rel: 1e-11}
-  ss_residual: {value: 836424.055505915, rel: 1e-11}
-  ms_residual: {value: 92936.0061673238, rel: 1e-11}
-  F: {value: 330.285339234588, rel: 1e-11}
+  intercept: {value: -3482258.63459582, digits: 9}
+  GNPDEFL: {value: 15.0618722713733, digits: 9}
+  GNP: {value: -0.0358191792925910, digits: 9}
+  UNEMP: {value: -2.02022980381683, digits: 9}
+  ARMED: {value: -1.03322686717359, digits: 9}
+  POP: {value: -0.0511041056535807, digits: 9}
+  YEAR: {value: 1829.15146461355, digits: 9}
+  sd[intercept]: {value: 890420.383607373, digits: 11}
+  sd[GNPDEFL]: {value: 84.9149257747669, digits: 11}
+  sd[GNP]: {value: 0.334910077722432E-01, digits: 11}
+  sd[UNEMP]: {value: 0.488399681651699, digits: 11}
+  sd[ARMED]: {value: 0.214274163161675, digits: 11}
+  sd[POP]: {value: 0.226073200069370, digits: 11}
+  sd[YEAR]: {value: 455.478499142212, digits: 11}
+  residual_sd: {value: 304.854073561965, digits: 11}
+  r2: {value: 0.995479004577296, digits: 11}
+  ss_regression: {value: 184172401.944494, digits: 11}
+  ms_regression: {value: 30695400.3240823, digits: 11}
+  ss_residual: {value: 836424.055505915, digits: 11}
+  ms_residual: {value: 92936.0061673238, digits: 11}
+  F: {value: 330.285339234588, digits: 11}

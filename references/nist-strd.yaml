@@ -22,7 +22,7 @@ cases:
           ss_residual,   26.6173985294224
           ms_residual,   0.782864662630069
           F,             5436385.54079785
-        band: {rel: 1e-11}
+        band: {digits: 11}
       - text: |
           quantity,      Pontius
           B0,            0.673565789473684E-03
@@ -38,7 +38,7 @@ cases:
           ss_residual,   0.155761768796992E-05
           ms_residual,   0.420977753505385E-07
           F,             185330865.995752
-        band: {rel: 1e-10}
+        band: {digits: 10}
       - text: |
           quantity,      NoInt1
           B1,            2.07438016528926
@@ -50,7 +50,7 @@ cases:
           ss_residual,   127.272727272727
           ms_residual,   12.7272727272727
           F,             15750.2500000000
-        band: {rel: 1e-13}
+        band: {digits: 13}
       - text: |
           quantity,      NoInt2
           B1,            0.727272727272727
@@ -62,7 +62,7 @@ cases:
           ss_residual,   0.272727272727273
           ms_residual,   0.136363636363636
           F,             298.6666666666667
-        band: {rel: 1e-13}
+        band: {digits: 13}
       - text: |
           quantity,      Filip
           B0,            -1467.48961422980
@@ -94,7 +94,7 @@ cases:
           ss_residual,   0.795851382172941E-03
           ms_residual,   0.112091743968020E-04
           F,             2162.43954511489
-        band: {rel: 1e-6}
+        band: {digits: 6}
       - text: |
           quantity,      Wampler1
           B0,            1.00000000000000
@@ -106,7 +106,7 @@ cases:
           r2,            1.00000000000000
           ss_regression, 18814317208116.7
           ms_regression, 3762863441623.33
-        band: {rel: 1e-8}
+        band: {digits: 8}
       - text: |
           quantity,      Wampler2
           B0,            1.00000000000000
@@ -118,7 +118,7 @@ cases:
           r2,            1.00000000000000
           ss_regression, 6602.91858365167
           ms_regression, 1320.58371673033
-        band: {rel: 1e-11}
+        band: {digits: 11}
       - text: |
           quantity,      Wampler3
           B0,            1.00000000000000
@@ -140,7 +140,7 @@ cases:
           ss_residual,   83554268.0000000
           ms_residual,   5570284.53333333
           F,             675524.458240122
-        band: {rel: 1e-8}
+        band: {digits: 8}
       - text: |
           quantity,      Wampler4
           B0,            1.00000000000000
@@ -162,7 +162,7 @@ cases:
           ss_residual,   835542680000.000
           ms_residual,   55702845333.3333
           F,             67.5524458240122
-        band: {rel: 1e-6}
+        band: {digits: 6}
       - text: |
           quantity,      Wampler5
           B0,            1.00000000000000
@@ -184,26 +184,26 @@ cases:
           ss_residual,   0.835542680000000E+16
           ms_residual,   557028453333333.
           F,             6.7552445824012241E-03
-        band: {rel: 1e-4}
+        band: {digits: 4}
     expect:
-      Wampler1[sd_B0]: {value: 0, abs: 1e-8}
-      Wampler1[sd_B1]: {value: 0, abs: 1e-8}
-      Wampler1[sd_B2]: {value: 0, abs: 1e-8}
-      Wampler1[sd_B3]: {value: 0, abs: 1e-8}
-      Wampler1[sd_B4]: {value: 0, abs: 1e-8}
-      Wampler1[sd_B5]: {value: 0, abs: 1e-8}
-      Wampler1[residual_sd]: {value: 0, abs: 1e-8}
-      Wampler1[ss_residual]: {value: 0, abs: 1e-8}
-      Wampler1[ms_residual]: {value: 0, abs: 1e-8}
-      Wampler2[sd_B0]: {value: 0, abs: 1e-11}
-      Wampler2[sd_B1]: {value: 0, abs: 1e-11}
-      Wampler2[sd_B2]: {value: 0, abs: 1e-11}
-      Wampler2[sd_B3]: {value: 0, abs: 1e-11}
-      Wampler2[sd_B4]: {value: 0, abs: 1e-11}
-      Wampler2[sd_B5]: {value: 0, abs: 1e-11}
-      Wampler2[residual_sd]: {value: 0, abs: 1e-11}
-      Wampler2[ss_residual]: {value: 0, abs: 1e-11}
-      Wampler2[ms_residual]: {value: 0, abs: 1e-11}
+      Wampler1[sd_B0]: {value: 0, digits: 8}
+      Wampler1[sd_B1]: {value: 0, digits: 8}
+      Wampler1[sd_B2]: {value: 0, digits: 8}
+      Wampler1[sd_B3]: {value: 0, digits: 8}
+      Wampler1[sd_B4]: {value: 0, digits: 8}
+      Wampler1[sd_B5]: {value: 0, digits: 8}
+      Wampler1[residual_sd]: {value: 0, digits: 8}
+      Wampler1[ss_residual]: {value: 0, digits: 8}
+      Wampler1[ms_residual]: {value: 0, digits: 8}
+      Wampler2[sd_B0]: {value: 0, digits: 11}
+      Wampler2[sd_B1]: {value: 0, digits: 11}
+      Wampler2[sd_B2]: {value: 0, digits: 11}
+      Wampler2[sd_B3]: {value: 0, digits: 11}
+      Wampler2[sd_B4]: {value: 0, digits: 11}
+      Wampler2[sd_B5]: {value: 0, digits: 11}
+      Wampler2[residual_sd]: {value: 0, digits: 11}
+      Wampler2[ss_residual]: {value: 0, digits: 11}
+      Wampler2[ms_residual]: {value: 0, digits: 11}
 
   - name: nist-strd-anova
     source: NIST Statistical Reference Datasets, analysis of variance, certified values
@@ -221,7 +221,7 @@ cases:
           F,           1.59467335677930E+01
           r2,          2.57426544538321E-01
           residual_sd, 1.51048314446410E-05
-        band: {rel: 1e-9}
+        band: {digits: 9}
       - text: |
           quantity,    SiRstv
           ss_between,  5.11462616000000E-02
@@ -231,7 +231,7 @@ cases:
           F,           1.18046237440255E+00
           r2,          1.90999039051129E-01
           residual_sd, 1.04076068334656E-01
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity,    SmLs01
           ss_between,  1.68000000000000E+00
@@ -241,7 +241,7 @@ cases:
           F,           2.10000000000000E+01
           r2,          4.82758620689655E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity,    SmLs02
           ss_between,  1.60800000000000E+01
@@ -251,7 +251,7 @@ cases:
           F,           2.01000000000000E+02
           r2,          4.71830985915493E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity,    SmLs03
           ss_between,  1.60080000000000E+02
@@ -261,7 +261,7 @@ cases:
           F,           2.00100000000000E+03
           r2,          4.70712773465067E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity,    SmLs04
           ss_between,  1.68000000000000E+00
@@ -271,7 +271,7 @@ cases:
           F,           2.10000000000000E+01
           r2,          4.82758620689655E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-9}
+        band: {digits: 9}
       - text: |
           quantity,    SmLs05
           ss_between,  1.60800000000000E+01
@@ -281,7 +281,7 @@ cases:
           F,           2.01000000000000E+02
           r2,          4.71830985915493E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-9}
+        band: {digits: 9}
       - text: |
           quantity,    SmLs06
           ss_between,  1.60080000000000E+02
@@ -291,7 +291,7 @@ cases:
           F,           2.00100000000000E+03
           r2,          4.70712773465067E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-9}
+        band: {digits: 9}
       - text: |
           quantity,    SmLs07
           ss_between,  1.68000000000000E+00
@@ -301,7 +301,7 @@ cases:
           F,           2.10000000000000E+01
           r2,          4.82758620689655E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-3}
+        band: {digits: 3}
       - text: |
           quantity,    SmLs08
           ss_between,  1.60800000000000E+01
@@ -311,7 +311,7 @@ cases:
           F,           2.01000000000000E+02
           r2,          4.71830985915493E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-3}
+        band: {digits: 3}
       - text: |
           quantity,    SmLs09
           ss_between,  1.60080000000000E+02
@@ -321,7 +321,7 @@ cases:
           F,           2.00100000000000E+03
           r2,          4.70712773465067E-01
           residual_sd, 1.00000000000000E-01
-        band: {rel: 1e-3}
+        band: {digits: 3}
 
   - name: nist-strd-univariate
     source: NIST Statistical Reference Datasets, univariate summary statistics, certified values
@@ -334,52 +334,52 @@ cases:
           mean,     -177.435000000000
           sd,       277.332168044316
           r1,       -0.307304800605679
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity, Lottery
           mean,     518.958715596330
           sd,       291.699727470969
           r1,       -0.120948622967393
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity, Mavro
           mean,     2.00185600000000
           sd,       0.000429123454003053
           r1,       0.937989183438248
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity, Michelso
           mean,     299.852400000000
           sd,       0.0790105478190518
           r1,       0.535199668621283
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity, NumAcc1
           mean,     10000002
           sd,       1
           r1,       -0.5
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity, NumAcc2
           mean,     1.2
           sd,       0.1
           r1,       -0.999
-        band: {rel: 1e-12}
+        band: {digits: 12}
       - text: |
           quantity, NumAcc3
           mean,     1000000.2
           sd,       0.1
           r1,       -0.999
-        band: {rel: 1e-7}
+        band: {digits: 7}
       - text: |
           quantity, NumAcc4
           mean,     10000000.2
           sd,       0.1
           r1,       -0.999
-        band: {rel: 1e-7}
+        band: {digits: 7}
       - text: |
           quantity, PiDigits
           mean,     4.53480000000000
           sd,       2.86733906028871
           r1,       -0.00355099287237972
-        band: {rel: 1e-12}
+        band: {digits: 12}
