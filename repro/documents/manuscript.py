@@ -113,7 +113,7 @@ class _Includer:
                 inside = path.is_relative_to(project)
                 if not inside and folder == self.main.parent:
                     raise ReadError(
-                        f"\\input{{{name}}} leads outside the project {project}, and is not followed"
+                        f"\\input{{{name}}} leads outside the project {project}"
                     )
                 if inside and not _is_hidden(path.relative_to(project)) and os.path.isfile(path):
                     return path

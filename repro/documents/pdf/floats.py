@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from repro.documents.pdf.bodies import Body, find_bodies
 from repro.documents.pdf.captions import Caption, find_captions
@@ -98,7 +99,7 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
                 continue
             notes = [] if is_above else body.notes
             heights = sorted([top, bottom, *(line.y for line in [*between, *notes])])
-            widest = max(b - a for a, b in zip(heights, heights[1:], strict=False)) / first.size
+            widest = max(b - a for a, b in pairwise(heights)) / first.size
             if widest < 6:
                 distance = widest + 2 * min(len(between), 2)
                 links.append(_Link(caption, body, is_above, distance, between))
@@ -106,7 +107,7 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
 
 
 def _in_one_column(caption: Caption, body: Body) -> bool:
-    """A short caption at the margin may miss a narrow, centred table, but a paragraph spans both."""
+    """A short caption at the margin may miss a narrow table, but a paragraph spans both."""
     start = caption.lines[0]
     return any(body.spans(line) for line in caption.lines) or any(
         line.is_prose and line.left < start.right and start.left < line.right and body.spans(line)

@@ -61,14 +61,12 @@ def passages(
             kinds |= dict.fromkeys(loose, Kind.FIGURE)
         _mark_captions_and_figures(sheet, size, kinds)
         marks = _mark_footnotes(sheet, size, kinds)
-        for kind, lines in groupby(sheet.lines, lambda line: kinds.get(line) or _kind(line, size)):
+        for line in sheet.lines:
+            kinds.setdefault(line, Kind.HEADING if line.size > 1.15 * size else Kind.TEXT)
+        for kind, lines in groupby(sheet.lines, kinds.__getitem__):
             found += [_passage(sheet.page, kind, p, marks) for p in _paragraphs(list(lines), kind)]
         found += [Passage(sheet.page, Kind.MARGIN, line.text) for line in margins[sheet]]
     return found
-
-
-def _kind(line: TextLine, size: float) -> Kind:
-    return Kind.HEADING if line.size > 1.15 * size else Kind.TEXT
 
 
 def _mark_captions_and_figures(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> None:
@@ -79,13 +77,12 @@ def _mark_captions_and_figures(sheet: Sheet, size: float, kinds: dict[TextLine, 
     for caption in (caption for caption in captions if not caption.of_table):
         start = sheet.lines.index(caption.lines[0])
         for side in (sheet.lines[:start][::-1], sheet.lines[start + len(caption.lines) :]):
-            before = None
+            note_size = 0.0
             for line in side:
                 if line in kinds or abs(line.size - size) < 0.1 or _NOT_A_LABEL.match(line.text):
                     break
-                in_note = before and kinds[before] is Kind.NOTE and before.size == line.size
-                kinds[line] = Kind.NOTE if line.is_prose or in_note else Kind.FIGURE
-                before = line
+                note_size = line.size if line.is_prose or line.size == note_size else 0.0
+                kinds[line] = Kind.NOTE if note_size else Kind.FIGURE
 
 
 def _mark_footnotes(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> set[str]:

@@ -1,0 +1,184 @@
+"""Pair a paper's tables with the tables that its programs wrote.
+
+Numbers help to choose which output goes with which table. Within a pair, cells go together by
+their labels alone (`labels`), so a wrong number is compared and fails.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from repro.documents.pairing.candidates import Block, Candidate, agree, candidates, transposed
+from repro.documents.pairing.labels import Basis, Match, Spelling, squeezed
+from repro.documents.table import Cell, Table, fold
+
+__all__ = ["Basis", "Match", "Pair", "Pairing", "pair_tables"]
+
+_SHORTLIST = 6
+"""How many outputs are weighed for a table: so many by their numbers, and so many by labels."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One output, and the cells of a published table that it answers for."""
+
+    output: str
+    rows: dict[str, Match]
+    columns: dict[str, Match]
+    """By the published name."""
+    cells: tuple[tuple[Cell, Cell], ...]
+    """Each published cell with the output's."""
+    agreeing: int
+    scale: int
+    """What the output's numbers are multiplied by to give the paper's: 1 or 100."""
+    transposed: bool
+    """Whether the output's rows are the paper's columns. `rows` then names its columns."""
+    suggested_rows: dict[str, str]
+    suggested_columns: dict[str, str]
+    """Labels left over on both sides whose numbers agree. They are for a person to confirm."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A published table, with one pair or one for each panel, or with none."""
+
+    table: Table
+    pairs: tuple[Pair, ...] = ()
+
+    @property
+    def unpaired(self) -> list[Cell]:
+        paired = {cell for pair in self.pairs for cell, _ in pair.cells}
+        return [cell for cell in self.table.cells if cell not in paired]
+
+
+@dataclass(frozen=True)
+class _Offer:
+    place: int
+    output: str
+    candidate: Candidate
+    is_transposed: bool
+    hint: float
+
+
+def pair_tables(
+    published: Sequence[Table], outputs: Mapping[str, Table], spelling: Spelling = fold
+) -> list[Pairing]:
+    """Pair each published table with the outputs that fit it, the best fits first.
+
+    `outputs` has each table under the name of its file. `spelling` gives labels that mean the same
+    one key. An output serves a second table only if most of their numbers agree.
+    """
+    blocks = {name: Block(table, table.cells) for name, table in outputs.items()}
+    pairings = [Pairing(table) for table in published]
+    offers = [o for n, each in enumerate(pairings) for o in _offers(n, each, blocks, spelling)]
+    used: set[str] = set()
+    while offers := [offer for offer in offers if _worth(offer, used)]:
+        best = max(offers, key=lambda offer: _worth(offer, used))
+        pairing = pairings[best.place]
+        pairing = pairings[best.place] = replace(pairing, pairs=(*pairing.pairs, _pair(best)))
+        used.add(best.output)
+        offers = [offer for offer in offers if offer.place != best.place]
+        offers += _offers(best.place, pairing, blocks, spelling) if best.candidate.cells else []
+    return pairings
+
+
+def _worth(offer: _Offer, used: set[str]) -> float:
+    candidate = offer.candidate
+    worth = candidate.score * (1 + 0.1 * offer.hint) * (0.99 if offer.is_transposed else 1)
+    if offer.output not in used:
+        return worth
+    is_clear = candidate.is_borne_out and candidate.agreeing >= 0.6 * len(candidate.cells)
+    return worth / 2 if is_clear else 0
+
+
+def _offers(
+    place: int, pairing: Pairing, outputs: Mapping[str, Block], spelling: Spelling
+) -> Iterator[_Offer]:
+    for block in _left_over(pairing):
+        for name in _shortlist(block, outputs):
+            hint = _hint(pairing.table, name, outputs[name].table)
+            found = list(candidates(block, outputs[name], spelling))
+            turned = None if found[0].is_borne_out else transposed(outputs[name].table)
+            across = candidates(block, Block(turned, turned.cells), spelling) if turned else ()
+            for candidate in [*found, *across]:
+                if candidate.is_likely and (candidate.cells or not pairing.pairs):
+                    yield _Offer(place, name, candidate, candidate.written.table is turned, hint)
+
+
+def _left_over(pairing: Pairing) -> list[Block]:
+    """What a further output may answer for: the rows, or the columns, that no pair has touched."""
+    table = pairing.table
+    paired = [cell for pair in pairing.pairs for cell, _ in pair.cells]
+    rows, columns = {c.row.name for c in paired}, {c.column.name for c in paired}
+    parts = [
+        tuple(cell for cell in table.cells if cell.row.name not in rows),
+        tuple(cell for cell in table.cells if cell.column.name not in columns),
+    ]
+    return [Block(table, cells) for cells in dict.fromkeys(parts) if cells]
+
+
+def _shortlist(block: Block, outputs: Mapping[str, Block]) -> list[str]:
+    def likeness(ours: set[str], theirs: set[str]) -> float:
+        return len(ours & theirs) ** 2 / max(len(ours | theirs), 1)
+
+    def labels(block: Block) -> set[str]:
+        return {squeezed(text) for each in block.rows + block.columns for text in each.labels}
+
+    own = labels(block)
+    by_numbers = sorted(outputs, key=lambda name: -likeness(block.digits, outputs[name].digits))
+    by_labels = sorted(by_numbers, key=lambda name: -likeness(own, labels(outputs[name])))
+    return list(dict.fromkeys(by_numbers[:_SHORTLIST] + by_labels[:_SHORTLIST]))
+
+
+def _hint(published: Table, name: str, output: Table) -> float:
+    """From 0 to 2: how alike the captions are, and whether the file has the table's number."""
+    captions = [squeezed(table.grid.caption)[:150] for table in (published, output)]
+    alike = SequenceMatcher(None, *captions).ratio() if all(captions) else 0
+    numbers = re.findall(r"tab(?:le)?[ _-]?([a-z]?)0*(\d+)", name.lower())
+    has_number = squeezed(published.grid.number) in map("".join, numbers)
+    return alike + (0.5 if has_number else 0)
+
+
+def _pair(offer: _Offer) -> Pair:
+    candidate = offer.candidate
+    rows, columns = _suggestions(candidate)
+    return Pair(
+        offer.output,
+        candidate.rows,
+        candidate.columns,
+        tuple(candidate.cells),
+        candidate.agreeing,
+        candidate.scale,
+        offer.is_transposed,
+        rows,
+        columns,
+    )
+
+
+def _suggestions(candidate: Candidate) -> tuple[dict[str, str], dict[str, str]]:
+    """For rows and for columns: the one unused label under which a left-over's numbers stand."""
+    found: list[dict[str, str]] = []
+    for side, matches in (("row", candidate.rows), ("column", candidate.columns)):
+        taken = {match.name for match in matches.values()}
+        ours = _by_name(candidate.printed, side, set(matches))
+        theirs = _by_name(candidate.written, side, taken)
+        fits = {
+            name: [other for other in theirs if _holds(theirs[other], cells, candidate.scale)]
+            for name, cells in ours.items()
+            if len(ours) * len(theirs) <= 10_000
+        }
+        found.append({name: others[0] for name, others in fits.items() if len(others) == 1})
+    return found[0], found[1]
+
+
+def _by_name(block: Block, side: str, taken: set[str]) -> dict[str, list[Cell]]:
+    found: dict[str, list[Cell]] = {}
+    for cell in block.cells:
+        if (name := getattr(cell, side).name) not in taken:
+            found.setdefault(name, []).append(cell)
+    return found
+
+
+def _holds(written: list[Cell], printed: list[Cell], scale: int) -> bool:
+    return all(any(agree(cell, other, scale) for other in written) for cell in printed)

@@ -1,0 +1,193 @@
+"""Weigh how well an output table fits a published table, or one panel of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from repro.documents.pairing.labels import Basis, Match, Spelling, match_labels, squeezed
+from repro.documents.table import Cell, Heading, Role, Table, TextCell
+
+Slot = tuple[str, str, int, int]
+"""A cell's row, column and part, and its place among the numbers that go with one estimate."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows and columns of a table: all of it, a panel, or what lies under a spanner."""
+
+    table: Table
+    cells: tuple[Cell, ...]
+    title: str = ""
+
+    @cached_property
+    def rows(self) -> list[Heading]:
+        """The rows of numbers, and the rows of words such as Yes and No among them."""
+        words = [text for text in self._texts if not self.title or self.title in _labels(text)]
+        every: list[Cell | TextCell] = [*self.cells, *words]
+        return _distinct(each.row for each in sorted(every, key=lambda each: each.place))
+
+    @cached_property
+    def columns(self) -> list[Heading]:
+        used = {cell.column for cell in self.cells}
+        if not self.title:
+            used.update(text.column for text in self._texts)
+        return _distinct(column for column in self.table.columns if column in used)
+
+    @property
+    def _texts(self) -> Sequence[TextCell]:
+        is_whole = self.title or len(self.cells) == len(self.table.cells)
+        return self.table.texts if is_whole else ()
+
+    @cached_property
+    def slots(self) -> dict[Slot, Cell]:
+        seen: Counter[tuple[str, str, int]] = Counter()
+        slots = {}
+        for cell in self.cells:
+            where = cell.row.name, cell.column.name, cell.part
+            if cell.role is not Role.ESTIMATE:
+                seen[where] += 1
+            slots[(*where, 0 if cell.role is Role.ESTIMATE else seen[where])] = cell
+        return slots
+
+    @cached_property
+    def digits(self) -> set[str]:
+        """The first digits of each number, which rounding and scaling mostly leave alone."""
+        return {f"{abs(float(cell.printed)):.1e}"[:3] + _sign(cell) for cell in self.cells}
+
+    def panels(self) -> Iterator["Block"]:
+        """The block under each outermost label of its rows, and of its columns."""
+        for side in ("row", "column"):
+            groups: dict[str, list[Cell]] = defaultdict(list)
+            for cell in self.cells:
+                labels = getattr(cell, side).labels
+                groups[labels[0] if len(labels) > 1 else ""].append(cell)
+            for title, cells in groups.items() if len(groups) > 1 else ():
+                if len({getattr(cell, side).name for cell in cells}) > 1:
+                    yield Block(self.table, tuple(cells), title)
+
+
+def _sign(cell: Cell) -> str:
+    return "-" if cell.printed.startswith("-") else ""
+
+
+def _labels(text: TextCell) -> tuple[str, ...]:
+    return *text.row.labels, *text.column.labels
+
+
+def _distinct(headings: Iterable[Heading]) -> list[Heading]:
+    first: dict[str, Heading] = {}
+    for heading in headings:
+        first.setdefault(heading.name, heading)
+    return list(first.values())
+
+
+def transposed(table: Table) -> Table | None:
+    """The table with rows and columns exchanged. None if its estimates have errors."""
+    if any(cell.role is not Role.ESTIMATE or cell.part for cell in table.cells):
+        return None
+    cells = tuple(replace(c, row=c.column, column=c.row, place=c.place[::-1]) for c in table.cells)
+    return replace(table, rows=table.columns, columns=table.rows, cells=cells, texts=())
+
+
+def agree(printed: Cell, written: Cell, scale: int = 1) -> bool:
+    """Whether two rounded numbers can be the same number. This only helps to choose a table."""
+    ours, theirs = Decimal(printed.printed), Decimal(written.printed)
+    slack = (_last_unit(ours) + _last_unit(theirs) * scale) / 2
+    return abs(ours - theirs * scale) < slack
+
+
+def _last_unit(number: Decimal) -> Decimal:
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A block of a published table beside a block of an output, with their labels paired."""
+
+    printed: Block
+    written: Block
+    rows: dict[str, Match]
+    columns: dict[str, Match]
+
+    @cached_property
+    def cells(self) -> list[tuple[Cell, Cell]]:
+        """Each published cell that has a counterpart, with it."""
+        found = []
+        for (row, column, *rest), cell in self.printed.slots.items():
+            if row in self.rows and column in self.columns:
+                slot = self.rows[row].name, self.columns[column].name, rest[0], rest[1]
+                if slot in self.written.slots:
+                    found.append((cell, self.written.slots[slot]))
+        return found
+
+    @cached_property
+    def scale(self) -> int:
+        """100 if the paper prints percentages where the program writes fractions."""
+        plain, percent = (sum(agree(*pair, scale) for pair in self.cells) for scale in (1, 100))
+        return 100 if percent > max(4 * plain, 1) else 1
+
+    @cached_property
+    def agreeing(self) -> int:
+        return sum(agree(*pair, self.scale) for pair in self.cells)
+
+    @cached_property
+    def labelled(self) -> int:
+        """How many cells pair by labels that are the same, in their row and in their column."""
+        return sum(
+            self.rows[cell.row.name].basis is Basis.SAME is self.columns[cell.column.name].basis
+            for cell, _ in self.cells
+        )
+
+    @cached_property
+    def shared(self) -> int:
+        """How many published numbers of three digits or more the output has anywhere."""
+        written = {abs(Decimal(cell.printed)) for cell in self.written.cells}
+        places = {_last_unit(Decimal(cell.printed)) for cell in self.printed.cells}
+        rounded = {(value / unit).to_integral_value() * unit for unit in places for value in written}
+        values = {abs(Decimal(cell.printed)) for cell in self.printed.cells}
+        return sum(len(value.as_tuple().digits) > 2 and value in rounded for value in values)
+
+    @property
+    def is_borne_out(self) -> bool:
+        """Whether enough numbers agree that this can hardly be chance."""
+        telling = {a.printed for a, b in self.cells if agree(a, b, self.scale) and float(a.printed)}
+        enough = len(telling) > 1 or 0 < self.agreeing == len(self.printed.cells) == self.labelled
+        return enough and 4 * self.agreeing >= len(self.cells)
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether the two are one table, if only by their labels or only by their numbers."""
+        size = max(len(self.printed.cells), len(self.written.cells))
+        by_labels = self.labelled >= 0.8 * size
+        by_numbers = self.shared >= max(4, 0.6 * len(self.printed.cells))
+        return self.is_borne_out or by_labels or by_numbers
+
+    @property
+    def score(self) -> float:
+        return self.agreeing + 0.25 * self.labelled + 0.1 * self.shared
+
+
+def candidates(printed: Block, written: Block, spelling: Spelling) -> Iterator[Candidate]:
+    """The two blocks whole, and each against a panel of the other if they do not fit whole."""
+
+    def beside(ours: Block, theirs: Block) -> Candidate:
+        rows = match_labels(ours.rows, theirs.rows, spelling)
+        return Candidate(ours, theirs, rows, match_labels(ours.columns, theirs.columns, spelling))
+
+    whole = beside(printed, written)
+    yield whole
+    if whole.labelled == len(printed.cells):
+        return
+    yield from (beside(panel, written) for panel in _allowed_panels(printed, written))
+    yield from (beside(printed, panel) for panel in _allowed_panels(written, printed))
+
+
+def _allowed_panels(block: Block, other: Block) -> list[Block]:
+    """A table that carries the title of a panel is that panel, whatever its numbers say."""
+    panels = list(block.panels())
+    grid = other.table.grid
+    texts = [grid.caption, *(box.text for row in grid.rows for box in row.boxes)]
+    titles = set(map(squeezed, texts)) - {""}
+    return [panel for panel in panels if squeezed(panel.title) in titles] or panels

@@ -1,0 +1,168 @@
+"""Pair the rows, or the columns, of two tables by their labels. No value is looked at."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from difflib import SequenceMatcher
+from enum import StrEnum
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from repro.documents.table import Heading, fold
+
+Spelling = Callable[[str], Hashable]
+"""Gives the labels that mean the same, such as `N` and `Observations`, one key."""
+
+_MOST_COMPARISONS = 10_000
+"""Of labels that are left over and only resemble each other."""
+_ALIKE = 0.75
+
+
+class Basis(StrEnum):
+    """Why two labels were paired."""
+
+    SAME = "same label"
+    SIMILAR = "similar label"
+    POSITION = "same position"
+
+
+class Match(NamedTuple):
+    name: str
+    """The name of the output's row or column."""
+    basis: Basis
+
+
+def match_labels(
+    printed: Sequence[Heading], written: Sequence[Heading], spelling: Spelling = fold
+) -> dict[str, Match]:
+    """For each name of the paper's, the output's. The surest rule that fits a label decides."""
+    found: dict[Heading, tuple[Heading, Basis]] = {}
+
+    def left_over() -> tuple[list[Heading], list[Heading]]:
+        taken = {other for other, _ in found.values()}
+        return [h for h in printed if h not in found], [h for h in written if h not in taken]
+
+    keys: list[Callable[[Heading], Hashable]] = [
+        lambda heading: tuple(map(fold, heading.labels)),
+        lambda heading: squeezed("".join(heading.labels)),
+        lambda heading: squeezed(heading.name),
+        lambda heading: squeezed("".join(heading.labels[1:])) or squeezed(heading.name),
+        lambda heading: squeezed(_innermost(heading)),
+        lambda heading: spelling(_innermost(heading)),
+    ]
+    # Where all the labels of one are among the other's, a panel or a spanner was left out.
+    for key in keys[:2]:
+        found |= {a: (b, Basis.SAME) for a, b in _by_key(*left_over(), key)}
+    found |= {a: (b, Basis.SAME) for a, b in _mutually_best(*left_over(), _containment)}
+    for key in keys[2:]:
+        found |= {a: (b, Basis.SAME) for a, b in _by_key(*left_over(), key)}
+    found |= {a: (b, Basis.SIMILAR) for a, b in _mutually_best(*left_over(), _similarity)}
+    anchors = {a: b for a, (b, _) in found.items()}
+    found |= {a: (b, Basis.POSITION) for a, b in _by_position(printed, written, anchors)}
+    return {h.name: Match(found[h][0].name, found[h][1]) for h in printed if h in found}
+
+
+@lru_cache(maxsize=65_536)
+def squeezed(label: str) -> str:
+    """A label's letters and digits, and the signs that change its meaning. `α` is `alpha`."""
+    return "".join(_words(label))
+
+
+@lru_cache(maxsize=65_536)
+def _words(label: str) -> tuple[str, ...]:
+    text = unicodedata.normalize("NFKD", fold(label))
+    text = re.sub("[α-ω]", lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
+    text = re.sub("[\u0300-\u036f]", "", text).replace("lamda", "lambda")
+    return tuple(re.findall(r"(?:(?<!\w)-)?\d+(?:\.\d+)?|[^\W\d_]+|[+<>≤≥]", text))
+
+
+def _innermost(heading: Heading) -> str:
+    return heading.labels[-1] if heading.labels else heading.name
+
+
+def _by_key(
+    printed: list[Heading], written: list[Heading], key: Callable[[Heading], Hashable]
+) -> list[tuple[Heading, Heading]]:
+    """Labels that repeat pair in their order, if they repeat as often on both sides."""
+    groups: dict[Hashable, tuple[list[Heading], list[Heading]]] = defaultdict(lambda: ([], []))
+    for side, headings in enumerate((printed, written)):
+        for heading in headings:
+            groups[key(heading)][side].append(heading)
+    return [
+        pair
+        for shared, (ours, theirs) in groups.items()
+        if shared and len(ours) == len(theirs)
+        for pair in zip(ours, theirs, strict=True)
+    ]
+
+
+def _mutually_best(
+    printed: list[Heading], written: list[Heading], score: Callable[[Heading, Heading], float]
+) -> list[tuple[Heading, Heading]]:
+    """The pairs in which each fits the other better than any rival does."""
+    if len(printed) * len(written) > _MOST_COMPARISONS:
+        return []
+    scores = {(a, b): fit for a in printed for b in written if (fit := score(a, b))}
+    return [
+        (a, b)
+        for (a, b), fit in scores.items()
+        if all(scores.get((a, rival), 0) < fit for rival in written if rival is not b)
+        and all(scores.get((rival, b), 0) < fit for rival in printed if rival is not a)
+    ]
+
+
+def _containment(one: Heading, other: Heading) -> float:
+    fewer, more = sorted(({squeezed(text) for text in h.labels} for h in (one, other)), key=len)
+    is_inner = squeezed(_innermost(one)) == squeezed(_innermost(other))
+    return len(fewer) if is_inner and any(fewer) and fewer <= more else 0
+
+
+def _similarity(one: Heading, other: Heading) -> float:
+    """The innermost labels must be alike. The outer ones only break ties."""
+    inner = _likeness(_innermost(one), _innermost(other))
+    whole = _likeness(" ".join(one.labels), " ".join(other.labels))
+    return inner + whole if inner or whole >= 0.9 else 0
+
+
+@lru_cache(maxsize=65_536)
+def _likeness(one: str, other: str) -> float:
+    """From 0 to 1, for a slip of the pen, an added unit or an abbreviation."""
+    short, long = sorted((_words(one[:200]), _words(other[:200])), key=lambda w: len("".join(w)))
+    numbers = [{word for word in words if not word.isalpha()} for words in (short, long)]
+    if not short or not numbers[0] <= numbers[1]:
+        return 0
+    brief, full = "".join(short), "".join(long)
+    ratio = SequenceMatcher(None, brief, full).ratio() if numbers[0] == numbers[1] else 0
+    initials = "".join(word[0] if word.isalpha() else word for word in long)
+    is_cut = all(
+        any(word == part or (len(part) > 2 and word.startswith(part)) for word in long)
+        for part in short
+    )
+    if len(brief) > 1 and (is_cut or brief == initials):
+        return max(ratio, _ALIKE * (1 + len(brief) / len(full) / 4))
+    return ratio if ratio >= _ALIKE else 0
+
+
+def _by_position(
+    printed: Sequence[Heading], written: Sequence[Heading], anchors: dict[Heading, Heading]
+) -> list[tuple[Heading, Heading]]:
+    """Pair what lies between the same two paired labels, if there is as much on both sides."""
+    places = {heading: place for place, heading in enumerate(written)}
+    ends = [(n, places[anchors[h]]) for n, h in enumerate(printed) if h in anchors]
+    taken = set(anchors.values())
+    found = []
+    for (a, b), (next_a, next_b) in pairwise([(-1, -1), *ends, (len(printed), len(written))]):
+        ours, theirs = printed[a + 1 : next_a], written[b + 1 : max(next_b, 0)]
+        if len(ours) == len(theirs) and taken.isdisjoint(theirs):
+            found += [pair for pair in zip(ours, theirs, strict=True) if not _contradict(*pair)]
+            taken.update(theirs)
+    return found
+
+
+def _contradict(one: Heading, other: Heading) -> bool:
+    """`k = 5` is not `k = 10`, wherever it stands."""
+    words = [_words(_innermost(heading)) for heading in (one, other)]
+    letters = [[word for word in each if word.isalpha()] for each in words]
+    return all(words) and words[0] != words[1] and letters[0] == letters[1]
