@@ -95,6 +95,7 @@ def _worth(offer: _Offer, used: set[str]) -> float:
 def _offers(
     place: int, pairing: Pairing, outputs: Mapping[str, Block], spelling: Spelling
 ) -> Iterator[_Offer]:
+    spent = {cell for pair in pairing.pairs for _, cell in pair.cells}
     for block in _left_over(pairing):
         for name in _shortlist(block, outputs):
             hint = _hint(pairing.table, name, outputs[name].table)
@@ -102,7 +103,8 @@ def _offers(
             turned = None if found[0].is_borne_out else transposed(outputs[name].table)
             across = candidates(block, Block(turned, turned.cells), spelling) if turned else ()
             for candidate in [*found, *across]:
-                if candidate.is_likely and (candidate.cells or not pairing.pairs):
+                is_new = any(cell not in spent for _, cell in candidate.cells)
+                if candidate.is_likely and (is_new or not pairing.pairs):
                     yield _Offer(place, name, candidate, candidate.written.table is turned, hint)
 
 

@@ -82,7 +82,7 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
     for seed in seeds:
         if seed in tried or seed in barriers:
             continue
-        grown = _grow(items, places[seed], barriers, text_size)
+        grown = _without_neighbours(_grow(items, places[seed], barriers, text_size))
         tried.update(grown)
         if body := _trimmed(Body(sheet, tuple(grown))):
             barriers.update(body.items)
@@ -113,6 +113,20 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
         if right - left == width and _ > 0:
             break
     return [items[place] for place in sorted(taken)]
+
+
+def _without_neighbours(items: list[Item]) -> list[Item]:
+    """Drop what was typeset elsewhere and stands beside the table, as the page's other column."""
+    runs: list[list[TextLine]] = []
+    for line in sorted((i for i in items if isinstance(i, TextLine)), key=lambda line: line.order):
+        if not runs or line.order > runs[-1][-1].order + 2:
+            runs.append([])
+        runs[-1].append(line)
+    if not runs:
+        return items
+    main = max(runs, key=lambda run: sum(len(line.pieces) for line in run if line.is_split))
+    left, right = min(line.left for line in main), max(line.right for line in main)
+    return [item for item in items if left <= (item.left + item.right) / 2 <= right]
 
 
 def _reach(

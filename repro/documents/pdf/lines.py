@@ -5,7 +5,7 @@ Distances are measured in ems, that is, in the size of the line's type.
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
@@ -51,7 +51,7 @@ class Span:
 
     def is_continued_at(self, left: float, y: float) -> bool:
         gap = (left - self.right) / self.size
-        return -1 < gap < _WORD_GAP and abs(y - self.y) < 0.05 * self.size
+        return -0.2 < gap < _WORD_GAP and abs(y - self.y) < 0.05 * self.size
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,8 @@ class TextLine:
     size: float
     order: int
     """Its place among the lines of its sheet, as they were typeset."""
+    is_justified: bool = False
+    """Whether it is a line of a paragraph, however wide its spaces were stretched."""
 
     @property
     def left(self) -> float:
@@ -94,7 +96,7 @@ class TextLine:
     @cached_property
     def is_split(self) -> bool:
         """Whether it has cells, and not just the even, wide spaces of justified text."""
-        if len(self.pieces) == 1:
+        if len(self.pieces) == 1 or self.is_justified:
             return False
         gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.words)]
         if any(is_number(piece.text) for piece in self.pieces[1:]) and not self._is_wordy:
@@ -118,7 +120,7 @@ class TextLine:
 
     @cached_property
     def is_prose(self) -> bool:
-        return self._is_wordy and not self.is_split
+        return self.is_justified or (self._is_wordy and not self.is_split)
 
     @cached_property
     def _is_wordy(self) -> bool:
@@ -152,7 +154,27 @@ def text_lines(spans: list[Span]) -> list[TextLine]:
         else:
             groups.append([span])
             base = span
-    return [_line(group, order) for order, group in enumerate(groups)]
+    lines = [_line(group, order) for order, group in enumerate(groups)]
+    for indexes in (range(len(lines)), range(len(lines) - 1, -1, -1)):
+        for known, index in pairwise(indexes):
+            if _is_in_paragraph(lines[index], lines[known]):
+                lines[index] = replace(lines[index], is_justified=True)
+    return lines
+
+
+def _is_in_paragraph(line: TextLine, neighbour: TextLine) -> bool:
+    """Whether a line that seems to have cells is flush with the line of prose next to it."""
+    if len(line.pieces) == 1 or not neighbour.is_prose:
+        return False
+    gaps = [b.left - a.right for a, b in pairwise(line.words)]
+    return (
+        abs(line.size - neighbour.size) < 0.1
+        and abs(line.y - neighbour.y) < 1.45 * line.size
+        and abs(line.right - neighbour.right) < 0.35 * line.size
+        and abs(line.left - neighbour.left) < 2 * line.size
+        and max(gaps) < 4 * median(gaps)
+        and 2 * sum(is_number(piece.text) for piece in line.pieces) <= len(line.words)
+    )
 
 
 def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
@@ -186,14 +208,21 @@ def _line(spans: list[Span], order: int) -> TextLine:
                 head += " "  # Small digits beside a number are not more of its digits.
             words[-1] = Word(head + text, words[-1].left, max(span.right, words[-1].right))
         before = span
-    return TextLine(tuple(words), base.y, base.size, order)
+    return TextLine(tuple(map(_accented, words)), base.y, base.size, order)
 
 
 def _spelt(text: str) -> str:
-    """Plain letters for ligatures, and for the accents that TeX prints apart from their letter."""
+    """Plain letters for ligatures, and a mark for each glyph that has no name."""
     if text.isascii() and text.isprintable():
         return text
     # PDFium gives a character beyond 16 bits as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_SPELLING)
-    text = _LOOSE_ACCENT.sub(lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], text)
-    return unicodedata.normalize("NFC", text)
+    return text
+
+
+def _accented(word: Word) -> Word:
+    """Put on its letter an accent that TeX has printed as a character of its own."""
+    if word.text.isascii():
+        return word
+    text = _LOOSE_ACCENT.sub(lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], word.text)
+    return Word(unicodedata.normalize("NFC", text), word.left, word.right)

@@ -50,7 +50,7 @@ class Row:
 def body_rows(body: Body, shift: float = 0) -> list[Row]:
     """The rows of a body, moved right by `shift`."""
     rules = [item for item in body.items if isinstance(item, Rule)]
-    pieces = _level(_unwrapped(_pieces(body), rules), body.left) + _steep_pieces(body)
+    pieces = _level(_unwrapped(_pieces(body, rules), rules), body.left) + _steep_pieces(body)
     rows = [Row(group, body.sheet.page) for group in _by_baseline(pieces)]
     heights = [row.pieces[0].y for row in rows]
     for rule in rules:
@@ -65,13 +65,31 @@ def body_rows(body: Body, shift: float = 0) -> list[Row]:
     return [row for row in rows if row.texts[1:] or not _CONTINUED.fullmatch(row.texts[0])]
 
 
-def _pieces(body: Body) -> list[Piece]:
+def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
     """The cells of each line, in the order of typesetting."""
-    return [
-        _piece(word, line)
-        for line in sorted(body.lines, key=lambda line: line.order)
-        for word in ([Word(line.text, line.left, line.right)] if line.is_prose else line.pieces)
-    ]
+    lines: list[list[Piece]] = []
+    for line in sorted(body.lines, key=lambda line: -line.order):
+        pieces = [_piece(word, line) for word in line.pieces]
+        start = _stretched_from(pieces, lines[-1], rules) if lines else len(pieces)
+        start = 0 if line.is_prose and (line.is_justified or len(pieces) < 3) else start
+        if stretched := pieces[start:]:
+            text = " ".join(piece.text for piece in stretched)
+            pieces[start:] = [replace(stretched[0], text=text, right=line.right)]
+        lines.append(pieces)
+    return [piece for pieces in reversed(lines) for piece in pieces]
+
+
+def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule]) -> int:
+    """Where the words start that justifying a wrapped cell has pulled apart, if there are any."""
+    for start, piece in enumerate(pieces):
+        if len(after) == 1 and abs(piece.left - after[0].left) < 0.2 * piece.size:
+            gaps = [b.left - a.right for a, b in pairwise(pieces[start:])]
+            is_even = gaps and max(gaps) < 1.5 * min(gaps)
+            is_words = 2 * sum(each.is_number for each in pieces[start:]) < len(gaps) + 1
+            goes_on = start or not after[0].text[0].isupper()
+            if is_even and is_words and goes_on and _is_next_line(piece, after[0], rules):
+                return start
+    return len(pieces)
 
 
 def _piece(word: Word, line: TextLine) -> Piece:

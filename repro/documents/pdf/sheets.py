@@ -120,6 +120,8 @@ def _spans(text: Any, count: int) -> dict[int, list[Span]]:
                 span.text += character
                 span.right = _upright(bounds, turn)[2]
                 continue
+        if character in "bcdefg" and _is_wide_accent(text, index):
+            continue
         pdfium.FPDFText_GetMatrix(text, index, matrix)
         angle = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
         turn = round(angle) % 4
@@ -136,6 +138,13 @@ def _spans(text: Any, count: int) -> dict[int, list[Span]]:
         spans[turn].append(span)
         spaced = False
     return spans
+
+
+def _is_wide_accent(text: Any, index: int) -> bool:
+    """TeX's font of large symbols keeps its wide hats and tildes in the places of letters."""
+    name = ctypes.create_string_buffer(128)
+    pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
+    return any(part in name.value.lower() for part in (b"cmex", b"extension", b"txex", b"pxex"))
 
 
 def _shapes(page: Any) -> Iterator[Bounds]:
