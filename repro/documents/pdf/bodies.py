@@ -191,7 +191,8 @@ def _trimmed(body: Body) -> Body | None:
         after = [item for item in items[closing:] if isinstance(item, TextLine)]
         if len(body.frame) > 1 and not any(line.has_values and line in rows for line in after):
             last = closing
-    return Body(body.sheet, items[first : last + 1])
+    trimmed = Body(body.sheet, items[first : last + 1])
+    return trimmed if trimmed.lines else None
 
 
 def _is_row(line: TextLine, body: Body) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from repro.documents.pdf.bodies import Body, find_bodies
-from repro.documents.pdf.captions import Caption, find_captions
+from repro.documents.pdf.captions import Caption, find_captions, overlap
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Sheet
 
@@ -145,26 +145,22 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
         return same and again and (turned_page or body.sheet is before.sheet)
     if link and link.is_above:
         return False
-    own = {*before.notes, *(line for caption in last.captions for line in caption.lines)}
-    after = [line for line in _beside(before) if line.y > before.bottom and line not in own]
+    if before.frame and not body.frame:
+        return False
+    captions = [line for caption in last.captions for line in caption.lines]
+    if any(line in before.sheet.lines and line.y > before.bottom for line in captions):
+        return False
+    after = [n for n in _beside(before) if n.y > before.bottom and n not in before.notes]
+    size = before.lines[0].size
     if body.sheet is before.sheet:
         between = [line for line in after if line.y < body.top]
-        closed = any(before.bottom < c.lines[0].y < body.top for c in last.captions)
-        near = (
-            body.top - max([before.bottom, *(n.y for n in before.notes)]) < 6 * body.lines[0].size
-        )
-        return (
-            near
-            and not closed
-            and len(between) <= 2
-            and all(not line.is_prose and line.size < 1.15 * body.lines[0].size for line in between)
-        )
+        gap = body.top - max([before.bottom, *(line.y for line in before.notes)])
+        is_set_off = any(line.is_prose or line.size > 1.15 * size for line in between)
+        return overlap(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
     over = [line for line in _beside(body) if line.y < body.top]
-    is_closed = any(caption.lines[0].y > before.bottom for caption in last.captions[-1:])
     return (
         turned_page
-        and not is_closed
-        and all(_GOES_ON.search(line.text) or line.size < before.lines[0].size for line in after)
+        and all(_GOES_ON.search(line.text) or line.size < 0.95 * size for line in after)
         and all(_GOES_ON.search(line.text) for line in over)
     )
 

@@ -14,12 +14,11 @@ from repro.documents.grid import Word
 
 _WORD_GAP = 0.14
 _CELL_GAP = 0.62
-"""Wider than a space, even in a typewriter font."""
-_NUMBERS_GAP = 0.38
-"""Two numbers are two cells as soon as they are clearly more than a space apart."""
+"""Wider than any space, even in a typewriter font or after a full stop."""
 
 _NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+]? ?[$€£]? ?[-−–]?[.,]?\d")
 _BARE_NUMBER = re.compile(r"[(\[]?[-−–+]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
+_INFIX = re.compile("[/±=]")
 _PROSE_WORD = re.compile(r"[^\W\d_]{2}")
 _ACCENTS = dict(
     zip("´`¨˜ˆˇ˘˚¯", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u030a\u0304", strict=True)
@@ -83,9 +82,7 @@ class TextLine:
         """The words, joined wherever only a space parts them: in a table, its cells."""
         groups = [[self.words[0]]]
         for before, word in pairwise(self.words):
-            gap = (word.left - before.right) / self.size
-            numbers = _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text)
-            if gap > (_NUMBERS_GAP if numbers else _CELL_GAP):
+            if word.left - before.right > _widest_space(before, word, self.size):
                 groups.append([])
             groups[-1].append(word)
         return tuple(
@@ -132,6 +129,20 @@ class TextLine:
         """This line as one narrow word on the sheet where it reads upwards."""
         word = Word(self.text, self.y - 0.7 * self.size, self.y + 0.2 * self.size)
         return TextLine((word,), -self.left, self.size, -1)
+
+
+def _widest_space(before: Word, word: Word, size: float) -> float:
+    """The widest gap that these two words can have between them and be in one cell."""
+    gap = word.left - before.right
+    if gap < 0.38 * size:
+        return gap
+    if _INFIX.fullmatch(before.text) or _INFIX.fullmatch(word.text):
+        return size
+    if _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text):
+        return 0.38 * size
+    widths = ((each.right - each.left) / len(each.text) for each in (before, word))
+    is_typed = any(abs(width - gap) < 0.02 * size for width in widths)
+    return (_CELL_GAP if is_typed or before.text[-1] in ".,:;?!" else 0.46) * size
 
 
 def is_number(text: str) -> bool:
