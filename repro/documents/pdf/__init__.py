@@ -63,6 +63,6 @@ def _grid(table: Float, label: str) -> Grid:
         number=table.captions[0].number if table.captions else "",
         label=label,
         caption=table.captions[0].text if table.captions else "",
-        notes=joined(line.text for line in notes),
+        notes=joined(line.text for line in dict.fromkeys(notes)),
         lines=(table.page, table.bodies[-1].sheet.page if table.bodies else table.page),
     )

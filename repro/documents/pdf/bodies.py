@@ -137,7 +137,8 @@ def _reach(
     while count < len(ahead) and ahead[count] not in barriers:
         item = ahead[count]
         is_prose = isinstance(item, TextLine) and item.is_prose and not PANEL.match(item.text)
-        if is_prose or abs(item.y - last_y) > _WIDEST_GAP * size:
+        is_label = 2 * (item.right - item.left) < seed.right - seed.left and len(rules) > 0
+        if (is_prose and not is_label) or abs(item.y - last_y) > _WIDEST_GAP * size:
             enclosed = _enclosed(ahead[count:], last_y, rules, barriers, size)
             if not enclosed:
                 break

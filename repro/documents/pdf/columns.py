@@ -171,6 +171,9 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
     plain = [each[0] for each in under if len(each) == 1]
     if len(set(plain)) == len(under) and not (is_header and (widen or row.under)):
         return [range(n, n + 1) for n in plain]
+    if widen and not row.under and _are_flush_left(row, under, columns):
+        starts = [each[0] for each in under]
+        return [range(a, b if a else 1) for a, b in pairwise([*starts, len(columns)])]
     best: dict[int, tuple[float, list[range]]] = {0: (0.0, [])}
     for index, piece in enumerate(row.pieces):
         limit = len(columns) - (len(row.pieces) - index - 1)
@@ -183,6 +186,15 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
                 choices[span.stop] = cost, [*spans, span]
         best = choices
     return min(best.values(), key=lambda choice: choice[0])[1]
+
+
+def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) -> bool:
+    """Whether each heading starts where a column does. Then it reaches as far as the next one."""
+    starts = [each[0] for each in under if each]
+    return len(set(starts)) == len(under) and all(
+        abs(piece.left - columns[start].left) < 0.1 * piece.size
+        for piece, start in zip(row.pieces, starts, strict=True)
+    )
 
 
 def _choices(

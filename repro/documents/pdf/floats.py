@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from repro.documents.pdf.bodies import Body, find_bodies
 from repro.documents.pdf.captions import Caption, find_captions, overlap
-from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.lines import TextLine, is_number
 from repro.documents.pdf.sheets import Sheet
 
 _MOST_DESCRIPTION_LINES = 25
@@ -51,6 +51,7 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
     captions = {sheet: find_captions(sheet) for sheet in sheets}
     bodies = {sheet: find_bodies(sheet, captions[sheet], size) for sheet in sheets}
     links = _choose([link for s in sheets for link in _links(captions[s], bodies[s])])
+    figure_pages = {s.page for s in sheets if not all(c.of_table for c in captions[s])}
     floats: list[Float] = []
     for sheet in sheets:
         for body in bodies[sheet]:
@@ -58,7 +59,7 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
             if link and not link.caption.of_table:
                 continue
             if not (last and _continues(last, body, link)):
-                if not link and not _stands_alone(body):
+                if not link and not _stands_alone(body, sheet.page in figure_pages):
                     continue
                 floats.append(Float(sheet.page))
             floats[-1].bodies.append(body)
@@ -83,6 +84,9 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
         ]
         for caption in captions:
             first, last = caption.lines[0], caption.lines[-1]
+            if _is_beside(caption, body):
+                links.append(_Link(caption, body, True, 3, []))
+                continue
             is_above = first.y < body.top
             top, bottom = (last.y, body.top) if is_above else (body.bottom, first.y)
             between = [
@@ -104,6 +108,14 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
                 distance = widest + 2 * min(len(between), 2)
                 links.append(_Link(caption, body, is_above, distance, between))
     return links
+
+
+def _is_beside(caption: Caption, body: Body) -> bool:
+    """Some journals set the caption of a narrow table in the space to its left."""
+    first = caption.lines[0]
+    ends = first.order - 1, caption.lines[-1].order + 1
+    is_next = any(line.order in ends for line in body.lines)
+    return is_next and first.right < body.left and abs(first.y - body.top) < 2 * first.size
 
 
 def _in_one_column(caption: Caption, body: Body) -> bool:
@@ -142,7 +154,13 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
     if link and last.captions:
         same = link.caption.number == last.captions[0].number
         again = link.caption.is_continuation or link.caption.text in ("", last.captions[0].text)
-        return same and again and (turned_page or body.sheet is before.sheet)
+        return same and again and body.sheet.page <= before.sheet.page + 3
+    if body.sheet is before.sheet and abs(body.top - before.top) < 2 * body.lines[0].size:
+        # Panels side by side, under a caption that reaches over both.
+        caption = link.caption if link else next(iter(last.captions), None)
+        return caption is not None and all(
+            any(map(each.spans, caption.lines)) for each in (before, body)
+        )
     if link and link.is_above:
         return False
     if before.frame and not body.frame:
@@ -169,7 +187,9 @@ def _beside(body: Body) -> list[TextLine]:
     return [line for line in body.sheet.lines if body.spans(line)]
 
 
-def _stands_alone(body: Body) -> bool:
+def _stands_alone(body: Body, beside_figure: bool) -> bool:
     """Whether a body with no caption is surely a table, and no plot, formula or list."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
+    if beside_figure:
+        rows = [line for line in rows if not is_number(line.pieces[0].text)]
     return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

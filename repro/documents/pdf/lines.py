@@ -16,8 +16,8 @@ _WORD_GAP = 0.14
 _CELL_GAP = 0.62
 """Wider than any space, even in a typewriter font or after a full stop."""
 
-_NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+]? ?[$€£]? ?[-−–]?[.,]?\d")
-_BARE_NUMBER = re.compile(r"[(\[]?[-−–+]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
+_NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+\ufffd]? ?[$€£]? ?[-−–]?[.,]?\d")
+_BARE_NUMBER = re.compile(r"[(\[]?[-−–+\ufffd]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
 _INFIX = re.compile("[/±=]")
 _PROSE_WORD = re.compile(r"[^\W\d_]{2}")
 _ACCENTS = dict(
@@ -134,12 +134,11 @@ class TextLine:
 def _widest_space(before: Word, word: Word, size: float) -> float:
     """The widest gap that these two words can have between them and be in one cell."""
     gap = word.left - before.right
-    if gap < 0.38 * size:
-        return gap
-    if _INFIX.fullmatch(before.text) or _INFIX.fullmatch(word.text):
-        return size
     if _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text):
-        return 0.38 * size
+        are_results = "." in before.text and "." in word.text and word.text[0] not in "(["
+        return (0 if are_results else 0.38) * size
+    if gap < 0.38 * size or _INFIX.fullmatch(before.text) or _INFIX.fullmatch(word.text):
+        return size
     widths = ((each.right - each.left) / len(each.text) for each in (before, word))
     is_typed = any(abs(width - gap) < 0.02 * size for width in widths)
     return (_CELL_GAP if is_typed or before.text[-1] in ".,:;?!" else 0.46) * size

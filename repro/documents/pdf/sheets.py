@@ -106,9 +106,15 @@ def _spans(text: Any, count: int) -> dict[int, list[Span]]:
     for index in range(count):
         character = chr(min(pdfium.FPDFText_GetUnicode(text, index), 0x10FFFF))
         if character in " \r\n\t\xa0":
-            # PDFium's own guesses at spaces are left out: the gaps say more.
-            spaced = spaced or not pdfium.FPDFText_IsGenerated(text, index)
+            # The gaps say more than PDFium's guesses at spaces, unless an f hangs over the gap.
+            overhung = span is not None and span.text[-1] == "f" and character == " "
+            spaced = spaced or overhung or not pdfium.FPDFText_IsGenerated(text, index)
             continue
+        if span and "\udc00" <= character <= "\udfff":  # The second half of a wide character.
+            span.text += character
+            continue
+        if (character in "2¡\ufffd" or character < " ") and _is_minus(text, index):
+            character = "−"
         pdfium.FPDFText_GetCharOrigin(text, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(text, index, box)
         bounds = (box.left, box.bottom, box.right, box.top)
@@ -138,6 +144,18 @@ def _spans(text: Any, count: int) -> dict[int, list[Span]]:
         spans[turn].append(span)
         spaced = False
     return spans
+
+
+def _is_minus(text: Any, index: int) -> bool:
+    """Some symbol fonts give their minus sign no name, or that of a digit. Its shape tells."""
+    sides = [ctypes.c_double() for _ in range(4)]
+    pdfium.FPDFText_GetCharBox(text, index, *sides)
+    left, right, bottom, top = (side.value for side in sides)
+    thickness, length = sorted([right - left, top - bottom])
+    if not 0 < 6 * thickness < length:
+        return False
+    is_level = abs(math.cos(pdfium.FPDFText_GetCharAngle(text, index))) > 0.7
+    return is_level == (right - left > top - bottom)
 
 
 def _is_wide_accent(text: Any, index: int) -> bool:
