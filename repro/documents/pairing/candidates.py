@@ -1,5 +1,6 @@
 """Weigh how well an output table fits a published table, or one panel of it."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,21 +25,27 @@ class Block:
     @cached_property
     def rows(self) -> list[Heading]:
         """The rows of numbers, and the rows of words such as Yes and No among them."""
-        words = [text for text in self._texts if not self.title or self.title in _labels(text)]
-        every: list[Cell | TextCell] = [*self.cells, *words]
+        every: list[Cell | TextCell] = [*self.cells, *self._texts]
         return _distinct(each.row for each in sorted(every, key=lambda each: each.place))
 
     @cached_property
     def columns(self) -> list[Heading]:
         used = {cell.column for cell in self.cells}
-        if not self.title:
+        if len(self.cells) == len(self.table.cells):
             used.update(text.column for text in self._texts)
         return _distinct(column for column in self.table.columns if column in used)
 
-    @property
+    @cached_property
     def _texts(self) -> Sequence[TextCell]:
-        is_whole = self.title or len(self.cells) == len(self.table.cells)
-        return self.table.texts if is_whole else ()
+        """The words in its rows, and in the rows without numbers that follow them."""
+        own = {cell.row for cell in self.cells}
+        rows = {cell.place[0]: cell.row for cell in self.table.cells}
+        places = sorted(rows)
+        return [
+            text
+            for text in self.table.texts
+            if rows[places[max(bisect_right(places, text.place[0]) - 1, 0)]] in own
+        ]
 
     @cached_property
     def slots(self) -> dict[Slot, Cell]:
@@ -57,7 +64,13 @@ class Block:
         return {f"{abs(float(cell.printed)):.1e}"[:3] + _sign(cell) for cell in self.cells}
 
     def panels(self) -> Iterator["Block"]:
-        """The block under each outermost label of its rows, and of its columns."""
+        """The block under each outermost label of its rows or columns, and each tabular."""
+        starts = [index for index, row in enumerate(self.table.grid.rows) if row.opens and index]
+        tabulars: dict[int, list[Cell]] = defaultdict(list)
+        for cell in self.cells:
+            tabulars[bisect_right(starts, cell.place[0])].append(cell)
+        if len(tabulars) > 1:
+            yield from (Block(self.table, tuple(cells)) for cells in tabulars.values())
         for side in ("row", "column"):
             groups: dict[str, list[Cell]] = defaultdict(list)
             for cell in self.cells:
@@ -70,10 +83,6 @@ class Block:
 
 def _sign(cell: Cell) -> str:
     return "-" if cell.printed.startswith("-") else ""
-
-
-def _labels(text: TextCell) -> tuple[str, ...]:
-    return *text.row.labels, *text.column.labels
 
 
 def _distinct(headings: Iterable[Heading]) -> list[Heading]:
@@ -145,7 +154,9 @@ class Candidate:
         """How many published numbers of three digits or more the output has anywhere."""
         written = {abs(Decimal(cell.printed)) for cell in self.written.cells}
         places = {_last_unit(Decimal(cell.printed)) for cell in self.printed.cells}
-        rounded = {(value / unit).to_integral_value() * unit for unit in places for value in written}
+        rounded = {
+            (value / unit).to_integral_value() * unit for unit in places for value in written
+        }
         values = {abs(Decimal(cell.printed)) for cell in self.printed.cells}
         return sum(len(value.as_tuple().digits) > 2 and value in rounded for value in values)
 

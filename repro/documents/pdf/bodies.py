@@ -52,7 +52,11 @@ class Body:
     def frame(self) -> list[Rule]:
         """The rules that run across the table, and not just under a heading."""
         rules = [item for item in self.items if isinstance(item, Rule)]
-        return [rule for rule in rules if self._is_across(rule)]
+        starts: dict[int, float] = {}
+        for rule in rules:
+            starts[round(rule.right)] = min(rule.left, starts.get(round(rule.right), rule.left))
+        whole = (rule for rule in rules if rule.left < starts[round(rule.right)] + 15)
+        return [rule for rule in whole if self._is_across(rule)]
 
     def _is_across(self, rule: Rule) -> bool:
         # Panels that are stacked under one caption may differ in width, so look only nearby.
@@ -165,8 +169,9 @@ def _enclosed(
             prose += 1
             if rules and item.right - item.left > max(r.right - r.left for r in rules) + size:
                 break
-        elif item.is_split and item.has_values and 0 < prose <= 2 and abs(item.y - y) < 2 * size:
-            return count
+        elif item.is_split and item.has_values and prose <= 2:
+            if abs(item.y - y) < (2 if prose else 6) * size:
+                return count
         y = item.y
     return 0
 
@@ -175,7 +180,9 @@ def _trimmed(body: Body) -> Body | None:
     """The body without the loose lines at its ends, or None if it is no table."""
     items = body.items
     rows = [line for line in body.lines if _is_row(line, body)]
-    if len(rows) < 2 and not (rows and len(body.frame) >= 2):
+    # One row is a table between two rules, or as the end of the table on the page before.
+    is_first = any(all(row.y <= line.y for line in body.sheet.lines) for row in rows)
+    if len(rows) < 2 and not (rows and (len(body.frame) >= 2 or is_first)):
         return None
     solid = {*rows, *body.frame}
     ends = [place for place, item in enumerate(items) if item in solid]

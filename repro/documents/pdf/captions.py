@@ -11,7 +11,7 @@ from repro.documents.pdf.sheets import Rule, Sheet
 _START = re.compile(
     r"(?i:(?:(?:online|internet|web|appendix|supplementa\w+|extended data) )*"
     r"(?:(?P<table>table(?:au)?|tab\.|tabla|tabel\w{0,2}|cuadro|quadro|exhibit)"
-    r"|fig(?:ure|ura|\.)|abbildung|algorithm|listing)) ?"
+    r"|fig(?:ure|ura|\.)|abbildung|(?:algorithm|listing)(?= \d))) ?"
     r"(?P<number>(?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-]\d+)*[A-Za-z]?|(?:[A-Z]\.)?[IVXL]+|[A-Z])"
     r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
 )
@@ -34,7 +34,7 @@ class Caption:
 def caption_start(line: TextLine) -> re.Match[str] | None:
     """Matches `Table 2: Wages` and `TABLE II`, but not `Table 2 shows` or a list of tables."""
     found = _START.match(line.text)
-    if not found or re.search(r"(\. ?){5}", line.text):
+    if not found or (line.is_split and len(line.pieces) > 2) or re.search(r"(\. ?){5}", line.text):
         return None
     title = found["title"]
     if found["mark"] or not title or title[0].isupper() or _CONTINUED.search(title[:12]):

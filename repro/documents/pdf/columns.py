@@ -74,7 +74,8 @@ def _tabulars(rows: list[Row]) -> list[list[Row]]:
         is_other = last and abs(last.left - rule.left) + abs(last.right - rule.right) > 4
         ahead = next((each for each in rows[index:] if len(each.pieces) > 1), row)
         has_data = any(map(_is_data, rows[cuts[-1] : start]))
-        if has_data and (is_other or is_apart) and not _is_data(ahead):
+        is_new = is_other and index > 0 and rows[index - 1].page == row.page
+        if has_data and (is_new or ((is_other or is_apart) and not _is_data(ahead))):
             cuts.append(next((n for n in range(start, index) if rows[n].over), index))
         last = rule
     return [rows[a:b] for a, b in pairwise([*cuts, len(rows)]) if a < b]
@@ -168,6 +169,8 @@ def _is_stray(index: int, columns: list[_Column], header: list[Row]) -> bool:
 def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> list[range]:
     """The columns of each cell: the choice, without overlaps, in which they are best centred."""
     under = [_under(piece, columns) for piece in row.pieces]
+    if not is_header:
+        under = [_mostly_under(p, each, columns) for p, each in zip(row.pieces, under, strict=True)]
     plain = [each[0] for each in under if len(each) == 1]
     if len(set(plain)) == len(under) and not (is_header and (widen or row.under)):
         return [range(n, n + 1) for n in plain]
@@ -186,6 +189,13 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
                 choices[span.stop] = cost, [*spans, span]
         best = choices
     return min(best.values(), key=lambda choice: choice[0])[1]
+
+
+def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> list[int]:
+    """A number's stars or its sign may reach under the next column, which is not its own."""
+    shares = {n: min(piece.right, columns[n].right) - max(piece.left, columns[n].left) for n in under}
+    most = [n for n in under if shares[n] > 0.75 * (piece.right - piece.left)]
+    return most if piece.is_number and len(most) == 1 else under
 
 
 def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from repro.documents.pdf.bodies import Body, find_bodies
 from repro.documents.pdf.captions import Caption, find_captions, overlap
 from repro.documents.pdf.lines import TextLine, is_number
-from repro.documents.pdf.sheets import Sheet
+from repro.documents.pdf.sheets import Rule, Sheet
 
 _MOST_DESCRIPTION_LINES = 25
 _GOES_ON = re.compile(r"continu(ed|es)", re.I)
@@ -163,7 +163,10 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
         )
     if link and link.is_above:
         return False
-    if before.frame and not body.frame:
+    is_closed = isinstance(before.items[-1], Rule)
+    if is_closed and not body.frame:
+        return False
+    if is_closed and not (last.captions or link or body.lines[0].text == before.lines[0].text):
         return False
     captions = [line for caption in last.captions for line in caption.lines]
     if any(line in before.sheet.lines and line.y > before.bottom for line in captions):

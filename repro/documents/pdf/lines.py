@@ -62,6 +62,8 @@ class TextLine:
     size: float
     order: int
     """Its place among the lines of its sheet, as they were typeset."""
+    jumps: frozenset[float] = frozenset()
+    """Where words start after a gap with no space character, in a PDF that does print spaces."""
     is_justified: bool = False
     """Whether it is a line of a paragraph, however wide its spaces were stretched."""
 
@@ -82,7 +84,7 @@ class TextLine:
         """The words, joined wherever only a space parts them: in a table, its cells."""
         groups = [[self.words[0]]]
         for before, word in pairwise(self.words):
-            if word.left - before.right > _widest_space(before, word, self.size):
+            if word.left - before.right > self._widest_space(before, word):
                 groups.append([])
             groups[-1].append(word)
         return tuple(
@@ -125,23 +127,24 @@ class TextLine:
         gaps = [b.left - a.right for a, b in pairwise(self.words)]
         return plain >= 6 and plain >= 0.6 * len(self.words) and median(gaps) < 0.7 * self.size
 
+    def _widest_space(self, before: Word, word: Word) -> float:
+        """The widest gap that these two words can have between them and be in one cell."""
+        gap, size = word.left - before.right, self.size
+        if _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text):
+            are_results = "." in before.text and "." in word.text and word.text[0] not in "(["
+            return (0 if are_results else 0.3 if word.left in self.jumps else 0.38) * size
+        if gap < 0.3 * size or _INFIX.fullmatch(before.text) or _INFIX.fullmatch(word.text):
+            return size
+        if word.left in self.jumps:
+            return 0.3 * size
+        widths = ((each.right - each.left) / len(each.text) for each in (before, word))
+        is_typed = any(abs(width - gap) < 0.02 * size for width in widths)
+        return (_CELL_GAP if is_typed or before.text[-1] in ".,:;?!" else 0.46) * size
+
     def laid_flat(self) -> "TextLine":
         """This line as one narrow word on the sheet where it reads upwards."""
         word = Word(self.text, self.y - 0.7 * self.size, self.y + 0.2 * self.size)
         return TextLine((word,), -self.left, self.size, -1)
-
-
-def _widest_space(before: Word, word: Word, size: float) -> float:
-    """The widest gap that these two words can have between them and be in one cell."""
-    gap = word.left - before.right
-    if _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text):
-        are_results = "." in before.text and "." in word.text and word.text[0] not in "(["
-        return (0 if are_results else 0.38) * size
-    if gap < 0.38 * size or _INFIX.fullmatch(before.text) or _INFIX.fullmatch(word.text):
-        return size
-    widths = ((each.right - each.left) / len(each.text) for each in (before, word))
-    is_typed = any(abs(width - gap) < 0.02 * size for width in widths)
-    return (_CELL_GAP if is_typed or before.text[-1] in ".,:;?!" else 0.46) * size
 
 
 def is_number(text: str) -> bool:
@@ -164,7 +167,8 @@ def text_lines(spans: list[Span]) -> list[TextLine]:
         else:
             groups.append([span])
             base = span
-    lines = [_line(group, order) for order, group in enumerate(groups)]
+    has_spaces = 2 * sum(span.spaced for span in spans) > len(spans) - len(groups)
+    lines = [_line(group, order, has_spaces) for order, group in enumerate(groups)]
     for indexes in (range(len(lines)), range(len(lines) - 1, -1, -1)):
         for known, index in pairwise(indexes):
             if _is_in_paragraph(lines[index], lines[known]):
@@ -197,7 +201,7 @@ def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
     return abs(span.y - base.y) < reach * large and span.left > start - large
 
 
-def _line(spans: list[Span], order: int) -> TextLine:
+def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
     largest = max(span.size for span in spans)
     base = max((s for s in spans if s.size > 0.9 * largest), key=lambda span: len(span.text))
     words: list[Word] = []
@@ -218,7 +222,8 @@ def _line(spans: list[Span], order: int) -> TextLine:
                 head += " "  # Small digits beside a number are not more of its digits.
             words[-1] = Word(head + text, words[-1].left, max(span.right, words[-1].right))
         before = span
-    return TextLine(tuple(map(_accented, words)), base.y, base.size, order)
+    jumps = frozenset(span.left for span in spans if has_spaces and not span.spaced)
+    return TextLine(tuple(map(_accented, words)), base.y, base.size, order, jumps)
 
 
 def _spelt(text: str) -> str:

@@ -70,7 +70,7 @@ def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
     lines: list[list[Piece]] = []
     for line in sorted(body.lines, key=lambda line: -line.order):
         pieces = [_piece(word, line) for word in line.pieces]
-        start = _stretched_from(pieces, lines[-1], rules) if lines else len(pieces)
+        start = _stretched_from(pieces, lines[-1], rules, body.left) if lines else len(pieces)
         start = 0 if line.is_prose and (line.is_justified or len(pieces) < 3) else start
         if stretched := pieces[start:]:
             text = " ".join(piece.text for piece in stretched)
@@ -79,14 +79,14 @@ def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
     return [piece for pieces in reversed(lines) for piece in pieces]
 
 
-def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule]) -> int:
+def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], left: float) -> int:
     """Where the words start that justifying a wrapped cell has pulled apart, if there are any."""
     for start, piece in enumerate(pieces):
         if len(after) == 1 and abs(piece.left - after[0].left) < 0.2 * piece.size:
             gaps = [b.left - a.right for a, b in pairwise(pieces[start:])]
             is_even = gaps and max(gaps) < 1.5 * min(gaps)
             is_words = 2 * sum(each.is_number for each in pieces[start:]) < len(gaps) + 1
-            goes_on = start or not after[0].text[0].isupper()
+            goes_on = piece.left > left + 2 * piece.size or not after[0].text[0].isupper()
             if is_even and is_words and goes_on and _is_next_line(piece, after[0], rules):
                 return start
     return len(pieces)
@@ -178,7 +178,9 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
         is_stub = run[0].left < left + 3 * run[0].size and run[0].text[0] not in "(["
         values = [piece for piece in (run[1:] if is_stub else run) if piece.is_number]
         y = values[0].y if values else min(piece.y for piece in run)
-        found += [piece if piece in values else replace(piece, y=y) for piece in run]
+        for piece in run:
+            is_taken = any(abs(other.y - y) < 1 and overlap(other, piece) for other in found[-3:])
+            found.append(piece if piece in values or is_taken else replace(piece, y=y))
     return found
 
 
