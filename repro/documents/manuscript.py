@@ -112,9 +112,7 @@ class _Includer:
                 path = (folder / spelling).resolve()
                 inside = path.is_relative_to(project)
                 if not inside and folder == self.main.parent:
-                    raise ReadError(
-                        f"\\input{{{name}}} leads outside the project {project}"
-                    )
+                    raise ReadError(f"\\input{{{name}}} leads outside the project {project}")
                 if inside and not _is_hidden(path.relative_to(project)) and os.path.isfile(path):
                     return path
         return None

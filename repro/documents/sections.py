@@ -212,16 +212,17 @@ def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
         return False
     complete = _is_complete(header, below)
     closed = row.ruled or header[-1].index == marked - 1
+    ruled_off = below[0].ruled and not row.ruled and not all(other.ruled for other in below[1:3])
     if not row.numbers:
         if not row.stub:
             return not all(map(printed.is_flag, row.rest)) or not complete
         if all(map(printed.is_flag, row.rest)) and (complete or len(set(row.rest)) <= 2):
             return False
-        return not complete or not (closed or any(map(notes.may_be_result, row.rest)))
+        doubtful = not ruled_off and any(map(notes.may_be_result, row.rest))
+        return not complete or not (closed or doubtful)
     if not all(map(_is_bare, row.numbers)):
         return False
     words = len(row.rest) - len(row.numbers)
-    ruled_off = below[0].ruled and not row.ruled and not all(other.ruled for other in below[1:3])
     if complete:
         named = not row.stub and (ruled_off or _is_ordered(row.numbers))
         return named and not any(map(_is_measure, row.numbers)) and bool(below[0].stub)

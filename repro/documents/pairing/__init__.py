@@ -135,8 +135,8 @@ def _shortlist(block: Block, outputs: Mapping[str, Block]) -> list[str]:
 
 def _hint(published: Table, name: str, output: Table) -> float:
     """From 0 to 2: how alike the captions are, and whether the file has the table's number."""
-    captions = [squeezed(table.grid.caption)[:150] for table in (published, output)]
-    alike = SequenceMatcher(None, *captions).ratio() if all(captions) else 0
+    ours, theirs = (squeezed(table.grid.caption)[:150] for table in (published, output))
+    alike = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     numbers = re.findall(r"tab(?:le)?[ _-]?([a-z]?)0*(\d+)", name.lower())
     has_number = squeezed(published.grid.number) in map("".join, numbers)
     return alike + (0.5 if has_number else 0)

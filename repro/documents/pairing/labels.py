@@ -66,7 +66,7 @@ def match_labels(
 
 @lru_cache(maxsize=65_536)
 def squeezed(label: str) -> str:
-    """A label's letters and digits, and the signs that change its meaning. `α` is `alpha`."""
+    """A label's letters and digits, and the signs that change its meaning. Greek is spelt out."""
     return "".join(_words(label))
 
 

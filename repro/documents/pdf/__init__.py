@@ -10,11 +10,11 @@ from pathlib import Path
 
 from repro.documents.grid import Grid
 from repro.documents.pdf.captions import joined
+from repro.documents.pdf.columns import table_rows
 from repro.documents.pdf.floats import Float, find_floats
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.margins import without_margins
 from repro.documents.pdf.prose import Kind, Passage, passages
-from repro.documents.pdf.columns import table_rows
 from repro.documents.pdf.sheets import Sheet, read_sheets
 from repro.readers.text import ReadError
 

@@ -137,21 +137,40 @@ def _reach(
     seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float
 ) -> int:
     """How many of the items ahead belong to the table."""
-    last_y, count = seed.y, 0
+    last_y, own_y, count = seed.y, seed.y, 0
     while count < len(ahead) and ahead[count] not in barriers:
-        item = ahead[count]
-        is_prose = isinstance(item, TextLine) and item.is_prose and not PANEL.match(item.text)
-        is_label = 2 * (item.right - item.left) < seed.right - seed.left and len(rules) > 0
-        if (is_prose and not is_label) or abs(item.y - last_y) > _WIDEST_GAP * size:
-            enclosed = _enclosed(ahead[count:], last_y, rules, barriers, size)
-            if not enclosed:
+        item, step = ahead[count], 1
+        if _is_paragraph(item, seed, size) or abs(item.y - last_y) > _WIDEST_GAP * size:
+            step = _enclosed(ahead[count:], last_y, rules, barriers, size)
+            if not step:
                 break
-            count += enclosed - 1
-        item = ahead[count]
+            item = ahead[count + step - 1]
         if isinstance(item, Rule):
             rules.append(item)
-        last_y, count = item.y, count + 1
+        elif abs(item.size - size) < 0.03 * size or isinstance(seed, Rule):
+            own_y = item.y
+        elif abs(item.y - own_y) > 2.5 * size and not PANEL.match(item.text):
+            passed = any(min(item.y, own_y) < rule.y < max(item.y, own_y) for rule in rules)
+            if passed and not _is_ruled_off(ahead[count:], rules):
+                break  # Other type, well past a rule: this is the plot next to the table.
+        last_y, count = item.y, count + step
     return count
+
+
+def _is_ruled_off(ahead: list[Item], rules: list[Rule]) -> bool:
+    """Whether one of the table's rules follows within a few lines."""
+    return any(isinstance(item, Rule) and _is_like(item, rules[:1]) for item in ahead[:6])
+
+
+def _is_like(rule: Rule, rules: list[Rule]) -> bool:
+    return any(abs(other.left - rule.left) + abs(other.right - rule.right) < 3 for other in rules)
+
+
+def _is_paragraph(item: Item, seed: Item, size: float) -> bool:
+    """Whether an item is prose, other than a panel's title or a long label of a row."""
+    if isinstance(item, Rule) or not item.is_prose or PANEL.match(item.text):
+        return False
+    return item.size != size or item.right - item.left > 0.35 * (seed.right - seed.left)
 
 
 def _enclosed(
@@ -160,18 +179,18 @@ def _enclosed(
     """How many items lead up to the table's next rule or row. 0 if none is near."""
     prose = 0
     for count, item in enumerate(ahead, 1):
-        if item in barriers or prose > _MOST_ENCLOSED_PROSE or abs(item.y - y) > 8 * size:
+        gap = abs(item.y - y) / size
+        if item in barriers or prose > _MOST_ENCLOSED_PROSE or gap > 8:
             break
         if isinstance(item, Rule):
-            if any(abs(r.left - item.left) + abs(r.right - item.right) < 3 for r in rules):
+            if _is_like(item, rules):
                 return count
         elif item.is_prose:
             prose += 1
             if rules and item.right - item.left > max(r.right - r.left for r in rules) + size:
                 break
-        elif item.is_split and item.has_values and prose <= 2:
-            if abs(item.y - y) < (2 if prose else 6) * size:
-                return count
+        elif item.is_split and item.has_values and prose <= 2 and gap < (2 if prose else 6):
+            return count
         y = item.y
     return 0
 
@@ -187,7 +206,7 @@ def _trimmed(body: Body) -> Body | None:
     solid = {*rows, *body.frame}
     ends = [place for place, item in enumerate(items) if item in solid]
     first, last = ends[0], ends[-1]
-    # A footnote's rule, or the rule of a running head, is not the table's.
+    # Take in a panel's title, and the headings over a header that has no rule above it.
     while first and isinstance(line := items[first - 1], TextLine):
         is_heading = items[ends[0]] in rows and line.left > body.left + 3 * line.size
         is_near = items[first].y - line.y < (2.5 if PANEL.match(line.text) else 1.6) * line.size
@@ -197,10 +216,14 @@ def _trimmed(body: Body) -> Body | None:
     if body.frame and items[last] in rows:
         closing = items.index(body.frame[-1])
         after = [item for item in items[closing:] if isinstance(item, TextLine)]
-        if len(body.frame) > 1 and not any(line.has_values and line in rows for line in after):
+        if len(body.frame) > 1 and not any(_is_full(line) and line in rows for line in after):
             last = closing
     trimmed = Body(body.sheet, items[first : last + 1])
     return trimmed if trimmed.lines else None
+
+
+def _is_full(line: TextLine) -> bool:
+    return line.has_values or len(line.pieces) > 2
 
 
 def _is_row(line: TextLine, body: Body) -> bool:

@@ -34,10 +34,12 @@ class Caption:
 def caption_start(line: TextLine) -> re.Match[str] | None:
     """Matches `Table 2: Wages` and `TABLE II`, but not `Table 2 shows` or a list of tables."""
     found = _START.match(line.text)
-    if not found or (line.is_split and len(line.pieces) > 2) or re.search(r"(\. ?){5}", line.text):
+    if not found or re.search(r"(\. ?){5}", line.text):
         return None
     title = found["title"]
-    if found["mark"] or not title or title[0].isupper() or _CONTINUED.search(title[:12]):
+    if found["mark"] or (line.is_split and len(line.pieces) > 2):
+        return found if found["mark"] else None
+    if not title or title[0].isupper() or _CONTINUED.search(title[:12]):
         return found
     return None
 
@@ -48,7 +50,11 @@ def find_captions(sheet: Sheet) -> list[Caption]:
         found = caption_start(line)
         if not found:
             continue
-        if index and found["mark"] != ":" and _ends_sentence(sheet.lines[index - 1], line):
+        if (
+            index
+            and found["mark"] != ":"
+            and _ends_sentence(sheet.lines[max(index - 2, 0) : index], line)
+        ):
             continue
         lines = [line]
         for after in sheet.lines[index + 1 : index + 30]:
@@ -61,11 +67,13 @@ def find_captions(sheet: Sheet) -> list[Caption]:
     return captions
 
 
-def _ends_sentence(before: TextLine, line: TextLine) -> bool:
+def _ends_sentence(above: list[TextLine], line: TextLine) -> bool:
     """Whether a line break has put the end of `... as shown in Table 2.` at the start of a line."""
+    before = above[-1]
+    pitch = min(max(before.y - above[0].y, 1.4 * line.size), 2.5 * line.size)
     return (
         before.is_prose
-        and 0 < line.y - before.y < 2.5 * line.size
+        and 0 < line.y - before.y < 1.05 * pitch
         and abs(before.size - line.size) < 0.2
         and -0.5 < (before.left - line.left) / line.size < 3
         and before.text[-1] not in ".!?"

@@ -62,7 +62,7 @@ def _header_length(rows: list[Row]) -> int:
 def _tabulars(rows: list[Row]) -> list[list[Row]]:
     """Cut where one ruled tabular ends and another, with columns of its own, starts."""
     cuts = [0]
-    last = None
+    last: Rule | None = None
     for index, row in enumerate(rows):
         if not row.over:
             continue
@@ -193,7 +193,9 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
 
 def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> list[int]:
     """A number's stars or its sign may reach under the next column, which is not its own."""
-    shares = {n: min(piece.right, columns[n].right) - max(piece.left, columns[n].left) for n in under}
+    shares = {
+        n: min(piece.right, columns[n].right) - max(piece.left, columns[n].left) for n in under
+    }
     most = [n for n in under if shares[n] > 0.75 * (piece.right - piece.left)]
     return most if piece.is_number and len(most) == 1 else under
 

@@ -58,8 +58,10 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
             link, last = links.get(body), floats[-1] if floats else None
             if link and not link.caption.of_table:
                 continue
+            if not link and sheet.page in figure_pages and _may_be_plot(body):
+                continue
             if not (last and _continues(last, body, link)):
-                if not link and not _stands_alone(body, sheet.page in figure_pages):
+                if not link and not _stands_alone(body):
                     continue
                 floats.append(Float(sheet.page))
             floats[-1].bodies.append(body)
@@ -190,9 +192,13 @@ def _beside(body: Body) -> list[TextLine]:
     return [line for line in body.sheet.lines if body.spans(line)]
 
 
-def _stands_alone(body: Body, beside_figure: bool) -> bool:
+def _may_be_plot(body: Body) -> bool:
+    """Whether few of its lines are a label with numbers beside it."""
+    rows = [line for line in body.lines if line.is_split and line.has_values]
+    return 4 * sum(not is_number(line.pieces[0].text) for line in rows) < len(body.lines)
+
+
+def _stands_alone(body: Body) -> bool:
     """Whether a body with no caption is surely a table, and no plot, formula or list."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
-    if beside_figure:
-        rows = [line for line in rows if not is_number(line.pieces[0].text)]
     return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

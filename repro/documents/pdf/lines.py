@@ -231,8 +231,7 @@ def _spelt(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     # PDFium gives a character beyond 16 bits as two halves.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_SPELLING)
-    return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_SPELLING)
 
 
 def _accented(word: Word) -> Word:

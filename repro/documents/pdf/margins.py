@@ -1,5 +1,6 @@
 """Find what a page carries in its margins: page numbers, running heads and line numbers."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -9,6 +10,7 @@ from repro.documents.pdf.captions import caption_start
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Sheet
 
+_FEWEST_LINE_NUMBERS = 12
 _PAGE_NUMBER = re.compile(
     r"(page )?[-–— ]*([A-Z]{1,2}[-–.]?)?(\d{1,4}|[ivxl]+)[-–— ]*((of|/) ?\d+)?", re.I
 )
@@ -66,27 +68,22 @@ def _is_running_head(line: TextLine, sheet: Sheet) -> bool:
 
 
 def _without_line_numbers(sheet: Sheet) -> Sheet:
-    """Drop the numbers that count the lines of a manuscript under review."""
-    counted = [
-        line
-        for line in sheet.lines
-        if line.words[0].text.isdecimal()
-        and len(line.pieces[0].text) == len(line.words[0].text) < 6
-        and (len(line.pieces) == 1 or not line.has_values)
-    ]
-    steps = [
-        (a, b) for a, b in pairwise(counted) if int(b.words[0].text) - int(a.words[0].text) == 1
-    ]
-    numbered = {line for step in steps for line in step}
-    others = [line for line in sheet.lines if line not in numbered]
-    left = min((line.left for line in others if line.is_prose), default=float("inf"))
-    right = max((line.right for line in others if line.is_prose), default=float("inf"))
-    numbered = {line for line in numbered if not left < line.words[0].right < right}
-    if len(numbered) < 15 or not any(line.is_prose or len(line.words) > 8 for line in sheet.lines):
+    """Drop the numbers that count the lines of a manuscript under review, on either side."""
+    prose = [line for line in sheet.lines if line.is_prose]
+    left = min((line.left for line in prose), default=-math.inf)
+    right = max((line.right for line in prose), default=math.inf)
+    counted = []
+    for line in sheet.lines:
+        for end in {0, len(line.words) - 1}:
+            word = line.words[end]
+            if word.text.isdecimal() and len(word.text) < 6 and word in line.pieces:
+                rest = replace(line, words=line.words[:end] + line.words[end + 1 :])
+                if not (rest.has_values if rest.words else left < word.left < right):
+                    counted.append((int(word.text), line, rest))
+    steps = [(a, b) for a, b in pairwise(counted) if b[0] == a[0] + 1]
+    bare = {line: rest for step in steps for _, line, rest in step}
+    is_text = [not rest.words or rest.is_prose for rest in bare.values()]
+    if len(bare) < _FEWEST_LINE_NUMBERS or 2 * sum(is_text) < len(is_text):
         return sheet
-    lines = [
-        replace(line, words=line.words[1:]) if line in numbered else line
-        for line in sheet.lines
-        if line not in numbered or len(line.words) > 1
-    ]
-    return replace(sheet, lines=lines)
+    lines = (bare.get(line, line) for line in sheet.lines)
+    return replace(sheet, lines=[line for line in lines if line.words])

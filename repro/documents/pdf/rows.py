@@ -173,7 +173,7 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
             runs[-1].append(piece)
         else:
             runs.append([piece])
-    found = []
+    found: list[Piece] = []
     for run in runs:
         is_stub = run[0].left < left + 3 * run[0].size and run[0].text[0] not in "(["
         values = [piece for piece in (run[1:] if is_stub else run) if piece.is_number]

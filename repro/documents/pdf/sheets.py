@@ -19,10 +19,10 @@ import pypdfium2.raw as pdfium
 from repro.documents.pdf.lines import Span, TextLine, text_lines
 from repro.readers.text import ReadError
 
-MOST_BYTES = 200_000_000
-MOST_PAGES = 1_000
-MOST_CHARACTERS = 5_000_000
-MOST_PAGE_CHARACTERS = 100_000
+MAX_BYTES = 200_000_000
+MAX_PAGES = 1_000
+MAX_CHARACTERS = 5_000_000
+MAX_PAGE_CHARACTERS = 100_000
 _MOST_SHAPES = 20_000
 """A page or a picture with more shapes than this is a plot, and is not searched for rules."""
 _THICKEST_RULE = 3.5
@@ -54,8 +54,8 @@ class Sheet:
 
 def read_sheets(path: Path) -> list[Sheet]:
     """The sheets of every page. A page's fullest sheet comes first."""
-    if path.stat().st_size > MOST_BYTES:
-        raise ReadError(f"the PDF is larger than the limit of {MOST_BYTES // 10**6} MB")
+    if path.stat().st_size > MAX_BYTES:
+        raise ReadError(f"the PDF is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
         with closing(pypdfium2.PdfDocument(path)) as document:
             return list(_sheets(document))
@@ -64,17 +64,17 @@ def read_sheets(path: Path) -> list[Sheet]:
 
 
 def _sheets(document: Any) -> Iterator[Sheet]:
-    if len(document) > MOST_PAGES:
-        raise ReadError(f"the PDF has {len(document):,} pages; the limit is {MOST_PAGES:,}")
+    if len(document) > MAX_PAGES:
+        raise ReadError(f"the PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}")
     characters = 0
     for index in range(len(document)):
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
             count = text.count_chars()
             characters += count
-            if count > MOST_PAGE_CHARACTERS or characters > MOST_CHARACTERS:
+            if count > MAX_PAGE_CHARACTERS or characters > MAX_CHARACTERS:
                 raise ReadError(
-                    f"at page {index + 1} the PDF passes the limit of {MOST_PAGE_CHARACTERS:,} "
-                    f"characters a page or {MOST_CHARACTERS:,} in all"
+                    f"at page {index + 1} the PDF passes the limit of {MAX_PAGE_CHARACTERS:,} "
+                    f"characters a page or {MAX_CHARACTERS:,} in all"
                 )
             spans = _spans(text.raw, count)
             shapes = list(_shapes(page.raw)) if spans else []

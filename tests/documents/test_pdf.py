@@ -1,0 +1,227 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from repro.documents.cells import to_table
+from repro.documents.pdf import Kind, read_passages, sheets
+from repro.documents.reading import read_grids
+from repro.readers.text import ReadError
+from tests.documents.pdfs import PROSE, Paper
+
+ROWS = "Model|Mean|SD", "Small|1.25|0.31", "Large|-2.50|0.47"
+CELLS = {"Mean[Small]": "1.25", "SD[Small]": "0.31", "Mean[Large]": "-2.50", "SD[Large]": "0.47"}
+OTHER = "Model|Mean|SD", "Tiny|7.75|0.11", "Huge|8.25|0.12"
+
+
+@pytest.fixture
+def paper(tmp_path):
+    return Paper(tmp_path / "paper.pdf")
+
+
+def cells(grid):
+    return {cell.name: cell.printed for cell in to_table(grid).cells}
+
+
+def only(paper):
+    (grid,) = read_grids(paper.save())
+    return grid
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize(
+    ("caption", "number"),
+    [
+        (["Table 3: Fit"], "3"),
+        (["TABLE IV", "Fit"], "IV"),
+        (["Table A.2. Fit"], "A.2"),
+        (["Appendix Table S1 Fit"], "S1"),
+    ],
+)
+def test_a_table_is_found_between_paragraphs(paper, caption, number, ruled):
+    paper.text(PROSE, PROSE).text(*caption).table(*ROWS, ruled=ruled).text(PROSE, PROSE)
+    grid = only(paper)
+    assert (grid.number, grid.caption, grid.label) == (number, "Fit", "page-1")
+    assert cells(grid) == CELLS
+
+
+@pytest.mark.parametrize("above", [True, False])
+def test_stacked_tables_keep_their_own_captions(paper, above):
+    for number, rows in enumerate([ROWS, OTHER], 1):
+        if above:
+            paper.text(f"Table {number}: Fit").table(*rows)
+        else:
+            paper.table(*rows).text(f"Table {number}: Fit")
+    first, second = read_grids(paper.save())
+    assert (first.number, second.number, second.label) == ("1", "2", "page-1-2")
+    assert cells(first) == CELLS
+
+
+def test_a_sentence_that_starts_with_a_table_is_no_caption(paper):
+    paper.text(f"Table 2 shows {PROSE}", f"{PROSE} in", f"Table 2. The {PROSE}")
+    assert read_grids(paper.save()) == []
+
+
+def test_two_columns_do_not_mix(paper):
+    short = "the results of the study are set out in these lines"
+    paper.text("Table 1: Left").table(*ROWS, stub=70, pitch=60).text(*[short] * 6)
+    paper.at(320, 720).text(*[short] * 3).text("Table 2: Right").table(*OTHER, stub=70, pitch=60)
+    left, right = read_grids(paper.save())
+    assert cells(left) == CELLS
+    assert list(cells(right).values()) == ["7.75", "0.11", "8.25", "0.12"]
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_rotated_table_is_read_upright(paper, degrees):
+    paper.centre("7", 306, 40)
+    assert cells(only(paper.turn(degrees).text("Table 1: Fit").table(*ROWS))) == CELLS
+
+
+@pytest.mark.parametrize(
+    ("caption", "header", "left"),
+    [("Table 1 (continued)", 1, 72), ("", 1, 72), ("", 0, 72), ("", 1, 110)],
+)
+def test_a_table_goes_on_over_a_page(paper, caption, header, left):
+    paper.at(72, 160).text("Table 1: Fit").table(*ROWS).text("Continued on next page")
+    paper.centre("1", 306, 40)
+    paper.page().at(left, 720).text(caption).table(*OTHER[1 - header :], header=header)
+    grid = only(paper)
+    assert grid.lines == (1, 2)
+    assert cells(grid) == CELLS | {
+        "Mean[Tiny]": "7.75",
+        "SD[Tiny]": "0.11",
+        "Mean[Huge]": "8.25",
+        "SD[Huge]": "0.12",
+    }
+
+
+def test_a_wide_gap_does_not_cut_a_table_short(paper):
+    paper.text("Table 1: Fit").table(*ROWS, ruled=False)
+    paper.y -= 25
+    assert len(cells(only(paper.table(*OTHER[1:], ruled=False)))) == 8
+
+
+def test_panels_may_have_columns_of_their_own(paper):
+    paper.text("Table 1: Fit").text("Panel A: Levels").table(*ROWS)
+    paper.text("Panel B: Shares").table("|Low|Mid|High", "Small|0.1|0.2|0.7", pitch=55)
+    found = cells(only(paper))
+    assert len(found) == 7
+    assert found["High[Panel B: Shares / Small]"] == "0.7"
+
+
+def test_superscripts_never_join_a_number(paper):
+    paper.text("Table 1: Fit").table("|(1)|(2)", "x|57.7^3|120^***", "|(1.5)|(2.5)", "R^2|.5|.25^a")
+    paper.text("Notes: Standard errors in parentheses.", size=8)
+    table = to_table(only(paper))
+    assert {cell.name: (cell.printed, cell.stars) for cell in table.cells} == {
+        "(1)[x]": ("57.7", 0),
+        "(1)_se[x]": ("1.5", 0),
+        "(2)[x]": ("120", 3),
+        "(2)_se[x]": ("2.5", 0),
+        "(1)[R2]": (".5", 0),
+        "(2)[R2]": (".25", 0),
+    }
+
+
+@pytest.mark.parametrize("spanners", ["|>2 Men|>3 Women", "|_2 Men|_3 Women"])
+def test_a_heading_spans_its_columns(paper, spanners):
+    rows = spanners, "|Mean|SD|Mean|SD|N", "Age|1.1|2.2|3.3|4.4|55"
+    table = to_table(only(paper.text("Table 1: Fit").table(*rows, header=2)))
+    assert [column.labels for column in table.columns] == [
+        ("Men", "Mean"),
+        ("Men", "SD"),
+        ("Women", "Mean"),
+        ("Women", "SD"),
+        ("Women", "N"),
+    ]
+
+
+def test_a_wrapped_label_is_one_row(paper):
+    paper.text("Table 1: Fit").table(ROWS[0], "Years of formal\nschooling|1.5|2.5", ROWS[2])
+    assert [row.name for row in to_table(only(paper)).rows] == [
+        "Years of formal schooling",
+        "Large",
+    ]
+
+
+def test_line_numbers_and_running_heads_are_no_part_of_a_table(paper):
+    for page in (1, 2):
+        paper.put(f"Journal of Results {page}", 72, 760)
+        for line in range(20):
+            paper.put(str(20 * page + line), 40, 720 - 12 * line, size=6)
+        paper.text(f"Table {page}: Fit").table(*ROWS).text(*[PROSE] * 8).page()
+    assert [cells(grid) for grid in read_grids(paper.save())] == [CELLS, CELLS]
+
+
+def test_a_table_that_is_a_picture_is_listed_and_refused(paper):
+    grid = only(paper.text(PROSE).text("Table 4: Fit"))
+    assert (grid.number, grid.rows) == ("4", ())
+    with pytest.raises(ReadError, match="picture"):
+        to_table(grid)
+
+
+def test_a_scan_is_refused(paper):
+    paper.canvas.rect(100, 100, 300, 300, fill=True)
+    with pytest.raises(ReadError, match="no text, so it is probably a scan"):
+        read_grids(paper.save())
+
+
+@pytest.mark.parametrize("content", [b"", b"<html>Sign in</html>", b"%PDF-1.5\n1 0 obj\n"])
+def test_a_broken_file_is_refused(tmp_path, content):
+    (tmp_path / "paper.pdf").write_bytes(content)
+    with pytest.raises(ReadError, match="cannot be opened"):
+        read_grids(tmp_path / "paper.pdf")
+
+
+@pytest.mark.parametrize(
+    "limit", ["MAX_BYTES", "MAX_PAGES", "MAX_CHARACTERS", "MAX_PAGE_CHARACTERS"]
+)
+def test_a_file_past_a_limit_is_refused(paper, monkeypatch, limit):
+    monkeypatch.setattr(sheets, limit, 1)
+    with pytest.raises(ReadError, match="limit"):
+        read_grids(paper.text(PROSE).page().text(PROSE).save())
+
+
+def test_the_running_text_is_told_from_all_else(paper):
+    paper.text(f"{PROSE}.^1^ With R^2^ at", "0.53 we stop, and the sentence goes")
+    paper.at(72, 90).text("^1^A remark on 74 cars.", size=8)
+    paper.centre("1", 306, 40)
+    paper.page().text("Table 1: Fit").table(*ROWS).text("on after the table.")
+    found = read_passages(paper.save())
+    assert [(passage.page, passage.kind) for passage in found] == [
+        (1, Kind.TEXT),
+        (1, Kind.FOOTNOTE),
+        (1, Kind.MARGIN),
+        (2, Kind.CAPTION),
+        (2, Kind.TABLE),
+        (2, Kind.TEXT),
+    ]
+    assert found[0].text == f"{PROSE}. With R^{{2}} at\n0.53 we stop, and the sentence goes"
+    assert (found[0].marks, found[1].text) == (("1",), "A remark on 74 cars.")
+
+
+NUMBERS = st.decimals(-999, 999, places=2).map(lambda number: f"{number + 0:.2f}")
+
+
+@settings(max_examples=25)
+@given(
+    rows=st.integers(2, 5).flatmap(
+        lambda n: st.lists(st.lists(NUMBERS | st.just(""), min_size=n, max_size=n), max_size=6)
+    ),
+    ruled=st.booleans(),
+    degrees=st.sampled_from([0, 90]),
+)
+def test_every_cell_of_a_random_table_is_read_back(tmp_path_factory, rows, ruled, degrees):
+    rows = [["9.75"] * len(rows[0] if rows else "ab"), *(row for row in rows if any(row))]
+    labels, names = (
+        ["Age", "Bonus", "Cost", "Debt", "Exit", "Fees", "Gain"],
+        ["Aa", "Bb", "Cc", "Dd", "Ee"],
+    )
+    lines = ["|".join([label, *row]) for label, row in zip(labels, rows, strict=False)]
+    paper = Paper(tmp_path_factory.mktemp("random") / "paper.pdf").turn(degrees)
+    paper.text("Table 1: Fit").table("|".join(["", *names[: len(rows[0])]]), *lines, ruled=ruled)
+    assert cells(only(paper)) == {
+        f"{name}[{label}]": value
+        for label, row in zip(labels, rows, strict=False)
+        for name, value in zip(names, row, strict=False)
+        if value
+    }
