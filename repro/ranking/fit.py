@@ -129,7 +129,10 @@ def _fit_games(ballots: Ballots, hosts: Flags | None, pseudo_wins: float) -> _Es
         ballots.items[starts + 1],
         ballots.tied[starts + 1],
     )
-    home = np.zeros(len(starts)) if hosts is None else 1.0 * hosts[starts] - hosts[starts + 1]
+    home = np.zeros(len(starts))
+    if hosts is not None:
+        home[hosts[starts]] = 1
+        home[hosts[starts + 1]] = -1
     if not pseudo_wins:
         winners, losers = np.append(first, second[drawn]), np.append(second, first[drawn])
         _refuse_infinite(why_not_linked(ballots.labels, winners, losers))

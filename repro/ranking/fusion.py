@@ -47,8 +47,9 @@ def fuse(
     # An item is one document of one query.
     items, keys = pd.factorize(query * len(documents) + document)
     item_query, item_document = np.divmod(keys, len(documents))
-    if (repeats := np.bincount(items * len(frames) + run)).max() > 1:
-        item, at = divmod(int(repeats.argmax()), len(frames))
+    retrieved = np.sort(items * len(frames) + run)
+    if (repeats := retrieved[1:][retrieved[1:] == retrieved[:-1]]).size:
+        item, at = divmod(int(repeats[0]), len(frames))
         raise ValueError(
             f"run {names[at]!r} holds the document {documents.tolist()[item_document[item]]!r} "
             f"twice for the query {queries.tolist()[item_query[item]]!r}"

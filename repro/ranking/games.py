@@ -61,4 +61,5 @@ def _to_ballots(games: pd.DataFrame, teams: tuple[str, str], points: tuple[str, 
             row = games.index[played].tolist()[found.argmax() // 2]
             raise ValueError(f"the game in row {row!r} {fault}")
     entries = by_score(labels, items, scores, np.full(played.sum(), 2), "higher")
-    return Ballots(*entries[:4], counts=np.ones(played.sum()), scores=entries.scores)
+    counts = np.ones(len(entries.lengths))
+    return Ballots(**entries._asdict(), counts=counts)

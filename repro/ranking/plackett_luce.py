@@ -77,14 +77,17 @@ def maximise(choices: Choices, prior: float) -> Floats:
     scores = np.zeros(choices.ballots.size)
     if not len(choices.winners):
         return scores
-    here = likelihood(choices, scores)
+    here, next_rivals = likelihood(choices, scores), choices.ballots.items[choices.rivals]
     for _ in range(500):
         step = _newton_step(choices, here, scores, prior)
         if abs(step).max() < 1e-7:
             # Items that are all equal would otherwise be ordered by rounding.
             return np.where(abs(scores + step) < 1e-14, 0, scores + step)
         ceiling = (here.loss + prior * (scores @ scores) / 2) * (1 + 1e-13)
-        step *= min(1, (3 + np.ptp(scores)) / abs(step).max())
+        # Among many choices, one could overshoot far while the objective still improves. So the
+        # gap between a winner and its next rival may change by no more than 3 and half itself.
+        gaps, changes = (abs(v[choices.winners] - v[next_rivals]) for v in (scores, step))
+        step /= max(1, (changes / (3 + gaps / 2)).max())
         for trial in (scores + step / 2**halvings for halvings in range(60)):
             here = likelihood(choices, trial)
             if here.loss + prior * (trial @ trial) / 2 <= ceiling:

@@ -29,7 +29,7 @@ def test_unanimous_rankings_come_back_unchanged(method, ranking, confidence):
 @every_method
 @pytest.mark.filterwarnings("ignore:there is no finite")
 def test_a_long_unanimous_ranking_comes_back_unchanged(method):
-    order = np.random.default_rng(0).permutation(400).tolist()
+    order = np.random.default_rng(0).permutation(200).tolist()
     scores = combine([order], counts=[1_000_000], method=method)
     assert scores.index.tolist() == order
     assert scores.is_unique

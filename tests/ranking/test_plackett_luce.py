@@ -65,8 +65,9 @@ def test_scores_may_span_more_than_exp_can_hold():
     assert -np.diff(scores) == pytest.approx(np.log(1e4), abs=1e-6)
 
 
-def test_a_long_chain_has_the_log_odds_of_each_link():
-    wins, losses = np.random.default_rng(0).integers(1, 6, (2, 2_999))
+@pytest.mark.parametrize("decades", [1, 4])
+def test_a_long_chain_has_the_log_odds_of_each_link(decades):
+    wins, losses = 10 ** np.random.default_rng(0).uniform(0, decades, (2, 2_999))
     ladder = [[i, i + 1] for i in range(2_999)]
     scores = fit([*ladder, *(game[::-1] for game in ladder)], None, [*wins, *losses]).sort_index()
     assert -np.diff(scores) == pytest.approx(np.log(wins / losses), abs=1e-8)
