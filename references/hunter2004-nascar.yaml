@@ -7,6 +7,7 @@ notes: >-
 run: repro.studies.hunter:nascar
 params: {drop: [84, 85, 86, 87], baseline: 1}
 tier: restricted
+code: []
 data:
   races:
     path: ranking/nascar2002.csv
