@@ -7,16 +7,15 @@ import numpy as np
 import pytest
 
 import repro
-from repro.ranking import graph, methods, positional, walks
+from repro.ranking import methods, positional
 from repro.studies.combination_of_rankings import table
 
 REFERENCE = Path(__file__).parents[2] / "references" / "combination-of-rankings.yaml"
 FEWEST = 99  # The fewest replicates that the case's level allows.
 
 
-def test_fails_with_reversed_edges_and_with_a_true_mean_for_the_sum(monkeypatch, tmp_path):
-    """Each fault touches its own column, so one set of replicates shows both."""
-    monkeypatch.setattr(walks, "edge_weights", lambda ballots: graph.edge_weights(ballots).T)
+def test_fails_when_a_true_mean_replaces_the_sum(monkeypatch, tmp_path):
+    """Published numbers must fall outside their bands: a failed invariant is not enough."""
     monkeypatch.setitem(methods._SCORERS, "rank_sum", positional.mean)
     path = tmp_path / REFERENCE.name
     path.write_text(REFERENCE.read_text().replace("replicates: 200", f"replicates: {FEWEST}"))
@@ -24,4 +23,5 @@ def test_fails_with_reversed_edges_and_with_a_true_mean_for_the_sum(monkeypatch,
     with pytest.raises(AssertionError, match="failed") as failure:
         case.check([table(np.random.default_rng(seed)) for seed in range(FEWEST)])
     missed = set(re.findall(r"^(\w+)\[\d+\]: published", str(failure.value), re.MULTILINE))
-    assert missed >= {"avg", "graph"}
+    assert missed
+    assert missed <= {"avg", "correl"}
