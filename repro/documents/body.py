@@ -194,7 +194,8 @@ def _read_rows(section: Section, labels: list[int], body: Body, options: Options
         boxes = [(row, box) for column, box in row.boxes.items() if column not in labels]
         own = _own(row, labels)
         if above and _is_errors(row, labels):
-            wraps = options.round != "negative" and _wraps(above, own, bare_errors)
+            bracketed = options.round != "negative" and boxes[0][1].text[0] in "(["
+            wraps = bracketed and _wraps(above, own, bare_errors)
             if wraps or not own:
                 above.boxes += boxes
                 for level, text in own.items():

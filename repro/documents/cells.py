@@ -192,17 +192,14 @@ def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role
 
 def _settled(cells: list[Cell]) -> Iterator[Cell]:
     """The cells of one row and column, each with a name of its own. Stars go to the estimate."""
-    if len(cells) == 1:
-        yield cells[0]
-        return
-    taken = set()
+    stars = {c.part: c.stars for c in reversed(cells) if c.role is not Role.ESTIMATE}
+    last: dict[Role, int] = {}
     for cell in cells:
-        if cell.role is Role.ESTIMATE and not cell.stars:
-            errors = (c for c in cells if c.part == cell.part and c.role is not Role.ESTIMATE)
-            cell = replace(cell, stars=next((error.stars for error in errors), 0))
-        while (cell.role, cell.part) in taken:
-            cell = replace(cell, part=max(cell.part, 1) + 1)
-        taken.add((cell.role, cell.part))
+        if cell.role is Role.ESTIMATE and not cell.stars and stars.get(cell.part):
+            cell = replace(cell, stars=stars[cell.part])
+        if cell.role in last and cell.part <= last[cell.role]:
+            cell = replace(cell, part=max(last[cell.role], 1) + 1)
+        last[cell.role] = cell.part
         yield cell
 
 

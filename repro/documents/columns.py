@@ -112,12 +112,19 @@ def column_headings(section: Section, columns: Sequence[int]) -> dict[int, Headi
 
 def _is_numbering(level: Sequence[str]) -> bool:
     marks = [text for text in level if text]
-    return bool(marks) and len(set(marks)) == len(marks) and all(map(NUMBERING.fullmatch, marks))
+    numbered = sum(bool(NUMBERING.fullmatch(text)) for text in marks)
+    return len(set(marks)) == len(marks) and 2 * numbered > len(marks)
 
 
 def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[int]) -> list[int]:
-    """The stub, and the columns of words that follow it."""
+    """The stub and the columns of words that follow it, or words elsewhere if it has results."""
     stub = section.body[0].stub_column
+    first = held.get(stub, [])
+    if all(map(printed.is_number, first)) and not all(map(printed.is_setting, first)):
+        for column, texts in held.items():
+            words = all(map(_is_wordy, texts)) and not all(map(printed.is_flag, texts))
+            if words and column not in ignored and len(set(texts)) == len(texts) > 1:
+                return [column]
     if _holds_results(held, stub):
         return []
     labels = [stub]

@@ -64,17 +64,17 @@ def _rows(table: Any) -> Iterator[list[Any]]:
 
 def _grid(table: Any, offset: int) -> Grid:
     rows: list[GridRow] = []
-    busy: dict[int, int] = {}
+    hanging: dict[int, tuple[int, int]] = {}  # By column: a tall box's width, and the row after it.
     header_rows, ruled = 0, False
     for index, cells in enumerate(_rows(table)):
         boxes, column = [], 0
         for cell in cells:
-            while busy.get(column, 0) > index:
-                column += 1
+            while column in hanging and hanging[column][1] > index:
+                column += hanging[column][0]
             box = Box(_text(cell), column, _span(cell, "colspan"), _span(cell, "rowspan"))
             column += box.width
             if box.height > 1:
-                busy |= dict.fromkeys(range(box.column, column), index + box.height)
+                hanging[box.column] = (box.width, index + box.height)
             boxes.append(box)
         in_head = cells[0].getparent().getparent().tag == "thead"
         if header_rows == index and (in_head or all(cell.tag == "th" for cell in cells)):

@@ -9,6 +9,7 @@ from repro.readers.text import ReadError
 MAX_EXPANSION = 5_000_000
 """How many characters a document's macros may add to it."""
 MAX_DEPTH = 20
+_LONGEST_OPTION = 3_000
 
 _COMMENT = re.compile(r"\\.|(?<=\d)%(?=[^\n%]*(?:%[^\n%]*){0,40}?(?:&|\\\\))|(%.*)")
 _HIDDEN = re.compile(r"\\begin\{(comment|verbatim|lstlisting)\}|\\iffalse\b")
@@ -66,7 +67,8 @@ def group(source: str, at: int, opening: str = "{") -> tuple[str | None, int]:
     if source[start : start + 1] != opening:
         return None, at
     depth = 0
-    for found in _BRACE.finditer(source, start):
+    end = len(source) if opening == "{" else start + _LONGEST_OPTION
+    for found in _BRACE.finditer(source, start, end):
         depth += {"{": 1, "}": -1}.get(found[0], 0)
         if depth <= 0 and found[0] == ("}" if opening == "{" else "]"):
             return source[start + 1 : found.start()], found.end()

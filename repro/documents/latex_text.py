@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from repro.documents import printed
+from repro.readers.text import ReadError
 
 _SILENT = {
     "": "centering raggedright raggedleft arraybackslash hfill hfil noindent strut relax protect "
@@ -104,8 +105,11 @@ def plain(source: str) -> str:
         from pylatexenc.latexwalker import LatexWalker
 
         source = re.sub(r"\\else\b.*?\\fi\b", "", _KERN.sub("", source))
-        nodes = LatexWalker(source, _context(), tolerant_parsing=True).get_latex_nodes()[0]
-        source = _without_unknown(_text(nodes, typed))
+        try:
+            nodes = LatexWalker(source, _context(), tolerant_parsing=True).get_latex_nodes()[0]
+            source = _without_unknown(_text(nodes, typed))
+        except RecursionError:
+            raise ReadError("its LaTeX groups are nested too deeply") from None
     lines = (" ".join(line.split()) for line in source.splitlines())
     return re.sub(r"^--(?=\.?\d)", "-", "\n".join(filter(None, lines)))
 

@@ -10,9 +10,10 @@ from repro.documents.table import Role
 PANEL = re.compile(r"(?i:panel|part) ([A-Za-z]\d?|\d+|[IVX]+)\b|\(?[A-H][.)] \w|\([a-h]\) \w")
 _NOTE = re.compile(r"\W{0,2}(notes?|sources?|signif\w*\.?( codes| levels?)?)\W{0,2}[:.]", re.I)
 _MARKED = re.compile(r"[*†‡]+\s*([A-Za-z,/]|$)|p ?< ?0?\.\d+[,;]")
-_LEVEL = r"(0?[.,]\d+|\d+(?:\.\d)? ?%)"
+_LEVEL = r"(\d{1,2}(?:\.\d)? ?%|0?[.,]\d+)"
 _LEGEND = re.compile(
-    rf"([*+†]+)\W{{0,4}}(?:p(?:-?value)? ?[<≤¡]=?|:|(?=significant at)\D+) ?{_LEVEL}", re.I
+    rf"(?<![*+†])([*+†]{{1,4}})\W{{0,4}}(?:p(?:-?value)? ?[<≤¡]=?|:|significant at\D{{1,20}}?) ?{_LEVEL}",
+    re.I,
 )
 _R_LEGEND = re.compile(r"['‘](\*+)['’] (0\.\d+)")
 _LISTED_LEGEND = re.compile(

@@ -14,7 +14,7 @@ _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣－", "-")
     | dict.fromkeys("∗⁎⋆＊", "*")
-    | {"（": "(", "）": ")", "％": "%"}
+    | dict(zip("（）％．０１２３４５６７８９", "()%.0123456789", strict=True))
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵃᵇᶜᵈᵉ", "0123456789-+abcde")
 _EXPONENT = r"\^ ?\{?\(?([-+]?) ?(\d+)\)?\}?"
@@ -63,7 +63,8 @@ _DIGITS = {
 }
 _NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
 _SETTING = re.compile(
-    r"[-+−<>≤≥$]? ?(\d[\d,]*(\.0+)?|\d?\.(0*\d|\d5|9+\d5?|\d?[27]5)0*|\d\d\.5|\de-?\d+) ?[%×A-Za-z]*"
+    r"[-+−<>≤≥$]? ?(\d[\d,]*(\.0+)?|\d?\.(0*\d|\d5|9+\d5?|\d?[27]5)0*|\d\d\.5|\de-?\d+)"
+    r" ?[%×A-Za-z]*"
 )
 _FLAGS = re.compile(
     r"yes|no|(?-i:[YNXx])|true|false|[✓✔✗✘×√☑✅❌]\ufe0f?|included|none", re.IGNORECASE

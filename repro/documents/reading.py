@@ -28,6 +28,7 @@ FORMATS = {
     ".xlsm": "xlsx",
 }
 """The module of `repro.documents` whose `read_grids(path)` reads files with each suffix."""
+_UNSEEN = re.compile("[\ufeff\u200b\0]|\x1b\\[[0-9;]*m")  # The last is a terminal's colour.
 _UNREAD = (".xls", ".ods", ".numbers", ".doc", ".odt", ".rtf")
 
 
@@ -54,7 +55,7 @@ def parse_grids(text: str) -> list[Grid]:
 
 
 def _text_grids(text: str, suffix: str) -> list[Grid]:
-    text = re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\0]", "", text))
+    text = re.sub(r"\r\n?", "\n", re.sub(_UNSEEN, "", text))
     lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
     is_markdown = suffix != ".tex" and any(
         UNDERLINE.fullmatch(below) and "|" in line and not UNDERLINE.fullmatch(line)

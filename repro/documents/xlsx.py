@@ -24,42 +24,47 @@ def read_grids(path: Path) -> list[Grid]:
     try:
         with open_archive(path) as archive, path.open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")
+            _check_size(archive)
             values, formulas = (
-                openpyxl.load_workbook(file, read_only=True, data_only=saved, rich_text=True)
+                openpyxl.load_workbook(file, data_only=saved, rich_text=True).worksheets
                 for saved in (True, False)
             )
-            pairs = zip(values.worksheets, formulas.worksheets, strict=True)
-            return [_grid(sheet, written, _merges(archive, sheet)) for sheet, written in pairs]
+            return [_grid(*sheets) for sheets in zip(values, formulas, strict=True)]
     except ReadError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file.
         raise ReadError(f"this is not a whole xlsx workbook ({error})") from None
 
 
-def _merges(archive: zipfile.ZipFile, sheet: Any) -> dict[tuple[int, int], tuple[int, int]]:
-    """The width and height of merged cells. openpyxl gives them only by filling each range."""
-    found = {}
-    for reference in _MERGE.findall(archive.read(sheet._worksheet_path)):
-        left, top, right, bottom = (edge or 1 for edge in range_boundaries(reference.decode()))
-        found[top, left - 1] = (min(right - left + 1, MAX_SPAN), min(bottom - top + 1, MAX_SPAN))
-    return found
+def _check_size(archive: zipfile.ZipFile) -> None:
+    """openpyxl makes an object of each cell, and of each place in a merged range."""
+    count = 0
+    for name in archive.namelist():
+        content = archive.read(name) if "worksheets/" in name else b""
+        count += content.count(b"<c ")
+        for reference in _MERGE.findall(content):
+            left, top, right, bottom = (edge or 1 for edge in range_boundaries(reference.decode()))
+            count += abs(right - left + 1) * abs(bottom - top + 1)
+    if count > MAX_CELLS:
+        raise ReadError(f"a workbook may have {MAX_CELLS:,} cells")
 
 
-def _grid(values: Any, formulas: Any, merges: dict[tuple[int, int], tuple[int, int]]) -> Grid:
-    for sheet in (values, formulas):
-        sheet.reset_dimensions()  # Some programs record a wrong extent, which would cut the table.
-    rows, seen = [], 0
-    pairs = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
-    for line, (cells, written) in enumerate(pairs, 1):
-        if (seen := seen + len(cells) + 1) > MAX_CELLS:
-            raise ReadError(f"the sheet {values.title} has more than {MAX_CELLS:,} cells")
+def _grid(values: Any, formulas: Any) -> Grid:
+    if values.max_row * values.max_column > MAX_CELLS:
+        raise ReadError(f"the sheet {values.title} spreads over more than {MAX_CELLS:,} cells")
+    spans = {
+        (area.min_row, area.min_col): [min(area.size[n], MAX_SPAN) for n in ("columns", "rows")]
+        for area in values.merged_cells.ranges
+    }
+    rows = []
+    for line, cells in enumerate(values.iter_rows(), 1):
         boxes = []
-        for column, (cell, formula) in enumerate(zip(cells, written, strict=True)):
-            text = _shown(cell.value, cell.number_format or "General")
-            if cell.value is None and formula is not None and cell.data_type == "n":
-                text = f"{cell.coordinate} is a formula with no saved value, so it has 0 digits"
-            if text:
-                boxes.append(Box(text, column, *merges.get((line, column), (1, 1))))
+        for cell in cells:
+            if text := _shown(cell.value, cell.number_format):
+                boxes.append(Box(text, cell.column - 1, *spans.get((line, cell.column), ())))
+            elif cell.data_type == "n" and formulas.cell(line, cell.column).data_type == "f":
+                fault = f"{values.title}!{cell.coordinate} is a formula with no saved value"
+                raise ReadError(f"{fault}; open the workbook and save it", line)
         rows.append(GridRow(tuple(boxes), line))
     return Grid(tuple(rows), label=values.title, decimal=".", lines=(1, len(rows)))
 

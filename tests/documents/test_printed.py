@@ -1,0 +1,121 @@
+import pytest
+
+from repro.documents.cells import to_table
+from repro.documents.grid import Grid, plain_row
+from repro.documents.notes import bracket_meanings, star_levels
+from repro.documents.table import Options
+
+
+def table_of(text, **options):
+    rows = [["", "v"], ["other", "1.5"], ["row", text]]
+    grid = Grid(tuple(plain_row(row, line) for line, row in enumerate(rows, 1)))
+    return to_table(grid, Options(**options))
+
+
+def numbers(text, **options):
+    cells = table_of(text, **options).cells[1:]
+    return {cell.column_name: cell.bound + cell.printed + cell.unit for cell in cells}
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("125M", "125M"),
+        ("$1,794", "1794$"),
+        ("-$3.50", "-3.50$"),
+        ("<0.001", "<0.001"),
+        ("p < .05", "<.05"),
+        ("≥ 99%", ">99%"),
+        (".45a", ".45"),
+        ("0.12+", "0.12"),
+        ("-19.46.", "-19.46"),
+        ("57.7^{3}", "57.7"),
+        ("120^2", "120"),
+        ("57.7³", "57.7"),
+        ("4.85× 10^12", "4.85e12"),
+        ("3.1×10⁻⁴", "3.1e-4"),
+        ("10^{-3}", "1e-3"),
+        ("–329", "-329"),
+        ("18.7 ms", "18.7ms"),
+    ],
+)
+def test_marks_and_units_are_no_part_of_a_number(text, wanted):
+    assert numbers(text) == {"v": wanted}
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("71.2 ± 0.3", {"v": "71.2", "v_pm": "0.3"}),
+        ("71.2_±.3", {"v": "71.2", "v_pm": ".3"}),
+        ("0.5 [0.4,0.6]", {"v": "0.5", "v_low": "0.4", "v_high": "0.6"}),
+        ("-3.9 (-11.2; -3.4)", {"v": "-3.9", "v_low": "-11.2", "v_high": "-3.4"}),
+        ("1.2 (0.9–1.6)", {"v": "1.2", "v_low": "0.9", "v_high": "1.6"}),
+        ("15 [10,20]", {"v": "15", "v_low": "10", "v_high": "20"}),
+        ("7 (1,548)", {"v": "7", "v_round": "1548"}),
+        ("88.5/84.3", {"v_1": "88.5", "v_2": "84.3"}),
+        ("-/84.3", {"v_2": "84.3"}),
+        ("0.5\n(0.1)", {"v": "0.5", "v_round": "0.1"}),
+        ("0.5 (0.1) (0.2)", {"v": "0.5", "v_round": "0.1", "v_2_round": "0.2"}),
+        ("0.5 (p = 0.03)", {"v": "0.5", "v_p": "0.03"}),
+        ("72.9 (df = 4; 437)", {"v": "72.9"}),
+    ],
+)
+def test_several_numbers_in_a_cell(text, wanted):
+    assert numbers(text) == wanted
+    assert not any(piece.may_be_result for piece in table_of(text).skipped)
+
+
+@pytest.mark.parametrize("text", ["3.l3", "O.53", "3:17", "0.5 0.6", "2^{10}", "NaN", "1.2.3"])
+def test_what_may_be_a_result_is_flagged(text):
+    table = table_of(text)
+    assert [(piece.row, piece.may_be_result) for piece in table.skipped] == [("row", True)]
+    assert len(table.cells) == 1
+
+
+@pytest.mark.parametrize("text", ["Yes", "ResNet-50", "1990-2010", "✓^{2}", "by: id"])
+def test_words_are_text_cells(text):
+    table = table_of(text)
+    assert [cell.name for cell in table.texts] == ["v[row]"]
+    assert [piece.may_be_result for piece in table.skipped] == [False]
+
+
+@pytest.mark.parametrize(
+    ("text", "stars"), [("0.5***", 3), ("0.5 (0.1)∗∗", 2), ("0.5†", 0), ("0.5^{*,a}", 1)]
+)
+def test_an_estimate_has_its_stars(text, stars):
+    assert table_of(text).cells[1].stars == stars
+
+
+@pytest.mark.parametrize(
+    ("note", "wanted"),
+    [
+        ("Robust standard errors in parentheses.", {"round": "standard_error"}),
+        ("Numbers in parentheses are t-statistics.", {"round": "t_statistic"}),
+        ("t-statistics based on robust standard errors in parentheses", {"round": "t_statistic"}),
+        (
+            "Standard errors in parentheses, p-values in brackets.",
+            {"round": "standard_error", "square": "p_value"},
+        ),
+        ("Standard errors (p-values) are in parentheses (brackets).", {}),
+        ("Standard errors are clustered. Sample sizes are in parentheses.", {}),
+    ],
+)
+def test_a_note_says_what_brackets_mean_unless_in_doubt(note, wanted):
+    found = bracket_meanings(note)
+    assert {role.removeprefix("unknown_"): found[role] for role in found} == wanted
+
+
+@pytest.mark.parametrize(
+    ("note", "levels"),
+    [
+        ("*** p<0.01, ** p<0.05, * p<0.1", (0.1, 0.05, 0.01)),
+        ("A */**/*** indicates significance at the 10/5/1% levels.", (0.1, 0.05, 0.01)),
+        ("***, ** and * denote significance at 1%, 5% and 10%.", (0.1, 0.05, 0.01)),
+        ("* significant at 10%; ** significant at 5%", (0.1, 0.05)),
+        ("Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1", (0.05, 0.01, 0.001)),
+        ("** p<0.05", ()),
+    ],
+)
+def test_a_note_gives_the_levels_of_stars(note, levels):
+    assert star_levels(note) == levels

@@ -1,0 +1,116 @@
+import pytest
+
+from repro.documents.cells import to_table
+from repro.documents.reading import parse_grids, pick
+from repro.documents.table import Options
+from repro.readers.text import ReadError
+
+
+def table_of(text, **options):
+    return to_table(pick(parse_grids(text), None), Options(**options))
+
+
+def named(text, **options):
+    return {cell.name: cell.printed for cell in table_of(text, **options).cells}
+
+
+CASES = {
+    "the lowest header that is unique": (",Wage,\n,OLS,IV\nx,1.1,1.2", "OLS[x]=1.1 IV[x]=1.2"),
+    "a shared lowest header": (",OLS,IV\n,b,b\nx,1.1,1.2", "OLS[x]=1.1 IV[x]=1.2"),
+    "equal columns": (",w,w\nx,1.1,1.2", "(1)[x]=1.1 (2)[x]=1.2"),
+    "equal rows": (",v\nx,1.1\nx,1.2", "v[x]=1.1 v[x (2)]=1.2"),
+    "years under spanners": (
+        ",A,,B,\nrow,1990,2000,1990,2000\nx,1.1,1.2,1.3,1.4",
+        "A / 1990[x]=1.1 A / 2000[x]=1.2 B / 1990[x]=1.3 B / 2000[x]=1.4",
+    ),
+    "quantiles as a header": ("q,0.1,0.25\nx,1.17,1.23", "0.1[x]=1.17 0.25[x]=1.23"),
+    "no header": ("x & 1.17 & 2.31 \\\\\n & (0.1) & \\\\", "(1)[x]=1.17 (1)_se[x]=0.1 (2)[x]=2.31"),
+    "labels on the right": ("v,m\n1.17,a\n2.31,b", "v[a]=1.17 v[b]=2.31"),
+    "no labels": ("p,r,f\n0.913,0.88,0.89", "p[1]=0.913 r[1]=0.88 f[1]=0.89"),
+    "two label columns": (
+        "set,model,v\nA,s,1.1\n,m,1.2\nB,s,1.3\n,l,1.4",
+        "v[A / s]=1.1 v[m]=1.2 v[B / s]=1.3 v[l]=1.4",
+    ),
+    "a setting as a label": (
+        "m,n,v\na,100,1.1\na,200,1.2\nb,100,1.3\nb,200,1.4",
+        "v[a / 100]=1.1 v[a / 200]=1.2 v[b / 100]=1.3 v[b / 200]=1.4",
+    ),
+    "a result is never a label": (
+        "m,n,v\na,173,1.1\na,251,1.2",
+        "n[a]=173 v[a]=1.1 n[a (2)]=251 v[a (2)]=1.2",
+    ),
+    "a frame's index": (",name,v\n0,a,1.1\n1,b,1.2", "v[a]=1.1 v[b]=1.2"),
+    "errors in a column": (",A,,B,\nx,1.1,(0.1),1.2,", "A[x]=1.1 A_se[x]=0.1 B[x]=1.2"),
+    "a labelled row of errors": (",v\nb,1.1\nSE,(0.1)", "v[b]=1.1 v_se[SE]=0.1"),
+    "a wrapped label": (
+        "              v\nYears of    1.1\n  school   (0.1)",
+        "v[Years of school]=1.1 v_se[Years of school]=0.1",
+    ),
+    "a panel with a new header": (
+        "m,a,b\nx,1.1,1.2\nPanel B\nm,c,d\nx,1.3,1.4",
+        "a[x]=1.1 b[x]=1.2 c[Panel B / x]=1.3 d[Panel B / x]=1.4",
+    ),
+    "a table folded in two": (
+        "m,a,b\nx,1.1,1.2\nm,c,d\nx,1.3,1.4",
+        "a[x]=1.1 b[x]=1.2 c[x]=1.3 d[x]=1.4",
+    ),
+    "copied from a PDF": (
+        "Log wage\n(1) (2)\nPanel A: Men\nAge 0.07*** 0.06\n(0.01) (0.02)\nN 1,200 1,450",
+        "(1)[Age]=0.07 (1)_se[Age]=0.01 (2)[Age]=0.06 (2)_se[Age]=0.02 (1)[N]=1200 (2)[N]=1450",
+    ),
+    "numbered names, copied": ("Net Top 1 Top 5\nViT 77.9 93.9", "Top 1[ViT]=77.9 Top 5[ViT]=93.9"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_cells_get_the_shortest_names_that_are_unique(case):
+    text, wanted = CASES[case]
+    found = named(text, round="standard_error")
+    assert " ".join(f"{name}={digits}" for name, digits in found.items()) == wanted
+
+
+def test_a_cell_keeps_all_its_labels_and_its_place():
+    text = ",Wage,\n,(1),(2)\nPanel A: Men\nAge,0.5,0.6\n,(0.1),(0.2)\nErrors: s.e. in parentheses"
+    error = table_of(text).cells[1]
+    assert (error.name, error.line, error.place) == ("(1)_se[Age]", 5, (4, 1))
+    assert (error.row.labels, error.column.labels) == (("Panel A: Men", "Age"), ("Wage", "(1)"))
+
+
+def test_the_options_overrule_the_note():
+    text = ",v\nx,0.5 (2.1) [0.04]\nStandard errors in parentheses"
+    assert list(named(text, round="t_statistic", square="p_value")) == ["v[x]", "v_t[x]", "v_p[x]"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["Income .45", "Income -.45", "Income .45 ns", "Panel FE 0.93", "# obs 606", "Panel B 0.93"],
+)
+@pytest.mark.parametrize("after", ["", "Size .33 .44\n"])
+def test_a_row_that_cannot_be_placed_may_be_a_result(row, after):
+    table = table_of(f"variable r p\nAge .11 .22\n{row}\n{after}")
+    assert [(piece.line, piece.may_be_result) for piece in table.skipped] == [(3, True)]
+
+
+@pytest.mark.parametrize(
+    ("options", "left"),
+    [
+        ({"ignore": ("time",)}, ["acc[a]", "acc[b]"]),
+        ({"ignore": ("Time[A]",)}, ["acc[a]", "acc[b]", "time[b]"]),
+        ({"ignore_rows": ("a",)}, ["acc[b]", "time[b]"]),
+    ],
+)
+def test_a_column_a_row_or_one_cell_is_ignored_by_name(options, left):
+    table = table_of("m,acc,time\na,0.5,3:17\nb,0.6,57", **options)
+    assert [cell.name for cell in table.cells] == left
+    assert not any(piece.may_be_result for piece in table.skipped)
+
+
+def test_an_unsplit_line_is_ignored_by_its_first_words():
+    table = table_of("m a b\nx 1.1 1.2\nF test: 3.2\n", ignore_rows=("F test",))
+    assert [piece.reason for piece in table.skipped] == ["ignored by name"]
+
+
+@pytest.mark.parametrize(("key", "kind"), [("ignore", "column"), ("ignore_rows", "row")])
+def test_a_name_to_ignore_must_fit(key, kind):
+    with pytest.raises(ReadError, match=f"no {kind} 'z'"):
+        table_of("m,a\nx,1.5", **{key: ("z",)})
