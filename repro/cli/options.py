@@ -29,6 +29,7 @@ def make_parser() -> ArgumentParser:
     )
     command("new", "Write a spec with the published values left blank.", _draft, _data)
     command("diff", "Show what changed in the lock since a git revision.", _revision, _paths)
+    command("table", "Show each table in a file as it is read.", _document)
     command("list", "List the cases.", *selecting)
     command("fetch", "Download the cases' data into the cache.", *selecting, _data)
     command("calibrate", "Rerun a random case on fresh seeds.", _reruns, _paths, _data, _workers)
@@ -128,6 +129,14 @@ def _draft(sub: ArgumentParser) -> None:
     sub.add_argument("--data", action="append", default=[], type=_pair, metavar="NAME=PATH")
     sub.add_argument("--replicates", type=_count, default=0, metavar="N", help="if it takes `rng`")
     sub.add_argument("--dir", type=Path, default=Path("references"), help="default: references/")
+
+
+def _document(sub: ArgumentParser) -> None:
+    sub.add_argument("file", type=Path, metavar="FILE", help="a table, a log or a whole paper")
+    sub.add_argument("--table", metavar="WHICH", help="its number, label or words of its caption")
+    sub.add_argument("--decimal", choices=("point", "comma"), help="if 1,234 is ambiguous")
+    sub.add_argument("--parentheses", metavar="MEANING", help="such as standard_error")
+    sub.add_argument("--json", type=Path, metavar="FILE", help="write the tables as json")
 
 
 def _count(text: str) -> int:

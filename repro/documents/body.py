@@ -14,10 +14,11 @@ from repro.documents.columns import (
     join_errors,
     leading_labels,
 )
+from repro.documents.folding import fold
 from repro.documents.grid import CAPTION, Box
 from repro.documents.names import label
 from repro.documents.sections import Row, Section, is_pairs
-from repro.documents.table import Heading, Options, Skipped, fold
+from repro.documents.table import Heading, Options, Skipped
 
 _STATISTIC = re.compile(
     r"\W*(s\.?[ed]\.?|std|stdev|stderr|standard|robust|[tzp]|[tzp]_?(stat|val)\w*|ci|\d+ ?%"

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from repro.documents import notes, printed
 from repro.documents.body import Body, Entry, read_section
+from repro.documents.folding import fold
 from repro.documents.grid import Grid
 from repro.documents.names import label, present, shortest
 from repro.documents.printed import Printed
 from repro.documents.sections import sections
-from repro.documents.table import Cell, Heading, Options, Role, Skipped, Table, TextCell, fold
+from repro.documents.table import Cell, Heading, Options, Role, Skipped, Table, TextCell
 from repro.readers.text import ReadError
 
 Piece = Cell | TextCell | Skipped
@@ -167,8 +168,8 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
     return pieces + [cell for cells in by_column.values() for cell in _settled(cells)]
 
 
-def _marks(number: Printed) -> tuple[str, str, int, int]:
-    return number.unit, number.bound, number.stars, number.part
+def _marks(number: Printed) -> tuple[str, str, int, int, Role]:
+    return number.unit, number.bound, number.stars, number.part, number.role
 
 
 def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role, str]]:

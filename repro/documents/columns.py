@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from repro.documents import notes, printed
 from repro.documents.names import NUMBERING, label, present, shortest
@@ -67,7 +67,7 @@ def header_levels(section: Section, columns: Sequence[int]) -> dict[int, tuple[s
     for index in range(len(rows) - 2, -1, -1):
         below = list(zip(*levels[index + 1 :], strict=True))
         no_spans = all(box.width == 1 for box in rows[index].boxes.values())
-        if no_spans and len(set(below)) < len(below):
+        if no_spans and (len(set(below)) < len(below) or rows[index + 1].is_numbering):
             levels[index] = _widened(levels[index], below)
     return {column: tuple(level[n] for level in levels) for n, column in enumerate(columns)}
 
@@ -75,10 +75,10 @@ def header_levels(section: Section, columns: Sequence[int]) -> dict[int, tuple[s
 def _widened(level: list[str], below: list[tuple[str, ...]]) -> list[str]:
     """A format without spans writes a spanner once, somewhere above its group of columns."""
     repeated = {labels for labels, count in Counter(below).items() if count > 1}
-    opener = next(labels for labels in below if labels in repeated)
+    opener = next((labels for labels in below if labels in repeated), None)
     starts = [index for index, labels in enumerate(below) if labels == opener]
-    groups = [level[a:b] for a, b in zip(starts, [*starts[1:], len(level)], strict=True)]
-    if all(sum(map(bool, group)) == 1 for group in groups):
+    groups = [level[a:b] for a, b in pairwise([*starts, len(level)])]
+    if groups and all(sum(map(bool, group)) == 1 for group in groups):
         return level[: starts[0]] + [max(group) for group in groups for _ in group]
     widened = level[:1]
     for text in level[1:]:

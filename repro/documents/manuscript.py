@@ -51,13 +51,29 @@ def read_grids(path: Path) -> list[Grid]:
     ]
 
 
-def depends_on(path: Path, grid: Grid, files: Collection[Path]) -> bool:
-    """Whether a manuscript takes any part of one of its tables from one of `files`."""
-    resolved = {file.resolve() for file in files}
-    if resolved.isdisjoint(read_manuscript(path).files):
-        return False
-    others = latex_grids(read_manuscript(path, without=resolved).source)
-    return path.resolve() in resolved or _texts(grid) not in map(_texts, others)
+class Sources:
+    """Tells which of the files that a manuscript includes each of its tables comes from."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._included = read_manuscript(path).files[1:]
+        self._without: dict[tuple[Path, ...], list[list[str]]] = {}
+
+    def of(self, grid: Grid) -> list[Path]:
+        """The included files without which the table would read otherwise."""
+        return self._among(self._included, _texts(grid))
+
+    def _among(self, files: tuple[Path, ...], texts: list[str]) -> list[Path]:
+        if files and files not in self._without:
+            source = read_manuscript(self._path, without=files).source
+            self._without[files] = [_texts(grid) for grid in latex_grids(source)]
+        if not files or texts in self._without[files]:
+            return []
+        if len(files) == 1:
+            return list(files)
+        half = len(files) // 2
+        found = self._among(files[:half], texts) + self._among(files[half:], texts)
+        return found or list(files)
 
 
 def _texts(grid: Grid) -> list[str]:

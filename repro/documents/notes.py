@@ -12,7 +12,8 @@ _NOTE = re.compile(r"\W{0,2}(notes?|sources?|signif\w*\.?( codes| levels?)?)\W{0
 _MARKED = re.compile(r"[*†‡]+\s*([A-Za-z,/]|$)|p ?< ?0?\.\d+[,;]")
 _LEVEL = r"(\d{1,2}(?:\.\d)? ?%|0?[.,]\d+)"
 _LEGEND = re.compile(
-    rf"(?<![*+†])([*+†]{{1,4}})\W{{0,4}}(?:p(?:-?value)? ?[<≤¡]=?|:|significant at\D{{1,20}}?) ?{_LEVEL}",
+    rf"(?<![*+†])([*+†]{{1,4}})\W{{0,4}}"
+    rf"(?:p(?:-?value)? ?[<≤¡]=?|:|significant at\D{{1,20}}?) ?{_LEVEL}",
     re.I,
 )
 _R_LEGEND = re.compile(r"['‘](\*+)['’] (0\.\d+)")

@@ -110,6 +110,14 @@ def is_flag(text: str) -> bool:
     return bool(_FLAGS.fullmatch(text))
 
 
+def yes_or_no(text: str) -> str:
+    """`Yes` or `No` for their usual spellings and for ticks and crosses, and else nothing."""
+    text = text.rstrip("\ufe0f").lower()
+    if text in ("yes", "y", "x", "true", "included", *"✓✔√☑✅"):
+        return "Yes"
+    return "No" if text in ("no", "n", "false", *"✗✘❌") else ""
+
+
 def is_setting(text: str) -> bool:
     """Whether a number is round, as those that people choose are: a year, a quantile, a rate."""
     return bool(_SETTING.fullmatch(text))

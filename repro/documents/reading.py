@@ -9,11 +9,11 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from repro.documents.delimited import Lines, delimited_rows, score
+from repro.documents.folding import fold
 from repro.documents.grid import CAPTION, Grid, GridRow, captioned, joined
 from repro.documents.markdown import UNDERLINE, markdown_grids
 from repro.documents.printed import is_number
 from repro.documents.spaced import spaced_rows, spaced_tables
-from repro.documents.table import fold
 from repro.readers.text import ReadError, decode
 
 MAX_BYTES = 2_000_000

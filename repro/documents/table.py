@@ -1,7 +1,5 @@
 """A table as it was read: labelled numbers, labelled text, and what was skipped."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -79,11 +77,17 @@ class Cell:
     part: int = 0
     """Counts from 1 where a box has several numbers of one role, as `88.5/84.3` does."""
 
+    enclosure: Role = Role.ESTIMATE
+    """The role that it would have if nothing said what its brackets mean."""
+
+    @property
+    def suffix(self) -> str:
+        """What its part and its role add to the name of its column."""
+        return (f"_{self.part}" if self.part else "") + SUFFIXES[self.role]
+
     @property
     def column_name(self) -> str:
-        """The column's name with the suffix of the role: `(1)_se`."""
-        part = f"_{self.part}" if self.part else ""
-        return self.column.name + part + SUFFIXES[self.role]
+        return self.column.name + self.suffix
 
     @property
     def name(self) -> str:
@@ -160,9 +164,3 @@ class Options:
 
 BRACKETS = ("negative", "standard_error", "t_statistic", "p_value", "interval", "sd", "ignore")
 PLUS_MINUS = ("standard_error", "sd", "band", "ignore")
-
-
-def fold(label: str) -> str:
-    """A label without its letter case, its padding or its typography: `R²` and `R^2` are `r2`."""
-    label = unicodedata.normalize("NFKC", label).casefold()
-    return " ".join(re.sub("[−–]|--", "-", label).replace("^", "").split())

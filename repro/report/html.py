@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from repro.harness.judge.verdict import HELD, NumberCheck, Verdict, tally
 from repro.harness.judge.wording import band_text, computed_text, digits_text, rounded
 from repro.report.summary import GRADE_WORDS, Report, label, origin, rerun_notes
+from repro.report.tables import draw
 from repro.report.text import inert
 
 _OPEN_UP_TO = 300
@@ -32,7 +33,7 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = label, origin, rerun_notes, tally, marks, misses_and_held, by_name
+    helpers = label, origin, rerun_notes, tally, marks, misses_and_held, by_name, draw
     wording = band_text, computed_text, digits_text, rounded
     return environment.get_template("page.html").render(
         {helper.__name__: helper for helper in (*helpers, *wording)},
@@ -46,7 +47,8 @@ def render(report: Report) -> str:
 
 def misses_and_held(verdict: Verdict) -> tuple[list[NumberCheck], list[NumberCheck]]:
     """Split the numbers: misses stand above the paper's tables, and the rest below them."""
-    checks = sorted(verdict.numbers, key=lambda check: check.status == "passed")
+    checks = [c for c in verdict.numbers if not (c.number.is_mark and c.status == "passed")]
+    checks.sort(key=lambda check: check.status == "passed")
     return [c for c in checks if c.status not in HELD], [c for c in checks if c.status in HELD]
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def render_list(cases: Sequence[Case]) -> str:
     rows = [("name", "tier", "numbers", "invariants", "spec", "source")]
     for case in cases:
-        counts = str(len(case.numbers)), str(len(case.invariants))
+        counts = str(sum(not n.is_mark for n in case.numbers)), str(len(case.invariants))
         rows.append((case.name, case.tier, *counts, str(case.place), " ".join(case.source.split())))
     return _columns(rows)
 

@@ -51,7 +51,7 @@ def _aside(verdict: Verdict) -> str:
         first, *others = verdict.message.splitlines()
         return inert(f"  {first}" + (f" ({len(others)} more missing)" if others else ""))
     parts = []
-    passed = [check for check in verdict.numbers if check.status is Status.PASSED]
+    passed = [c for c in verdict.numbers if c.status is Status.PASSED and not c.number.is_mark]
     if verdict.status is Status.PASSED and passed:
         parts.append(f"{len(passed)} reproduced")
         reached = [correct_digits(check) or 0 for check in passed if check.number.digits]

@@ -104,8 +104,6 @@ def test_too_many_inputs_are_refused(write, monkeypatch):
 def test_a_table_that_comes_from_an_output_is_told(write, content, output):
     typed = TABULAR.replace("41.5", "40")
     path = write(floated(content) + floated(typed), **{"out/t": output})
-    outputs = [path.parents[1] / "out" / "t.tex"]
-    assert [manuscript.depends_on(path, grid, outputs) for grid in read_grids(path)] == [
-        True,
-        False,
-    ]
+    sources = manuscript.Sources(path)
+    included = (path.parents[1] / "out" / "t.tex").resolve()
+    assert [sources.of(grid) for grid in read_grids(path)] == [[included], []]

@@ -25,7 +25,7 @@ CASES = {
     ),
     "quantiles as a header": ("q,0.1,0.25\nx,1.17,1.23", "0.1[x]=1.17 0.25[x]=1.23"),
     "no header": ("x & 1.17 & 2.31 \\\\\n & (0.1) & \\\\", "(1)[x]=1.17 (1)_se[x]=0.1 (2)[x]=2.31"),
-    "labels on the right": ("v,m\n1.17,a\n2.31,b", "v[a]=1.17 v[b]=2.31"),
+    "labels last": ("v,w,m\n1.17,1,a\n2.31,2,b", "v[a]=1.17 w[a]=1 v[b]=2.31 w[b]=2"),
     "no labels": ("p,r,f\n0.913,0.88,0.89", "p[1]=0.913 r[1]=0.88 f[1]=0.89"),
     "two label columns": (
         "set,model,v\nA,s,1.1\n,m,1.2\nB,s,1.3\n,l,1.4",

@@ -9,9 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from repro.documents.folding import fold
 from repro.documents.pairing.candidates import Block, Candidate, agree, candidates, transposed
 from repro.documents.pairing.labels import Basis, Match, Spelling, squeezed
-from repro.documents.table import Cell, Table, fold
+from repro.documents.table import Cell, Table
 
 __all__ = ["Basis", "Match", "Pair", "Pairing", "pair_tables"]
 

@@ -10,7 +10,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from repro.documents.table import Heading, fold
+from repro.documents.folding import fold
+from repro.documents.table import Heading
 
 Spelling = Callable[[str], Hashable]
 """Gives the labels that mean the same, such as `N` and `Observations`, one key."""

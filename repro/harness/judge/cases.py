@@ -1,6 +1,7 @@
 """The one verdict engine: the CLI, pytest and `ReferenceResult.check` all end here."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from repro.harness.errors import ResultError
@@ -121,10 +122,20 @@ def _protocol_fault(case: Case, rows: Sequence[Results]) -> str:
 
 def _check_number(number: Number, values: Mapping[str, Value], finder: Finder) -> NumberCheck:
     try:
-        name = finder.result(number.name)
+        name = _result_for(number, finder)
     except ResultError as error:
         return NumberCheck(number, number.name, Status.FAILED, number.band, message=str(error))
     return check_number(number, name, values[name])
+
+
+def _result_for(number: Number, finder: Finder) -> str:
+    try:
+        return finder.result(number.name)
+    except ResultError:
+        with suppress(ResultError):
+            if number.fallback:
+                return finder.result(number.fallback)
+        raise
 
 
 def _check_invariant(

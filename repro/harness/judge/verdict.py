@@ -160,6 +160,8 @@ def tally(verdicts: Iterable[Verdict]) -> Counter[str]:
     for verdict in verdicts:
         carried = "carried over" if verdict.standing.carried_over else ""
         for number in verdict.numbers:
+            if number.number.is_mark and number.status not in (Status.FAILED, Status.INCONCLUSIVE):
+                continue
             counts[carried or _WORDS[number.status]] += 1
             if number.grade:
                 counts[f"grade {number.grade}"] += 1

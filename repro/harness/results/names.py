@@ -1,12 +1,12 @@
 """The names of results: one rule for writing, parsing and matching them."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from repro.documents.folding import fold as fold
 from repro.harness.errors import ResultError, nearest
 
 CONSTANT, OBSERVATIONS, R2, ADJUSTED_R2 = "const", "N", "R2", "Adjusted R2"
@@ -78,11 +78,10 @@ def extend(name: str, labels: Iterable[str]) -> str:
     return name
 
 
-@lru_cache(maxsize=65_536)
-def fold(label: str) -> str:
-    """Drop a label's letter case, padding and typography: `R²` and `R^2` are `r2`."""
-    label = unicodedata.normalize("NFKC", label).casefold()
-    return " ".join(re.sub("[−–]", "-", label).replace("^", "").split())
+def is_fit_statistic(name: Name) -> bool:
+    """Say whether a name spells N, R² or the like, and so no coefficient."""
+    (usual, *more) = name.usual()
+    return not more and usual != CONSTANT and usual.casefold() in _USUAL.values()
 
 
 def _usual(label: str) -> str:

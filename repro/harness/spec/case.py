@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repro.harness import limits
 from repro.harness.errors import Place
@@ -18,6 +18,9 @@ from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
 from repro.harness.results.values import Other
 from repro.harness.spec.bands import Band
+
+if TYPE_CHECKING:
+    from repro.documents.table import Table
 
 
 class Number(NamedTuple):
@@ -39,6 +42,10 @@ class Number(NamedTuple):
     digits: int = 0
     exactly: Other | None = None
     """From `is`: the NaN, bool or text that the result must be. The band then plays no part."""
+    is_mark: bool = False
+    """Whether it checks stars or a Yes/No cell, and so is not counted as a published number."""
+    fallback: str = ""
+    """Its name in a run's table that does not say what its brackets mean."""
 
 
 class Invariant(NamedTuple):
@@ -47,11 +54,20 @@ class Invariant(NamedTuple):
     place: Place
 
 
-class Shape(NamedTuple):
-    """How the paper sets a table out: each row's label, and the name of each of its cells."""
+class Shown(NamedTuple):
+    """A check that belongs to one box of a table."""
 
-    columns: list[str]
-    rows: list[tuple[str, list[str]]]
+    name: str
+    factor: Decimal = Decimal(1)
+    """What the result is multiplied by to stand in the paper's units."""
+    unit: str = ""
+
+
+class Shape(NamedTuple):
+    """A published table, and the checks at each place of its grid."""
+
+    table: "Table"
+    shown: Mapping[tuple[int, int], Sequence[Shown]]
 
 
 class Drift(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from repro.harness.errors import Problem, short_path
-from repro.harness.results.names import Name
+from repro.harness.results.names import Name, fold
 from repro.harness.results.placeholders import OUT
 from repro.harness.spec import values
 from repro.harness.spec.case import Case, Combination, Number, Run
@@ -124,10 +124,11 @@ def _numbers(
     if not tables:
         return list(expect.values())
     restated = {Name.parse(name).folded(): number for name, number in expect.items()}
-    against_a_table = any(output.is_table for output in run.outputs)
+    written = {fold(output.name) for output in run.outputs if output.is_table}
     cells: dict[str, Number] = {}
     numbers = dict(expect)
     for table in tables:
+        against_a_table = fold(table.prefix) in written if table.prefix else written
         for cell in [*table.numbers, *(table.marks if against_a_table else ())]:
             other = cells.get(cell.name) or expect.get(cell.name)
             other = other or (restated.get(Name.parse(cell.name).folded()) if expect else None)

@@ -1,6 +1,5 @@
 """Read the keys that say what to run, and on what."""
 
-import json
 import re
 from typing import Any
 
@@ -86,18 +85,18 @@ def read_outputs(node: Node, source: Source) -> dict[str, Output]:
 
 
 def _output(node: Node, name: str, source: Source) -> Output:
-    from repro.harness.spec.tables import OUTPUT_TABLE_KEYS, output_table_keys
-
     if not isinstance(node.value, dict):
         return Output(name, values.text(node, "a path"))
-    keys = dict(source.keys(node, ("file", "pattern", *OUTPUT_TABLE_KEYS)))
+    from repro.harness.spec.table_keys import READING_KEYS, read_table_keys
+
+    keys = dict(source.keys(node, ("file", "pattern", *READING_KEYS)))
     file = values.text(keys.pop("file"), "a path") if "file" in keys else ""
     pattern = _pattern(keys.pop("pattern")) if "pattern" in keys else ""
     if not file and not pattern:
         raise Invalid("give its `file`, or a `pattern` over what the command prints")
     if keys and not Output(name, file, pattern).is_table:
         raise Invalid(f"`{next(iter(keys))}` is a key of a table, and this output is none")
-    return Output(name, file, pattern, json.dumps(output_table_keys(keys), sort_keys=True))
+    return Output(name, file, pattern, read_table_keys(keys, source).as_json())
 
 
 def _pattern(node: Node) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from repro.documents.table import BRACKETS
 from repro.harness.inputs.data import DataFile
 from repro.harness.spec.keys import KEYS, MODES, TIERS
 from repro.harness.spec.numbers import BAND_KEYS, BETTER, DRIFT_KEYS, NUMBER_KEYS, WIDTH_KEYS
 from repro.harness.spec.runs import RUN
-from repro.harness.spec.tables import CHOICES, OUTPUT_TABLE_KEYS, TABLE_KEYS
+from repro.harness.spec.table_keys import CHOICES, READING_KEYS, TABLE_KEYS
 
 Schema = dict[str, Any]
 _TEXT = {"type": ["string", "number"]}
@@ -39,7 +40,7 @@ _SHAPES: dict[str, Schema] = {
     "tier": {"enum": list(TIERS)},
     "mode": {"enum": list(MODES)},
     "data": _named({"anyOf": [_TEXT, _object(DataFile._fields) | {"required": ["path"]}]}),
-    "outputs": _named({"anyOf": [_TEXT, _object(["file", "pattern", *OUTPUT_TABLE_KEYS])]}),
+    "outputs": _named({"anyOf": [_TEXT, _object(["file", "pattern", *READING_KEYS])]}),
     "expect": {"anyOf": [_NUMBER, _list(_EXPECTED), _named(_EXPECTED)]},
     "tables": _list(_object(TABLE_KEYS)),
     "drift": {"anyOf": [{"enum": ["off", False]}, _object(DRIFT_KEYS)]},
@@ -75,8 +76,23 @@ _INNER_KEYS: dict[str, tuple[str, Schema]] = {
     "band": ("One band for all cells.", _object(WIDTH_KEYS)),
     "bands": ("A band for each column.", _named(_object(WIDTH_KEYS))),
     "prefix": ("Cells are named prefix[column][row].", _TEXT),
-    "ignore": ("Columns that are not checked.", _list(_TEXT)),
-    "parentheses": ("What a number in brackets means.", {"enum": list(CHOICES["parentheses"])}),
+    "table": ("Which table of the file: its number, its label, or words of its caption.", _TEXT),
+    "ignore": ("Columns or cells that are not checked.", _list(_TEXT)),
+    "ignore_rows": ("Rows or panels that are not checked.", _list(_TEXT)),
+    "rows": ("A row's printed label to the result's label.", _named(_TEXT)),
+    "columns": ("A column's printed label to the result's label.", _named(_TEXT)),
+    "scale": ("The table prints the result times this.", _NUMBER),
+    "parentheses": (
+        "What a number in brackets means.",
+        {"anyOf": [{"enum": list(BRACKETS)}, _object(["round", "square"])]},
+    ),
+    "round": ("What a number in round brackets means.", {"enum": list(BRACKETS)}),
+    "square": ("What a number in square brackets means.", {"enum": list(BRACKETS)}),
+    "plus_minus": ("What follows ±.", {"enum": list(CHOICES["plus_minus"])}),
+    "stars": (
+        "The levels of one star, two stars and so on.",
+        {"anyOf": [_list(_NUMBER), {"enum": ["ignore"]}]},
+    ),
     "decimal": ("The decimal mark, where 1,234 is ambiguous.", {"enum": list(CHOICES["decimal"])}),
     "percent": ("Whether 5% is 0.05 or 5.", {"enum": list(CHOICES["percent"])}),
     "transpose": ("Cells are named row[column].", {"type": "boolean"}),

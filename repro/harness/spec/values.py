@@ -22,6 +22,14 @@ class Source:
     file: Path | None
     problems: list[Problem] = field(default_factory=list)
     home: Home = NO_HOME
+    _read: dict[tuple[object, Path], Any] = field(default_factory=dict)
+
+    def once(self, read: Callable[[Path], T], path: Path) -> T:
+        """`read(path)`, which is called once however many of this file's tables name the path."""
+        if (read, path) not in self._read:
+            self._read[read, path] = read(path)
+        found: T = self._read[read, path]
+        return found
 
     def place(self, line: int) -> Place:
         return Place(self.file, line)

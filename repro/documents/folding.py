@@ -1,0 +1,19 @@
+"""When two labels are the same. The harness loads this on every start, so it imports little."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_SIGNS = str.maketrans({"−": "-", "–": "-", "^": "", "†": "*", "‡": "*", "∗": "*"})
+_GREEK = re.compile("[α-ω]")
+
+
+@lru_cache(maxsize=65_536)
+def fold(label: str) -> str:
+    """Drop a label's letter case, padding and typography: `R²` is `r2`, and `β` is `beta`."""
+    label = unicodedata.normalize("NFKC", label).casefold().translate(_SIGNS).replace("--", "-")
+    return " ".join(_GREEK.sub(_letter_name, label).split())
+
+
+def _letter_name(letter: re.Match[str]) -> str:
+    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")

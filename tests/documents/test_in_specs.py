@@ -1,0 +1,232 @@
+"""Tables as a user meets them: in a spec, as a run's output, in `repro table` and on the page."""
+
+import json
+import re
+import textwrap
+
+import lxml.html
+import pytest
+
+import repro
+
+REGRESSION = """\
+,Wage,
+,(1),(2)
+Age,0.52**,0.47
+,(0.20),(0.30)
+Controls,No,Yes
+N,"1,200","1,200"
+"""
+RESULTS = {
+    "(1)": {"Age": 0.521, "N": 1200},
+    "(2)": {"Age": 0.468, "N": 1200},
+    "(1)_se": {"Age": 0.2},
+    "(2)_se": {"Age": 0.3},
+}
+
+
+def spec(table, keys=""):
+    more = textwrap.indent(keys, "    ")
+    return f"tables:\n  - text: |\n{textwrap.indent(table, '      ')}\n{more}\n"
+
+
+def holds(project, table, results, keys=""):
+    (case,) = repro.load(project.write("a.yaml", f"source: s\nrun: a:b\n{spec(table, keys)}"))
+    try:
+        case.check(results)
+    except AssertionError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("cell", "keys", "inside", "outside"),
+    [
+        ("-329", "", -329.3, -329.6),
+        ("45%", "", 0.452, 0.456),
+        ("45%", "percent: points", 45.2, 45.6),
+        ("45.2", "scale: 100", 0.4524, 0.4526),
+        ("45.2%", "scale: 100", 0.4524, 0.4526),
+        ("6.0", "scale: 12", 0.504, 0.505),
+        ("45.2", "scale: 100\nband: {abs: 1}", 0.461, 0.463),
+        ("125M", "", 124_600_000, 125),
+        ("125M", "scale: 1", 125.3, 125_000_000),
+        ("$886.5", "", 886.54, 886.6),
+        ("<0.001", "", 0.0004, 0.0011),
+        ("0.00", "band: {rel: 5%}", 1e-17, 0.006),
+        ("71.2 ± 0.3", "plus_minus: band", 71.45, 71.55),
+        ("71.2% ± 0.3%", "plus_minus: band", 0.7145, 0.7155),
+        ("71.2 ± 0.3", "plus_minus: ignore", 71.24, 71.3),
+        ("(1.5)", "parentheses: negative", -1.5, 1.5),
+    ],
+)
+def test_what_a_cell_accepts(project, cell, keys, inside, outside):
+    table = f"m,v\nx,{cell}"
+    assert holds(project, table, {"v": {"x": inside}}, keys)
+    assert not holds(project, table, {"v": {"x": outside}}, keys)
+
+
+@pytest.mark.parametrize(
+    ("table", "keys", "names"),
+    [
+        ("m,v\nx,1.5 ± 0.1", "plus_minus: sd", "v[x] v_sd[x]"),
+        ("m;v\nx;1.5 [1.1, 1.9]", "", "v[x] v_low[x] v_high[x]"),
+        (
+            "m,v\nx,1.5 (0.1) [0.02]",
+            "parentheses: {round: standard_error, square: p_value}",
+            "v[x] v_se[x] v_p[x]",
+        ),
+        ("m,v\nx,1.5 (2.1)\nt statistics in parentheses", "", "v[x] v_t[x]"),
+        ("m,v\nAge,1.5 (0.1)", "parentheses: sd\nrows: {age: a}\ncolumns: {V: w}", "w[a] w_sd[a]"),
+        (",OLS\n,(1)\nx,1.5", "columns: {OLS: ols}\nprefix: t\ntranspose: true", "t[x][ols]"),
+        (
+            "m,v\nPanel A\nAge,1.5\nPanel B\nAge,2.5",
+            "rows: {Age: a, Panel A: men}\nignore_rows: [Panel B]",
+            "v[men / a]",
+        ),
+        ("m,v,t\nx,1.5,3:17\ny,2.5,57", "ignore: ['t[x]']", "v[x] v[y] t[y]"),
+    ],
+)
+def test_names(project, table, keys, names):
+    project.case(spec(table, keys))
+    checks = project.cases()["a"]["checks"]
+    assert " ".join(check["name"] for check in checks) == names
+
+
+@pytest.mark.parametrize(
+    ("table", "keys", "line", "cause"),
+    [
+        ("m,v\nx,1.5 (0.1)", "", 6, r"'\(0.1\)' is ambiguous; set `parentheses:`"),
+        ("m,v\nx,1.5 ± 0.1", "", 6, "set `plus_minus:`"),
+        ("m,v\nx,1.5\ny,3.l3", "", 7, r"'3.l3' is not a number.*'v\[y\]' to `ignore:`"),
+        ("m a b\nx 1.5 2.5\nIncome .45", "", 7, "'Income .45' to `ignore_rows:`"),
+        ("m,v\nx,1.5", "rows: {z: y}", 4, "`rows`: 'z' names none"),
+        ("m,v\nx,1.5\ny,2.5", "rows: {x: y}", 7, r"v\[y\] is also given"),
+        ("m,v\nx,1.5***", "stars: [0.1, 0.05]", 6, "3 stars"),
+        ("m,v\nx,1.5* (0.40)", "stars: [0.1]\nparentheses: p_value", 6, "do not fit the p-value"),
+        ("m,v\nx,1.5", "scale: 0", 7, "above zero"),
+        ("m,v\nx,1.5", "table: 7", 4, "'7' fits no table"),
+    ],
+)
+def test_a_spec_error_names_its_line_and_cause(project, table, keys, line, cause):
+    project.case(spec(table, keys))
+    outcome = project.repro("check")
+    assert outcome.code == 2
+    assert re.search(f"a.yaml:{line}: .*{cause}", outcome.text), outcome.text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "passes"),
+    [(0.03, 0.2, True), (0.07, 0.2, False), (0.005, 0.2, False), (0.03, 0.09, False)],
+)
+def test_stars_and_their_absence_hold_p_values(project, first, second, passes):
+    results = RESULTS | {"(1)_p": {"Age": first}, "(2)_p": {"Age": second}}
+    keys = "parentheses: standard_error\nstars: [0.1, 0.05, 0.01]"
+    assert holds(project, REGRESSION, results, keys) == passes
+
+
+def test_scale_leaves_counts_and_tests_alone(project):
+    results = {"v": {"x": 0.015, "Observations": 120}, "v_t": {"x": 2.1}}
+    keys = "scale: 100\nparentheses: t_statistic"
+    assert holds(project, "m,v\nx,1.5 (2.1)\nObservations,120", results, keys)
+
+
+def against(project, output, keys=""):
+    """The paper's note says what its brackets mean. The program's table does not."""
+    project.write("references/out.csv", output)
+    published = spec(REGRESSION + "Standard errors in parentheses", keys)
+    project.case("outputs: {t: out.csv}\n" + published, run="")
+    return {
+        c["name"]: c["status"] for c in project.cases()["a"]["checks"] if c["status"] != "passed"
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "missed"),
+    [
+        ("0.52", "0.525", {}),
+        ("No,Yes", ",Y", {}),
+        ("0.52", "0.53", {"t[(1)][Age]": "failed"}),
+        ("0.52", "0.5", {"t[(1)][Age]": "inconclusive"}),
+        ("0.20", "0.21", {"t[(1)_round][Age]": "failed"}),
+        ("**", "*", {"t[(1)_stars][Age]": "failed"}),
+        ("0.47", "0.47*", {"t[(2)_stars][Age]": "failed"}),
+        ("No", "Yes", {"t[(1)][Controls]": "failed"}),
+        ("0.47", "NaN", {"t[(2)][Age]": "failed", "(2)_stars[Age]": "failed"}),
+    ],
+)
+def test_a_table_is_held_to_the_table_that_a_run_wrote(project, old, new, missed):
+    assert against(project, REGRESSION.replace(old, new)) == missed
+
+
+def test_stars_and_flags_are_not_counted_as_numbers(project):
+    assert against(project, REGRESSION.replace("**", ""), "stars: ignore") == {}
+    assert against(project, REGRESSION) == {}
+    assert "6 reproduced, 0 disputed" in project.repro("check").text
+
+
+def test_a_manuscript_that_includes_the_output_is_not_compared_with_it(project):
+    project.write("references/out.tex", r"\begin{tabular}{lc} & v \\ x & 1.5 \end{tabular}")
+    project.write("references/paper.tex", r"\begin{table}\input{out}\caption{T}\end{table}")
+    project.case("outputs: {t: out.tex}\ntables: [{file: paper.tex}]", run="")
+    outcome = project.repro("check")
+    assert (outcome.code, "compared with itself" in outcome.text) == (2, True)
+
+
+def test_the_command_shows_every_table_and_what_it_skipped(project):
+    words = "Table 2: Words\n\n| a | b |\n|-|-|\n| c | d |\n"
+    project.write(
+        "p.md", f"Table 1: Fit\n\n| | v |\n|-|-|\n| x | 1.5 (0.1) |\n| y | Yes |\n\n{words}"
+    )
+    outcome = project.repro("table", "p.md", "--json", "out.json")
+    assert outcome.code == 0
+    assert "needs `parentheses:`" in outcome.text
+    assert "not read: p.md:12: the table has no numbers" in outcome.text
+    first, second = json.loads((project.root / "out.json").read_text())["tables"]
+    assert (first["id"], first["caption"], second["cells"]) == ("1", "Fit", [])
+    assert [(c["name"], c["row"], c["role"], c["printed"]) for c in first["cells"]] == [
+        ("v[x]", ["x"], "estimate", "1.5"),
+        ("v_round[x]", ["x"], "unknown_round", "0.1"),
+    ]
+    assert [piece["text"] for piece in first["skipped"]] == ["Yes"]
+    assert (
+        "v_se"
+        in project.repro("table", "p.md", "--table", "1", "--parentheses", "standard_error").text
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["t.tsv"], "t.tsv:2: '1,234' is ambiguous.*--decimal"),
+        (["gone.csv"], "no file gone.csv"),
+        (["t.tsv", "--decimal", "point", "--json", "t.tsv"], "named twice"),
+    ],
+)
+def test_the_command_refuses_with_the_cause(project, arguments, cause):
+    project.write("t.tsv", "m\tv\nx\t1,234\n")
+    outcome = project.repro("table", *arguments)
+    assert outcome.code == 2
+    assert re.search(cause, outcome.text)
+
+
+def test_the_page_draws_spanners_panels_and_errors_as_the_paper_does(project):
+    table = REGRESSION.replace("Age", "Panel A: <b>Men</b>\nAge")
+    params = json.dumps(RESULTS).replace("0.468", "0.49")
+    project.case(f"params: {params}\n" + spec(table, "parentheses: standard_error"))
+    project.repro("check", "--html", "report.html")
+    page = lxml.html.parse(project.root / "report.html")
+    rows = [
+        [(cell.text or "", cell.get("colspan")) for cell in row] for row in page.iterfind(".//tr")
+    ]
+    assert rows[0] == [("", None), ("Wage", "2")]
+    assert rows[2] == [("Panel A: <b>Men</b>", "3")]
+    assert [text for text, _ in rows[3] + rows[4]] == [
+        "Age",
+        "0.52**",
+        "0.47",
+        "",
+        "(0.20)",
+        "(0.30)",
+    ]
+    assert page.xpath("//td[contains(@class, 'failed')]/small/text()") == ["0.49 failed"]
