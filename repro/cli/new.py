@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,14 @@ def run(options: Namespace) -> int:
     path.parent.mkdir(parents=True, exist_ok=True)
     inputs = dict(options.param), dict(options.data), options.replicates
     keys = draft.run_keys(path, options.run, options.command, *inputs)
+    if options.timeout:
+        keys["timeout"] = options.timeout
+    if options.paper:
+        from repro.cli.new_paper import write_paper_spec
+
+        places = options.outputs or [draft.folder_of(path, keys)]
+        written = partial(files_written, path, keys, places, options.data_dir)
+        return write_paper_spec(path, keys, options, written)
     if options.outputs:
         files = files_written(path, keys, options.outputs, options.data_dir)
         keys["outputs"] = draft.output_keys(path, keys, files)
@@ -62,9 +71,8 @@ def files_written(
     if "run" not in keys and "command" not in keys:
         return draft.files_in(places)
     before = {file: signature(file) for file in draft.files_in(places, must_exist=False)}
-    try_run(
-        path, keys | {"outputs": {"unused": "{out}/unused"}}, data_dirs
-    )  # It need print no JSON.
+    # A run that has an output need not print JSON.
+    try_run(path, keys | {"outputs": {"unused": "{out}/unused"}}, data_dirs)
     written = [file for file in draft.files_in(places) if signature(file) != before.get(file)]
     if not written:
         raise ResultError(f"the run wrote nothing to {', '.join(map(str, places))}")

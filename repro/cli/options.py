@@ -123,7 +123,11 @@ def _draft(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--outputs", action="extend", nargs="+", default=[], type=Path, metavar="PATH", help=summary
     )
-    sub.add_argument("--table", type=Path, metavar="FILE", help="the published table")
+    published = sub.add_mutually_exclusive_group()
+    published.add_argument("--table", type=Path, metavar="FILE", help="the published table")
+    summary = "the paper, whose tables are paired with the program's"
+    published.add_argument("--paper", type=Path, metavar="FILE", help=summary)
+    sub.add_argument("--timeout", type=_count, metavar="SECONDS", help="for the run (600)")
     sub.add_argument("--source", default="", metavar="TEXT", help="where it was published")
     sub.add_argument("--param", action="append", default=[], type=_pair, metavar="NAME=VALUE")
     sub.add_argument("--data", action="append", default=[], type=_pair, metavar="NAME=PATH")

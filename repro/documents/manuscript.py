@@ -21,6 +21,7 @@ MAX_INPUTS = 2_000
 _PROJECT_MARKS = (".git", "pyproject.toml", "references")
 _IMPORT = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^{}]*?)/?\}\s*\{")
 _WRAPPING = re.compile(r"\\(?:documentclass|usepackage)\s*(?:\[[^][]*\])?\s*\{[^{}]*\}")
+_FLOAT = re.compile(r"\\begin\{(?:sideways|long|wrap)?table\*?\}|\\(?:begin|end)\{document\}")
 _MISSING = re.compile(r"\\missinginput\{([^{}]*)\}")
 
 
@@ -78,6 +79,17 @@ class Sources:
 
 def _texts(grid: Grid) -> list[str]:
     return [box.text for row in grid.rows for box in row.boxes if box.text]
+
+
+def tables_only(manuscript: Manuscript) -> str:
+    """The source of a manuscript's tables alone, each with the number that it has there."""
+    source = _FLOAT.sub(lambda found: f"\n{found[0]}", manuscript.source)
+    lines = source.split("\n")
+    parts = []
+    for grid in latex_grids(source):
+        numbering = f"\\renewcommand{{\\thetable}}{{{grid.number}}}\n" if grid.number else ""
+        parts.append(numbering + "\n".join(lines[grid.lines[0] - 1 : grid.lines[1]]))
+    return "\n\n".join(parts) + "\n"
 
 
 def project_folder(path: Path) -> Path:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repro.documents.cells import to_table
-from repro.documents.pairing import Basis, pair_tables
+from repro.documents.pairing import Basis, Units, pair_tables
 from repro.documents.reading import parse_grids
 
 
@@ -103,7 +103,7 @@ def test_one_file_may_serve_two_tables():
 def test_a_transposed_output_of_fractions_pairs():
     written = table("|Age|Wage|Hours", "Mean|0.4151|0.1729|0.382", "SD|0.0925|0.0475|0.0615")
     (found,) = pair(PAPER, out=written).pairs
-    assert (found.transposed, found.scale, found.agreeing) == (True, 100, 6)
+    assert (found.transposed, found.units, found.agreeing) == (True, Units.HUNDREDFOLD, 6)
 
 
 @given(st.sets(st.integers(0, 17), max_size=6), st.permutations(range(3)))

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from repro.documents.folding import fold
-from repro.documents.pairing.candidates import Block, Candidate, agree, candidates, transposed
+from repro.documents.pairing.candidates import Block, Candidate, Units, agree, candidates, transposed
 from repro.documents.pairing.labels import Basis, Match, Spelling, squeezed
 from repro.documents.table import Cell, Table
 
-__all__ = ["Basis", "Match", "Pair", "Pairing", "pair_tables"]
+__all__ = ["Basis", "Match", "Pair", "Pairing", "Units", "pair_tables"]
 
 _SHORTLIST = 6
 """How many outputs are weighed for a table: so many by their numbers, and so many by labels."""
@@ -31,8 +31,7 @@ class Pair:
     cells: tuple[tuple[Cell, Cell], ...]
     """Each published cell with the output's."""
     agreeing: int
-    scale: int
-    """What the output's numbers are multiplied by to give the paper's: 1 or 100."""
+    units: Units
     transposed: bool
     """Whether the output's rows are the paper's columns. `rows` then names its columns."""
     suggested_rows: dict[str, str]
@@ -152,7 +151,7 @@ def _pair(offer: _Offer) -> Pair:
         candidate.columns,
         tuple(candidate.cells),
         candidate.agreeing,
-        candidate.scale,
+        candidate.units,
         offer.is_transposed,
         rows,
         columns,
@@ -167,7 +166,7 @@ def _suggestions(candidate: Candidate) -> tuple[dict[str, str], dict[str, str]]:
         ours = _by_name(candidate.printed, side, set(matches))
         theirs = _by_name(candidate.written, side, taken)
         fits = {
-            name: [other for other in theirs if _holds(theirs[other], cells, candidate.scale)]
+            name: [other for other in theirs if _holds(theirs[other], cells, candidate.units)]
             for name, cells in ours.items()
             if len(ours) * len(theirs) <= 10_000
         }
@@ -183,5 +182,5 @@ def _by_name(block: Block, side: str, taken: set[str]) -> dict[str, list[Cell]]:
     return found
 
 
-def _holds(written: list[Cell], printed: list[Cell], scale: int) -> bool:
-    return all(any(agree(cell, other, scale) for other in written) for cell in printed)
+def _holds(written: list[Cell], printed: list[Cell], units: Units) -> bool:
+    return all(any(agree(cell, other, units) for other in written) for cell in printed)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from enum import Enum, auto
 from functools import cached_property
 
 from repro.documents.pairing.labels import Basis, Match, Spelling, match_labels, squeezed
@@ -12,6 +13,17 @@ from repro.documents.table import Cell, Heading, Role, Table, TextCell
 
 Slot = tuple[str, str, int, int]
 """A cell's row, column and part, and its place among the numbers that go with one estimate."""
+
+
+class Units(Enum):
+    """How a paper's numbers relate to the program's."""
+
+    AS_PRINTED = auto()
+    """They are equal, and 5% is 0.05."""
+    POINTS = auto()
+    """They are equal but for percent signs: 5% is 5."""
+    HUNDREDFOLD = auto()
+    """The paper prints 5 where the program writes 0.05."""
 
 
 @dataclass(frozen=True)
@@ -100,11 +112,14 @@ def transposed(table: Table) -> Table | None:
     return replace(table, rows=table.columns, columns=table.rows, cells=cells, texts=())
 
 
-def agree(printed: Cell, written: Cell, scale: int = 1) -> bool:
+def agree(printed: Cell, written: Cell, units: Units = Units.AS_PRINTED) -> bool:
     """Whether two rounded numbers can be the same number. This only helps to choose a table."""
-    ours, theirs = Decimal(printed.printed), Decimal(written.printed)
-    slack = (_last_unit(ours) + _last_unit(theirs) * scale) / 2
-    return abs(ours - theirs * scale) < slack
+    ours, theirs = (
+        Decimal(cell.printed).scaleb(-2 if cell.unit == "%" and units is Units.AS_PRINTED else 0)
+        for cell in (printed, written)
+    )
+    theirs = theirs.scaleb(2 if units is Units.HUNDREDFOLD else 0)
+    return 2 * abs(ours - theirs) < _last_unit(ours) + _last_unit(theirs)
 
 
 def _last_unit(number: Decimal) -> Decimal:
@@ -132,14 +147,17 @@ class Candidate:
         return found
 
     @cached_property
-    def scale(self) -> int:
-        """100 if the paper prints percentages where the program writes fractions."""
-        plain, percent = (sum(agree(*pair, scale) for pair in self.cells) for scale in (1, 100))
-        return 100 if percent > max(4 * plain, 1) else 1
+    def units(self) -> Units:
+        """As printed, unless another reading makes clearly more of the numbers agree."""
+        counts = {units: sum(agree(*pair, units) for pair in self.cells) for units in Units}
+        plain = counts[Units.AS_PRINTED]
+        if counts[Units.HUNDREDFOLD] > max(4 * plain, counts[Units.POINTS], 1):
+            return Units.HUNDREDFOLD
+        return Units.POINTS if counts[Units.POINTS] > plain else Units.AS_PRINTED
 
     @cached_property
     def agreeing(self) -> int:
-        return sum(agree(*pair, self.scale) for pair in self.cells)
+        return sum(agree(*pair, self.units) for pair in self.cells)
 
     @cached_property
     def labelled(self) -> int:
@@ -163,7 +181,7 @@ class Candidate:
     @property
     def is_borne_out(self) -> bool:
         """Whether enough numbers agree that this can hardly be chance."""
-        telling = {a.printed for a, b in self.cells if agree(a, b, self.scale) and float(a.printed)}
+        telling = {a.printed for a, b in self.cells if agree(a, b, self.units) and float(a.printed)}
         enough = len(telling) > 1 or 0 < self.agreeing == len(self.printed.cells) == self.labelled
         return enough and 4 * self.agreeing >= len(self.cells)
 

@@ -1,0 +1,148 @@
+"""`repro new --paper`: pair a paper's tables with the files of its programs, and write the spec."""
+
+import re
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from repro.documents import manuscript
+from repro.documents.grid import Grid
+from repro.documents.pairing import pair_tables
+from repro.documents.reading import read_grids
+from repro.harness.errors import ResultError, UsageError, short_path
+from repro.harness.files import replacing, signature
+from repro.harness.results.names import Name
+from repro.harness.spec import draft
+from repro.harness.spec.paper_draft import PaperDraft
+from repro.harness.spec.paper_tables import TABLE_SUFFIXES, Readable, file_tables
+from repro.readers.text import ReadError
+from repro.report.text import inert
+
+MOST_FILES = 2_000
+_DOCUMENTS = (".tex", ".md", ".html", ".docx", ".txt", ".out")
+_A_PAPER = re.compile(rb"\\(maketitle|section|chapter)\b")
+
+
+@dataclass(frozen=True)
+class _Paper:
+    """A paper as it was before the run, which may write over it or over what it includes."""
+
+    path: Path
+    grids: list[Grid]
+    signatures: dict[Path, str]
+    """Of the paper and of every file that it includes."""
+    copy: bytes
+    """What would be kept of it in the registry."""
+
+
+def write_paper_spec(
+    path: Path, keys: dict[str, Any], options: Namespace, run: Callable[[], list[Path]]
+) -> int:
+    """Write the spec at `path`. `run` runs what `keys` say, and lists the files that it wrote."""
+    paper = _read_paper(options.paper)
+    files = _table_files(run(), paper.path, options.outputs, path.parent)
+    needs_copy = not paper.signatures.keys().isdisjoint(file.resolve() for file in files) or any(
+        signature(file) != before for file, before in paper.signatures.items()
+    )
+    kept = path.with_suffix(f".published{paper.path.suffix}") if needs_copy else None
+    if kept and kept.exists():
+        raise UsageError(f"{short_path(kept)} exists already, and is left as it is")
+
+    grids = _grids_of_copy(paper) if kept else paper.grids
+    spec = PaperDraft(path, keys, kept or paper.path)
+    published = spec.readable_tables(grids)
+    outputs = dict(_output_tables(files, spec))
+    tables = {name: each.table for name, each in outputs.items()}
+    pairings = pair_tables([each.table for each in published], tables, _spelling)
+    for table, pairing in zip(published, pairings, strict=True):
+        spec.add(table, pairing, outputs)
+    print("\n".join(map(inert, spec.summary(outputs))))
+    if not spec.outputs:
+        raise ResultError("no table of the paper pairs with an output, so no spec was written")
+
+    if kept:
+        with replacing(kept) as file:
+            file.write(paper.copy)
+        print(f"kept the published tables in {short_path(kept)}, since the outputs replace them")
+    draft.write_spec(path, spec.text(options.source or paper.path.name))
+    print(f"wrote {short_path(path)}; read it, then run `repro check`")
+    return 0
+
+
+def _spelling(label: str) -> tuple[str, ...]:
+    return Name((label,)).usual()
+
+
+def _read_paper(path: Path) -> _Paper:
+    if not path.is_file():
+        raise UsageError(f"there is no paper {path}")
+    try:
+        grids = read_grids(path)
+        source = manuscript.read_manuscript(path) if path.suffix.lower() == ".tex" else None
+        copy = manuscript.tables_only(source).encode() if source else path.read_bytes()
+    except ReadError as error:
+        line = f":{error.line}" if error.line else ""
+        raise UsageError(f"{path}{line}: {error}") from None
+    if not grids:
+        raise UsageError(f"{path}: found no table")
+    files = source.files if source else [path.resolve()]
+    return _Paper(path, grids, {file: signature(file) for file in files}, copy)
+
+
+def _grids_of_copy(paper: _Paper) -> list[Grid]:
+    """The tables as the spec will read them, and those that the copy could not hold."""
+    if paper.path.suffix.lower() != ".tex":
+        return paper.grids
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, paper.path.name)
+        copy.write_bytes(paper.copy)
+        grids = read_grids(copy)
+    numbers = {grid.number for grid in grids}
+    return grids + [grid for grid in paper.grids if not grid.rows and grid.number not in numbers]
+
+
+def _table_files(files: list[Path], paper: Path, named: Sequence[Path], registry: Path) -> list[Path]:
+    """The files that may hold a program's tables. The paper in another format is none of them."""
+    kept = [
+        file
+        for file in files
+        if file.resolve() != paper.resolve()
+        and (file in named or not _is_no_output(file, paper, registry))
+    ]
+    if len(kept) > MOST_FILES:
+        raise UsageError(
+            f"{len(kept):,} files may hold tables, and the limit is {MOST_FILES:,}; "
+            "name the folder of the tables with --outputs"
+        )
+    return kept
+
+
+def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
+    suffix = file.suffix.lower()
+    if suffix not in TABLE_SUFFIXES or (file.stem == paper.stem and suffix in _DOCUMENTS):
+        return True
+    if file.resolve().parent == registry.resolve() and re.search(r"\.(published|schema)$", file.stem):
+        return True
+    if suffix == ".tex":
+        with suppress(OSError), file.open("rb") as source:
+            return bool(_A_PAPER.search(source.read(manuscript.MAX_BYTES)))
+    return False
+
+
+def _output_tables(
+    files: list[Path], spec: PaperDraft
+) -> Iterator[tuple[str, Readable]]:
+    """Each table of each file, under the name that a person would give it."""
+    for file in files:
+        try:
+            tables = file_tables(file)
+        except (ReadError, ResultError, OSError) as error:
+            spec.unread.append(f"{short_path(file.absolute())}: {error}")
+            continue
+        for table in tables:
+            name = short_path(file.absolute())
+            yield (f"{name}, table {table.choice}" if table.choice else name), table

@@ -1,0 +1,126 @@
+"""Read the tables of a paper and of its outputs for a new spec, and note the keys that it took."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from repro.documents.cells import to_table
+from repro.documents.grid import Grid
+from repro.documents.names import JOIN
+from repro.documents.reading import pick, read_grids
+from repro.documents.table import Cell, Heading, Options, Role, Table
+from repro.harness.results.names import Name
+from repro.harness.results.outputs import Output, read_output
+from repro.readers.text import ReadError
+
+TABLE_SUFFIXES = (
+    *(".tex", ".csv", ".tsv", ".txt", ".out", ".md", ".html", ".htm"),
+    *(".xlsx", ".xls", ".docx", ".json"),
+)
+"""Of the files in a folder that are searched for tables. A file that is named may have any."""
+MOST_CELLS = 20_000
+"""An output with more numbers is data, and no table of a paper."""
+
+_KINDS = {Role.ROUND: "round", Role.SQUARE: "square", Role.PLUS_MINUS: "plus_minus"}
+_USUAL = {
+    Role.ROUND: ("standard_error", "t_statistic", "sd"),
+    Role.SQUARE: ("p_value", "t_statistic", "standard_error"),
+    Role.PLUS_MINUS: ("sd", "standard_error"),
+}
+"""What is assumed where neither side says. The numbers are compared whatever they are called."""
+
+
+@dataclass(frozen=True)
+class Readable:
+    """A table, and what a spec must say for it to be read in this way."""
+
+    table: Table
+    choice: str
+    """The value of `table:`. Empty if the file has no other table."""
+    options: Options = Options()  # noqa: RUF009  (It is frozen.)
+    file: Path = Path()
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        options = self.options
+        brackets = {"round": options.round, "square": options.square}
+        stated = {kind: meaning for kind, meaning in brackets.items() if meaning}
+        keys = {
+            "table": self.choice,
+            "parentheses": stated if options.square else options.round,
+            "plus_minus": options.plus_minus,
+            "decimal": options.decimal,
+        }
+        return {key: value for key, value in keys.items() if value}
+
+    def with_brackets_of(self, other: Table) -> "Readable":
+        """Give each bracket of unknown meaning the meaning that its counterpart has."""
+        roles = dict.fromkeys(cell.role for cell in self.table.cells)
+        theirs = dict.fromkeys(cell.role.value for cell in other.cells)
+        meanings: dict[str, Any] = {}
+        for role in (role for role in roles if role in _KINDS):
+            possible = _USUAL[role] if role is Role.PLUS_MINUS else (*_USUAL[role], "p_value", "sd")
+            choices = [*(meaning for meaning in theirs if meaning in possible), *possible]
+            free = (m for m in choices if m not in roles and m not in meanings.values())
+            meanings[_KINDS[role]] = next(free, choices[0])
+        if not meanings:
+            return self
+        options = replace(self.options, **meanings)
+        return replace(self, table=to_table(self.table.grid, options), options=options)
+
+
+def readable(grid: Grid, grids: Sequence[Grid]) -> Readable:
+    """Read one of a file's grids, or raise ReadError."""
+    choice = "" if len(grids) == 1 else _choice(grid, grids)
+    try:
+        return Readable(to_table(grid), choice)
+    except ReadError:
+        # Nothing may tell what `1,234` means. Any other fault is raised again.
+        options = Options(decimal="point")
+        return Readable(to_table(grid, options), choice, options)
+
+
+def _choice(grid: Grid, grids: Sequence[Grid]) -> str:
+    for wanted in filter(None, (grid.number, grid.label, grid.caption[:60], grid.caption)):
+        try:
+            if pick(grids, wanted) is grid:
+                return wanted
+        except ReadError:
+            continue
+    raise ReadError("it has the number and the caption of another table")
+
+
+def file_tables(file: Path) -> list[Readable]:
+    """The tables of numbers in an output. Raises ReadError or ResultError if it has none."""
+    if file.suffix.lower() == ".json":
+        tables = [Readable(_json_table(file), "")]
+    else:
+        grids = read_grids(file)
+        tables, fault = [], ReadError("found no table")
+        for grid in grids:
+            try:
+                if sum(len(row.boxes) for row in grid.rows) > MOST_CELLS:
+                    raise ReadError(f"it has over {MOST_CELLS:,} cells, so it is taken for data")
+                tables.append(readable(grid, grids))
+            except ReadError as error:
+                fault = error
+        if not tables:
+            raise fault
+    return [replace(table, file=file) for table in tables]
+
+
+def _json_table(file: Path) -> Table:
+    """Nested objects as a table: the outer keys are its columns, and the innermost its rows."""
+    values = read_output(Output("json", file.name), str(file)).values
+    cells = []
+    for name, value in values.items():
+        _, *labels = Name.parse(name).labels
+        if len(labels) > 1 and isinstance(value, int | float) and abs(value) < float("inf"):
+            row = Heading((labels[-1],), labels[-1])
+            column = Heading(tuple(labels[:-1]), JOIN.join(labels[:-1]))
+            cells.append(Cell(row, column, Role.ESTIMATE, repr(value), 0, (len(cells), 0)))
+    if not 0 < len(cells) <= MOST_CELLS:
+        raise ReadError(f"it is no table of up to {MOST_CELLS:,} numbers in nested objects")
+    rows = tuple(dict.fromkeys(cell.row for cell in cells))
+    return Table(Grid(()), rows, tuple(dict.fromkeys(c.column for c in cells)), tuple(cells))
