@@ -119,6 +119,8 @@ def agree(printed: Cell, written: Cell, units: Units = Units.AS_PRINTED) -> bool
         for cell in (printed, written)
     )
     theirs = theirs.scaleb(2 if units is Units.HUNDREDFOLD else 0)
+    if printed.bound and not written.bound:
+        return theirs <= ours if printed.bound == "<" else theirs >= ours
     return 2 * abs(ours - theirs) < _last_unit(ours) + _last_unit(theirs)
 
 

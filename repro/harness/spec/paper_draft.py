@@ -55,7 +55,7 @@ class PaperDraft:
         paired = sum(len(pair.cells) for pair in pairing.pairs)
         differ = paired - sum(pair.agreeing for pair in pairing.pairs)
         files = " and ".join(pair.output for pair in pairing.pairs)
-        tail = f", of which {differ} differ" if differ else ""
+        tail = f"; {differ} seem{'s' if differ == 1 else ''} to differ" if differ else ""
         self._told += [f"{title}: {paired} of {count} numbers pair with {files}{tail}"]
         self._told += [f"  {remark}" for remark in remarks]
         self._entries += [line for text in [title, *remarks] for line in _comment(text, "  ")]
