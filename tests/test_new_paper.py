@@ -45,7 +45,7 @@ def spec(project):
 def red(project):
     checks = project.cases()["paper"]["checks"]
     assert checks
-    return [check["name"] for check in checks if check["status"] != "pass"]
+    return [check["name"] for check in checks if check["status"] != "passed"]
 
 
 def test_two_commands_give_a_verdict(project):
@@ -110,7 +110,10 @@ def test_brackets_are_compared_whatever_they_mean(project, note):
         ("%", {"t_csv": ",A,B\nx,41.5,92.5\ny,17.3,47.5\n"}),
         ("", {"t_csv": ",A,B\nx,41.5%,92.5%\ny,17.3%,47.5%\n"}),
         ("", {"t_csv": ",x,y\nA,0.415,0.173\nB,0.925,0.475\n"}),
-        ("", {"t_json": json.dumps({"x": {"A": 0.4151, "B": 0.925}, "y": {"A": 0.173, "B": 0.475}})}),
+        (
+            "",
+            {"t_json": json.dumps({"x": {"A": 0.4151, "B": 0.925}, "y": {"A": 0.173, "B": 0.475}})},
+        ),
     ],
 )
 def test_percentages_and_transposed_outputs(project, sign, files):

@@ -105,7 +105,9 @@ def _grids_of_copy(paper: _Paper) -> list[Grid]:
     return grids + [grid for grid in paper.grids if not grid.rows and grid.number not in numbers]
 
 
-def _table_files(files: list[Path], paper: Path, named: Sequence[Path], registry: Path) -> list[Path]:
+def _table_files(
+    files: list[Path], paper: Path, named: Sequence[Path], registry: Path
+) -> list[Path]:
     """The files that may hold a program's tables. The paper in another format is none of them."""
     kept = [
         file
@@ -125,7 +127,9 @@ def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
     suffix = file.suffix.lower()
     if suffix not in TABLE_SUFFIXES or (file.stem == paper.stem and suffix in _DOCUMENTS):
         return True
-    if file.resolve().parent == registry.resolve() and re.search(r"\.(published|schema)$", file.stem):
+    if file.resolve().parent == registry.resolve() and re.search(
+        r"\.(published|schema)$", file.stem
+    ):
         return True
     if suffix == ".tex":
         with suppress(OSError), file.open("rb") as source:
@@ -133,9 +137,7 @@ def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
     return False
 
 
-def _output_tables(
-    files: list[Path], spec: PaperDraft
-) -> Iterator[tuple[str, Readable]]:
+def _output_tables(files: list[Path], spec: PaperDraft) -> Iterator[tuple[str, Readable]]:
     """Each table of each file, under the name that a person would give it."""
     for file in files:
         try:

@@ -10,7 +10,14 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from repro.documents.folding import fold
-from repro.documents.pairing.candidates import Block, Candidate, Units, agree, candidates, transposed
+from repro.documents.pairing.candidates import (
+    Block,
+    Candidate,
+    Units,
+    agree,
+    candidates,
+    transposed,
+)
 from repro.documents.pairing.labels import Basis, Match, Spelling, squeezed
 from repro.documents.table import Cell, Table
 
@@ -100,7 +107,7 @@ def _offers(
         for name in _shortlist(block, outputs):
             hint = _hint(pairing.table, name, outputs[name].table)
             found = list(candidates(block, outputs[name], spelling))
-            turned = None if found[0].is_borne_out else transposed(outputs[name].table)
+            turned = None if found[0].labelled else transposed(outputs[name].table)
             across = candidates(block, Block(turned, turned.cells), spelling) if turned else ()
             for candidate in [*found, *across]:
                 is_new = any(cell not in spent for _, cell in candidate.cells)

@@ -8,9 +8,10 @@ from textwrap import shorten, wrap
 from typing import Any
 
 from repro.documents.cells import to_table
+from repro.documents.folding import fold
 from repro.documents.grid import Grid
 from repro.documents.pairing import Basis, Match, Pair, Pairing, Units
-from repro.documents.table import Cell, Table, fold
+from repro.documents.table import Cell, Table
 from repro.harness.spec import draft
 from repro.harness.spec.paper_tables import Readable, readable
 from repro.readers.text import ReadError
