@@ -159,8 +159,10 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
             try:
                 if meaning == "negative" and by_column[box.column]:
                     raise ValueError("its brackets cannot mean a negative")
+                moved = None if number.role is Role.ESTIMATE else source.errors_from.get(box.column)
+                at = (source.index, moved) if moved else place
                 by_column[box.column] += [
-                    Cell(row, column, role, digits, source.line, place, *_marks(number))
+                    Cell(row, column, role, digits, source.line, at, *_marks(number))
                     for role, digits in _resolve(number, meaning, mark)
                 ]
             except ValueError as error:

@@ -45,6 +45,8 @@ def join_errors(section: Section) -> None:
                 text = f"{kept.text} {box.text}" if kept else box.text
                 row.boxes[target] = replace(kept or box, text=text, column=target)
                 del row.boxes[column]
+                if printed.is_number(box.text):
+                    row.errors_from.setdefault(target, column)
         row.boxes = dict(sorted(row.boxes.items()))
 
 

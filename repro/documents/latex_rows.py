@@ -7,6 +7,7 @@ from dataclasses import replace
 from repro.documents.grid import MAX_SPAN, Box, GridRow
 from repro.documents.latex_source import arguments, newlines
 from repro.documents.latex_text import plain
+from repro.documents.printed import is_number
 
 _LENGTH = r"\[\s*[-+]?[\d.]*\s*(?:pt|e[mx]|[cm]m|in|bp|\\[a-z]+)\s*\]"
 _TOKEN = re.compile(
@@ -83,7 +84,10 @@ def _box(source: str, column: int) -> tuple[Box, int]:
         elif r"\begin" not in source[: found.start()]:
             width = step = max(size, 1)
     source = re.sub(r"\\multirowcell\s*\{[-\d.]+\}", r"\\makecell", source)
-    return Box(plain(source.strip()), column, width, height), step
+    text = plain(source.strip())
+    if "dag" in source and not is_number(text):  # In a label, a dagger is spelt as a star.
+        text = re.sub("[†‡]", "*", text)
+    return Box(text, column, width, height), step
 
 
 def _span_keys(keys: str) -> dict[str, int]:

@@ -97,9 +97,10 @@ _UNKNOWN = "\0"
 def plain(source: str) -> str:
     """The text that `source` prints. A Greek letter reads as its name, and `\\\\` as a newline.
 
-    A superscript is `^{2}`, except between dollars, where it stays as it is typed: `R^2`.
+    A superscript is `^{2}`. One that is typed with a caret, as in `$R^2$`, stays `R^2`, except
+    beside the `\\(...\\)` that programs write.
     """
-    typed = bool(re.search(r"(?<!\\)\$", source))
+    typed = r"\(" not in source
     source = _MATH.sub(_without_shift, source.replace("\n", " "))
     if not _PLAIN.fullmatch(source):
         from pylatexenc.latexwalker import LatexWalker

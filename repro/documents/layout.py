@@ -210,7 +210,7 @@ def _is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
     text = _whole(pieces)
     if CAPTION.match(pieces[0].text) or notes.is_note(text):
         return not (len(pieces) > 2 and all(printed.is_number(p.text) for p in pieces[1:]))
-    return in_body and len(pieces) == 1 and notes.is_prose(text)
+    return in_body and len(pieces) == 1 and notes.is_prose(text) and not notes.ends_in_number(text)
 
 
 def _values(pieces: Sequence[Piece]) -> Sequence[Piece]:

@@ -1,6 +1,7 @@
 """The tables of a Markdown text: pipe tables, and HTML ones."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -43,13 +44,17 @@ def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
     while start > floor and lines[start - 1].lstrip().startswith("|"):
         start -= 1
     rows = [
-        plain_row([_text(cell) for cell in pipe_cells(lines[index])], index + 1, index == top + 2)
+        plain_row(
+            [cell_text(cell) for cell in pipe_cells(lines[index])], index + 1, index == top + 2
+        )
         for index in range(start, end)
         if lines[index].strip() and not UNDERLINE.fullmatch(lines[index])
     ]
-    above = [label(_text(line)) for line in lines[max(floor, start - 4) : start] if line.strip()]
+    above = [
+        label(cell_text(line)) for line in lines[max(floor, start - 4) : start] if line.strip()
+    ]
     below = [
-        label(_text(line)) for line in lines[end : end + 6] if line.strip() and "|" not in line
+        label(cell_text(line)) for line in lines[end : end + 6] if line.strip() and "|" not in line
     ]
     titles = [text for text in above[-1:] + below[:1] if _is_caption(text)]
     headings = [text.lstrip("# ") for text in above if text.startswith("#")]
@@ -58,7 +63,7 @@ def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
     grid = Grid(tuple(rows), notes=" ".join(remarks), header_rows=top - start + 1, delimiter="|")
     key = re.search(r"\s*\{#([\w:-]+)[^{}]*\}", caption)
     grid = captioned(grid, caption.replace(key[0], "") if key else caption)
-    return Grid(**{**vars(grid), "label": key[1] if key else "", "lines": (start + 1, end)}), end
+    return replace(grid, label=key[1] if key else "", lines=(start + 1, end)), end
 
 
 def _is_caption(text: str) -> bool:
@@ -92,7 +97,8 @@ def _renderer() -> Any:
     return MarkdownIt("commonmark").enable("strikethrough")
 
 
-def _text(source: str) -> str:
+def cell_text(source: str) -> str:
+    """What a piece of Markdown shows."""
     if not _MARKUP.search(source):
         return source.strip()
     from repro.documents.html import html_text

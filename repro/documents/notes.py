@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from repro.documents.grid import CAPTION
-from repro.documents.printed import is_setting, is_value
+from repro.documents.printed import is_number, is_setting, is_value
 from repro.documents.table import Role
 
 PANEL = re.compile(r"(?i:panel|part) ([A-Za-z]\d?|\d+|[IVX]+)\b|\(?[A-H][.)] \w|\([a-h]\) \w")
@@ -59,7 +59,9 @@ def may_be_result(text: str) -> bool:
 
 def may_hide_results(line: str, unsplit: bool) -> bool:
     """Whether a line with no columns may be a row of results, and not a heading or a note."""
-    if is_note(line) or is_prose(line) or (is_setting(line) and not unsplit):
+    if is_note(line) or (is_setting(line) and not unsplit):
+        return False
+    if is_prose(line) and not (unsplit and ends_in_number(line)):
         return False
     if opening := CAPTION.match(line) or PANEL.match(line):
         rest = line[opening.end() :].split()
@@ -72,6 +74,12 @@ def may_hide_results(line: str, unsplit: bool) -> bool:
         if re.search(r"\d", tokens.pop()):
             return True
     return False
+
+
+def ends_in_number(line: str) -> bool:
+    """Whether a line ends as a row with a long label does, and no sentence: in a bare number."""
+    last = line.removesuffix(" ns").split()[-1:]
+    return any(is_number(word) and not word.endswith(".") for word in last)
 
 
 def ends_in_results(line: str) -> bool:

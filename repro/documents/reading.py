@@ -11,7 +11,7 @@ from pathlib import Path
 from repro.documents.delimited import Lines, delimited_rows, score
 from repro.documents.folding import fold
 from repro.documents.grid import CAPTION, Grid, GridRow, captioned, joined
-from repro.documents.markdown import UNDERLINE, markdown_grids
+from repro.documents.markdown import UNDERLINE, cell_text, markdown_grids
 from repro.documents.printed import is_number
 from repro.documents.spaced import spaced_rows, spaced_tables
 from repro.readers.text import ReadError, decode
@@ -77,7 +77,11 @@ def _text_grids(text: str, suffix: str) -> list[Grid]:
     delimiter = _delimiter(lines)
     if delimiter == " ":
         return [_titled(rows, "") for rows in spaced_tables(lines) if rows]
-    return [_titled(delimited_rows(lines, delimiter), delimiter)]
+    rows = delimited_rows(lines, delimiter)
+    if delimiter == "|":  # Markdown, without the line under its header.
+        texts = ([replace(box, text=cell_text(box.text)) for box in row.boxes] for row in rows)
+        rows = [replace(row, boxes=tuple(boxes)) for row, boxes in zip(rows, texts, strict=True)]
+    return [_titled(rows, delimiter)]
 
 
 def _delimiter(lines: Lines) -> str:

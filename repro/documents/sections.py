@@ -29,7 +29,8 @@ class Row:
     """How many columns it has, empty ones included."""
     ruled: bool = False
     unsplit: bool = False
-    opens: bool = False
+    errors_from: dict[int, int] = field(default_factory=dict)
+    """For an estimate's column, the column from which its error was joined to it."""
 
     def text(self, column: int) -> str:
         return self.boxes[column].text if column in self.boxes else ""

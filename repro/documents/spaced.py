@@ -64,7 +64,7 @@ def _without_r_statistics(block: Lines) -> tuple[list[tuple[int, str]], list[Gri
 def _has_results(text: str) -> bool:
     """Whether a line ends in values, of which one is a number."""
     words = text.split()
-    if CAPTION.match(text.strip()) or notes.is_prose(text):
+    if CAPTION.match(text.strip()) or (notes.is_prose(text) and "." not in words[-1][:-1]):
         return False
     last = [word for word in words[1:] or words if not printed.is_blank(word)][-2:]
     return any(printed.is_number(word) and (len(words) > 1 or "." in word) for word in last)

@@ -1,5 +1,6 @@
 """Lay out a published table as its paper does, with our results under its numbers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -112,7 +113,8 @@ def _result(shown: Shown, check: NumberCheck) -> str:
     """Write what we computed in the paper's units, and say so if it does not pass."""
     text = computed_text(check)
     if check.number.is_mark:
-        return f"p = {text}" if text else check.message.removeprefix("the result is the string ")
+        ours = re.fullmatch("the result is the string '(.*)'", check.message)
+        return f"p = {text} failed" if text else f"{ours[1] if ours else ''} failed".strip()
     if text and shown.factor != 1:
         text = f"{(Decimal(text) * shown.factor).normalize():f}{shown.unit}"
     return text if check.status is Status.PASSED else f"{text} {check.status}".strip()

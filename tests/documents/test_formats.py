@@ -28,6 +28,7 @@ def tabular(rows, columns="lc"):
         (r"\(R^2\)", "R2"),
         (r"$R^{2}$", "R^2"),
         (r"$\beta_{1}$", "beta_1"),
+        (r"BERT$^\dagger$", "BERT*"),
         (r"Age\(\times\)Male", "Age×Male"),
         (r"\hspace{1em}Caf\'e \& bar", "Café & bar"),
         (r"\begin{tabular}[c]{@{}l@{}}Long\\ label\end{tabular}", "Long label"),

@@ -78,6 +78,7 @@ FORMS = {
     "pdf with no-break spaces": PDF.replace(" 3", "\u00a03").replace("1,234", "1\u2009234"),
     "markdown": MARKDOWN,
     "markdown with title": "## Table 5\n\n" + MARKDOWN,
+    "markdown with no rule": MARKDOWN.replace("|:--|--:|--:|--:|\n", ""),
     "latex": LATEX,
     "latex rows alone": COMMAS.replace(",", " & ").replace("\n", " \\\\\n"),
     "unicode minus": COMMAS.replace("-", "−"),

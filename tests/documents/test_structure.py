@@ -83,7 +83,15 @@ def test_the_options_overrule_the_note():
 
 @pytest.mark.parametrize(
     "row",
-    ["Income .45", "Income -.45", "Income .45 ns", "Panel FE 0.93", "# obs 606", "Panel B 0.93"],
+    [
+        "Share of all households with any debt .45",
+        "Income .45",
+        "Income -.45",
+        "Income .45 ns",
+        "Panel FE 0.93",
+        "# obs 606",
+        "Panel B 0.93",
+    ],
 )
 @pytest.mark.parametrize("after", ["", "Size .33 .44\n"])
 def test_a_row_that_cannot_be_placed_may_be_a_result(row, after):

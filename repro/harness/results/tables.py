@@ -11,7 +11,7 @@ from repro.documents.grid import Grid
 from repro.documents.names import JOIN
 from repro.documents.printed import yes_or_no
 from repro.documents.reading import pick, read_grids
-from repro.documents.table import Cell, Heading, Options, Role, Table
+from repro.documents.table import Cell, Heading, Options, Role
 from repro.harness.errors import ResultError, nearest
 from repro.harness.results.names import OBSERVATIONS, Name, fold
 from repro.harness.results.values import NAN, Other, Printed, Value, printed
@@ -132,7 +132,9 @@ def read_table_output(path: str, keys: Mapping[str, Any]) -> dict[tuple[str, ...
         if labels in values:
             raise ResultError(f"two cells have the name {Name(labels)}")
         values[labels] = _rounded(cell, reading.factor(cell))
-    return _words(reading.table, reading) | values
+    return values | {
+        labels: word for labels, word in _words(reading).items() if labels not in values
+    }
 
 
 def _rounded(cell: Cell, factor: Decimal) -> Value:
@@ -142,8 +144,9 @@ def _rounded(cell: Cell, factor: Decimal) -> Value:
     return shown if factor == 1 else Printed(*(str(unscaled(Decimal(n), factor)) for n in shown))
 
 
-def _words(table: Table, reading: Reading) -> dict[tuple[str, ...], Value]:
+def _words(reading: Reading) -> dict[tuple[str, ...], Value]:
     """Return what the table has besides numbers, so that a miss can say what stands there."""
+    table = reading.table
     words: dict[tuple[str, ...], Value] = {}
     for piece in table.skipped:
         if piece.column and piece.may_be_result:
