@@ -33,6 +33,8 @@ def make_parser() -> ArgumentParser:
     command("list", "List the cases.", *selecting)
     command("fetch", "Download the cases' data into the cache.", *selecting, _data)
     command("calibrate", "Rerun a random case on fresh seeds.", _reruns, _paths, _data, _workers)
+    summary = "Run a case with other parameters, and rank them by the numbers that they reproduce."
+    command("explain", summary, _vary, _paths, _data, _fresh)
     command("schema", "Print the JSON Schema of a reference file.")
     return parser
 
@@ -40,6 +42,14 @@ def make_parser() -> ArgumentParser:
 def _reruns(sub: ArgumentParser) -> None:
     sub.add_argument("name", metavar="NAME", help="the case's name")
     sub.add_argument("--runs", type=_count, default=20, metavar="N", help="how many reruns (20)")
+
+
+def _vary(sub: ArgumentParser) -> None:
+    sub.add_argument("name", metavar="NAME", help="the case's name")
+    summary = "a parameter and its values, or a range such as 1960..1965; may be repeated"
+    sub.add_argument(
+        "--vary", action="append", required=True, type=_pair, metavar="KEY=A,B", help=summary
+    )
 
 
 def _reason(sub: ArgumentParser) -> None:

@@ -50,7 +50,7 @@ class Options:
     """What a session is for, and where its runs take place."""
 
     purpose: str = "check"
-    """`check`, `gate` or `accept`."""
+    """`check`, `gate`, `accept` or `explain`."""
     data_dirs: Sequence[Path] = ()
     jobs: int | None = None
     in_process: bool = False
@@ -136,7 +136,7 @@ class Session:
 
     def judge(self, case: Case, records: Sequence[Record]) -> Verdict:
         """Judge a case on its records, and hold it to the lock."""
-        verdict = judge(case, records)
+        verdict = judge(case, records, with_hints=self.options.purpose != "explain")
         if self._locks is None:
             return verdict
         return verdict._replace(standing=self._locks.standing(verdict, gated=self.is_gate))

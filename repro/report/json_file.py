@@ -19,6 +19,8 @@ def render(report: Report) -> str:
 
 def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
     case, standing = verdict.case, verdict.standing
+    hints = {name: hint.text for hint in verdict.hints for name in hint.names}
+    numbers = [_check(check, hints.get(check.number.name)) for check in verdict.numbers]
     fields: dict[str, Any] = {
         "name": case.name,
         "source": case.source,
@@ -31,7 +33,7 @@ def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
         "reused": verdict.reused,
         "read_only": case.run.only_reads,
         "notes": [*rerun_notes(verdict), *standing.notes],
-        "checks": [*map(_check, verdict.numbers), *map(_invariant, verdict.invariants)],
+        "checks": [*numbers, *map(_invariant, verdict.invariants)],
     }
     if gated:
         fields["gate"] = {
@@ -40,7 +42,7 @@ def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
     return fields
 
 
-def _check(check: NumberCheck) -> dict[str, Any]:
+def _check(check: NumberCheck, hint: str | None) -> dict[str, Any]:
     published, low, high = map(_number, check.band)
     fields: dict[str, Any] = {
         "name": check.name,
@@ -52,6 +54,8 @@ def _check(check: NumberCheck) -> dict[str, Any]:
         "message": check.message,
         "grade": check.grade,
     }
+    if hint:
+        fields["hint"] = hint
     if check.number.digits:
         fields["digits"] = correct_digits(check)
     if check.number.exactly:

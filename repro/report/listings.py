@@ -16,7 +16,7 @@ def render_list(cases: Sequence[Case]) -> str:
     for case in cases:
         counts = str(sum(not n.is_mark for n in case.numbers)), str(len(case.invariants))
         rows.append((case.name, case.tier, *counts, str(case.place), " ".join(case.source.split())))
-    return _columns(rows)
+    return columns(rows)
 
 
 def render_calibration(found: "Calibration") -> str:
@@ -39,13 +39,14 @@ def render_calibration(found: "Calibration") -> str:
         enough = max(filter(None, needs)) if all(needs) else "no count is enough"
         lines += [
             f"the smallest shift of one result that it catches in {CAUGHT:.0%} of runs:",
-            _columns(rows),
+            columns(rows),
             f"replicates needed: {enough}",
         ]
     return "\n".join(lines)
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> str:
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    """Line up the cells of some rows."""
     cells = [list(map(inert, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

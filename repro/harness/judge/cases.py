@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 _MOST_ERRORS = 5
 
 
-def judge(case: Case, records: Sequence[Record]) -> Verdict:
+def judge(case: Case, records: Sequence[Record], *, with_hints: bool = True) -> Verdict:
     """Hold the records of a case's runs, one for each, to its checks."""
     pairs = list(zip(case.runs, records, strict=True))
     done = [(run, record) for run, record in pairs if not record.error]
     if len(done) < len(pairs):
         return _without_results(case, pairs, done)
     try:
-        return _judge_results(case, done)._replace(records=records)
+        return _judge_results(case, done, with_hints)._replace(records=records)
     except ResultError as error:
         return unjudged(case, Status.ERROR, str(error), records)
 
@@ -47,7 +47,7 @@ def _without_results(
     is_excused = case.tier != "public" and all(record.is_unavailable for _, record in failed)
     if is_excused and done:
         try:
-            partly = _judge_results(case, done)
+            partly = _judge_results(case, done, with_hints=False)
         except ResultError as error:
             return unjudged(case, Status.ERROR, str(error), records)
         if any(check.grade and check.status not in HELD for check in partly.numbers):
@@ -63,7 +63,9 @@ def _about(run: Combination, message: str) -> str:
     return f"{extend('the run', run.labels)}: {message}" if run.labels else message
 
 
-def _judge_results(case: Case, pairs: list[tuple[Combination, Record]]) -> Verdict:
+def _judge_results(
+    case: Case, pairs: list[tuple[Combination, Record]], with_hints: bool
+) -> Verdict:
     count = len(pairs[0][1].attempts)
     rows = [_joined(case, [(run, r.attempts[n]) for run, r in pairs]) for n in range(count)]
     if fault := _protocol_fault(case, rows):
@@ -74,7 +76,8 @@ def _judge_results(case: Case, pairs: list[tuple[Combination, Record]]) -> Verdi
 
         replicates = Replicates([row.values for row in rows])
     values = replicates.values if replicates else rows[0].values
-    finder = Finder(values, [output.name for output in case.run.outputs])
+    outputs = [output.name for output in case.run.outputs]
+    finder = Finder(values, outputs)
     numbers = [_check_number(number, values, finder) for number in case.numbers]
     invariants = [
         _check_invariant(each, values, finder, replicates, case) for each in case.invariants
@@ -83,7 +86,12 @@ def _judge_results(case: Case, pairs: list[tuple[Combination, Record]]) -> Verdi
         numbers = _as_random(case, numbers, invariants, replicates)
     statuses = {check.status for check in numbers} | {check.status for check in invariants}
     worst = (bad for bad in (Status.FAILED, Status.INCONCLUSIVE) if bad in statuses)
-    return Verdict(case, next(worst, Status.PASSED), numbers, invariants)
+    verdict = Verdict(case, next(worst, Status.PASSED), numbers, invariants)
+    if with_hints and Status.FAILED in statuses:
+        from repro.harness.judge.hints import find_hints
+
+        return verdict._replace(hints=find_hints(numbers, values, outputs))
+    return verdict
 
 
 def _joined(case: Case, attempts: list[tuple[Combination, Attempt]]) -> Results:

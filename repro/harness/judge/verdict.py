@@ -79,6 +79,14 @@ class InvariantCheck(NamedTuple):
     """The results that it is about."""
 
 
+class Hint(NamedTuple):
+    """A likely cause of some misses. It never changes a status."""
+
+    text: str
+    names: frozenset[str]
+    """The numbers that it explains, as the spec names them."""
+
+
 class Standing(NamedTuple):
     """What the lock says of a case."""
 
@@ -100,6 +108,7 @@ class Verdict(NamedTuple):
     records: Sequence[Record] = ()
     """One for each of the case's runs."""
     standing: Standing = Standing()
+    hints: Sequence[Hint] = ()
 
     @property
     def is_red(self) -> bool:

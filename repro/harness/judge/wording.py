@@ -14,6 +14,7 @@ def explain(verdict: Verdict) -> list[str]:
     if not lines:
         lines += _missed_numbers(verdict)
         lines += [describe_invariant(c) for c in verdict.invariants if c.status not in HELD]
+        lines += [f"hint: {hint.text}" for hint in verdict.hints]
     lines += [*verdict.standing.blocks, *verdict.standing.notes, f"source: {verdict.case.source}"]
     return lines + ([f"spec: {verdict.case.place}"] if verdict.case.place.file else [])
 

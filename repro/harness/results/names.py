@@ -45,6 +45,9 @@ class Name(NamedTuple):
         head, bracket, rest = text.partition("[")
         if not bracket or not head or text[-1] != "]":
             return cls((text,))
+        inner = rest[:-1].split("][")
+        if rest.count("[") + 1 == len(inner) == rest.count("]"):  # No label holds a bracket.
+            return cls((head, *inner))
         labels, depth, start = [head], 1, 0
         for found in re.finditer(r"[\[\]]", rest):
             depth += 1 if found[0] == "[" else -1

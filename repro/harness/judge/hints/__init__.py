@@ -1,0 +1,101 @@
+"""Look for a simple cause behind a case's misses, with no rerun. It never changes a verdict.
+
+`arithmetic`, `digits` and `labels` propose causes, and `evidence` weighs them on a sample of the
+misses. One that luck would rarely give is then tried on all of them.
+"""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+
+from repro.harness.judge.hints import arithmetic, digits, labels
+from repro.harness.judge.hints.cells import Cell, Sheet
+from repro.harness.judge.hints.evidence import (
+    EVERYWHERE,
+    Cause,
+    Finding,
+    Sample,
+    Wording,
+    groups_of,
+)
+from repro.harness.judge.verdict import Hint, NumberCheck, Status
+from repro.harness.results.values import Value
+
+_SAMPLE = 120
+"""How many misses, and how many reproduced numbers, are weighed at a time."""
+_MOST_HINTS = 20
+_MOST_WORDED = 500
+_MISTYPED = Wording(
+    "two digits are swapped, and the rest of the table reproduces: it may be a typo"
+)
+
+
+def find_hints(
+    checks: Sequence[NumberCheck], values: Mapping[str, Value], outputs: Sequence[str] = ()
+) -> list[Hint]:
+    """Return a hint for each cause, the best attested first. A miss has at most one.
+
+    `values` has all of the run's results, and `outputs` the names of the case's outputs.
+    """
+    sheet = Sheet(checks, values, outputs)
+    left = [check for check in checks if check.status is Status.FAILED]
+    held = _sample(sheet, [check for check in checks if check.status is Status.PASSED])
+    total = len(left)
+    found: dict[Wording, list[Cell]] = {}
+    for _ in range(_MOST_HINTS):
+        misses = _sample(sheet, left)
+        if not misses or not (best := _best_cause(Sample(sheet, misses, held))):
+            break
+        cells, left = _split(sheet, left, *best)
+        found.setdefault(best[0].wording(cells[:_MOST_WORDED]), []).extend(cells)
+    if len(left) <= _SAMPLE and (slips := digits.mistyped(sheet, _sample(sheet, left))):
+        found[_MISTYPED] = slips
+    return [_hint(wording, cells, total) for wording, cells in found.items()]
+
+
+def _sample(sheet: Sheet, checks: Sequence[NumberCheck]) -> list[Cell]:
+    """Draw at random, since every tenth cell may be one column, and the same way each time."""
+    if len(checks) > _SAMPLE:
+        checks = [checks[at] for at in sorted(random.Random(0).sample(range(len(checks)), _SAMPLE))]
+    return [cell for check in checks if (cell := sheet.cell(check))]
+
+
+def _best_cause(sample: Sample) -> tuple[Cause, Finding] | None:
+    """Labels take longest to search, so they are left alone if arithmetic explains every miss."""
+    sheet, misses = sample.sheet, sample.misses
+    best = _strongest(sample, [*arithmetic.causes(sheet, misses), digits.TRUNCATION])
+    if best and all(map(best[0].chance, misses)):
+        return best
+    return _strongest(sample, [*(best[:1] if best else ()), *labels.causes(sheet, misses)])
+
+
+def _strongest(sample: Sample, causes: Iterable[Cause]) -> tuple[Cause, Finding] | None:
+    weighed = [(cause, found) for cause in causes if (found := sample.weigh(cause))]
+    return max(weighed, key=lambda pair: pair[1].strength, default=None)
+
+
+def _split(
+    sheet: Sheet, misses: Sequence[NumberCheck], cause: Cause, finding: Finding
+) -> tuple[list[Cell], list[NumberCheck]]:
+    """Return the misses that a cause explains, and the rest."""
+
+    def is_in_scope(name: str) -> bool:
+        groups = finding.groups
+        return EVERYWHERE in groups or not groups.isdisjoint(groups_of(sheet.key(name)))
+
+    explained, rest = [], []
+    for check in misses:
+        if (cell := sheet.cell(check)) and cause.chance(cell) and is_in_scope(check.name):
+            explained.append(cell)
+        else:
+            rest.append(check)
+    return explained, rest
+
+
+def _hint(wording: Wording, cells: Sequence[Cell], total: int) -> Hint:
+    first = cells[0].check.name
+    which = first if len(cells) == 1 else f"such as {first}"
+    share = f"{len(cells):,} of {total:,} misses, " if total > 1 else ""
+    text = f"{wording.cause} ({share}{which})"
+    if wording.key and any(cell.check.number.pasted for cell in cells):
+        text += f"; if that is meant, give the table `{wording.key}`"
+    return Hint(text, frozenset([cell.check.number.name for cell in cells]))

@@ -1,0 +1,111 @@
+"""Weigh a cause: would noise often fit it this well?
+
+Each number that a cause explains has a chance of fitting by luck, and the chances multiply. The
+product is then raised by all the ways there were to be lucky: the cause's rivals, the rows and
+columns that were looked at, and the choice of the numbers that fit among those that do not.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from repro.harness.judge.hints.cells import Cell, Key, Sheet
+
+LUCK = 0.01
+"""A cause is named if that product is under this."""
+EVERYWHERE = "everywhere"
+
+_ERROR_WORD = re.compile(
+    r"(?:^|[\W_]+)(?:b?se|s\.e\.?|(?:std?|standard)?[\W_]*err(?:or)?s?"
+    r"|[tz][\W_]*(?:stat(?:istic)?|val(?:ue)?|ratio)?s?)(?:[\W_]+|$)",
+    re.IGNORECASE,
+)
+
+
+class Wording(NamedTuple):
+    """What went wrong, and the key of a pasted table that would put it right."""
+
+    cause: str
+    key: str = ""
+
+
+class Cause(NamedTuple):
+    """One way in which results may differ from the published numbers."""
+
+    chance: Callable[[Cell], float | None]
+    """None if it does not give the cell's published number, and else the chance of that by luck."""
+    rivals: float
+    """How many causes are as plausible as this one."""
+    wording: Callable[[Sequence[Cell]], Wording]
+    """Takes some of the misses that it explains."""
+    is_slight: bool = False
+    """A slight cause leaves some numbers reproduced, and those must fit it too."""
+
+
+class Finding(NamedTuple):
+    """The groups of cells in which a cause holds, and the logarithm of the odds on it."""
+
+    strength: float
+    groups: set[Hashable]
+
+
+class Sample:
+    """Some of a case's cells, in groups that may share a cause: rows, columns and tables."""
+
+    def __init__(self, sheet: Sheet, misses: Sequence[Cell], held: Sequence[Cell]) -> None:
+        self.sheet, self.misses = sheet, misses
+        self._cells = [*misses, *held]
+        members: dict[Hashable, list[int]] = defaultdict(list)
+        for position, cell in enumerate(self._cells):
+            for group in groups_of(sheet.key(cell.check.name)):
+                members[group].append(position)
+        self._groups = {group: at for group, at in members.items() if at[0] < len(misses)}
+
+    def weigh(self, cause: Cause) -> Finding | None:
+        """Return where a cause holds, or None if luck explains it as well."""
+        count = len(self._cells if cause.is_slight else self.misses)
+        chances = {
+            position: chance
+            for position, cell in enumerate(self._cells[:count])
+            if (chance := cause.chance(cell)) is not None
+        }
+        needed = math.log(cause.rivals / LUCK)
+        if -sum(map(math.log, chances.values())) < needed:
+            return None
+        groups = {
+            group: tuple(at for at in positions if at < count)
+            for group, positions in self._groups.items()
+        }
+        searched = math.log(len(set(groups.values())))
+        surprises = {}
+        for group, positions in groups.items():
+            fits = [at for at in positions if at in chances]
+            if fits and fits[0] < len(self.misses):
+                surprise = self._surprise(fits, len(positions), chances)
+                surprises[group] = surprise - needed - (0 if group == EVERYWHERE else searched)
+        found = {group for group, surprise in surprises.items() if surprise > 0}
+        return Finding(max(surprises.values()), found) if found else None
+
+    def _surprise(self, fits: list[int], among: int, chances: dict[int, float]) -> float:
+        """A pair of numbers that stands in the table twice is evidence once."""
+        distinct = {(self._cells[at].published, self._cells[at].computed): at for at in fits}
+        choices = 1 if len(fits) == among else 2 * math.comb(among, len(fits))
+        return -sum(math.log(chances[at]) for at in distinct.values()) - math.log(choices)
+
+
+def groups_of(key: Key) -> list[Hashable]:
+    """List a cell's groups: that of each label, of each start of its name, and of errors."""
+    groups: list[Hashable] = [EVERYWHERE, *enumerate(key)]
+    groups += [key[:count] for count in range(2, len(key))]
+    if any(without_error_word(label) != label for label in key):
+        groups += ["errors", ("errors", *key[1:-1]), ("errors of the table", *key[1:-2])]
+    return groups
+
+
+@lru_cache(maxsize=4096)
+def without_error_word(label: str) -> str:
+    """Drop the word that marks a standard error or a t statistic: `se_beta` gives `beta`."""
+    return _ERROR_WORD.sub("", label, count=1) if len(label) < 200 else label
