@@ -40,12 +40,12 @@ def read_grids(path: Path) -> list[Grid]:
     return grids
 
 
-def body_blocks(path: Path) -> Iterator[Any]:
-    """The document's paragraphs and tables, in order."""
+def body_blocks(path: Path, part: str = "word/document.xml") -> Iterator[Any]:
+    """The paragraphs and tables of the document, or of another part such as its footnotes."""
     parser = lxml.etree.XMLParser(resolve_entities=False)
     try:
         with open_archive(path) as archive:
-            document = lxml.etree.fromstring(archive.read("word/document.xml"), parser)
+            document = lxml.etree.fromstring(archive.read(part), parser)
     except (zipfile.BadZipFile, zlib.error, KeyError, lxml.etree.LxmlError) as error:
         raise ReadError(f"this is not a whole docx document ({error})") from None
     for block in document.iter(f"{_W}p", f"{_W}tbl"):

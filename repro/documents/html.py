@@ -18,7 +18,7 @@ _UNSEEN = {"script", "style", "annotation", "annotation-xml"}
 
 def html_grids(source: str, first_line: int = 1) -> list[Grid]:
     """A table that only lays out other tables gives way to them."""
-    page = _parse(source)
+    page = parse(source)
     tables = [table for table in page.iter("table") if not _holds_tables(table)]
     inner = {each for table in tables for each in table.iterdescendants("table")}
     return [_grid(table, first_line - 1) for table in tables if table not in inner]
@@ -26,10 +26,10 @@ def html_grids(source: str, first_line: int = 1) -> list[Grid]:
 
 def html_text(source: str) -> str:
     """What a piece of HTML shows."""
-    return _text(_parse(f"<div>{source}</div>"))
+    return _text(parse(f"<div>{source}</div>"))
 
 
-def _parse(source: str) -> Any:
+def parse(source: str) -> Any:
     source = re.sub(r"<(?![A-Za-z/!?])", "&lt;", source)  # As in stargazer's `p<0.1`.
     parser = lxml.html.HTMLParser(encoding="utf-8")
     try:

@@ -35,9 +35,14 @@ class Manuscript:
     """What the document's body includes but is not there."""
 
 
-def read_manuscript(path: Path, without: Collection[Path] = ()) -> Manuscript:
-    """Read a manuscript. The files in `without`, which are resolved paths, count as empty."""
-    return _read(path, _Includer(path.resolve(), without))
+def read_manuscript(
+    path: Path, without: Collection[Path] = (), *, on_one_line: bool = False
+) -> Manuscript:
+    """Read a manuscript. The files in `without`, which are resolved paths, count as empty.
+
+    With `on_one_line`, each included file takes one line, so the main file's lines stay in place.
+    """
+    return _read(path, _Includer(path.resolve(), without, on_one_line))
 
 
 def read_grids(path: Path) -> list[Grid]:

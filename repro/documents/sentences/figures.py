@@ -1,0 +1,142 @@
+"""The numbers in running text, each read whole: its sign, its separators and its unit."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789−+")
+_INVISIBLE = re.compile("[\0-\x08\xad\u200b-\u200f\u2060-\u2064\ufeff]")
+_SIGNS = str.maketrans("‐‑‒﹣－⩽⩾∕", "--–−−≤≥/")
+_NUMBER = re.compile(
+    r"(?P<digits>(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?![\d]|[.,]\d)"
+    r"|(?:(?<![\w.)\]%])\.|)\d+(?:[.,]\d+|(?<=\d)·(?!10\^)\d+)*)"
+    r"(?:(?:[eE]|\ ?[×x·⋅*]\ ?10\^\{\ ?(?=[-+−–]?\ ?\d{1,3}\}))"
+    r"(?P<exponent>[-+−–]\ ?\d{1,3}|\d{1,3})(?!\d)\}?"
+    r"|\^\{\ ?(?P<power>[-+−–]?\ ?\d{1,3})\})?",
+    re.ASCII,
+)
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP)"
+_MINUS = re.compile(
+    rf"(?:(?<![\w)\]%}}'’”×°–-])[-–]|(?<![\d%)])(?<![\d%)] )− ?|(?<=[\d%)] )−|(?<=[\d%][-–])[-–])"
+    rf"(?:{_CURRENCY} ?)?$"
+)
+_BOUND = re.compile(rf"(?:(?<![-=<>])[<>]=?|[≤≥]) ?\+?(?:{_CURRENCY} ?)?$")
+_UNIT = re.compile(
+    r"\**(?:[ -]?(?P<percent>%|per ?cent(?:age[ -]points?)?\b|pct\b|pp\b|p\.p\.)"
+    r"|[ -](?P<word>thousand|million|billion|trillion)s?\b)",
+    re.IGNORECASE,
+)
+_POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_RANGE = re.compile(rf" ?(?:[-–±/]|to|and|or|vs\.?) ?\+?{_CURRENCY}?")
+_GROUPED = {
+    "point": re.compile(r"(\d*|[1-9]\d{0,2}(,\d\d\d?)*,\d{3})(\.\d+)?"),
+    "comma": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
+}
+YEAR = re.compile(r"1[6-9]\d\d|20\d\d|2100")
+_LONGEST = 100
+
+
+class Figure(NamedTuple):
+    """One number, as the text prints it."""
+
+    start: int
+    unit: int
+    end: int
+    """Its places in the text: of its sign, of what follows its digits, and of its unit's end."""
+    digits: str
+    """With its separators, and with no sign."""
+    is_negative: bool = False
+    exponent: int = 0
+    """Of scientific notation."""
+    bound: str = ""
+    """`<` or `>` where the text gives only a bound."""
+    is_percent: bool = False
+    magnitude: int = 0
+    """6 where `million` follows it."""
+    is_part: bool = False
+    """Whether it is the base of a power, and so not the whole of a number."""
+
+    def readings(self) -> dict[str, str]:
+        """Return it as plain decimal text, by each decimal mark that it can be read with."""
+        if self.is_part or len(self.digits) > _LONGEST:
+            return {}
+        digits = re.sub("[ '’]", "", self.digits).replace("·", ".")
+        plain = {
+            "point": digits.replace(",", ""),
+            "comma": digits.replace(".", "").replace(",", "."),
+        }
+        sign = "-" if self.is_negative else ""
+        exponent = f"e{self.exponent}" if self.exponent else ""
+        return {
+            mark: f"{sign}{plain[mark]}{exponent}"
+            for mark, grouped in _GROUPED.items()
+            if grouped.fullmatch(digits)
+        }
+
+
+def tidy(text: str) -> str:
+    """Put text on one line, with one spelling for ligatures, spaces, superscripts and signs."""
+    if not text.isascii():
+        text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}", text)
+        text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞₀-₉])", "_", text)
+        text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).replace("⁄", "/")
+    text = re.sub(r"(?<=\w[-–])\n\s*|(?<=\s-)\n(?=\d)", "", _INVISIBLE.sub("", text))
+    text = re.sub(r"\^([-−]?\d+)", r"^{\1}", re.sub(r"\+/?[-−]", "±", text))
+    return " ".join(text.split())
+
+
+def find_figures(text: str) -> list[Figure]:
+    """List the numbers of tidy text in order. Those in a range share its unit: `10 to 20%`."""
+    figures = [figure for found in _NUMBER.finditer(text) for figure in _figures(text, found)]
+    for index in range(len(figures) - 2, -1, -1):
+        first, second = figures[index : index + 2]
+        has_unit = first.is_percent or first.magnitude
+        if has_unit or YEAR.fullmatch(first.digits):
+            continue
+        if _RANGE.fullmatch(text, first.end, second.start):
+            figures[index] = first._replace(
+                is_percent=second.is_percent, magnitude=second.magnitude
+            )
+    return figures
+
+
+def usual_decimal_mark(figures: list[Figure]) -> str:
+    """Return `comma` if more numbers can only be read with a decimal comma than with a point."""
+    only = [tuple(figure.readings()) for figure in figures if not figure.digits.isdecimal()]
+    return "comma" if only.count(("comma",)) > only.count(("point",)) else "point"
+
+
+def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
+    """A run of digits is one number, unless it is a list with no spaces: `[0.1,0.3]`, `(1,2)`."""
+    start, digits = found.start(), found["digits"]
+    in_brackets = text[max(start - 1, 0) : start] in ("[", "{") or digits.count(",") > 1
+    is_list = "," in digits and not _GROUPED["point"].fullmatch(digits)
+    if is_list and (in_brackets or ("." in digits and not _GROUPED["comma"].fullmatch(digits))):
+        *firsts, digits = digits.split(",")
+        for each in firsts:
+            yield _with_sign(text, Figure(start, start + len(each), start + len(each), each))
+            start += len(each) + 1
+    end = found.end()
+    figure = Figure(start, end, end, digits, exponent=_whole(found["exponent"] or "0"))
+    if found["power"] and digits == "10":
+        figure = figure._replace(digits="1", exponent=_whole(found["power"]))
+    elif found["power"] and digits.isdecimal() and not YEAR.fullmatch(digits):
+        figure = figure._replace(is_part=True)
+    if unit := _UNIT.match(text, figure.end):
+        magnitude = _POWERS.get((unit["word"] or "").lower(), 0)
+        figure = figure._replace(end=unit.end(), is_percent=not magnitude, magnitude=magnitude)
+    yield _with_sign(text, figure)
+
+
+def _with_sign(text: str, figure: Figure) -> Figure:
+    """A hyphen or a dash that is joined to what stands before it is no minus: `10–20`, `top-5`."""
+    if minus := _MINUS.search(text, max(figure.start - 7, 0), figure.start):
+        figure = figure._replace(start=minus.start(), is_negative=True)
+    if bound := _BOUND.search(text, max(figure.start - 8, 0), figure.start):
+        return figure._replace(bound="<" if bound[0][0] in "<≤" else ">")
+    return figure
+
+
+def _whole(text: str) -> int:
+    return int(re.sub("[−–]", "-", text).replace(" ", ""))

@@ -1,0 +1,181 @@
+"""Find a quoted passage in a manuscript, whatever its line breaks, punctuation and markup.
+
+Both are reduced to a skeleton: their letters in lower case, their comparison signs, and their
+numbers, each whole and between two marks. A placeholder stands for exactly one of those numbers.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from repro.documents.sentences.figures import Figure, find_figures, tidy
+from repro.documents.sentences.prose import BARRIER, Prose
+from repro.documents.sentences.reading import without_markup
+from repro.documents.sentences.statements import points_elsewhere
+from repro.readers.text import ReadError
+
+MAX_PASSAGE = 5_000
+
+_OPEN, _CLOSE = "\x01", "\x02"
+_HOLE = "\ue001"
+"""Stands for a placeholder while a passage's markup is taken off."""
+_ANY_NUMBER = f"({_OPEN}[^{_CLOSE}]*{_CLOSE})"
+_PLACEHOLDER = re.compile(
+    r"(?P<command>\\(?!(?:approx|simeq|sim|pm|times|[lg]eq?|neq?|to|pounds|euro)\{)[A-Za-z]+|[\^_])"
+    r"\{(?=[^{])|\{(?P<name>[^{}\\]*[^\W_][^{}\\]*)\}"
+)
+_WORD = re.compile(rf"[^\W\d_]+|[<>]=|[<>=≤≥±{BARRIER}{_HOLE}]")
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?”’\"%]))\^\{[^{}]{1,12}\}")
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"\d[/:_]$|\^\{$"), re.compile(r"[/:_]\d")
+_CONTEXT = 60
+
+
+class Found(NamedTuple):
+    """A passage, as the manuscript has it."""
+
+    start: int
+    end: int
+    """Its place in the manuscript's text."""
+    figures: tuple[Figure, ...]
+    """The number that stands at each placeholder."""
+
+
+class _Token(NamedTuple):
+    start: int
+    end: int
+    key: str
+    figure: Figure | None = None
+
+
+def placeholders(passage: str) -> list[str]:
+    r"""List what stands in each `{...}` of a passage, leaving out LaTeX's own, as in `\emph{x}`."""
+    return [found["name"].strip() for found in _PLACEHOLDER.finditer(passage) if found["name"]]
+
+
+class Searcher:
+    """Finds passages in one manuscript."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        self._tokens = _tokens(prose.text, prose.figures)
+        self._skeleton = "".join(token.key for token in self._tokens)
+        self._edges = [0, *accumulate(len(token.key) for token in self._tokens)]
+
+    def find(self, passage: str) -> Found:
+        """Return the one place where a passage stands. Raises `ReadError` for none or several."""
+        pieces = _pieces(passage, self.prose.files[0])
+        matches = self._matches(pieces)
+        first, second = next(matches, None), next(matches, None)
+        if first is None:
+            raise ReadError(f"the passage is not there{self._nearest(pieces)}")
+        if second:
+            places = " and ".join(self.prose.where(each.start) for each in (first, second))
+            raise ReadError(
+                f"the passage is there twice or more, at {places}; quote more of its words"
+            )
+        return first
+
+    def _matches(self, pieces: Sequence[str]) -> Iterator[Found]:
+        pattern, at = re.compile("".join(pieces)), 0
+        while match := pattern.search(self._skeleton, at):
+            first, last = (bisect_left(self._edges, edge) for edge in match.span())
+            at = match.start() + 1
+            if (self._edges[first], self._edges[last]) != match.span():
+                continue  # It starts or ends inside a word.
+            groups = range(1, pattern.groups + 1)
+            taken = [self._tokens[bisect_left(self._edges, match.start(n))] for n in groups]
+            tokens = self._tokens[first:last]
+            if not self._splits_a_number(tokens, taken):
+                at = max(at, match.start(1) + 1) if taken else at
+                figures = tuple(token.figure for token in taken if token.figure)
+                yield Found(tokens[0].start, tokens[-1].end, figures)
+
+    def _splits_a_number(self, tokens: Sequence[_Token], taken: Sequence[_Token]) -> bool:
+        """Say whether a placeholder at one end takes half of `1/3`, `12:30` or `e^{2}`."""
+        text, first, last = self.prose.text, tokens[0], tokens[-1]
+        is_cut_before = _JOINED_BEFORE.search(text, max(first.start - 2, 0), first.start)
+        is_cut_after = _JOINED_AFTER.match(text, last.end)
+        return bool((first in taken and is_cut_before) or (last in taken and is_cut_after))
+
+    def _nearest(self, pieces: Sequence[str]) -> str:
+        """Show the text around the longest start or end of the passage that is there."""
+        best: re.Match[str] | None = None
+        for part in (lambda count: pieces[:count], lambda count: pieces[len(pieces) - count :]):
+            counts = range(1, len(pieces) + 1)
+            there = bisect_left(counts, True, key=lambda n: not self._search(part(n)))  # noqa: B023
+            match = self._search(part(there)) if there > 1 else None
+            if match and (best is None or len(match[0]) > len(best[0])):
+                best = match
+        missing = f"; {self.prose.missing[0]} is included but missing" if self.prose.missing else ""
+        if best is None or len(best[0]) < 10:
+            return missing
+        start = self._tokens[bisect_right(self._edges, best.start()) - 1].start
+        end = self._tokens[bisect_left(self._edges, best.end()) - 1].end
+        words = self.prose.text[max(start - _CONTEXT, 0) : end + _CONTEXT].split()
+        shown = " ".join(words[1 if start > _CONTEXT else 0 :])
+        return f'; the nearest text, at {self.prose.where(start)}, is "{shown}"{missing}'
+
+    def _search(self, pieces: Sequence[str]) -> re.Match[str] | None:
+        return re.search("".join(pieces), self._skeleton)
+
+
+def _pieces(passage: str, path: Path) -> list[str]:
+    r"""Turn a passage into patterns over a skeleton, one for each word, number and placeholder.
+
+    The number of a cross-reference or a citation may be absent, since LaTeX has `\ref` there.
+    """
+    if len(passage) > MAX_PASSAGE:
+        raise ReadError(f"a passage may have {MAX_PASSAGE:,} characters at most")
+    holed = _PLACEHOLDER.sub(lambda found: f" {_HOLE} " if found["name"] else found[0], passage)
+    text = tidy(without_markup(holed, path))
+    if text.count(_HOLE) != len(placeholders(passage)):
+        raise ReadError("a placeholder stands in markup that prints nothing")
+    pieces = []
+    for token in _tokens(text, find_figures(text)):
+        if token.key == _HOLE:
+            pieces.append(_ANY_NUMBER)
+        elif token.figure and points_elsewhere(text, token.figure):
+            pieces.append(f"(?:{re.escape(token.key)})?+")
+        else:
+            pieces.append(re.escape(token.key))
+    if not re.search(r"[^\W\d_]", text):
+        raise ReadError("quote some of the words around the number too")
+    return pieces
+
+
+def _tokens(text: str, figures: Sequence[Figure]) -> list[_Token]:
+    """List the words and the numbers in order. The marks of footnotes are neither."""
+    text = _FOOTNOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
+    tokens, at = [], 0
+    for figure in figures:
+        if text[figure.start] != " ":
+            tokens += _words(text, at, figure.start)
+            sign = "-" if figure.is_negative else ""
+            digits = re.sub(r"[ '’]|,(?=\d{3}(?!\d))", "", figure.digits)
+            key = f"{_OPEN}{sign}{digits}^{figure.exponent}{_CLOSE}"
+            tokens.append(_Token(figure.start, figure.end, key, figure))
+            at = figure.unit
+    return tokens + _words(text, at, len(text))
+
+
+def _words(text: str, start: int, end: int) -> list[_Token]:
+    return [_Token(*word.span(), _folded(word[0])) for word in _WORD.finditer(text, start, end)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _folded(word: str) -> str:
+    """Drop case and accents. A Greek letter is its name, as it is in LaTeX."""
+    if word.isascii():
+        return {"<=": "≤", ">=": "≥"}.get(word, word.lower())
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(_spelt(each) for each in letters if not unicodedata.combining(each))
+
+
+def _spelt(letter: str) -> str:
+    name = unicodedata.name(letter, "")
+    return name.split()[-1].lower().replace("lamda", "lambda") if "GREEK" in name else letter

@@ -1,0 +1,112 @@
+"""The sentences of a manuscript that state figures.
+
+Years, citations, cross-references, the digits in names, the levels of tests, equations and the
+bibliography state none.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from repro.documents.sentences.figures import YEAR, Figure
+from repro.documents.sentences.prose import BARRIER, Kind, Prose
+
+_PART = (
+    r"tables?|tab\.|figures?|figs?\.?|sections?|secs?\.|subsections?|chapters?|ch\.|appendix"
+    r"|appendices|app\.|equations?|eqs?\.?|eqn\.?|columns?|cols?\.|rows?|panels?|lines?|pages?"
+    r"|pp?\.|footnotes?|notes?|theorems?|lemmas?|propositions?|corollary|definitions?|remarks?"
+    r"|assumptions?|hypothes[ie]s|algorithms?|steps?|models?|specifications?|specs?\.?|exhibits?"
+    r"|examples?|experiments?|study|studies|parts?|phases?|stages?|waves?|listings?|refs?\.|no\."
+    r"|vol\.|version|python|stata|§+"
+)
+_LABEL = r"\(?(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,2})*[a-z]?\)?"
+_AND = r"(?: ?[-–,&] ?|,? (?:and|or|to|through) )"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b\.?"
+_CROSS_REFERENCE = re.compile(
+    rf"(?<!\w)(?:(?i:{_PART}) ?|(?<=\?\?))(?:(?<=[s§?] )(?:{_LABEL}{_AND}){{1,9}}|"
+    rf"(?:{_LABEL}[-–]|\(\d+\){_AND}){{0,9}})(?:\(?[A-Z]{{1,2}}[.-]?|\()?$"
+)
+_BRACKETED = re.compile(r"\[[1-9]\d{0,2}(?: ?[-–,;] ?[1-9]\d{0,2}){0,30}(?:, [^][]{1,20})?\]")
+_NO_FIGURES = re.compile(
+    r"(?:https?://|www\.|doi:|arXiv:) ?\S+|(?<!\S)\S{1,64}@\S+|\b10\.\d{4,9}/\S+"
+    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?![.,]\d| ?%)|\b\d\d?(?:st|nd|rd|th)? {_MONTH}"
+    r"|\b\d{4}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{2,4}\b(?!%)|\b\d\d?:\d\d\b"
+    r"|\b(?:1[6-9]|20)\d\d(?:[-–/:]\d\d?\b(?![.,]\d| ?%)|, \d{1,4}(?:[-–]\d+)?\))"
+    r"|\^\{[^{}]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])"
+    r"|\b\d+(?:st|nd|rd|th)\b|\b[23]D\b|\b2SLS\b"
+    r"|[*†]+ ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)"
+    r"|\b(?:(?:10|5|1|0\.1) ?%?(?:/|,? and |,? or |, )){0,3}(?:10|5|1|0\.1)[ -]?(?:%|percent)"
+    r"(?: significance)? levels?"
+)
+_IN_A_NAME = re.compile(r"(?:[^\W\d]|[^\W\d][-_]|[A-Z]\.)$")
+_COUNTED = re.compile(r" (?:observations|obs\b|participants|respondents|subjects|samples|patients)")
+_SENTENCE_END = re.compile(
+    rf"[\n{BARRIER}]|(?<!\bal)(?<!\b[A-Zp])(?<!\b[ei]\.[ge])(?<!\b(?:vs|Eq|cf|pp|No|Dr))"
+    r"(?<!\b(?:Fig|Tab|Sec|Col))[.!?](?<!\?\?)[)”’\"]?(?= [A-Z“\"(\[?])"
+)
+_BIBLIOGRAPHY = re.compile(
+    r"(?:[\dA-Z]{1,4}\.? )?(?:References|REFERENCES|Bibliography|BIBLIOGRAPHY|Works [Cc]ited"
+    r"|Literature [Cc]ited)(?:$| (?=[\[A-Z]))"
+)
+_AFTER_BIBLIOGRAPHY = re.compile(r"(?i:(?:online |web )?(?:appendi|supplement))")
+_REACH = 80
+
+
+class Statement(NamedTuple):
+    """A sentence, and the figures that it states."""
+
+    start: int
+    end: int
+    figures: tuple[Figure, ...]
+
+
+def statements(prose: Prose) -> list[Statement]:
+    """List the sentences that state a figure, in the order of `prose.text`."""
+    text = prose.text
+    edges = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    left_out = bytearray(len(text))
+    for start, end in [*_unread(prose), *(found.span() for found in _NO_FIGURES.finditer(text))]:
+        left_out[start:end] = b"\1" * (end - start)
+    figures = [f for f in prose.figures if not left_out[f.start] and _is_stated(text, f)]
+    return [
+        Statement(edges[number - 1], edges[number], tuple(own))
+        for number, own in groupby(figures, lambda figure: bisect_right(edges, figure.start))
+    ]
+
+
+def points_elsewhere(text: str, figure: Figure) -> bool:
+    """Say whether a number is that of a cross-reference (`Table 2`) or a citation (`[12]`)."""
+    if figure.end > figure.unit or not re.fullmatch(r"\d{1,4}(\.[1-9]\d?)*", figure.digits):
+        return False
+    near = max(figure.start - _REACH, 0)
+    if _CROSS_REFERENCE.search(text, near, figure.start):
+        return True
+    opening = text.rfind("[", near, figure.start)
+    citation = _BRACKETED.match(text, opening) if opening >= 0 else None
+    return bool(citation and citation.end() > figure.start)
+
+
+def _is_stated(text: str, figure: Figure) -> bool:
+    before = text[max(figure.start - 3, 0) : figure.start]
+    has_unit = figure.end > figure.unit
+    if _IN_A_NAME.search(before) and not has_unit:
+        return False
+    if YEAR.fullmatch(figure.digits) and not (has_unit or figure.is_negative):
+        return bool(re.search("[$€£=] ?$", before) or _COUNTED.match(text, figure.end))
+    return bool(figure.readings()) and not points_elsewhere(text, figure)
+
+
+def _unread(prose: Prose) -> Iterator[tuple[int, int]]:
+    """Yield the places of the headings, the equations and the bibliography."""
+    in_bibliography = False
+    for index, paragraph in enumerate(prose.paragraphs):
+        if paragraph.kind is not Kind.ASIDE and _BIBLIOGRAPHY.match(paragraph.text):
+            in_bibliography = True
+        elif paragraph.kind in (Kind.HEADING, Kind.ASIDE) or _AFTER_BIBLIOGRAPHY.match(
+            paragraph.text
+        ):
+            in_bibliography = False
+        if in_bibliography or paragraph.kind in (Kind.HEADING, Kind.EQUATION):
+            yield prose.starts[index], prose.starts[index + 1]
