@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from repro.harness.judge.verdict import HELD, NumberCheck, Verdict, tally
-from repro.harness.judge.wording import band_text, computed_text, digits_text, rounded
+from repro.harness.judge.wording import band_text, computed_text, digits_text, quote_text, rounded
 from repro.report.summary import GRADE_WORDS, Report, label, origin, rerun_notes
 from repro.report.tables import draw
 from repro.report.text import inert
@@ -34,7 +34,7 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
     )
     helpers = label, origin, rerun_notes, tally, marks, misses_and_held, by_name, draw
-    wording = band_text, computed_text, digits_text, rounded
+    wording = band_text, computed_text, digits_text, quote_text, rounded
     return environment.get_template("page.html").render(
         {helper.__name__: helper for helper in (*helpers, *wording)},
         report=report,

@@ -58,6 +58,8 @@ def _check(check: NumberCheck, hint: str | None) -> dict[str, Any]:
         fields["hint"] = hint
     if check.number.digits:
         fields["digits"] = correct_digits(check)
+    if quote := check.number.quote:
+        fields["quote"] = {"file": quote.file, "where": quote.where, "text": quote.words}
     if check.number.exactly:
         fields["is"] = check.number.exactly.text
     if check.spread:

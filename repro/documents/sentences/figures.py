@@ -24,10 +24,12 @@ _MINUS = re.compile(
 _BOUND = re.compile(rf"(?:(?<![-=<>])[<>]=?|[≤≥]) ?\+?(?:{_CURRENCY} ?)?$")
 _UNIT = re.compile(
     r"\**(?:[ -]?(?P<percent>%|per ?cent(?:age[ -]points?)?\b|pct\b|pp\b|p\.p\.)"
-    r"|[ -](?P<word>thousand|million|billion|trillion)s?\b)",
+    r"|[ -](?P<word>thousand|million|billion|trillion|mn|bn)s?\b"
+    r"|(?-i:(?P<letter>[kKMBGT]|[mb]n))\b)",
     re.IGNORECASE,
 )
 _POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_POWERS |= {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "g": 9, "t": 12}
 _RANGE = re.compile(rf" ?(?:[-–±/]|to|and|or|vs\.?) ?\+?{_CURRENCY}?")
 _GROUPED = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(,\d\d\d?)*,\d{3})(\.\d+)?"),
@@ -56,6 +58,11 @@ class Figure(NamedTuple):
     """6 where `million` follows it."""
     is_part: bool = False
     """Whether it is the base of a power, and so not the whole of a number."""
+
+    @property
+    def has_unit(self) -> bool:
+        """Whether it has a unit of its own, as the start of `10 to 20%` has not."""
+        return self.end > self.unit
 
     def readings(self) -> dict[str, str]:
         """Return it as plain decimal text, by each decimal mark that it can be read with."""
@@ -91,8 +98,7 @@ def find_figures(text: str) -> list[Figure]:
     figures = [figure for found in _NUMBER.finditer(text) for figure in _figures(text, found)]
     for index in range(len(figures) - 2, -1, -1):
         first, second = figures[index : index + 2]
-        has_unit = first.is_percent or first.magnitude
-        if has_unit or YEAR.fullmatch(first.digits):
+        if first.has_unit or YEAR.fullmatch(first.digits):
             continue
         if _RANGE.fullmatch(text, first.end, second.start):
             figures[index] = first._replace(
@@ -108,11 +114,9 @@ def usual_decimal_mark(figures: list[Figure]) -> str:
 
 
 def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
-    """A run of digits is one number, unless it is a list with no spaces: `[0.1,0.3]`, `(1,2)`."""
+    """A run of digits is one number, unless it is a list with no spaces: `[0.1,0.3]`."""
     start, digits = found.start(), found["digits"]
-    in_brackets = text[max(start - 1, 0) : start] in ("[", "{") or digits.count(",") > 1
-    is_list = "," in digits and not _GROUPED["point"].fullmatch(digits)
-    if is_list and (in_brackets or ("." in digits and not _GROUPED["comma"].fullmatch(digits))):
+    if "," in digits and _is_list(digits, text[max(start - 2, 0) : start]):
         *firsts, digits = digits.split(",")
         for each in firsts:
             yield _with_sign(text, Figure(start, start + len(each), start + len(each), each))
@@ -124,13 +128,21 @@ def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
     elif found["power"] and digits.isdecimal() and not YEAR.fullmatch(digits):
         figure = figure._replace(is_part=True)
     if unit := _UNIT.match(text, figure.end):
-        magnitude = _POWERS.get((unit["word"] or "").lower(), 0)
+        magnitude = _POWERS.get((unit["word"] or unit["letter"] or "").lower(), 0)
         figure = figure._replace(end=unit.end(), is_percent=not magnitude, magnitude=magnitude)
     yield _with_sign(text, figure)
 
 
+def _is_list(digits: str, before: str) -> bool:
+    if before == "F(":  # The two degrees of freedom of a test.
+        return True
+    if _GROUPED["point"].fullmatch(digits):
+        return False
+    return before.endswith(("[", "{")) or not _GROUPED["comma"].fullmatch(digits)
+
+
 def _with_sign(text: str, figure: Figure) -> Figure:
-    """A hyphen or a dash that is joined to what stands before it is no minus: `10–20`, `top-5`."""
+    """A hyphen or a dash that is joined to what stands before it is no minus: `10-20`, `top-5`."""
     if minus := _MINUS.search(text, max(figure.start - 7, 0), figure.start):
         figure = figure._replace(start=minus.start(), is_negative=True)
     if bound := _BOUND.search(text, max(figure.start - 8, 0), figure.start):

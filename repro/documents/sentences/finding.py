@@ -24,12 +24,12 @@ MAX_PASSAGE = 5_000
 _OPEN, _CLOSE = "\x01", "\x02"
 _HOLE = "\ue001"
 """Stands for a placeholder while a passage's markup is taken off."""
-_ANY_NUMBER = f"({_OPEN}[^{_CLOSE}]*{_CLOSE})"
+_ANY = f"[^{_CLOSE}]*"
 _PLACEHOLDER = re.compile(
     r"(?P<command>\\(?!(?:approx|simeq|sim|pm|times|[lg]eq?|neq?|to|pounds|euro)\{)[A-Za-z]+|[\^_])"
     r"\{(?=[^{])|\{(?P<name>[^{}\\]*[^\W_][^{}\\]*)\}"
 )
-_WORD = re.compile(rf"[^\W\d_]+|[<>]=|[<>=≤≥±{BARRIER}{_HOLE}]")
+_WORD = re.compile(rf"[^\W\d_]+|[<>]=|[<>=≤≥±{BARRIER}]")
 _FOOTNOTE_MARK = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?”’\"%]))\^\{[^{}]{1,12}\}")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"\d[/:_]$|\^\{$"), re.compile(r"[/:_]\d")
 _CONTEXT = 60
@@ -104,15 +104,13 @@ class Searcher:
 
     def _nearest(self, pieces: Sequence[str]) -> str:
         """Show the text around the longest start or end of the passage that is there."""
-        best: re.Match[str] | None = None
-        for part in (lambda count: pieces[:count], lambda count: pieces[len(pieces) - count :]):
-            counts = range(1, len(pieces) + 1)
-            there = bisect_left(counts, True, key=lambda n: not self._search(part(n)))  # noqa: B023
-            match = self._search(part(there)) if there > 1 else None
-            if match and (best is None or len(match[0]) > len(best[0])):
-                best = match
+        counts = range(1, len(pieces) + 1)
+        head = bisect_left(counts, True, key=lambda n: not self._search(pieces[:n]))
+        tail = bisect_left(counts, True, key=lambda n: not self._search(pieces[-n:]))
+        parts = filter(None, map(self._search, [pieces[:head], pieces[len(pieces) - tail :]]))
+        best = max(parts, key=lambda match: len(match[0]))
         missing = f"; {self.prose.missing[0]} is included but missing" if self.prose.missing else ""
-        if best is None or len(best[0]) < 10:
+        if len(best[0]) < 10:
             return missing
         start = self._tokens[bisect_right(self._edges, best.start()) - 1].start
         end = self._tokens[bisect_left(self._edges, best.end()) - 1].end
@@ -131,21 +129,25 @@ def _pieces(passage: str, path: Path) -> list[str]:
     """
     if len(passage) > MAX_PASSAGE:
         raise ReadError(f"a passage may have {MAX_PASSAGE:,} characters at most")
-    holed = _PLACEHOLDER.sub(lambda found: f" {_HOLE} " if found["name"] else found[0], passage)
-    text = tidy(without_markup(holed, path))
+    holed = _PLACEHOLDER.sub(lambda found: f" {_HOLE}" if found["name"] else found[0], passage)
+    text = re.sub(rf"{_HOLE}(?=[.,]?\d| \d{{3}})", f"{_HOLE};", tidy(without_markup(holed, path)))
     if text.count(_HOLE) != len(placeholders(passage)):
         raise ReadError("a placeholder stands in markup that prints nothing")
-    pieces = []
-    for token in _tokens(text, find_figures(text)):
-        if token.key == _HOLE:
-            pieces.append(_ANY_NUMBER)
-        elif token.figure and points_elsewhere(text, token.figure):
-            pieces.append(f"(?:{re.escape(token.key)})?+")
-        else:
-            pieces.append(re.escape(token.key))
     if not re.search(r"[^\W\d_]", text):
         raise ReadError("quote some of the words around the number too")
-    return pieces
+    filled = text.replace(_HOLE, "0")
+    return [_piece(token, text) for token in _tokens(filled, find_figures(filled))]
+
+
+def _piece(token: _Token, text: str) -> str:
+    """A number's unit must be there if the passage gives it, and may be if it does not."""
+    if token.figure is None:
+        return re.escape(token.key)
+    number, _, unit = token.key[1:-1].partition(" ")
+    if _HOLE in text[token.start : token.end]:
+        return f"({_OPEN}{_ANY} {unit or _ANY}{_CLOSE})"
+    piece = f"{_OPEN}{re.escape(number)} {unit or _ANY}{_CLOSE}"
+    return f"(?:{piece})?+" if points_elsewhere(text, token.figure) else piece
 
 
 def _tokens(text: str, figures: Sequence[Figure]) -> list[_Token]:
@@ -155,12 +157,16 @@ def _tokens(text: str, figures: Sequence[Figure]) -> list[_Token]:
     for figure in figures:
         if text[figure.start] != " ":
             tokens += _words(text, at, figure.start)
-            sign = "-" if figure.is_negative else ""
-            digits = re.sub(r"[ '’]|,(?=\d{3}(?!\d))", "", figure.digits)
-            key = f"{_OPEN}{sign}{digits}^{figure.exponent}{_CLOSE}"
-            tokens.append(_Token(figure.start, figure.end, key, figure))
-            at = figure.unit
+            tokens.append(_Token(figure.start, figure.end, _key(figure), figure))
+            at = figure.end
     return tokens + _words(text, at, len(text))
+
+
+def _key(figure: Figure) -> str:
+    sign = "-" if figure.is_negative else ""
+    digits = re.sub(r"[ '’]|,(?=\d{3}(?!\d))", "", figure.digits)
+    unit = "%" if figure.is_percent else f"e{figure.magnitude}"
+    return f"{_OPEN}{sign}{digits}^{figure.exponent} {unit if figure.has_unit else ''}{_CLOSE}"
 
 
 def _words(text: str, start: int, end: int) -> list[_Token]:

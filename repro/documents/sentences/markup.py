@@ -10,10 +10,36 @@ from repro.documents.html import html_text, parse
 from repro.documents.sentences.prose import Kind, Paragraph
 
 _BLOCKS = frozenset(
-    "p div li dd dt blockquote section article main aside header footer figure figcaption caption "
-    "td th h1 h2 h3 h4 h5 h6 summary".split()
+    [
+        "p",
+        "div",
+        "li",
+        "dd",
+        "dt",
+        "blockquote",
+        "section",
+        "article",
+        "main",
+        "aside",
+        "header",
+        "footer",
+        "figure",
+        "figcaption",
+        "caption",
+        "td",
+        "th",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "summary",
+    ]
 )
-_UNSHOWN = frozenset("head script style template noscript nav svg pre del s strike".split())
+_UNSHOWN = frozenset(
+    ["head", "script", "style", "template", "noscript", "nav", "svg", "pre", "del", "s", "strike"]
+)
 _HIDING = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _MARK = "\ue000"
 """Stands around a paragraph's number, while the page is turned into text."""

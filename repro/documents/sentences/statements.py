@@ -34,9 +34,10 @@ _NO_FIGURES = re.compile(
     rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?![.,]\d| ?%)|\b\d\d?(?:st|nd|rd|th)? {_MONTH}"
     r"|\b\d{4}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{2,4}\b(?!%)|\b\d\d?:\d\d\b"
     r"|\b(?:1[6-9]|20)\d\d(?:[-–/:]\d\d?\b(?![.,]\d| ?%)|, \d{1,4}(?:[-–]\d+)?\))"
-    r"|\^\{[^{}]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])"
+    r"|\^\{[^{}*∗†]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])"
     r"|\b\d+(?:st|nd|rd|th)\b|\b[23]D\b|\b2SLS\b"
-    r"|[*†]+ ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)"
+    r"|(?:\. ?){4}\d+(?: [A-Z\d][\d.]*(?= [A-Z]))?"
+    r"|[*∗†]\}? ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)"
     r"|\b(?:(?:10|5|1|0\.1) ?%?(?:/|,? and |,? or |, )){0,3}(?:10|5|1|0\.1)[ -]?(?:%|percent)"
     r"(?: significance)? levels?"
 )
@@ -78,7 +79,7 @@ def statements(prose: Prose) -> list[Statement]:
 
 def points_elsewhere(text: str, figure: Figure) -> bool:
     """Say whether a number is that of a cross-reference (`Table 2`) or a citation (`[12]`)."""
-    if figure.end > figure.unit or not re.fullmatch(r"\d{1,4}(\.[1-9]\d?)*", figure.digits):
+    if figure.has_unit or not re.fullmatch(r"\d{1,4}(\.[1-9]\d?)*", figure.digits):
         return False
     near = max(figure.start - _REACH, 0)
     if _CROSS_REFERENCE.search(text, near, figure.start):
@@ -90,10 +91,9 @@ def points_elsewhere(text: str, figure: Figure) -> bool:
 
 def _is_stated(text: str, figure: Figure) -> bool:
     before = text[max(figure.start - 3, 0) : figure.start]
-    has_unit = figure.end > figure.unit
-    if _IN_A_NAME.search(before) and not has_unit:
+    if _IN_A_NAME.search(before) and not figure.has_unit:
         return False
-    if YEAR.fullmatch(figure.digits) and not (has_unit or figure.is_negative):
+    if YEAR.fullmatch(figure.digits) and not (figure.has_unit or figure.is_negative):
         return bool(re.search("[$€£=] ?$", before) or _COUNTED.match(text, figure.end))
     return bool(figure.readings()) and not points_elsewhere(text, figure)
 

@@ -132,13 +132,13 @@ def _check_number(number: Number, values: Mapping[str, Value], finder: Finder) -
     try:
         name = _result_for(number, finder)
     except ResultError as error:
-        return NumberCheck(number, number.name, Status.FAILED, number.band, message=str(error))
+        return NumberCheck(number, number.result, Status.FAILED, number.band, message=str(error))
     return check_number(number, name, values[name])
 
 
 def _result_for(number: Number, finder: Finder) -> str:
     try:
-        return finder.result(number.name)
+        return finder.result(number.result)
     except ResultError:
         with suppress(ResultError):
             if number.fallback:
@@ -183,7 +183,7 @@ def _as_random(
     replicates: "Replicates",
 ) -> list[NumberCheck]:
     """Judge again, on their spread, the numbers that have a mean."""
-    names = [check.name for check in checks if check.computed is not None]
+    names = list(dict.fromkeys(check.name for check in checks if check.computed is not None))
     if how := replicates.repetition([*names, *(name for i in invariants for name in i.used)]):
         source = "`seed`" if case.run.command else "`rng`"
         raise ResultError(
@@ -205,8 +205,11 @@ def _as_one_draw(
     """Fail numbers that each pass, if together they cannot be one run of ours."""
     from repro.harness.judge.draws import joint_fault
 
-    passed = [check for check in checks if check.status is Status.PASSED and check.spread]
-    if not passed:
+    once: dict[str, NumberCheck] = {}  # A result that is also quoted is still one number.
+    for check in checks:
+        if check.status is Status.PASSED and check.spread:
+            once.setdefault(check.name, check)
+    if not (passed := list(once.values())):
         return checks
     lows = [float(check.number.band.low) for check in passed]
     highs = [float(check.number.band.high) for check in passed]

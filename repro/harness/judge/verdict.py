@@ -151,7 +151,7 @@ class Verdict(NamedTuple):
 
 def unjudged(case: Case, status: Status, message: str, records: Sequence[Record] = ()) -> Verdict:
     """Make the verdict on a case whose results could not be held to its checks."""
-    numbers = [NumberCheck(number, number.name, status, number.band) for number in case.numbers]
+    numbers = [NumberCheck(number, number.result, status, number.band) for number in case.numbers]
     invariants = [InvariantCheck(invariant, status) for invariant in case.invariants]
     return Verdict(case, status, numbers, invariants, message, records)
 

@@ -47,8 +47,19 @@ def describe(check: NumberCheck) -> str:
         parts += [f"interval of our mean {rounded(check.spread.interval)}"] if check.spread else []
     if digits := digits_text(check):
         parts.append(digits)
-    said = "; ".join(filter(None, [", ".join(parts), check.message]))
+    said = "; ".join(filter(None, [", ".join(parts), check.message, quote_text(check)]))
     return f"{check.name}: {said}{_where(number.place)}"
+
+
+def quote_text(check: NumberCheck) -> str:
+    """Say where the manuscript gives a quoted number."""
+    quote, computed = check.number.quote, check.computed
+    if quote is None:
+        return ""
+    said = f'quoted in {quote.file}, {quote.where}: "{quote.words}"'
+    if check.status is Status.FAILED and computed and check.band.holds(-computed):
+        return f"{said}; if the words give the sign, write {{-{quote.result}}}"
+    return said
 
 
 def describe_invariant(check: InvariantCheck) -> str:

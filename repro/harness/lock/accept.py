@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from repro.harness.files import mutex
 from repro.harness.judge.verdict import Status, Verdict, unjudged
-from repro.harness.lock.comparing import is_same_spec, weakenings
+from repro.harness.lock.comparing import is_same_spec, weakenings, with_present_names
 from repro.harness.lock.diff import CaseDiff, diff_locks
 from repro.harness.lock.drift import moves
 from repro.harness.lock.evidence import Present, evidence_of
@@ -95,7 +95,9 @@ class _Update:
         self._drop_removed(is_narrowed=any(c.name not in verdicts for c in self._registry.cases))
         for case in self._registry.cases:
             before = [
-                (side.cases[case.name], side) for side in self._sides if case.name in side.cases
+                (with_present_names(case, side.cases[case.name]), side)
+                for side in self._sides
+                if case.name in side.cases
             ]
             verdict = verdicts.get(case.name)
             if verdict and verdict.status is Status.PASSED:

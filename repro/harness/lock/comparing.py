@@ -2,8 +2,11 @@
 
 import ast
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
+
+from msgspec.structs import replace
 
 from repro.harness.judge.verdict import Status, Verdict
 from repro.harness.lock.drift import looser_drift
@@ -15,6 +18,42 @@ from repro.harness.spec.keys import is_stricter
 
 _NAMES_SHOWN = 3
 _encoded = json.JSONEncoder(sort_keys=True, ensure_ascii=False).encode
+
+
+def with_present_names(case: Case, entry: Entry) -> Entry:
+    """Name an entry's quoted numbers as the case now does, so that quotes may be reworded.
+
+    The quotes of one result in one file pair with those accepted: first where nothing has changed,
+    then by name, then in order. One that is left over has been removed.
+    """
+    groups: dict[str, list[Number]] = {}
+    for number in case.numbers:
+        if number.quote:
+            groups.setdefault(f'{number.quote.label}"', []).append(number)
+    if not groups:
+        return entry
+    numbers: dict[str, Accepted] = {}
+    waiting: dict[str, list[str]] = {label: [] for label in groups}
+    for name, accepted in entry.numbers.items():
+        if (label := "".join(name.partition(': "')[:2])) in groups:
+            waiting[label].append(name)
+        else:
+            numbers[name] = accepted
+    rules: list[Callable[[Number, str], bool]] = [
+        lambda number, old: is_same_number(number, entry.numbers[old], entry),
+        lambda number, old: number.name == old,
+        lambda number, old: True,
+    ]
+    for label, group in groups.items():
+        for rule, number in product(rules, group):
+            fits = (old for old in waiting[label] if rule(number, old))
+            if number.name not in numbers and (old := next(fits, None)):
+                numbers[number.name] = entry.numbers[old]
+                waiting[label].remove(old)
+        taken = {number.name for number in group}
+        for old in waiting[label]:
+            numbers[f"{old}, as it was" if old in taken else old] = entry.numbers[old]
+    return replace(entry, numbers=numbers)
 
 
 def weakenings(case: Case, entry: Entry) -> list[str]:

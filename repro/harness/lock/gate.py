@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from repro.harness.errors import short_path
 from repro.harness.judge.verdict import Standing, Status, Verdict
-from repro.harness.lock.comparing import is_same_spec, vanished_results, weakenings
+from repro.harness.lock.comparing import (
+    is_same_spec,
+    vanished_results,
+    weakenings,
+    with_present_names,
+)
 from repro.harness.lock.drift import Move, moves
 from repro.harness.lock.evidence import Present, Since
 from repro.harness.lock.file import Entry, Lock, LockError, read_lock
@@ -52,6 +57,7 @@ class Locks:
         entry = lock.cases.get(verdict.case.name)
         if entry is None:
             return Standing(("it is not in the lock yet; run `repro accept`",) if gated else ())
+        entry = with_present_names(verdict.case, entry)
         blocks, notes = self._gate(verdict, entry, lock) if gated else ([], [])
         if verdict.status in (Status.FAILED, Status.INCONCLUSIVE, Status.ERROR):
             since = self._present.since(verdict, entry, lock)

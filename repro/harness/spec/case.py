@@ -23,6 +23,27 @@ if TYPE_CHECKING:
     from repro.documents.table import Table
 
 
+class Quote(NamedTuple):
+    """Where a manuscript's text gives a number."""
+
+    result: str
+    """The name of the result that it is held to."""
+    file: str
+    """As the spec names it."""
+    path: Path
+    passage: str
+    """With its placeholders."""
+    where: str
+    """Such as `page 3`."""
+    words: str
+    """The passage as the manuscript has it."""
+
+    @property
+    def label(self) -> str:
+        """How its number's name starts, however the passage is worded."""
+        return f"{self.result} in {self.file}: "
+
+
 class Number(NamedTuple):
     """One published number, and the results that it accepts."""
 
@@ -46,6 +67,12 @@ class Number(NamedTuple):
     """Whether it checks stars or a Yes/No cell, and so is not counted as a published number."""
     fallback: str = ""
     """Its name in a run's table that does not say what its brackets mean."""
+    quote: Quote | None = None
+
+    @property
+    def result(self) -> str:
+        """The name of its result. A result may be quoted often, so a quote's `name` says more."""
+        return self.quote.result if self.quote else self.name
 
 
 class Invariant(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -18,7 +19,7 @@ from repro.harness.spec.values import Source
 FEWEST_FOR_A_MEAN = 3
 _FEWEST_FOR_A_DRAW = 20
 _WAYS_TO_RUN = ("run", "command", "test")
-_CHECKS = ("expect", "tables", "invariants")
+_CHECKS = ("expect", "tables", "quotes", "invariants")
 _RANDOM_DEFAULTS: dict[str, Any] = {
     "published_as": Case.published_as,
     "level": Case.level,
@@ -90,7 +91,7 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
     )
     fields: dict[str, Any] = {"name": f"line {line}", "source": ""}
     fields |= {key: value for key, value in given.items() if key in _OF_THE_CASE}
-    tables = given.get("tables", ())
+    tables, quotes = given.get("tables", ()), given.get("quotes", ())
     numbers = _numbers(given.get("expect", {}), tables, run, source)
     runs: list[Combination] = []
     if given.get("matrix"):
@@ -103,9 +104,9 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
         place=source.place(line),
         run=run,
         combinations=tuple(runs),
-        numbers=tuple(numbers),
+        numbers=(*numbers, *_quoted_numbers(quotes)),
         shapes=tuple(table.shape for table in tables),
-        documents=tuple(file for table in tables for file in table.files),
+        documents=tuple(file for entry in (*tables, *quotes) for file in entry.files),
         setup=setup_of(given),
         **fields,
     )
@@ -141,6 +142,15 @@ def _numbers(
     return list(numbers.values())
 
 
+def _quoted_numbers(quotes: Sequence[Any]) -> Iterator[Number]:
+    """Yield the numbers of the quotes, each under a name of its own."""
+    seen: Counter[str] = Counter()
+    for number in (number for quote in quotes for number in quote.numbers):
+        seen[number.name] += 1
+        count = seen[number.name]
+        yield number if count == 1 else number._replace(name=f"{number.name} ({count})")
+
+
 def _broken_rules(
     case: Case, keys: dict[str, Any], nodes: dict[str, Node]
 ) -> Iterator[tuple[str, str]]:
@@ -154,7 +164,7 @@ def _broken_rules(
     if case.place.file and not ways and not nodes.get("outputs", Node(None)).value:
         yield "", "give `run: module:function`, a `command`, a `test` or `outputs`"
     if not (case.numbers or case.invariants or any(nodes[k].value for k in _CHECKS if k in nodes)):
-        yield "", "the case has no checks; give `expect`, `tables` or `invariants`"
+        yield "", "the case has no checks; give `expect`, `tables`, `quotes` or `invariants`"
     for name in run.data.keys() & {*run.params, *(keys.get("matrix") or ())} if run.data else ():
         yield "data", f"{name!r} is both a parameter and a data file"
     if "except" in keys and not keys.get("matrix"):
@@ -186,7 +196,7 @@ def _broken_output_rules(case: Case) -> Iterator[tuple[str, str]]:
             if file := published.get(_identity(path)):
                 yield (
                     "outputs",
-                    f"{short_path(file)} is both a published table and the output {name}, "
+                    f"{short_path(file)} holds published numbers and is the output {name} too, "
                     "so it would be compared with itself; keep a copy of the published one",
                 )
 

@@ -67,6 +67,12 @@ def _tables(node: Node, source: Source) -> Any:
     return read_tables(node, source)
 
 
+def _quotes(node: Node, source: Source) -> Any:
+    from repro.harness.spec.quotes import read_quotes  # Only a spec with a quote pays for this.
+
+    return read_quotes(node, source)
+
+
 def _invariants(node: Node, source: Source) -> tuple[Invariant, ...]:
     read = (source.attempt("invariant", _invariant, item, source) for item in values.items(node))
     return tuple(invariant for invariant in read if invariant)
@@ -195,6 +201,9 @@ KEYS = {
     ),
     "expect": Key("Published numbers by name.", numbers.read_expect, "expect", adds=True),
     "tables": Key("Published tables, pasted or in files.", _tables, "tables", adds=True),
+    "quotes": Key(
+        "Passages of a manuscript, with {name} where a number stands.", _quotes, "quotes", adds=True
+    ),
     "invariants": Key(
         "Comparisons that must hold among the results.", _invariants, "texts", adds=True
     ),

@@ -66,14 +66,18 @@ def _read_number(node: Node, name: str, source: Source) -> Number:
         if keys.keys() - {"is", "why"}:
             raise Invalid("`is` stands alone, with no band")
         return exact_check(name, _read_is(keys["is"]), place)
-    number = make_number(name, keys, place)
+    return with_dispute(make_number(name, keys, place), keys, source)
+
+
+def with_dispute(number: Number, keys: Keys, source: Source) -> Number:
+    """Add to a number what `disputed` and `ours` say, if they are among its keys."""
     if "disputed" not in keys and "ours" not in keys:
         return number
     if "disputed" not in keys or "ours" not in keys:
         raise Invalid("`disputed` (the reason) and `ours` (the band of our result) go together")
     ours = keys["ours"]
     our_keys = source.keys(ours, BAND_KEYS) if isinstance(ours.value, dict) else {"value": ours}
-    our_band = make_number(name, our_keys, place).band
+    our_band = make_number(number.name, our_keys, number.place).band
     if number.band.covers(our_band):
         raise Invalid("`ours` lies inside the published band, so nothing is disputed", ours.line)
     return number._replace(disputed=values.text(keys["disputed"], "a reason"), ours=our_band)

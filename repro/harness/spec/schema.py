@@ -7,6 +7,7 @@ from repro.documents.table import BRACKETS
 from repro.harness.inputs.data import DataFile
 from repro.harness.spec.keys import KEYS, MODES, TIERS
 from repro.harness.spec.numbers import BAND_KEYS, BETTER, DRIFT_KEYS, NUMBER_KEYS, WIDTH_KEYS
+from repro.harness.spec.quotes import OWN_BAND_KEYS, QUOTE_KEYS
 from repro.harness.spec.runs import RUN
 from repro.harness.spec.table_keys import CHOICES, READING_KEYS, TABLE_KEYS
 
@@ -29,6 +30,12 @@ def _named(entry: Schema) -> Schema:
 
 
 _EXPECTED = {"$ref": "#/$defs/expected"}
+_QUOTE: Schema = _object(QUOTE_KEYS) | {"required": ["file", "text"]}
+_QUOTE["properties"] |= {
+    "file": {"description": "The manuscript, beside this file.", **_TEXT},
+    "text": {"description": "A passage, with {name} where a number stands.", **_TEXT},
+    "bands": {"description": "A band for each placeholder.", **_named(_object(OWN_BAND_KEYS))},
+}
 _SHAPES: dict[str, Schema] = {
     "text": _TEXT,
     "texts": _list(_TEXT),
@@ -43,6 +50,7 @@ _SHAPES: dict[str, Schema] = {
     "outputs": _named({"anyOf": [_TEXT, _object(["file", "pattern", *READING_KEYS])]}),
     "expect": {"anyOf": [_NUMBER, _list(_EXPECTED), _named(_EXPECTED)]},
     "tables": _list(_object(TABLE_KEYS)),
+    "quotes": _list(_QUOTE),
     "drift": {"anyOf": [{"enum": ["off", False]}, _object(DRIFT_KEYS)]},
 }
 """The schemas that the keys of a case name as their `shape`."""

@@ -17,6 +17,7 @@ from repro.harness.spec.bands import INFINITY, Band, last_unit
 from repro.harness.spec.case import Number, Shape, Shown
 from repro.harness.spec.nodes import Invalid, Node
 from repro.harness.spec.numbers import WIDTH_KEYS, check_widths, exact_check, make_number
+from repro.harness.spec.scaling import unscaled_number
 from repro.harness.spec.table_keys import TABLE_KEYS, read_table_keys
 from repro.harness.spec.values import Source
 from repro.readers.text import ReadError
@@ -71,12 +72,7 @@ def _read_table(node: Node, source: Source) -> Pasted | None:
 def _path(keys: Keys, source: Source) -> Path | None:
     if ("text" in keys) == ("file" in keys):
         raise Invalid("give either `text` or `file`")
-    if "text" in keys:
-        return None
-    path = (source.file.parent if source.file else Path.cwd()) / values.text(keys["file"])
-    if not path.is_file():
-        raise Invalid(f"there is no file {keys['file'].value} beside the spec", keys["file"].line)
-    return path
+    return values.file_beside(keys["file"], source) if "file" in keys else None
 
 
 def _grids(keys: Keys, path: Path | None, source: Source) -> list[Grid]:
@@ -167,9 +163,7 @@ class _Checks:
         else:
             keys = keys | {"value": Node(digits)}
         number = make_number(name, keys, self._place(cell), pasted=True)
-        if later != 1:
-            printed = number.printed and _unscaled(number.printed, later)
-            number = number._replace(band=_unscaled(number.band, later), printed=printed)
+        number = unscaled_number(number, later)
         self.shown[cell.place].append(Shown(name, factor, cell.unit))
         unsaid = cell.suffix.removesuffix(SUFFIXES[cell.role]) + SUFFIXES[cell.enclosure]
         is_resolved = cell.enclosure.is_unknown and cell.role not in _NEED_NO_MEANING
@@ -281,11 +275,6 @@ def _is_fit_statistic(cell: Cell) -> bool:
 
 def _mark(number: Number) -> Number:
     return number._replace(pasted=True, is_mark=True)
-
-
-def _unscaled(band: Band, factor: Decimal) -> Band:
-    value = None if band.value is None else unscaled(band.value, factor)
-    return Band(value, unscaled(band.low, factor), unscaled(band.high, factor))
 
 
 def _advice(piece: Skipped) -> str:

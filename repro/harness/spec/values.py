@@ -83,6 +83,14 @@ def texts(node: Node) -> tuple[str, ...]:
     return tuple(map(text, items(node)))
 
 
+def file_beside(node: Node, source: Source) -> Path:
+    """Return the path of a file that is named from the spec's folder, and is there."""
+    path = (source.file.parent if source.file else Path.cwd()) / text(node)
+    if not path.is_file():
+        raise Invalid(f"there is no file {node.value} beside the spec", node.line)
+    return path
+
+
 def number(node: Node) -> Decimal:
     try:
         return parse_number(text(node, "a number"))
