@@ -92,17 +92,8 @@ def plain_row(texts: Sequence[str], line: int, ruled: bool = False) -> GridRow:
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """Text with no gap in it, and where it starts and ends across the page."""
+    """Text with no gap in it, and where it starts and ends across the page or the line."""
 
     text: str
     left: float
     right: float
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """The words of one printed line, from left to right. `layout.grid_rows` finds their columns."""
-
-    words: tuple[Word, ...]
-    line: int
-    ruled: bool = False

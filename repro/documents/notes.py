@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from repro.documents.grid import CAPTION
-from repro.documents.printed import is_number, is_setting, is_value
+from repro.documents.printed import is_blank, is_number, is_setting, is_value
 from repro.documents.table import Role
 
 PANEL = re.compile(r"(?i:panel|part) ([A-Za-z]\d?|\d+|[IVX]+)\b|\(?[A-H][.)] \w|\([a-h]\) \w")
@@ -74,6 +74,15 @@ def may_hide_results(line: str, unsplit: bool) -> bool:
         if re.search(r"\d", tokens.pop()):
             return True
     return False
+
+
+def has_results(text: str) -> bool:
+    """Whether a line ends in values, of which one is a number."""
+    words = text.split()
+    if CAPTION.match(text.strip()) or (is_prose(text) and "." not in words[-1][:-1]):
+        return False
+    last = [word for word in words[1:] or words if not is_blank(word)][-2:]
+    return any(is_number(word) and (len(words) > 1 or "." in word) for word in last)
 
 
 def ends_in_number(line: str) -> bool:
