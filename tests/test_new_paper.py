@@ -100,7 +100,7 @@ def test_each_panel_is_held_to_its_own_file(project):
 def test_brackets_are_compared_whatever_they_mean(project, note):
     pdf(project, ["|(1)|(2)", "Age|0.51^**|0.62", "|(2.12)|(1.34)"], note=note)
     read(project, t_csv=",(1),(2)\nAge,0.51**,0.62\n,(2.12),(1.44)\n")
-    assert red(project) == ["t[(2)_t][Age]" if note else "t[(2)_se][Age]"]
+    assert red(project) == ["t[(2)_round][Age]"]
 
 
 @pytest.mark.parametrize(
@@ -122,11 +122,25 @@ def test_percentages_and_transposed_outputs(project, sign, files):
     assert red(project) == []
 
 
-def test_a_number_that_cannot_be_read_is_listed(project):
-    pdf(project, [*ROWS, "Hours|38.2|6.l5"])
-    outcome = read(project, t_csv=f"{CSV}Hours,38.2,6.15\n")
-    assert "not read, so ignored and not checked: row 'Hours', column 'SD'" in outcome.text
-    assert spec(project)["tables"][0]["ignore"] == ["SD[Hours]"]
+@pytest.mark.parametrize(
+    ("printed", "written", "misses"),
+    [
+        ("10–50", "10-50", []),
+        ("10–50", "10-60", ["t[SD][Hours]"]),
+        ("6.l5", "6.15", ["t[SD][Hours]"]),
+    ],
+)
+def test_a_cell_that_is_no_number_is_compared_as_text(project, printed, written, misses):
+    pdf(project, [*ROWS, f"Hours|38.2|{printed}"])
+    read(project, t_csv=f"{CSV}Hours,38.2,{written}\n")
+    assert red(project) == misses
+
+
+def test_one_file_may_serve_two_tables(project):
+    pdf(project, ROWS, ROWS)
+    read(project, t_csv=CSV)
+    assert spec(project)["outputs"] == {"t": "out/t.csv", "t_2": "out/t.csv"}
+    assert red(project) == []
 
 
 def test_tables_that_the_manuscript_includes_are_kept_as_they_were(project):

@@ -2,7 +2,7 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,14 +53,14 @@ def write_paper_spec(
         raise UsageError(f"{short_path(kept)} exists already, and is left as it is")
 
     grids = _grids_of_copy(paper) if kept else paper.grids
-    spec = PaperDraft(path, keys, kept or paper.path)
+    outputs, faults = _output_tables(files)
+    spec = PaperDraft(path, keys, kept or paper.path, outputs)
     published = spec.readable_tables(grids)
-    outputs = dict(_output_tables(files, spec))
     tables = {name: each.table for name, each in outputs.items()}
     pairings = pair_tables([each.table for each in published], tables, _spelling)
     for table, pairing in zip(published, pairings, strict=True):
-        spec.add(table, pairing, outputs)
-    print("\n".join(map(inert, spec.summary(outputs))))
+        spec.add(table, pairing)
+    print("\n".join(map(inert, spec.summary() + faults)))
     if not spec.outputs:
         raise ResultError("no table of the paper pairs with an output, so no spec was written")
 
@@ -137,14 +137,14 @@ def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
     return False
 
 
-def _output_tables(files: list[Path], spec: PaperDraft) -> Iterator[tuple[str, Readable]]:
-    """Each table of each file, under the name that a person would give it."""
+def _output_tables(files: list[Path]) -> tuple[dict[str, Readable], list[str]]:
+    """Each table under the name that a person would give it, and why the other files have none."""
+    tables, faults = {}, []
     for file in files:
+        name = short_path(file.absolute())
         try:
-            tables = file_tables(file)
+            for table in file_tables(file):
+                tables[f"{name}, table {table.choice}" if table.choice else name] = table
         except (ReadError, ResultError, OSError) as error:
-            spec.unread.append(f"{short_path(file.absolute())}: {error}")
-            continue
-        for table in tables:
-            name = short_path(file.absolute())
-            yield (f"{name}, table {table.choice}" if table.choice else name), table
+            faults.append(f"not read: {name}: {error}")
+    return tables, faults

@@ -37,15 +37,16 @@ class Block:
     @cached_property
     def rows(self) -> list[Heading]:
         """The rows of numbers, and the rows of words such as Yes and No among them."""
+        if len(self.cells) == len(self.table.cells):
+            return _distinct(self.table.rows)
         every: list[Cell | TextCell] = [*self.cells, *self._texts]
         return _distinct(each.row for each in sorted(every, key=lambda each: each.place))
 
     @cached_property
     def columns(self) -> list[Heading]:
         used = {cell.column for cell in self.cells}
-        if len(self.cells) == len(self.table.cells):
-            used.update(text.column for text in self._texts)
-        return _distinct(column for column in self.table.columns if column in used)
+        is_whole = len(self.cells) == len(self.table.cells)
+        return _distinct(column for column in self.table.columns if is_whole or column in used)
 
     @cached_property
     def _texts(self) -> Sequence[TextCell]:

@@ -77,7 +77,8 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
     items: list[Item] = sorted([*sheet.lines, *sheet.rules], key=lambda item: item.y)
     places = {item: place for place, item in enumerate(items)}
     barriers: set[Item] = {line for caption in captions for line in caption.lines}
-    barriers |= {line for line in sheet.lines if line.size > 1.15 * text_size and not line.is_split}
+    largest = max([text_size, *(line.size for line in sheet.lines if len(line.pieces) > 2)])
+    barriers |= {line for line in sheet.lines if line.size > 1.15 * largest and not line.is_split}
     seeds: list[Item] = [line for line in sheet.lines if line.is_split and line.has_values]
     seeds.sort(key=lambda line: line.left - line.right)
     seeds += [rule for rule in sheet.rules if rule.right - rule.left > 8 * text_size]
@@ -216,14 +217,13 @@ def _trimmed(body: Body) -> Body | None:
     if body.frame and items[last] in rows:
         closing = items.index(body.frame[-1])
         after = [item for item in items[closing:] if isinstance(item, TextLine)]
-        if len(body.frame) > 1 and not any(_is_full(line) and line in rows for line in after):
+        if len(body.frame) > 1 and not any(
+            line in rows and (line.has_values or (line is after[0] and len(line.pieces) > 2))
+            for line in after
+        ):
             last = closing
     trimmed = Body(body.sheet, items[first : last + 1])
     return trimmed if trimmed.lines else None
-
-
-def _is_full(line: TextLine) -> bool:
-    return line.has_values or len(line.pieces) > 2
 
 
 def _is_row(line: TextLine, body: Body) -> bool:

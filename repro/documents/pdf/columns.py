@@ -12,6 +12,7 @@ from repro.documents.grid import Box, GridRow
 from repro.documents.pdf.bodies import Body
 from repro.documents.pdf.captions import PANEL, overlap
 from repro.documents.pdf.rows import Piece, Row, body_rows
+from repro.documents.pdf.sheets import Rule
 
 _WIDEST_SPAN = 24
 _NUMBERING = re.compile(r"[(\[]\d{1,2}[)\]]")

@@ -39,9 +39,9 @@ class _Link:
 def text_size(sheets: list[Sheet]) -> float:
     """The size of the type that most of the running text is set in."""
     sizes: Counter[float] = Counter()
-    for sheet in sheets:
-        for line in sheet.lines:
-            sizes[round(line.size, 1)] += len(line.text)
+    lines = [line for sheet in sheets for line in sheet.lines]
+    for line in [line for line in lines if line.is_prose] or lines:
+        sizes[round(line.size, 1)] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=10.0)
 
 

@@ -32,6 +32,8 @@ _SPELLING = str.maketrans(
     # TeX's bitmap fonts give only a glyph's place in the T1 encoding.
     | {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—"}
     | {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
+    # Mathematical italic and bold letters.
+    | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x1D400, 0x1D800)}
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "∗": "*"}
 )
 
@@ -149,7 +151,8 @@ class TextLine:
 
 def is_number(text: str) -> bool:
     """Whether a cell starts with a number, and has few letters after it."""
-    return bool(_NUMBER.match(text)) and len(_PROSE_WORD.findall(text)) <= 2
+    is_name = re.match(r"\d+-[^\W\d]", text)
+    return bool(_NUMBER.match(text)) and not is_name and len(_PROSE_WORD.findall(text)) <= 2
 
 
 def text_lines(spans: list[Span]) -> list[TextLine]:
@@ -198,7 +201,8 @@ def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
     reach = 0.6 if is_script and near else 0.25
     # A subscript starts again under a superscript.
     start = before.left if before.size < 0.9 * base.size else before.right
-    return abs(span.y - base.y) < reach * large and span.left > start - large
+    is_nested = is_script and near and before is not base and abs(span.y - before.y) < 0.6 * small
+    return (is_nested or abs(span.y - base.y) < reach * large) and span.left > start - large
 
 
 def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:

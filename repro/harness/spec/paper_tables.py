@@ -56,13 +56,16 @@ class Readable:
 
     def with_brackets_of(self, other: Table) -> "Readable":
         """Give each bracket of unknown meaning the meaning that its counterpart has."""
-        roles = dict.fromkeys(cell.role for cell in self.table.cells)
+        cells = self.table.cells
+        roles = dict.fromkeys(cell.role for cell in cells)
         theirs = dict.fromkeys(cell.role.value for cell in other.cells)
         meanings: dict[str, Any] = {}
         for role in (role for role in roles if role in _KINDS):
             possible = _USUAL[role] if role is Role.PLUS_MINUS else (*_USUAL[role], "p_value", "sd")
             choices = [*(meaning for meaning in theirs if meaning in possible), *possible]
-            free = (m for m in choices if m not in roles and m not in meanings.values())
+            spots = {(cell.row, cell.column) for cell in cells if cell.role is role}
+            beside = {cell.role.value for cell in cells if (cell.row, cell.column) in spots}
+            free = (m for m in choices if m not in beside and m not in meanings.values())
             meanings[_KINDS[role]] = next(free, choices[0])
         if not meanings:
             return self
@@ -113,7 +116,7 @@ def file_tables(file: Path) -> list[Readable]:
 def _json_table(file: Path) -> Table:
     """Nested objects as a table: the outer keys are its columns, and the innermost its rows."""
     values = read_output(Output("json", file.name), str(file)).values
-    cells = []
+    cells: list[Cell] = []
     for name, value in values.items():
         _, *labels = Name.parse(name).labels
         if len(labels) > 1 and isinstance(value, int | float) and abs(value) < float("inf"):
