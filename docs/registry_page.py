@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from repro.harness.lock.lockfile import read_lock
+from repro.harness.lock.file import read_lock
 
 import repro
 from repro.harness.inputs.project import LOCK_NAME, bundled_registry

@@ -8,7 +8,6 @@ def project(tmp_path, tmp_path_factory, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("REPRO_DATA", raising=False)
     monkeypatch.setenv("REPRO_CACHE", str(tmp_path_factory.mktemp("cache")))
-    # Tests edit a module twice in one second, which Python's bytecode cache cannot see.
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:hypothesispytest")
     return Project(tmp_path, capsys)

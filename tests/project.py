@@ -10,9 +10,12 @@ from textwrap import dedent
 from xml.etree import ElementTree
 
 import psutil
+import pytest
 
 from repro.cli import main
 
+INTERFACES = pytest.mark.parametrize("interface", ["cli", "pytest"])
+PYTHON = json.dumps(sys.executable)
 STUDY = """
 def echo(**results):
     return results
@@ -23,6 +26,8 @@ def echo(**results):
 class Outcome:
     code: int
     text: str
+    log: tuple = ()
+    """The lines that tell of slow cases, which come and go with the machine's load."""
 
 
 @dataclass
@@ -51,13 +56,32 @@ class Project:
     def repro(self, *arguments):
         self.capsys.readouterr()
         code = main(list(map(str, arguments)))
-        return Outcome(code, "".join(self.capsys.readouterr()))
+        lines = "".join(self.capsys.readouterr()).splitlines(keepends=True)
+        log = tuple(line for line in lines if line.startswith("ended after "))
+        return Outcome(code, "".join(line for line in lines if line not in log), log)
 
     def cases(self, *arguments):
-        """The JSON report's cases, by name."""
+        """The JSON report's cases by name, without their times."""
         self.repro(*(arguments or ["check"]), "--json", "report.json")
         report = json.loads((self.root / "report.json").read_text())
-        return {case["name"]: case for case in report["cases"]}
+        return {case["name"]: {**case, "seconds": None} for case in report["cases"]}
+
+    def statuses(self, *arguments):
+        return {name: case["status"] for name, case in self.cases(*arguments).items()}
+
+    def codes(self, *commands):
+        return [self.repro(*command.split()).code for command in commands]
+
+    def through(self, interface, gate=False):
+        """Check or gate, through the CLI or through pytest."""
+        if interface == "cli":
+            return self.repro("gate" if gate else "check")
+        return self.pytest(*(["--repro-gate"] if gate else []))
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
+        command = ["git", *identity, "-c", "commit.gpgsign=false", *arguments]
+        return subprocess.run(command, cwd=self.root, capture_output=True, check=False).returncode
 
     def start(self, *arguments, **options):
         command = [sys.executable, "-m", *arguments]

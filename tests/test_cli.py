@@ -36,6 +36,7 @@ def test_a_failure_shows_every_miss(project):
         "    spec: references/my paper.yaml:1",
         "    rerun: repro check 'references/my paper.yaml' -k 'my paper'",
         "",
+        "grades: 1 as printed, 1 off in the last digit, 1 different",
         "cases: 1 failed",
         "check FAILED: 1 reproduced, 0 disputed, 2 failed, 0 not checked (invariants: 1 failed)",
     ]
@@ -56,7 +57,7 @@ def test_a_disputed_number_is_reported_apart(project):
 
 def test_json(project):
     project.case(
-        "protocol: in_sample\nparams: {x: 0.5}\n"
+        "protocol: in_sample\nparams: {x: 0.5, protocol: in_sample}\n"
         "expect: {x: {min: 0.1, value: 0.4}}\ninvariants: [x < 1]"
     )
     case = project.cases()["a"]
@@ -105,7 +106,7 @@ def test_the_schema_admits_the_bundled_files_and_no_unknown_key(project):
 def test_bundled_from_an_empty_folder(project):
     outcome = project.repro("check", "--bundled", "-k", "longley", "-k", "ff2015")
     assert outcome.code == 0
-    assert "7 reproduced, 0 disputed, 0 failed, 25 not checked" in outcome.text
+    assert "21 reproduced, 0 disputed, 0 failed, 25 not checked" in outcome.text
     assert "`repro fetch` downloads it from https://mba.tuck" in outcome.text
 
 
@@ -174,3 +175,20 @@ def test_a_plain_check_imports_no_numpy(project):
     project.write("study.py", "import sys\ndef f(): return {'heavy': int('numpy' in sys.modules)}")
     project.case("expect: {heavy: 0}", run="study:f")
     assert project.start("repro", "check", "--in-process").wait() == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("pyproject.toml", '[tool.pytest.ini_options]\nrepro_paths = ["references", "my papers"]'),
+        ("pyproject.toml", '[tool.pytest]\nrepro_paths = ["references", "my papers"]'),
+        ("pytest.ini", '[pytest]\nrepro_paths =\n  references\n  "my papers"'),
+        ("setup.cfg", '[tool:pytest]\nrepro_paths = references "my papers"'),
+    ],
+)
+def test_the_cli_reads_repro_paths_from_any_folder_of_the_project(project, monkeypatch, file, text):
+    project.write(file, text)
+    project.case("params: {x: 1}\nexpect: {x: 1}")
+    project.case("params: {x: 2}\nexpect: {x: 1}", "../my papers/b")
+    monkeypatch.chdir("references")
+    assert "cases: 1 failed, 1 passed" in project.repro("check").text

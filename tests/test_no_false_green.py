@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.project import is_gone, wait_until
-
-INTERFACES = pytest.mark.parametrize("interface", ["cli", "pytest"])
+from tests.project import INTERFACES, is_gone, wait_until
 
 SPEC_TRAPS = {
     "unknown-key": (
@@ -35,6 +33,9 @@ SPEC_TRAPS = {
         "x: the band -2 to 4 reaches both zero and double",
     ),
     "idle-invariant": ("invariants:\n- 1 < 2", 4, "invariant: it names no result"),
+    "tag": ("expect: !include {x: 1}", 3, "the YAML tag !include is not supported"),
+    "skip-tag": ("expect: {x: 1}\ntags: [skip]", 4, "tags: 'skip' is one of pytest's own"),
+    "idle-code": ("expect: {x: 1}\ncode: [sr/*.py]", 4, "code: 'sr/*.py' names no file"),
     "unfilled": ("expect:\n  x:", 4, "x: expected the published number, found nothing"),
 }
 
@@ -91,7 +92,7 @@ RUN_TRAPS = {
     "string": ("string", X, "the result is the string '1'"),
     "missing": ("missing", X, "no result with this name; did you mean 'xx'?"),
     "nothing": ("nothing", X, "the run returned None"),
-    "list": ("unlabelled", X, "a list without labels"),
+    "list": ("unlabelled", X, "no result with this name"),
     "twice": ("twice", X, "two results have the name 'x[a]'"),
     "empty-frame": ("empty_frame", X, "an empty DataFrame"),
     "invariant-over-nan": ("nan", "invariants: [y == 1 or not x < 0]", "x is NaN"),
@@ -101,6 +102,7 @@ RUN_TRAPS = {
         "protocol: walk_forward\nexpect: {'x[m]': 1}",
         "protocol in_sample, not walk_forward",
     ),
+    "unconfirmed": ("fine", "protocol: walk_forward\n" + X, "no result confirms the protocol"),
     "exception": ("raises", X, "KeyError: 'lost'"),
     "printed": ("raises", X, "| so far so good"),
     "skip": ("skips", X, "not today"),
@@ -114,10 +116,6 @@ RUN_TRAPS = {
     "no-function": ("fien", X, "has no 'fien'; did you mean 'fine'?"),
 }
 UNAVAILABLE = "tier: restricted\ndata: {file: {path: a.csv, obtain: Ask the authors.}}\n" + X
-
-
-def run(project, interface):
-    return project.repro("check") if interface == "cli" else project.pytest()
 
 
 @pytest.mark.parametrize("trap", SPEC_TRAPS)
@@ -134,7 +132,7 @@ def test_all_spec_traps_are_reported_at_once(project, interface):
     project.case("params: {x: 1}\n" + X, "a-good-one")
     for name, (body, _, _) in SPEC_TRAPS.items():
         project.case(body, name)
-    outcome = run(project, interface)
+    outcome = project.through(interface)
     assert outcome.code == 2
     wanted = [f"{name}.yaml:{line}: {cause}" for name, (_, line, cause) in SPEC_TRAPS.items()]
     assert [text for text in wanted if text not in outcome.text] == []
@@ -195,7 +193,7 @@ def test_no_case_found(project, interface, content):
     (project.root / "references").mkdir()
     if content is not None:
         project.write("references/a.yaml", content)
-    outcome = run(project, interface)
+    outcome = project.through(interface)
     assert outcome.code in (2, 5)
     assert "no case found" in outcome.text
 
@@ -204,9 +202,9 @@ def test_no_case_found(project, interface, content):
 def test_a_spec_that_an_editor_saved_as_text(project, interface):
     project.write("study.py", FUNCTIONS)
     project.case(X, "a", "study:fine")
-    assert run(project, interface).code == 0
+    assert project.through(interface).code == 0
     project.write("references/b.yaml.txt", f"source: A paper\nrun: study:nan\n{X}")
-    outcome = run(project, interface)
+    outcome = project.through(interface)
     assert outcome.code == 2
     assert "b.yaml.txt:1: the name ends in .txt" in outcome.text
 
@@ -214,7 +212,7 @@ def test_a_spec_that_an_editor_saved_as_text(project, interface):
 @INTERFACES
 def test_every_case_unavailable(project, interface):
     project.case(UNAVAILABLE)
-    outcome = run(project, interface)
+    outcome = project.through(interface)
     assert outcome.code == 1
     assert "nothing was verified" in outcome.text
     assert "a.csv was not found. Ask the authors." in outcome.text
@@ -224,6 +222,6 @@ def test_every_case_unavailable(project, interface):
 def test_an_unavailable_case_beside_one_that_ran_is_green(project, interface):
     project.case(UNAVAILABLE)
     project.case("params: {x: 1}\n" + X, "b")
-    outcome = run(project, interface)
+    outcome = project.through(interface)
     assert outcome.code == 0
     assert "1 reproduced, 0 disputed, 0 failed, 1 not checked" in outcome.text

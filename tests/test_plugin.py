@@ -192,3 +192,44 @@ def test_the_gate_carries_a_case_over(project, monkeypatch):
     assert "carried over from the lock" in outcome.text
     project.edit("study.py", "return results", "return {}")
     assert project.pytest("--repro-gate").code == 1
+
+
+def test_a_bare_run_has_the_registry_though_addopts_names_the_tests(three):
+    three.write("pytest.ini", "[pytest]\naddopts = tests")
+    three.write("tests/test_it.py", "def test_it(): pass")
+    assert "4 passed" in three.pytest().text
+
+
+def test_a_bibliography_in_references_is_no_registry_but_a_faulty_spec_is(project):
+    project.write("references/bib.yaml", "references:\n- id: doe2020\n  source: Crossref")
+    project.write("test_it.py", "def test_it(): pass")
+    assert project.pytest().code == 0
+    project.write("references/bib.yaml", "# A case.\nsorce: A paper\nexpect: {x: 1")
+    assert project.pytest().code == 2
+
+
+def test_the_gate_takes_a_marker_expression_only_if_it_drops_no_case(three):
+    three.write("pytest.ini", "[pytest]\naddopts = --strict-markers -m 'not slow'")
+    three.repro("accept")
+    assert three.pytest("--repro-gate").code == 0
+    three.edit("references/a.yaml", "{name: two,", "{name: two, tags: [slow],")
+    outcome = three.pytest("--repro-gate")
+    assert (outcome.code, "cannot be narrowed" in outcome.text) == (1, True)
+
+
+def test_the_gate_refuses_one_file_of_a_registry(three):
+    three.repro("accept")
+    three.case("params: {x: 2}\nexpect: {x: 1}", "b", "builtins:dict")
+    outcome = three.pytest("--repro-gate", "-o", "repro_paths=references/a.yaml")
+    assert (outcome.code, "cannot be narrowed" in outcome.text) == (2, True)
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_repro_jobs_sets_the_number_of_workers(project, jobs):
+    project.write(
+        "study.py",
+        "import os, time\ndef f(n):\n    print(os.getppid(), file=open('pids', 'a'))\n    time.sleep(0.2)\n    return 1",
+    )
+    project.case("matrix: {n: [1, 2, 3]}\nexpect: 1", run="study:f")
+    assert project.pytest(f"--repro-jobs={jobs}").code == 0
+    assert len(set((project.root / "pids").read_text().split())) == jobs

@@ -1,6 +1,6 @@
 """The Python interface: published numbers that check results already in hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from repro.harness.errors import ResultError, SpecError
+from repro.harness.inputs.project import NO_HOME
 from repro.harness.judge.cases import judge
 from repro.harness.judge.wording import explain
 from repro.harness.results.flatten import flatten
@@ -34,6 +35,11 @@ class ReferenceResult(Case):
             raise SpecError(source.problems)
         vars(self).update(vars(case))
 
+    @property
+    def params(self) -> Mapping[str, Any]:
+        """The case's `params`, to call a function with."""
+        return self.run.params
+
     def check(self, results: object) -> None:
         """Raise an AssertionError that lists every miss.
 
@@ -48,7 +54,9 @@ class ReferenceResult(Case):
     def _checks(self) -> Case:
         """The case as one run with no files, since its results come all at once."""
         fields = {name: getattr(self, name) for name in Case.__dataclass_fields__}
-        return replace(Case(**fields), combinations=(), run=self.run._replace(outputs=()))
+        return replace(
+            Case(**fields), combinations=(), run=self.run._replace(outputs=(), home=NO_HOME)
+        )
 
     def _record(self, results: object) -> Record:
         count = self.run.replicates

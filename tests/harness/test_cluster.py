@@ -26,10 +26,11 @@ def hangs():
 def loses_its_worker():
     if os.path.exists("kill"):
         os.remove("kill")
-        psutil.Process().parent().kill()
+        psutil.Process().parent().parent().kill()
         time.sleep(100)
     return {"x": 1}
 """
+OPTIONS = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
 CASES = """
 expect: {x: {value: 1, abs: 0.5}}
 cases:
@@ -44,8 +45,7 @@ cases:
 
 @pytest.fixture
 def cluster():
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **OPTIONS) as cluster:
         yield cluster
 
 
@@ -69,3 +69,23 @@ def test_a_cluster_gives_the_local_verdicts_even_if_it_loses_a_worker(project, c
     project.edit("study.py", 'return {"x": x}', 'return {"x": 1}')
     assert project.cases(*remote, "-k", "wrong")["wrong"]["status"] == "passed"
     wait_until(lambda: all(map(is_gone, (project.root / "pids").read_text().split())))
+
+
+def test_losing_the_last_worker_is_an_error(project, monkeypatch):
+    monkeypatch.setattr("repro.harness.execute.cluster.SECONDS_WITHOUT_WORKERS", 0.5)
+    project.write("study.py", STUDY)
+    project.write("kill", "")
+    project.case("expect: {x: 1}", run="study:loses_its_worker")
+    with distributed.LocalCluster(n_workers=0, processes=False, protocol="tcp", **OPTIONS) as empty:
+        address = empty.scheduler_address
+        worker = project.start(
+            "distributed.cli.dask_worker",
+            address,
+            "--no-nanny",
+            "--no-dashboard",
+            "--host=127.0.0.1",
+        )
+        outcome = project.repro("check", "--scheduler", address)
+        worker.communicate()
+    assert outcome.code == 1
+    assert "the cluster has no worker left" in outcome.text

@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import io
 import os
@@ -26,7 +27,9 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.requests += 1
-            self.send_response(server.status)
+            self.send_response(server.before.pop(0) if server.before else server.status)
+            for header in server.headers.items():
+                self.send_header(*header)
             self.send_header("Content-Length", str(len(server.body) + server.extra))
             self.end_headers()
             self.wfile.write(server.body)
@@ -34,9 +37,11 @@ def server(monkeypatch):
         def log_message(self, *_):
             pass
 
+    monkeypatch.setattr("repro.harness.inputs.download.FIRST_PAUSE", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.body, server.extra, server.status, server.requests = b"1.5", 0, 200, 0
+        server.before, server.headers = [], {}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -51,7 +56,7 @@ def declare(project, server, pin=f", sha256: {DIGEST}", name="a", address="x"):
 
 
 def cached():
-    return [path for path in Path(os.environ["REPRO_CACHE"]).rglob("*") if path.is_file()]
+    return [path for path in Path(os.environ["REPRO_CACHE"]).glob("*/*") if path.is_file()]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +80,10 @@ def test_fetch_once_and_check_without_the_network(project, server, body):
         ({"extra": 10}, "truncated: 3 of 13 bytes"),
         ({"extra": 10**12}, "larger than the limit"),
         ({"status": 404}, "404"),
+        ({"status": 202}, "202"),
+        ({"status": 206}, "206"),
+        ({"body": b"\xef\xbb\xbf<!-- sso -->\n<HTML>Log in"}, "a web page"),
+        ({"body": b"<p>Log in</p>", "headers": {"Content-Type": "text/html"}}, "a web page"),
         ({"body": b"<!DOCTYPE html><p>Log in"}, "a web page"),
         ({"body": zipped({"x.csv": "1.5"})[:-30]}, "zip is damaged or truncated"),
         ({"body": zipped({"a": "1", "b": "2"})}, "cannot tell which file"),
@@ -110,3 +119,22 @@ def test_one_name_at_two_addresses_is_two_files(project, server):
     project.repro("fetch")
     declare(project, server, pin="", address="another")
     assert project.repro("check").code == 1
+
+
+def test_a_body_that_is_compressed_for_the_way_is_decoded(project, server):
+    server.body, server.headers = gzip.compress(b"1.5"), {"Content-Encoding": "gzip"}
+    declare(project, server, pin="")
+    assert project.codes("fetch", "check") == [0, 0]
+
+
+def test_a_gz_file_stays_packed(project, server):
+    server.body, server.headers = gzip.compress(b"1.5"), {"Content-Encoding": "gzip"}
+    declare(project, server, pin="")
+    project.edit("references/a.yaml", "x.csv", "x.csv.gz")
+    assert (project.repro("fetch").code, cached()[0].read_bytes()) == (0, server.body)
+
+
+def test_a_busy_server_is_asked_again(project, server):
+    server.before = [503, 202]
+    declare(project, server)
+    assert (project.codes("fetch", "check"), server.requests) == ([0, 0], 3)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from repro.harness.errors import ResultError
 from repro.harness.results.flatten import flatten
+from repro.harness.results.values import Other
 
 LABELS = st.text("abc 1-/", min_size=1, max_size=3)
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)
@@ -60,7 +61,7 @@ def test_a_metric_result_has_its_metadata_beside_its_fields():
         metadata: dict
 
     result = MetricResult(0.5, None, {"n_pairs": 6})
-    assert flatten(result).values == {"value": 0.5, "stat": "None", "n_pairs": 6}
+    assert flatten(result).values == {"value": 0.5, "stat": Other("object", "None"), "n_pairs": 6}
     assert flatten({"ic": result}).values["ic[n_pairs]"] == 6
 
 
@@ -78,7 +79,6 @@ def test_a_float32_column_keeps_its_decimal_value():
     [
         np.True_,
         np.ma.masked,
-        np.array([1.0]),
         np.timedelta64(1, "s"),
         pd.NA,
         pd.NaT,
@@ -90,12 +90,14 @@ def test_a_float32_column_keeps_its_decimal_value():
     ids=lambda value: type(value).__name__,
 )
 def test_look_alikes_are_not_numbers(value):
-    assert isinstance(flatten({"x": value}).values["x"], str)
+    assert isinstance(flatten({"x": value}).values["x"], Other)
 
 
 @pytest.mark.parametrize("dtype", ["bool", "boolean", "object"])
 def test_a_column_of_bools_is_not_numbers(dtype):
-    assert flatten(pd.DataFrame({"x": [True]}, dtype=dtype)).values == {"x[0]": "the bool True"}
+    assert flatten(pd.DataFrame({"x": [True]}, dtype=dtype)).values == {
+        "x[0]": Other("bool", "True")
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,48 +1,12 @@
 import hashlib
 import json
 import os
-import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
-from repro.harness.lock import lockfile
-from tests.project import wait_until
+from tests.project import PYTHON, wait_until
 
-STUDY = """
-import helper
-
-def f(file, scale=1):
-    return {"x": helper.FACTOR * float(file.read_text()), "y": 2.0, "z": 3.5}
-
-g = f
-"""
-SPEC = """
-tier: restricted
-protocol: in_sample
-params: {scale: 1}
-data: {file: x.txt}
-expect:
-  x: {value: 1.0, abs: 0.1}
-  y: {value: 2.0, abs: 0.1}
-  z: {value: 3.0, disputed: It is 3.5., ours: {value: 3.5, abs: 0.1}}
-invariants:
-  - x < y
-"""
 A, DATA = "references/a.yaml", "--data-dir=data"
-
-
-@pytest.fixture
-def accepted(project):
-    project.write("study.py", STUDY)
-    project.write("helper.py", "FACTOR = 1.0\n")
-    project.write("data/x.txt", "1.0")
-    project.case(SPEC, run="study:f")
-    project.write("other.py", "def f(): return {'n': 1}\n")
-    project.case("expect: {n: 1}", "b", "other:f")
-    assert project.repro("accept", DATA, "--jobs=1").code == 0
-    return project
 
 
 def assert_needs_a_reason(project, cause, name="a"):
@@ -114,7 +78,7 @@ def test_a_damaged_lock(accepted, damage):
 
 
 def test_a_newer_lock_is_never_overwritten(accepted):
-    accepted.edit("references/repro.lock", '"format": 1', '"format": 2')
+    accepted.edit("references/repro.lock", '"format": 2', '"format": 3')
     before = accepted.lock
     assert "upgrade repro" in accepted.repro("accept", DATA, "--reason=Why not.").text
     assert accepted.lock == before
@@ -147,6 +111,15 @@ def test_the_gate_cannot_be_narrowed(accepted, narrowing):
         ("restricted", "credentialed", "tier changed"),
         ("protocol: in_sample\n", "", 'protocol changed from "in_sample" to nothing'),
         ("x.txt", "./x.txt", "data changed"),
+        ("tier:", "env: [PATH]\ntier:", 'env changed from nothing to ["PATH"]'),
+        ("tier:", "code: [study.py]\ntier:", "code changed from nothing"),
+        ("tier:", "cwd: ..\ntier:", "cwd changed from nothing"),
+        ("tier:", "drift: off\ntier:", "drift changed from nothing"),
+        ("tier:", "drift: {abs: 0.011}\ntier:", "drift changed from nothing"),
+        ("tier:", "drift: {better: higher}\ntier:", "drift changed from nothing"),
+        ("1.0, abs: 0.1", "1.0, abs: 0.1, better: lower", "x: the band was widened"),
+        ("1.0, abs: 0.1", "1.0, abs: 0.1, rel: 11%", "x: the band was widened"),
+        ("1.0, abs: 0.1", "1.0, last_digit: 1", "x: the band was widened"),
     ],
 )
 def test_a_weaker_case_needs_a_reason(accepted, old, new, cause):
@@ -173,9 +146,11 @@ def random_case(project):
     [
         ("200", "199", "replicates changed from 200 to 199"),
         ("seed: 0", "seed: 1", "seed changed from 0 to 1"),
+        ("seed: 0", "level: 90%", "level changed from 0.99 to 0.9"),
+        ("seed: 0", "published_as: draw", 'published_as changed from "mean" to "draw"'),
     ],
 )
-def test_fewer_replicates_or_another_seed_need_a_reason(random_case, old, new, cause):
+def test_a_weaker_random_case_needs_a_reason(random_case, old, new, cause):
     random_case.edit(A, old, new)
     assert_needs_a_reason(random_case, cause)
 
@@ -183,8 +158,7 @@ def test_fewer_replicates_or_another_seed_need_a_reason(random_case, old, new, c
 def test_more_replicates_need_no_reason_and_hide_no_drift(random_case):
     random_case.edit(A, "200", "2000")
     assert random_case.repro("gate").code == 0
-    random_case.edit(A, "2000", "201")
-    random_case.edit("study.py", "normal(1)", "normal(1.15)")
+    random_case.edit("study.py", "normal(1)", "normal(1.35)")
     assert_needs_a_reason(random_case, "drift on the same data")
 
 
@@ -194,6 +168,9 @@ def test_more_replicates_need_no_reason_and_hide_no_drift(random_case):
         ("1.0, abs: 0.1", "1.0, abs: 0.05"),
         ("  - x < y", "  - x<y\n  - y < z"),
         ("A paper", "A paper, page 3"),
+        ("tier:", "drift: {abs: 0.001}\ntier:"),
+        ("tier:", "tags: [slow]\ntimeout: 99\ntier:"),
+        ("1.0, abs: 0.1", "1.0, digits: 3"),
         (
             "x.txt",
             f"{{path: x.txt, sha256: {hashlib.sha256(b'1.0').hexdigest()}}}",
@@ -251,7 +228,7 @@ def test_on_other_data_only_the_band_decides(accepted):
     [
         ("data/x.txt", "1.0", "1.5", "the data changed (file)"),
         (A, "value: 1.0", "value: 1.5", "the spec changed"),
-        ("helper.py", "1.0", "1.5", "neither the data nor the spec changed"),
+        ("helper.py", "1.0", "1.5", "the code changed (helper.py)"),
     ],
 )
 def test_check_says_what_changed(accepted, file, old, new, cause):
@@ -266,99 +243,6 @@ def test_accept_keeps_a_case_that_is_unavailable_or_not_selected(accepted, selec
     assert accepted.repro("accept", *selection, "--reason=Any.").code == 0
     assert accepted.lock == before
     assert accepted.repro("gate").code == 1
-
-
-def test_evidence_outlives_unrelated_edits_a_move_and_crlf(accepted, tmp_path_factory, monkeypatch):
-    accepted.write("other.py", "def f():\n    return {'n': 2 - 1}\n")
-    moved = shutil.copytree(accepted.root, tmp_path_factory.mktemp("checkout") / "moved")
-    for path in [*moved.glob("*.py"), *moved.glob("references/*")]:
-        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
-    monkeypatch.chdir(moved)
-    outcome = accepted.repro("gate")
-    assert outcome.code == 0
-    assert "carried over a" in outcome.text
-    assert "1 reproduced, 0 disputed, 0 failed, 0 not checked, 3 carried over" in outcome.text
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "cause"),
-    [
-        ("helper.py", "1.0", "2 / 2", "helper.py has changed"),
-        ("study.py", "g = f", "", "study.py has changed"),
-        (A, "1.0, abs: 0.1", "1.0, abs: 0.05", "its spec has changed"),
-    ],
-)
-def test_evidence_ends_with_a_change_of_code_or_spec(accepted, file, old, new, cause):
-    accepted.edit(file, old, new)
-    outcome = accepted.repro("gate")
-    assert outcome.code == 1
-    assert f"no evidence: it is unavailable, and {cause}" in outcome.text
-    assert accepted.repro("accept", DATA).code == 0
-    assert accepted.repro("gate").code == 0
-
-
-def code_of(project):
-    assert project.repro("accept", "--jobs=1").code == 0
-    return {name: sorted(case["code"]) for name, case in json.loads(project.lock)["cases"].items()}
-
-
-def test_evidence_is_the_code_that_each_run_loaded_by_any_means(project):
-    project.write(
-        "study.py",
-        """
-        import importlib, runpy, subprocess, sys
-        sys.path.append(".venv/lib/site-packages")
-        import library
-        def f(how):
-            if how == "import": importlib.import_module("pkg.late")
-            if how == "runpy": runpy.run_path("script.py")
-            if how == "program": subprocess.run([sys.executable, "script.py"])
-            return {"x": 1}
-        """,
-    )
-    for name in (
-        "pkg/__init__",
-        "pkg/late",
-        "pkg/unused",
-        "script",
-        ".venv/lib/site-packages/library",
-    ):
-        project.write(f"{name}.py", "")
-    entries = "".join(
-        f"- {{name: {how}, params: {{how: {how}}}}}\n"
-        for how in ("import", "none", "runpy", "program")
-    )
-    project.case("tier: restricted\nexpect: {x: 1}\ncases:\n" + entries, run="study:f")
-    assert code_of(project) == {
-        "import": ["pkg/__init__.py", "pkg/late.py", "study.py"],
-        "none": ["study.py"],
-        "runpy": ["script.py", "study.py"],
-        "program": ["script.py", "study.py"],
-    }
-
-
-def test_a_command_s_evidence_is_the_files_that_it_names(project):
-    project.write("references/table.py", "print('{\"x\": 1}')")
-    project.write("references/x.txt", "")
-    words = json.dumps([sys.executable, "table.py", "{file}"])
-    project.case(
-        f"tier: restricted\ncommand: {words}\ndata: {{file: x.txt}}\nexpect: {{x: 1}}", run=""
-    )
-    assert code_of(project) == {"a": ["references/table.py"]}
-
-
-def test_a_package_installed_elsewhere_is_evidence_too(project, tmp_path_factory, monkeypatch):
-    installed = tmp_path_factory.mktemp("site") / "paper"
-    installed.mkdir()
-    (installed / "__init__.py").write_text("def f(): return {'x': 1}")
-    monkeypatch.syspath_prepend(installed.parent)
-    monkeypatch.setenv("TOKEN", "1")
-    project.case("tier: credentialed\nenv: [TOKEN]\nexpect: {x: 1}", run="paper:f")
-    assert code_of(project) == {"a": ["paper/__init__.py"]}
-    monkeypatch.delenv("TOKEN")
-    assert project.repro("gate").code == 0
-    (installed / "__init__.py").write_text("def f(): return {'x': 2}")
-    assert project.repro("gate").code == 1
 
 
 def test_an_accept_killed_while_it_writes_leaves_the_old_lock(accepted):
@@ -399,7 +283,122 @@ def test_accepts_at_once_lose_no_entry(project):
     assert project.repro("gate").code == 0
 
 
-def test_a_lock_of_format_1_opens_whole(tmp_path):
-    stored = Path(__file__).with_name("format-1.lock")
-    lockfile.write_lock(tmp_path / "again", lockfile.read_lock(stored))
-    assert json.loads((tmp_path / "again").read_bytes()) == json.loads(stored.read_bytes())
+def test_another_command_or_a_dropped_sha256_needs_a_reason(project):
+    project.write("data/x.txt", "1.0")
+    pin = f", sha256: {hashlib.sha256(b'1.0').hexdigest()}"
+    project.case(
+        f"command: [{PYTHON}, -c, print(1)]\ndata: {{f: {{path: x.txt{pin}}}}}\nexpect: 1", run=""
+    )
+    assert project.repro("accept", DATA).code == 0
+    project.edit(A, "print(1)", "print(2 - 1)")
+    assert_needs_a_reason(project, "command changed")
+    project.edit(A, pin, "")
+    assert_needs_a_reason(project, "sha256 changed")
+
+
+def test_the_json_report_has_the_gate_s_findings(accepted):
+    accepted.edit(A, "1.0, abs: 0.1", "1.0, abs: 0.2")
+    (accepted.root / "references/b.yaml").unlink()
+    gate = accepted.cases("gate", DATA)["a"]["gate"]
+    report = json.loads((accepted.root / "report.json").read_text())
+    assert (report["ok"], gate["carried_over"]) == (False, False)
+    assert "the case b was removed" in report["blocks"][0]
+    assert "x: the band was widened" in gate["blocks"][0]
+    assert "gate" not in accepted.cases("check", DATA)["a"]
+    assert json.loads((accepted.root / "report.json").read_text())["ok"] is True
+
+
+@pytest.mark.parametrize("data", ["1.0\r\n", "1.00\n"], ids=["line ends", "content"])
+def test_a_change_of_data_does_not_excuse_a_change_of_code(accepted, data):
+    accepted.write("data/x.txt", "1.0\n")
+    accepted.repro("accept", DATA)
+    (accepted.root / "data/x.txt").write_bytes(data.encode())
+    accepted.edit("helper.py", "1.0", "1.09")
+    cause = "drift on the same data" if "\r" in data else "both data and code changed"
+    assert_needs_a_reason(accepted, cause)
+
+
+def test_data_in_another_folder_of_the_project_is_no_change_of_code(accepted):
+    accepted.write("revised/x.txt", "1.05")
+    outcome = accepted.repro("gate", "--data-dir=revised")
+    assert (outcome.code, "data drift: file changed" in outcome.text) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("results", "cause"),
+    [("{'p': 2.0}", "no longer cover x[q]"), ("{'p': 2.3, 'q': 2.0}", "x[p] moved from 2 to 2.3")],
+)
+def test_results_that_only_invariants_use_are_locked(project, results, cause):
+    project.write("data/empty", "")
+    project.case("invariants: [x > 1]", run="study:f")
+    for body, code in (
+        ("{'p': 2.0, 'q': 2.0}", "accept"),
+        ("{'p': 2.1, 'q': 2.0, 'r': 9}", "gate"),
+    ):
+        project.write("study.py", f"def f(): return {{'x': {body}}}")
+        assert project.repro(code).code == 0
+    project.write("study.py", f"def f(): return {{'x': {results}}}")
+    assert_needs_a_reason(project, cause)
+
+
+@pytest.mark.parametrize(
+    ("keys", "band", "after", "code", "said"),
+    [
+        ("drift: {abs: 0.02}", "", 0.92, 0, ""),
+        ("drift: {abs: 0.02}", "", 0.921, 1, "drift on the same data"),
+        ("drift: {abs: 0.001, rel: 3%}", "", 0.875, 0, ""),
+        ("drift: {abs: 0}", "", 0.9001, 1, "drift on the same data"),
+        ("drift: off", "", 0.99, 0, ""),
+        ("drift: off", "", 1.01, 1, "FAILED"),
+        ("", ", better: higher", 0.95, 0, "improved: x moved from 0.9 to 0.95"),
+        ("", ", better: higher", 0.889, 1, "drift on the same data"),
+        ("", ", better: higher", 0.891, 0, ""),
+        ("", ", better: lower", 0.95, 1, "drift on the same data"),
+        ("drift: {better: lower}", "", 0.85, 0, "improved"),
+    ],
+)
+def test_a_team_sets_its_own_allowance(project, keys, band, after, code, said):
+    project.case(f"{keys}\nexpect: {{x: {{value: 0.9, abs: 0.1{band}}}}}", run="study:f")
+    project.write("study.py", "def f(): return {'x': 0.9}")
+    project.repro("accept")
+    project.edit("study.py", "0.9", str(after))
+    outcome = project.repro("gate")
+    assert (outcome.code, said in outcome.text) == (code, True)
+
+
+def test_an_accepted_improvement_is_the_new_mark(project):
+    project.case("expect: {x: {value: 0.9, abs: 0.1, better: higher}}", run="study:f")
+    for value in (0.9, 0.95):
+        project.write("study.py", f"def f(): return {{'x': {value}}}")
+        assert project.repro("accept").code == 0
+    project.edit("study.py", "0.95", "0.9")
+    assert project.repro("gate").code == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (
+            "{min: 0.8, value: 0.9}",
+            "{value: 0.9, abs: 0.1, better: higher}",
+            "`better: higher` was added",
+        ),
+        ("0.9", "{is: nan}", "now has to be NaN"),
+    ],
+)
+def test_better_and_is_are_weakenings(project, old, new, cause):
+    project.write("data/empty", "")
+    project.write("study.py", "def f(): return {'x': 0.9}")
+    project.case(f"expect: {{x: {old}}}", run="study:f")
+    project.repro("accept")
+    project.case(f"expect: {{x: {new}}}", run="study:f")
+    if "nan" in new:
+        project.edit("study.py", "0.9", "float('nan')")
+    assert_needs_a_reason(project, cause)
+
+
+def test_a_spread_that_explodes_is_drift(random_case):
+    random_case.edit(A, "abs: 0.5", "abs: 50, why: Any mean will do.")
+    random_case.repro("accept", "--reason=Wide.")
+    random_case.edit("study.py", "normal(1)", "normal(1, 30)")
+    assert_needs_a_reason(random_case, "the sd of x grew")

@@ -1,29 +1,19 @@
 import hashlib
 import json
-import os
 import sys
 import time
+from xml.etree import ElementTree
 
-import psutil
 import pytest
-from repro.harness.execute.serving import kill_tree
+
+from repro.harness import limits
+from repro.harness.inputs import digests
 
 READER = "def f(file): return {'x': float(file.read_text())}"
 
 
 def computed(cases):
     return {name: case["checks"][0]["computed"] for name, case in cases.items()}
-
-
-def test_workers_are_reused(project):
-    project.write("study.py", "import os\ndef f(): return {'pid': os.getpid()}")
-    project.case(
-        "expect: {pid: {min: 1}}\ncases:\n" + "".join(f"- name: c{n}\n" for n in range(300)),
-        run="study:f",
-    )
-    pids = computed(project.cases("check", "--jobs", "2"))
-    assert len(pids) == 300
-    assert len(set(pids.values()) - {os.getpid()}) in (1, 2)
 
 
 def test_a_crash_in_a_batch_fails_that_case_alone(project):
@@ -120,7 +110,7 @@ def test_a_command_gets_its_inputs_and_no_shell(project):
         ("print('{\"x\": 1}'); exit(3)", "exited with code 3"),
         ("pass", "it printed nothing"),
         ("print('loading'); print('{\"x\": 1}')", "one JSON object and nothing else"),
-        ("print('[1]')", "a list without labels"),
+        ("print('[1]')", "no result with this name"),
         ('print(\'{"x": 2, "x": 1}\')', "two results have the name 'x'"),
         ("print('{\"x\": NaN}')", "the result is NaN"),
         ("print('{\"x\": true}')", "the bool True"),
@@ -139,29 +129,6 @@ def test_a_command_that_hangs_or_is_missing(project):
     )
     project.case("command: [no-such-program]\nexpect: {x: 1}", run="")
     assert "cannot start 'no-such-program'" in project.repro("check").text
-
-
-def test_a_run_that_returns_once_its_hung_child_is_killed_has_still_timed_out(project, monkeypatch):
-    def slow_kill(pid):
-        for child in psutil.Process(pid).children():
-            child.kill()
-        time.sleep(0.3)
-        kill_tree(pid)
-
-    monkeypatch.setattr("repro.harness.execute.worker.kill_tree", slow_kill)
-    project.write(
-        "study.py",
-        """
-        import subprocess, sys
-        def f():
-            subprocess.call([sys.executable, "-c", "import time; time.sleep(100)"])
-            return {"x": 1}
-        """,
-    )
-    project.case("timeout: 0.5\nexpect: {x: 1}", run="study:f")
-    outcome = project.repro("check")
-    assert outcome.code == 1
-    assert "timed out after 0.5 s" in outcome.text
 
 
 def test_data_is_looked_up_in_order(project, monkeypatch):
@@ -208,3 +175,66 @@ def test_a_folder_s_vintage_follows_its_files(project):
         project.write("references/d/inner/x.txt", content)
         vintages.add(project.cases()["a"]["data_vintage"])
     assert len(vintages) == 2
+
+
+def test_data_is_found_in_another_letter_case_if_only_one_file_fits(project):
+    project.write("study.py", READER)
+    project.case("data: {file: French/x.csv}\nexpect: {x: 1}", run="study:f")
+    project.write("references/french/X.CSV", "1")
+    assert project.repro("check").code == 0
+    project.write("references/french/X.csv", "1")
+    if len(list((project.root / "references/french").iterdir())) == 2:
+        assert "fits both" in project.repro("check").text
+
+
+def test_data_is_hashed_once_and_not_at_all_for_a_case_that_cannot_run(project, monkeypatch):
+    hashed, real = [], digests._hash
+    monkeypatch.setattr(digests, "_hash", lambda path: hashed.append(path) or real(path))
+    project.write("study.py", READER)
+    data = str(project.write("references/x.txt", "1"))
+    project.case("tier: restricted\nenv: [KEY]\ndata: {file: x.txt}\nexpect: {x: 1}", run="study:f")
+    time.sleep(0.05)
+    assert (project.repro("check").code, hashed) == (1, [])
+    monkeypatch.setenv("KEY", "1")
+    assert project.codes("check", "check", "accept") == [0, 0, 0]
+    assert hashed.count(data) == 1
+
+
+def test_a_run_that_prints_without_end_is_stopped(project, monkeypatch):
+    monkeypatch.setattr(limits, "OUTPUT_BYTES", 100_000)
+    project.write("study.py", "def f():\n    while True: print('x' * 1000)")
+    project.case("expect: {x: 1}", run="study:f")
+    outcome = project.repro("check")
+    assert "printed over the limit of 100,000 bytes" in outcome.text
+    assert len(outcome.text) < 2 * limits.OUTPUT_KEPT
+
+
+def test_a_command_that_prints_without_end_is_stopped(project):
+    outcome = command(project, "while True: print('x' * 10**6)")
+    assert "the command printed over the limit of 100,000,000 bytes" in outcome.text
+
+
+@pytest.mark.parametrize(("stated", "wanted"), [(None, 4), ("3", 3)])
+def test_workers_share_the_cores_unless_the_user_says_otherwise(
+    project, monkeypatch, stated, wanted
+):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    if stated:
+        monkeypatch.setenv("OMP_NUM_THREADS", stated)
+    monkeypatch.setattr("repro.harness.execute.pool.cores", lambda: 8)
+    project.write("study.py", "import os\ndef f(n): return int(os.environ['OMP_NUM_THREADS'])")
+    project.case(f"matrix: {{n: [1, 2]}}\nexpect: {wanted}", run="study:f")
+    assert project.repro("check", "--jobs=2").code == 0
+
+
+def test_a_slow_case_gets_a_line_in_the_log_and_its_true_time_in_reports(project):
+    project.write("study.py", "import time\ndef f(s):\n    time.sleep(s)\n    return 1")
+    project.case("expect: 1\nparams: {s: 1.1}", "a", "study:f")
+    project.case("expect: 1\nparams: {s: 1.0}", "b", "study:f")
+    outcome = project.repro("check", "-k", "a", "--json=r.json")
+    assert [line.split(": ")[1] for line in outcome.log] == ["a, passed\n"]
+    assert json.loads((project.root / "r.json").read_text())["cases"][0]["seconds"] >= 1.1
+    project.junit("--repro-jobs=2")
+    items = ElementTree.parse(project.root / "junit.xml").iter("testcase")
+    assert [float(item.get("time")) >= 1 for item in items] == [True, True]

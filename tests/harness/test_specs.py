@@ -47,8 +47,12 @@ def test_a_case_adds_to_the_file_s_checks_and_inputs(project):
              expect: {y: 2}, invariants: [y > 0]}
         """,
     )
-    assert (first.source, first.run, first.params) == ("A paper", "study:echo", {"a": 1, "b": 2})
-    assert (second.source, second.run, second.params) == ("Another", "", {"a": 1, "b": 3})
+    assert (first.source, first.run.function, first.params) == (
+        "A paper",
+        "study:echo",
+        {"a": 1, "b": 2},
+    )
+    assert (second.source, second.run.function, second.params) == ("Another", "", {"a": 1, "b": 3})
     assert bands(second) == {"x": ("1", "1"), "y": ("2", "2")}
     assert [invariant.text for invariant in second.invariants] == ["x > 0", "y > 0"]
 
@@ -85,7 +89,7 @@ TABLE = "tables:\n- text: |\n    x, V, w\n    a, 1.0, 10%\n    b, 2.0,\n"
             "  band: {rel: 10%}\n  bands: {v: {abs: 0.5}}",
             {"V[a]": ("0.5", "1.5"), "w[a]": ("0.0900", "0.1100")},
         ),
-        ("  percent: points", {"w[a]": ("10", "10")}),
+        ("  percent: points", {"w[a]": ("9.5", "10.5")}),
         ("  prefix: t\n  transpose: true", {"t[a][V]": ("0.95", "1.05")}),
         ("expect:\n  V[a]: {value: 1.0, abs: 0.2}", {"V[a]": ("0.8", "1.2")}),
     ],
@@ -118,9 +122,9 @@ FAULTS = [
     ("expect: {x: 1}\n  indented: 1", "4: not YAML"),
     ("expect: {x: 1}\n---\nsource: b", "5: a second YAML document"),
     ("expect: {x: !!python/name:os.system a}", "3: the YAML tag"),
-    ("expect: [1]", "3: expect: expected a mapping"),
+    ("expect:", "3: expect: expected a mapping"),
     ("expect:\n  x: 0,5", "4: x: '0,5' is not a finite number; write a decimal point"),
-    ("expect: {x: {value: 1, abs: 0.1, rel: 1%}}", "3: x: give one kind of band"),
+    ("expect: {x: {value: 1, abs: 0.1, min: 0}}", "3: x: give one kind of band"),
     ("expect: {x: {abs: 0.1}}", "3: x: give the published `value`"),
     ("expect: {x: {value: 5, min: 0, max: 1}}", "3: x: the value 5 is outside"),
     ("expect: {x: {value: 1, min: 0}}", "3: x: the band at least 0 reaches both"),
@@ -149,8 +153,8 @@ FAULTS = [
     ("expect: {x: 1}\ndata: {f: a}\nparams: {f: 1}", "4: 'f' is both"),
     ("expect: {x: 1}\nseed: 1", "4: `seed` has no effect without"),
     (
-        "expect: {x: 1}\nreplicates: 19",
-        "4: 19 replicates are too few: a mean at the 99% level needs 20",
+        "expect: {x: 1}\nreplicates: 2",
+        "4: 2 replicates are too few: a mean at the 99% level needs 3",
     ),
     (
         "expect: {x: 1}\nreplicates: 98\npublished_as: draw",

@@ -97,6 +97,10 @@ class Checkout:
                 self._contents[path] = _UNREADABLE
         return self._contents[path]
 
+    def is_report(self, path: str) -> bool:
+        """Say whether a file is one of our reports, or saved records."""
+        return self.content(path) != _UNREADABLE and self.digests.of(path).is_report
+
     def package(self, scope: Scope) -> str | None:
         """Return where the run's own package is, if that is not in the project."""
         key = scope.package, scope.home.import_path

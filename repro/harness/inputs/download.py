@@ -99,7 +99,8 @@ def _download(url: str, name: str, into: IO[bytes], progress: Progress) -> None:
                     return _receive(response, name, into, progress)
                 except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
                     time.sleep(FIRST_PAUSE * attempt)
-    raise ValueError(f"the download is truncated: it broke off {ATTEMPTS} times")
+    came = f"{response.raw.tell()} of {response.headers.get('Content-Length', 'its')} bytes came"
+    raise ValueError(f"the download is truncated: {came}, in the last of {ATTEMPTS} tries")
 
 
 def _receive(response: requests.Response, name: str, into: IO[bytes], progress: Progress) -> None:

@@ -1,6 +1,7 @@
 """Watch, from inside a run's process, which files, variables and libraries it uses."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
@@ -14,6 +15,8 @@ if sys.platform != "win32":
 WHOLE_ENVIRONMENT = "*"
 _HARNESS = os.path.dirname(os.path.dirname(__file__))
 _NEVER_INPUTS = ("/proc/", "/sys/", "/dev/", os.path.join(_HARNESS, ""))
+_STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
+_INSTALLED = re.compile(r"[/\\](site|dist)-packages([/\\]|$)")
 _WRITES_ONLY = os.O_WRONLY | os.O_TRUNC | os.O_EXCL
 
 
@@ -78,7 +81,6 @@ class Tracer:
         self._programs: set[str] = set()
         self._libraries: dict[str, tuple[str, str]] = {}
         self._package: tuple[str, ...] = ()
-        self._installed = _library_folders()
         self._last_module = next(reversed(sys.modules))
         self._has_children = False
         self._listeners: dict[str, Callable[..., None]] = {
@@ -137,7 +139,8 @@ class Tracer:
         if not text or text[0] in "<:" or "__pycache__" in text:
             return ""
         path = os.path.abspath(text)
-        is_library = path.startswith(self._installed) and not path.startswith(self._package)
+        is_installed = path.startswith(_STANDARD_LIBRARY) or _INSTALLED.search(path)
+        is_library = is_installed and not path.startswith(self._package)
         return "" if is_library or path.startswith(_NEVER_INPUTS) else path
 
     def _on_open(self, name: Any, mode: Any, flags: int) -> None:
@@ -185,13 +188,6 @@ class Tracer:
                 return plain.__iter__(self)
 
         os.environ.__class__ = Watched
-
-
-def _library_folders() -> tuple[str, ...]:
-    """List where the standard library and the installed packages are."""
-    folders = [os.path.dirname(os.__file__)]
-    folders += [p for p in sys.path if os.path.basename(p) in ("site-packages", "dist-packages")]
-    return tuple(os.path.join(folder, "") for folder in folders)
 
 
 def _has_had_children() -> bool:

@@ -150,6 +150,8 @@ class Tracker:
             if is_unloaded or name in if_present or is_data_file(name, scope.data):
                 continue
             old, new = inputs.others.files.get(name), self._after.content(path)
+            if old is None and (not new or self._after.is_report(path)):
+                continue
             if survey.is_source(name):
                 files[name] = UNSTEADY
             elif name in run.made_before:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from repro.harness.errors import ResultError
+from repro.harness.inputs.project import NO_HOME
 from repro.harness.judge.numbers import check_number, check_random
 from repro.harness.judge.verdict import (
     HELD,
@@ -184,7 +185,8 @@ def _as_random(
 ) -> list[NumberCheck]:
     """Judge again, on their spread, the numbers that have a mean."""
     names = list(dict.fromkeys(check.name for check in checks if check.computed is not None))
-    if how := replicates.repetition([*names, *(name for i in invariants for name in i.used)]):
+    checked = [*names, *(name for invariant in invariants for name in invariant.used)]
+    if how := replicates.repetition(checked, in_blocks=case.run.home != NO_HOME):
         source = "`seed`" if case.run.command else "`rng`"
         raise ResultError(
             f"{how}, so they show no spread; draw from {source} alone, or remove `replicates`"

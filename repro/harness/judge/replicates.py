@@ -42,7 +42,7 @@ class Replicates:
         """Return these results, with one row a replicate."""
         return np.array([self._columns[name] for name in names]).T
 
-    def repetition(self, checked: Sequence[str]) -> str:
+    def repetition(self, checked: Sequence[str], in_blocks: bool) -> str:
         """Say how the replicates repeat one another, or nothing if they do not.
 
         Whole numbers that stay the same while other results vary are counts, and no sign of it.
@@ -55,7 +55,7 @@ class Replicates:
         size = block_size(len(sample))
         if (sample == sample[0]).all():
             return f"all {len(sample)} replicates are identical"
-        if (sample[size:] == sample[:-size]).all() and len(np.unique(sample[:size], axis=0)) > 1:
+        if in_blocks and (sample[size:] == sample[:-size]).all():
             return f"the replicates repeat after every {size}, where a new process starts"
         return ""
 

@@ -1,0 +1,216 @@
+"""Older locks, the reasons that a lock keeps, `repro diff`, and locks in conflict."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from repro.harness.lock.file import read_lock, write_lock
+
+LOCK = "references/repro.lock"
+SPEC_OF_FORMAT_1 = """
+env: [PATH]
+params: {x: {a: 45, b: 0, c: 1.52}, y: 2}
+tables:
+  - text: |
+      row, x
+      a,   45
+      c,   1.5
+expect:
+  x[b]: {value: 0.00, rel: 5%}
+invariants: [y > 0]
+"""
+ENTRY_OF_FORMAT_1 = {
+    "file": "a.yaml",
+    "setup": {
+        "params": {"x": {"a": 45, "b": 0, "c": 1.52}, "y": 2},
+        "run": "study:echo",
+        "tier": "public",
+    },
+    "numbers": {
+        "x[a]": {"computed": 45, "high": "45", "low": "45", "published": "45"},
+        "x[b]": {"computed": 0, "high": "0.0000", "low": "0.0000", "published": "0.00"},
+        "x[c]": {"computed": 1.52, "high": "1.55", "low": "1.45", "published": "1.5"},
+    },
+    "invariants": ["y > 0"],
+    "reason": "An old reason.",
+}
+
+
+def test_a_lock_of_format_1_opens_whole(tmp_path):
+    stored = Path(__file__).with_name("format-1.lock")
+    write_lock(tmp_path / "again", read_lock(stored))
+    old, new = (json.loads(path.read_bytes()) for path in (stored, tmp_path / "again"))
+    assert (new["format"], new["cases"], new["removed"]) == (2, old["cases"], old["removed"])
+    assert new["history"] == {
+        "a": [{"reason": "See the erratum."}],
+        "b": [{"reason": "The paper was retracted."}],
+    }
+
+
+@pytest.fixture
+def old_project(project):
+    project.case(SPEC_OF_FORMAT_1)
+    project.write(
+        LOCK,
+        json.dumps({"format": 1, "cases": {"a": ENTRY_OF_FORMAT_1}, "removed": {"z": "Gone."}}),
+    )
+    return project
+
+
+def test_a_public_case_of_format_1_passes_the_gate_and_is_accepted_with_no_reason(old_project):
+    outcome = old_project.repro("gate")
+    assert (outcome.code, "widened" in outcome.text) == (0, False)
+    assert old_project.codes("accept", "gate") == [0, 0]
+    lock = json.loads(old_project.lock)
+    assert (lock["cases"]["a"]["reason"], lock["removed"]) == ("An old reason.", {"z": "Gone."})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("c,   1.5", "c,   2"),
+        ("  - text", "  - band: {abs: 0.6}\n    text"),
+        ("rel: 5%", "abs: 0.1"),
+    ],
+)
+def test_format_1_excuses_no_other_widening(old_project, old, new):
+    old_project.edit("references/a.yaml", old, new)
+    assert old_project.codes("check", "gate") == [0, 1]
+
+
+def test_the_evidence_of_format_1_asks_for_one_accept(old_project, monkeypatch):
+    old_project.edit("references/a.yaml", "[PATH]", "[TOKEN]\ntier: restricted")
+    old_project.edit(LOCK, '"public"', '"restricted"')
+    assert "the lock holds too little" in old_project.repro("gate").text
+    monkeypatch.setenv("TOKEN", "1")
+    assert old_project.repro("accept").code == 0
+    monkeypatch.delenv("TOKEN")
+    assert old_project.repro("gate").code == 0
+
+
+def band(project, name, width):
+    project.case(f"params: {{x: 1.0}}\nexpect: {{x: {{value: 1.0, rel: {width}}}}}", name)
+
+
+def commit(project, *options):
+    assert project.repro("accept", *options).code == 0
+    project.git("add", "-A")
+    project.git("commit", "-m", "A change")
+
+
+@pytest.fixture
+def repository(project):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    project.git("init", "-b", "main")
+    band(project, "a", "1%")
+    commit(project)
+    return project
+
+
+@pytest.mark.parametrize("command", ["check", "gate"])
+def test_every_report_shows_how_far_a_band_has_grown_and_why(repository, command):
+    for width in (2, 4, 8):
+        band(repository, "a", f"{width}%")
+        commit(repository, f"--reason=Vintage {width}.")
+    outcome = repository.repro(command, "--json=r.json", "--markdown=r.md", "--html=r.html")
+    assert outcome.code == 0
+    for text in (outcome.text, *(path.read_text("utf-8") for path in repository.root.glob("r.*"))):
+        assert (
+            "widened 8x since it was first accepted, from (0.99 to 1.01) to (0.92 to 1.08)" in text
+        )
+        assert "Vintage 2. (weaker: x: the band was widened from (0.99 to 1.01)" in text
+        assert "Vintage 8." in text
+    band(repository, "a", "1%")
+    commit(repository)
+    assert "since it was first accepted" not in repository.repro(command).text
+
+
+def test_the_reasons_of_a_case_outlive_it(repository):
+    band(repository, "b", "1%")
+    (repository.root / "references/a.yaml").unlink()
+    commit(repository, "--reason=Retracted.")
+    band(repository, "a", "50%")
+    commit(repository)
+    assert "accepted because: Retracted." in repository.repro("gate").text
+
+
+def test_accept_prints_what_it_changes(repository):
+    assert "nothing has changed" in repository.repro("accept").text
+    band(repository, "a", "5%")
+    band(repository, "b", "5%")
+    text = repository.repro("accept", "--reason=Why.").text
+    assert (
+        "changed      a\n    x band: 0.99 to 1.01 -> 0.95 to 1.05\n    reason: Why.\nadded        b\n"
+        in text
+    )
+
+
+def test_diff_shows_values_bands_libraries_and_reasons(repository):
+    band(repository, "a", "5%")
+    repository.edit("references/a.yaml", "{x: 1.0}", "{x: 1.02}")
+    commit(repository, "--reason=A `new` | vintage.")
+    lock = json.loads(repository.lock)
+    lock["cases"]["a"]["libraries"]["python"] = "9.9"
+    repository.write(LOCK, json.dumps(lock))
+    assert "x band" not in repository.repro("diff").text
+    text = repository.repro("diff", "HEAD~1", "--markdown=diff.md").text
+    assert "x computed: 1 -> 1.02" in text
+    assert " -> 9.9" in text
+    page = (repository.root / "diff.md").read_text()
+    assert "| `x band` | `0.99 to 1.01` | `0.95 to 1.05` |" in page
+    assert "**Reason:** `` A `new` | vintage. ``" in page
+
+
+@pytest.mark.parametrize("revision", ["nowhere", "--output=x"])
+def test_diff_names_a_revision_that_git_does_not_know(repository, revision):
+    outcome = repository.repro("diff", "--", revision)
+    assert (outcome.code, "git knows no revision" in outcome.text) == (2, True)
+
+
+def merge(repository, ours, theirs, style="merge"):
+    for branch, change in (("theirs", theirs), ("ours", ours)):
+        repository.git("checkout", "-b", branch, "main")
+        change()
+    assert repository.git("-c", f"merge.conflictStyle={style}", "merge", "theirs")
+    assert b"<<<<<<<" in repository.lock
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_accept_keeps_both_sides_of_a_conflict(repository, monkeypatch, style):
+    def add(name):
+        for width in ("1%", "2%"):
+            band(repository, name, width)
+            repository.edit(
+                f"references/{name}.yaml", "params", "tier: restricted\nenv: [TOKEN]\nparams"
+            )
+            commit(repository, f"--reason=Of {name}.")
+
+    monkeypatch.setenv("TOKEN", "1")
+    merge(repository, lambda: add("d"), lambda: add("e"), style)
+    monkeypatch.delenv("TOKEN")
+    assert "has a merge conflict" in repository.repro("gate").text
+    assert repository.codes("accept", "gate") == [0, 0]
+    history = json.loads(repository.lock)["history"]
+    assert [history[name][0]["reason"] for name in "de"] == ["Of d.", "Of e."]
+
+
+@pytest.mark.parametrize("selection", [[], ["-k", "b"]], ids=["run", "not run"])
+def test_a_case_in_conflict_is_held_to_both_sides(repository, selection):
+    def widen(width):
+        band(repository, "a", width)
+        commit(repository, f"--reason=To {width}.")
+
+    merge(repository, lambda: widen("9%"), lambda: widen("3%"))
+    band(repository, "a", "9%")
+    band(repository, "b", "1%")
+    outcome = repository.repro("accept", *selection)
+    assert (outcome.code, "from (0.97 to 1.03) to (0.91 to 1.09)" in outcome.text) == (1, True)
+    band(repository, "a", "3%")
+    assert [repository.repro("accept", *selection).code, repository.repro("gate").code] == [0, 0]
+    assert [given["reason"] for given in json.loads(repository.lock)["history"]["a"]] == [
+        "To 9%.",
+        "To 3%.",
+    ]
