@@ -209,7 +209,7 @@ def test_a_bibliography_in_references_is_no_registry_but_a_faulty_spec_is(projec
 
 
 def test_the_gate_takes_a_marker_expression_only_if_it_drops_no_case(three):
-    three.write("pytest.ini", "[pytest]\naddopts = --strict-markers -m 'not slow'")
+    three.write("pytest.ini", "[pytest]\naddopts = -m 'not slow'")
     three.repro("accept")
     assert three.pytest("--repro-gate").code == 0
     three.edit("references/a.yaml", "{name: two,", "{name: two, tags: [slow],")

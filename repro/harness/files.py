@@ -76,5 +76,5 @@ def mutex(path: str | Path) -> "BaseFileLock":
 
 def is_report(start: bytes) -> bool:
     """Say whether a file that starts with these bytes is a report or saved records of ours."""
-    is_page = start.startswith(b"<!doctype html>") and b"<title>repro " in start
+    is_page = start.lstrip().startswith(b"<!doctype html>") and b"<title>repro " in start
     return is_page or start.startswith(_REPORT_STARTS)
