@@ -43,10 +43,12 @@ class Table:
         return float(self.numbers[at].printed.value)
 
     def exact(self, rng):
-        """Draw results that round to the published numbers."""
-        return {
-            at: self.published(at) + rng.uniform(-0.49, 0.49) * self.unit(at) for at in self.numbers
-        }
+        """Draw results that round to the published numbers, and are inside their bands."""
+        results = {}
+        for at, number in self.numbers.items():
+            drawn = self.published(at) + rng.uniform(-0.49, 0.49) * self.unit(at)
+            results[at] = drawn if number.band.holds(drawn) else self.published(at)
+        return results
 
     def judge(self, results):
         values = {self.name(at): value for at, value in results.items()}
@@ -212,6 +214,6 @@ def tries(plant, count, rng):
         table = rng.choice(bundled_tables())
         if planted := plant(table, table.exact(rng), rng):
             verdict = table.judge(planted[0])
-            if verdict.is_red:
+            if any(check.status == "failed" for check in verdict.numbers):
                 count -= 1
                 yield verdict, planted[1]

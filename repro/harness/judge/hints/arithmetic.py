@@ -172,7 +172,7 @@ def _corrections(sheet: Sheet, misses: Sequence[Cell]) -> Iterator[Cause]:
 
     def chance(correction: _Correction, cell: Cell) -> float | None:
         size, lost = terms(correction, cell)
-        return _times((size / (size - lost)) ** correction.power, cell) if size > lost > 0 else None
+        return _nudged((size / (size - lost)) ** correction.power, cell) if size > lost > 0 else None
 
     def wording(correction: _Correction, cells: Sequence[Cell]) -> Wording:
         return _of_correction(correction.power, {terms(correction, cell) for cell in cells})
@@ -190,12 +190,28 @@ def _corrections(sheet: Sheet, misses: Sequence[Cell]) -> Iterator[Cause]:
                     if option <= _MOST_LOST and (luck := chance(correction, cell)):
                         votes[correction] -= math.log(luck)
     for correction in sorted(votes, key=votes.__getitem__, reverse=True)[:_MOST_CORRECTIONS]:
-        rivals = (
-            len(choices) * (2 if abs(correction.power) < 1 else 6) * (correction.lost or 2) ** 1.5
-        )
+        is_a_root = abs(correction.power) < 1
+        rivals = len(choices) * (correction.lost or 2) * (1 if is_a_root else 4)
         yield Cause(
             partial(chance, correction), rivals, partial(wording, correction), is_slight=True
         )
+
+
+def _nudged(factor: float, cell: Cell) -> float | None:
+    """Weigh a factor near 1, which may move a result by less than its last digit.
+
+    A result that is as printed must stay so, which is less likely the farther it is moved. One that
+    is not must at least be off in the right direction.
+    """
+    chance = _times(factor, cell)
+    if chance is None or cell.computed is None:
+        return None
+    moved = cell.computed * factor
+    if not cell.is_as_printed(cell.computed, cell.slack):
+        return min(chance, 0.5) if cell.is_as_printed(moved, cell.slack) else chance
+    if not cell.is_as_printed(moved, cell.slack):
+        return None
+    return max(0.25, 1 - abs(moved - cell.computed) / (cell.unit + 2 * cell.slack))
 
 
 def _sample_sizes(sheet: Sheet) -> dict[frozenset[str], int]:

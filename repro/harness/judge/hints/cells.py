@@ -67,6 +67,9 @@ class Cell(NamedTuple):
         spread = 2 * (self.distance() if distance is None else distance)
         return (width + 2 * slack) / max(spread, width + 2 * slack)
 
+    def is_as_printed(self, value: float, slack: float) -> bool:
+        return abs(value - self.published) <= self.unit / 2 + slack + _FLOAT_ERROR * abs(value)
+
     def distance(self) -> float:
         """Say how far off the result is. A large ratio counts by its logarithm."""
         if self.computed is None or not self.published:

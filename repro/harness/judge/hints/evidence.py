@@ -14,13 +14,19 @@ from typing import NamedTuple
 
 from repro.harness.judge.hints.cells import Cell, Key, Sheet
 
-LUCK = 0.01
+LUCK = 0.025
 """A cause is named if that product is under this."""
 EVERYWHERE = "everywhere"
+_SPREADS = "spreads"
+"""The errors and SDs, and the ratios over them. Like a group with every miss, it takes no search."""
 
 _ERROR_WORD = re.compile(
     r"(?:^|[\W_]+)(?:b?se|s\.e\.?|(?:std?|standard)?[\W_]*err(?:or)?s?"
     r"|[tz][\W_]*(?:stat(?:istic)?|val(?:ue)?|ratio)?s?)(?:[\W_]+|$)",
+    re.IGNORECASE,
+)
+_SPREAD_WORD = re.compile(
+    r"(?<![a-z])(?:s\.?d|st(?:d|dev|ddev)|deviation|sigma|vol(?:atility)?|var(?:iance)?|sharpe)(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -85,7 +91,9 @@ class Sample:
             fits = [at for at in positions if at in chances]
             if fits and fits[0] < len(self.misses):
                 surprise = self._surprise(fits, len(positions), chances)
-                surprises[group] = surprise - needed - (0 if group == EVERYWHERE else searched)
+                has_every_miss = sum(at < len(self.misses) for at in positions) == len(self.misses)
+                search = 0 if has_every_miss or group == _SPREADS else searched
+                surprises[group] = surprise - needed - search
         found = {group for group, surprise in surprises.items() if surprise > 0}
         return Finding(max(surprises.values()), found) if found else None
 
@@ -100,9 +108,14 @@ def groups_of(key: Key) -> list[Hashable]:
     """List a cell's groups: that of each label, of each start of its name, and of errors."""
     groups: list[Hashable] = [EVERYWHERE, *enumerate(key)]
     groups += [key[:count] for count in range(2, len(key))]
-    if any(without_error_word(label) != label for label in key):
-        groups += ["errors", ("errors", *key[1:-1]), ("errors of the table", *key[1:-2])]
+    if any(map(_names_a_spread, key)):
+        groups += [_SPREADS, (_SPREADS, "column", key[1:-1]), (_SPREADS, "table", key[1:-2])]
     return groups
+
+
+@lru_cache(maxsize=4096)
+def _names_a_spread(label: str) -> bool:
+    return without_error_word(label) != label or bool(_SPREAD_WORD.search(label))
 
 
 @lru_cache(maxsize=4096)

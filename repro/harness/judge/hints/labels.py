@@ -98,8 +98,10 @@ def _along(sheet: Sheet, cells: Sequence[Cell], axis: int) -> Iterator[tuple[Sou
     if not choices:
         return
     matches = _matches(sheet, cells, axis)
+    missed = {key[axis] for key in keys}
     for label, other in islice(matches, _MOST_PAIRS):
-        yield partial(_mapped, axis, {label: other, other: label}), max(1, choices - 1)
+        partners = len(missed) if other in missed else choices
+        yield partial(_mapped, axis, {label: other, other: label}), max(1, partners - 1)
     best = dict(reversed(matches))
     if 2 < len(best) < 100:
         yield partial(_mapped, axis, best), float(choices) ** min(len(best), 40)
@@ -144,13 +146,15 @@ def _of_move(sheet: Sheet, source: Source, axis: int, cells: Sequence[Cell]) -> 
     labels = {key[axis]: other[axis] for key, other in moves.items()}
     if not axis:
         theirs, ours = (_ROLES.get(role, role) for role in next(iter(labels.items())))
+        if _is_a_swap(labels):
+            return Wording(f"the {theirs} and the {ours} are swapped")
         return Wording(f"the published {theirs} is the run's {ours}")
     size = len(keys[0])
     kind = {size - 1: "rows", size - 2: "columns"}.get(axis, "") if size > 2 else ""
     entries = ", ".join(f"{_quoted(label)}: {_quoted(other)}" for label, other in labels.items())
     key = f"{kind}: {{{entries}}}" if kind and len(labels) <= _MOST_IN_A_KEY else ""
     kind = kind or "labels"
-    if len(labels) == 2 and all(labels.get(other) == label for label, other in labels.items()):
+    if _is_a_swap(labels):
         return Wording(f"the {kind} {' and '.join(map(repr, labels))} are swapped", key)
     pairs = [f"{label!r} is the run's {other!r}" for label, other in labels.items()]
     shown = ", ".join(pairs[:_MOST_SHOWN]) + (" and so on" if len(pairs) > _MOST_SHOWN else "")
@@ -158,6 +162,10 @@ def _of_move(sheet: Sheet, source: Source, axis: int, cells: Sequence[Cell]) -> 
         return Wording(f"the {kind} differ: the published {shown}", key)
     how = "shifted" if _is_a_shift(sheet, moves, axis) else "in another order, or renamed"
     return Wording(f"the {kind} are {how}: the published {shown}", key)
+
+
+def _is_a_swap(labels: Mapping[str, str]) -> bool:
+    return len(labels) == 2 and all(labels.get(other) == label for label, other in labels.items())
 
 
 def _is_a_shift(sheet: Sheet, moves: Mapping[Key, Key], axis: int) -> bool:
