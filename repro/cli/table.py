@@ -29,7 +29,8 @@ def run(options: Namespace) -> int:
         grids = grids if grids and options.table is None else [pick(grids, options.table)]
     except ReadError as error:
         raise UsageError(_fault(options, error)) from None
-    how = Options(options.parentheses, options.parentheses, decimal=options.decimal)
+    meaning = options.parentheses
+    how = Options(meaning, meaning, curly=meaning, decimal=options.decimal)
     tables = [(grid, _read(grid, how, options)) for grid in grids]
     if all(isinstance(table, str) for _, table in tables):
         raise UsageError("\n".join(str(table) for _, table in tables))

@@ -105,7 +105,7 @@ def _meanings(entries: Sequence[Entry], text: str, options: Options) -> dict[Rol
     stated = {
         Role.ROUND: options.round,
         Role.SQUARE: options.square,
-        Role.CURLY: options.round if options.round == options.square else None,
+        Role.CURLY: options.curly,
         Role.PLUS_MINUS: options.plus_minus,
     }
     return said | {role: meaning for role, meaning in stated.items() if meaning}

@@ -11,8 +11,9 @@ from typing import Any
 import lxml.etree
 
 from repro.documents.archives import open_archive
-from repro.documents.grid import CAPTION, MAX_SPAN, Box, Grid, GridRow, captioned
+from repro.documents.grid import CAPTION, MAX_SPAN, Box, Grid, GridRow, captioned, headed
 from repro.documents.names import label
+from repro.documents.notes import PANEL
 from repro.readers.text import ReadError
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -24,15 +25,18 @@ _SYMBOLS = {"F02D": "-", "F0B1": "±", "F02A": "*", "F0B4": "×", "F03C": "<", "
 def read_grids(path: Path) -> list[Grid]:
     blocks = list(body_blocks(path))
     texts = ["" if block.tag == f"{_W}tbl" else label(text(block)) for block in blocks]
-    grids, line = [], 1
+    grids, line, previous = [], 1, 0
     for index, block in enumerate(blocks):
         if block.tag != f"{_W}tbl":
             line += 1
             continue
         grid = _grid(block, line)
         line += len(grid.rows)
-        before = list(filter(None, texts[max(index - 3, 0) : index]))
+        before = list(filter(None, texts[max(index - 4, previous) : index]))
         after = list(filter(None, texts[index + 1 : index + 3]))
+        if before and PANEL.match(before[-1]):
+            grid, after = headed(grid, before.pop()), [t for t in after if not CAPTION.match(t)]
+        previous = index
         titles = [" ".join(before[n:]) for n in range(len(before))][::-1] + after[:1]
         caption = next((title for title in titles if CAPTION.match(title)), "")
         remarks = [each for each in after if not CAPTION.match(each)]

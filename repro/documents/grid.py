@@ -84,6 +84,13 @@ def captioned(grid: Grid, caption: str) -> Grid:
     return replace(grid, number=opening["number"], caption=caption[opening.end() :])
 
 
+def headed(grid: Grid, heading: str) -> Grid:
+    """Put the heading of a panel, which stands outside its grid, into a first row."""
+    row = GridRow((Box(heading, 0),), grid.lines[0])
+    header_rows = grid.header_rows + 1 if grid.header_rows else 0
+    return replace(grid, rows=(row, *grid.rows), header_rows=header_rows)
+
+
 def plain_row(texts: Sequence[str], line: int, ruled: bool = False) -> GridRow:
     """A row with one box for each column."""
     boxes = tuple(Box(text.strip(), column) for column, text in enumerate(texts))

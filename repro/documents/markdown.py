@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from repro.documents.delimited import pipe_cells
-from repro.documents.grid import CAPTION, Grid, captioned, plain_row
+from repro.documents.grid import CAPTION, Grid, captioned, headed, plain_row
 from repro.documents.names import label
+from repro.documents.notes import PANEL
 
 UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s>]+")
 """The line under a pipe table's header."""
@@ -51,19 +52,28 @@ def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
         if lines[index].strip() and not UNDERLINE.fullmatch(lines[index])
     ]
     above = [
-        label(cell_text(line)) for line in lines[max(floor, start - 4) : start] if line.strip()
+        label(cell_text(line)) for line in lines[max(floor, start - 6) : start] if line.strip()
     ]
     below = [
         label(cell_text(line)) for line in lines[end : end + 6] if line.strip() and "|" not in line
     ]
+    panel = above.pop().lstrip("# ") if above and PANEL.match(above[-1].lstrip("# ")) else ""
     titles = [text for text in above[-1:] + below[:1] if _is_caption(text)]
+    titles = [text for text in titles if text in above or not (panel or _heads(lines, end))]
     headings = [text.lstrip("# ") for text in above if text.startswith("#")]
     caption = re.sub("^(Table)?: ", "", next(iter(titles + headings[-1:]), ""))
     remarks = [text for text in below[:3] if not text.startswith("#")]
     grid = Grid(tuple(rows), notes=" ".join(remarks), header_rows=top - start + 1, delimiter="|")
+    grid = headed(replace(grid, lines=(start + 1, end)), panel) if panel else grid
     key = re.search(r"\s*\{#([\w:-]+)[^{}]*\}", caption)
     grid = captioned(grid, caption.replace(key[0], "") if key else caption)
     return replace(grid, label=key[1] if key else "", lines=(start + 1, end)), end
+
+
+def _heads(lines: list[str], end: int) -> bool:
+    """Whether the first text after a table is a numbered caption with another table under it."""
+    after = [line for line in lines[end : end + 6] if line.strip()]
+    return len(after) > 1 and bool(CAPTION.match(after[0])) and "|" in "".join(after[1:3])
 
 
 def _is_caption(text: str) -> bool:

@@ -12,6 +12,7 @@ from repro.documents.delimited import Lines, delimited_rows, score
 from repro.documents.folding import fold
 from repro.documents.grid import CAPTION, Grid, GridRow, captioned, joined
 from repro.documents.markdown import UNDERLINE, cell_text, markdown_grids
+from repro.documents.notes import PANEL
 from repro.documents.printed import is_number
 from repro.documents.spaced import spaced_rows, spaced_tables
 from repro.readers.text import ReadError, decode
@@ -105,13 +106,29 @@ def _titled(rows: Sequence[GridRow], delimiter: str) -> Grid:
 
 
 def _numbered(grids: list[Grid]) -> list[Grid]:
-    """The tables that have a number or hold one. Those with no name go by their place."""
-    kept = [grid for grid in grids if grid.number or _has_numbers(grid)] or grids[:1]
-    taken = {grid.number for grid in kept}
-    for place, grid in enumerate(kept, 1):
-        if not grid.number:
-            kept[place - 1] = replace(grid, number=str(place) if taken == {""} else f"#{place}")
-    return kept
+    """The tables that have a number or hold one. Those with no number go by their place."""
+    runs: list[list[Grid]] = []
+    for grid in [grid for grid in grids if grid.number or _has_numbers(grid)] or grids[:1]:
+        if runs and _continues(runs[-1][0], grid):
+            runs[-1].append(grid)
+        else:
+            runs.append([grid])
+    mark = "#" if any(run[0].number for run in runs) else ""
+    return [
+        replace(joined(run), number=run[0].number or f"{mark}{place}")
+        for place, run in enumerate(runs, 1)
+    ]
+
+
+def _continues(table: Grid, grid: Grid) -> bool:
+    """Whether a grid is more of a numbered table, which `table:` would otherwise leave out."""
+    if not table.number or not grid.rows:
+        return False
+    if grid.number:
+        again = grid.caption in ("", table.caption) or "cont" in grid.caption.lower()
+        return grid.number == table.number and again
+    first = " ".join(box.text for box in grid.rows[0].boxes).strip()
+    return bool(PANEL.match(first))
 
 
 def _has_numbers(grid: Grid) -> bool:

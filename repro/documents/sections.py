@@ -128,7 +128,11 @@ def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int
         ahead = next((n for n in range(at, min(at + 3, len(rows))) if not rows[n].is_lone), None)
         if ahead is None or not _continues(section.header, rows[ahead : ahead + 30], marked):
             break
-        if ahead > at and rows[ahead].stub and _is_complete(section.header, rows[ahead:][:30]):
+        if (
+            ahead > at
+            and rows[ahead].stub
+            and _is_complete(section.header, rows[ahead : ahead + 30])
+        ):
             break
         section.titles += rows[at:ahead]
         section.header.append(rows[ahead])
@@ -308,6 +312,13 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
     header = section.inherited + section.header
     if not row.rest or not header:
         return False
+    if (
+        row.is_numbering
+        and before.numbers
+        and not row.ruled
+        and _has_whole_errors(rows[max(at - 30, 0) : at])
+    ):
+        return False
     if any(row.rest == other.rest and row.stub == other.stub for other in header):
         return len(row.rest) > 1 or bool(row.stub) or not row.numbers
     if row.numbers:
@@ -329,6 +340,12 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
     same_corner = any(row.stub == other.stub for other in header)
     after_heading = before.is_lone and notes.PANEL.match(before.stub)
     return bool(same_corner or notes.PANEL.match(row.stub) or after_heading)
+
+
+def _has_whole_errors(rows: Sequence[Row]) -> bool:
+    """Whether errors are printed with no decimals, so that `(1) (2)` may be a row of them."""
+    errors = (row for row in rows if row.numbers and not row.is_numbering and _are_errors(row))
+    return any("." not in "".join(row.numbers) for row in errors)
 
 
 def _starts_like_number(text: str) -> bool:

@@ -160,6 +160,7 @@ class Options:
     """`point` or `comma`."""
     ignore: tuple[str, ...] = ()
     ignore_rows: tuple[str, ...] = ()
+    curly: str | None = None
 
 
 BRACKETS = ("negative", "standard_error", "t_statistic", "p_value", "interval", "sd", "ignore")

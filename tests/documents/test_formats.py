@@ -254,3 +254,32 @@ def test_plain_text_loads_no_library_of_a_format():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"lxml", "markdown_it", "numpy", "openpyxl", "pylatexenc"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "p.md",
+            b"Table 2: T\n\n**Panel A**\n\n| | v |\n|-|-|\n| a | 1.5 |\n\n"
+            b"### Panel B\n\n| | v |\n|-|-|\n| a | 2.5 |\n",
+        ),
+        (
+            "p.txt",
+            b"Table 2: T\nPanel A\n      v\na   1.5\n\n"
+            b"Table 2 (cont.)\nPanel B\n      v\na   2.5\n",
+        ),
+        (
+            "p.docx",
+            word_document(
+                "".join([paragraph("Table 2. T"), paragraph("Panel A"), word_table("1.5")])
+                + "".join([paragraph("Panel B"), word_table("2.5")])
+            ),
+        ),
+    ],
+    ids=["markdown", "text", "docx"],
+)
+def test_a_numbered_table_has_all_its_panels(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    found = named(pick(read_grids(tmp_path / name), "2"))
+    assert found == {"v[Panel A / a]": "1.5", "v[Panel B / a]": "2.5"}

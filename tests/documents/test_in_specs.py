@@ -70,6 +70,7 @@ def test_what_a_cell_accepts(project, cell, keys, inside, outside):
     ("table", "keys", "names"),
     [
         ("m,v\nx,1.5 ± 0.1", "plus_minus: sd", "v[x] v_sd[x]"),
+        ("m,v\nx,1.5 {0.1}", "parentheses: {curly: p_value}", "v[x] v_p[x]"),
         ("m;v\nx;1.5 [1.1, 1.9]", "", "v[x] v_low[x] v_high[x]"),
         (
             "m,v\nx,1.5 (0.1) [0.02]",
@@ -230,3 +231,19 @@ def test_the_page_draws_spanners_panels_and_errors_as_the_paper_does(project):
         "(0.30)",
     ]
     assert page.xpath("//td[contains(@class, 'failed')]/small/text()") == ["0.49 failed"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "keys", "result"),
+    [("-329", "", -329), ("45%", "percent: points", 45), ("0.00", "band: {rel: 5%}", 0)],
+)
+def test_a_lock_that_held_a_cell_exactly_sees_no_weakening(project, cell, keys, result):
+    project.write("study.py", f"def run(): return {{'v': {{'x': {result}}}}}")
+    project.case(spec(f"m,v\nx,{cell}", keys), run="study:run")
+    exact = dict.fromkeys(("published", "low", "high"), cell.rstrip("%")) | {"computed": result}
+    setup = {"run": "study:run", "tier": "public"}
+    entry = {"file": "a.yaml", "setup": setup, "numbers": {"v[x]": exact}}
+    project.write("references/repro.lock", json.dumps({"format": 1, "cases": {"a": entry}}))
+    assert project.repro("gate").code == 0
+    project.case(spec(f"m,v\nx,{cell}", "percent: points\nband: {abs: 2}"), run="study:run")
+    assert "widened" in project.repro("gate").text

@@ -40,6 +40,14 @@ CASES = {
         "n[a]=173 v[a]=1.1 n[a (2)]=251 v[a (2)]=1.2",
     ),
     "a frame's index": (",name,v\n0,a,1.1\n1,b,1.2", "v[a]=1.1 v[b]=1.2"),
+    "errors that look like the header": (
+        ",(1),(2)\nx,5,6\n,(3),(9)\ny,7,8\n,(1),(2)",
+        "(1)[x]=5 (1)_se[x]=3 (2)[x]=6 (2)_se[x]=9 (1)[y]=7 (1)_se[y]=1 (2)[y]=8 (2)_se[y]=2",
+    ),
+    "blank lines in a header": (
+        "     (1)    (2)\n\n     OLS     IV\n\nx    1.1    1.2",
+        "(1)[x]=1.1 (2)[x]=1.2",
+    ),
     "errors in a column": (",A,,B,\nx,1.1,(0.1),1.2,", "A[x]=1.1 A_se[x]=0.1 B[x]=1.2"),
     "a labelled row of errors": (",v\nb,1.1\nSE,(0.1)", "v[b]=1.1 v_se[SE]=0.1"),
     "a wrapped label": (

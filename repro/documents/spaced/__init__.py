@@ -7,8 +7,10 @@ from dataclasses import replace
 from repro.documents import notes, printed
 from repro.documents.delimited import RULE, Lines
 from repro.documents.grid import CAPTION, GridRow, plain_row
+from repro.documents.names import NUMBERING
 from repro.documents.spaced.aligned import aligned_boxes
 from repro.documents.spaced.counted import counted_boxes
+from repro.documents.spaced.pieces import words_of
 
 _ODD_SPACE = re.compile(r"(?<!\d)[^\S ]|[^\S ](?!\d{3}(?!\d))")
 _PROMPT = re.compile(r"(\.|>|>>>|In \[\d+\]:) +[A-Za-z*/]")
@@ -77,7 +79,8 @@ def _blocks(lines: Lines) -> Iterator[list[tuple[int, str]]]:
             block, has_results = [], False
         if not command:
             block.append((number, text))
-            has_results = has_results or notes.has_results(text)
+            is_numbering = not NUMBERING.sub("", text).strip()
+            has_results = has_results or (notes.has_results(text) and not is_numbering)
         after_break = not text.strip() or text.lstrip().startswith("====")
     yield block
 
@@ -100,7 +103,7 @@ def _opens_table(lines: Lines, block: Lines) -> bool:
 
 def _is_header(text: str) -> bool:
     """Whether a line is set out in columns, and has mostly names in them and no fraction."""
-    words = text.split()
+    words = [word.text for word in words_of(text)]
     gaps = len(re.findall(r"\S  +\S|^ {4}|\|", text)) + (1 if text[:1] == " " and words[3:] else 0)
     names = [word for word in words[1:] if not printed.is_value(word)]
     has_fraction = any("." in word and printed.is_number(word) for word in words[1:])

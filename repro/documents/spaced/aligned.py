@@ -133,6 +133,8 @@ def _straddles(piece: Piece, columns: Sequence[Extent]) -> bool:
 
 def _place_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:
     """Place a line of words. A spanner takes the columns that it is centred over."""
+    if len(pieces) == 1 and notes.PANEL.match(pieces[0].text):
+        return None
     first = columns[0]
     labelled = _is_label(pieces[0], first, margin=4 + first.right - first.left)
     count = 1 if labelled or len(pieces) > len(columns) else 0
@@ -144,8 +146,7 @@ def _place_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | 
         return _boxes(stub, [], []) if is_heading else None
     if len(names) >= len(columns):
         return _boxes(stub, names, range(len(columns))) if len(names) == len(columns) else None
-    text = pieces[0].text
-    if len(pieces) == 1 and (notes.PANEL.match(text) or notes.may_be_result(text)):
+    if len(pieces) == 1 and notes.may_be_result(pieces[0].text):
         return None
     ends = {column.right: place for place, column in enumerate(columns)}
     if all(name.right in ends and len(under(name, columns)) == 1 for name in names):
@@ -179,7 +180,7 @@ def _centred(name: Piece, columns: Sequence[Extent], free: range) -> range:
 
 def _split_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:
     """Split names that stand one space apart, as R prints them, if each column gets one."""
-    if CAPTION.match(whole(pieces)):
+    if CAPTION.match(whole(pieces)) or notes.PANEL.match(whole(pieces)):
         return None
     start = columns[0].left
     texts: dict[int, list[str]] = {}

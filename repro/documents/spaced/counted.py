@@ -19,7 +19,7 @@ def counted_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
         row = _by_count(words, len(names)) if index > top and names else None
         if top >= 0 and words == lines[top]:
             row = ["", *names]
-        elif top >= 0 and abs(index - top) == 1 and not row and NUMBERING.fullmatch(names[0]):
+        elif top >= 0 and index - top in (-1, 1, 2) and not row and NUMBERING.fullmatch(names[0]):
             row = next((["", *h] for h in _headers(words) if len(h) == len(names) > 2), None)
         placed.append([Box(text, column) for column, text in enumerate(row)] if row else None)
     return placed

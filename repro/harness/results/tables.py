@@ -30,6 +30,7 @@ class TableKeys(NamedTuple):
     table: str | None = None
     round: str | None = None
     square: str | None = None
+    curly: str | None = None
     plus_minus: str | None = None
     decimal: str | None = None
     ignore: Sequence[str] = ()
@@ -51,7 +52,9 @@ class Reading:
     def __init__(self, grids: Sequence[Grid], keys: TableKeys) -> None:
         self.keys = keys
         ignored = tuple(keys.ignore), tuple(keys.ignore_rows)
-        options = Options(keys.round, keys.square, keys.plus_minus, keys.decimal, *ignored)
+        options = Options(
+            keys.round, keys.square, keys.plus_minus, keys.decimal, *ignored, keys.curly
+        )
         self.table = to_table(pick(grids, keys.table), options)
         self._rows = _renamed(self.table.rows, keys.rows, "row")
         self._columns = _renamed(self.table.columns, keys.columns, "column")

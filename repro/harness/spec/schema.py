@@ -92,10 +92,11 @@ _INNER_KEYS: dict[str, tuple[str, Schema]] = {
     "scale": ("The table prints the result times this.", _NUMBER),
     "parentheses": (
         "What a number in brackets means.",
-        {"anyOf": [{"enum": list(BRACKETS)}, _object(["round", "square"])]},
+        {"anyOf": [{"enum": list(BRACKETS)}, _object(["round", "square", "curly"])]},
     ),
     "round": ("What a number in round brackets means.", {"enum": list(BRACKETS)}),
     "square": ("What a number in square brackets means.", {"enum": list(BRACKETS)}),
+    "curly": ("What a number in braces means.", {"enum": list(BRACKETS)}),
     "plus_minus": ("What follows ±.", {"enum": list(CHOICES["plus_minus"])}),
     "stars": (
         "The levels of one star, two stars and so on.",

@@ -49,7 +49,7 @@ def _name(node: Node) -> str:
 
 
 def _brackets(node: Node, source: Source) -> dict[str, str]:
-    kinds = ("round", "square")
+    kinds = ("round", "square", "curly")
     each = source.keys(node, kinds) if isinstance(node.value, dict) else dict.fromkeys(kinds, node)
     return {kind: values.choice(meaning, BRACKETS) for kind, meaning in each.items()}
 
