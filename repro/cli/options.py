@@ -28,6 +28,8 @@ def make_parser() -> ArgumentParser:
         "accept", "Run the cases and write repro.lock.", *selecting, _data, _reason, _fresh, _from
     )
     command("new", "Write a spec with the published values left blank.", _draft, _data)
+    summary = "List a paper's tables and sentences whose numbers no case checks."
+    command("coverage", summary, _manuscript, *selecting)
     command("diff", "Show what changed in the lock since a git revision.", _revision, _paths)
     command("table", "Show each table in a file as it is read.", _document)
     command("list", "List the cases.", *selecting)
@@ -50,6 +52,10 @@ def _vary(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--vary", action="append", required=True, type=_pair, metavar="KEY=A,B", help=summary
     )
+
+
+def _manuscript(sub: ArgumentParser) -> None:
+    sub.add_argument("file", type=Path, metavar="FILE", help="the paper or the manuscript")
 
 
 def _reason(sub: ArgumentParser) -> None:

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from repro.harness.judge.verdict import HELD, NumberCheck, Verdict, tally
 from repro.harness.judge.wording import band_text, computed_text, digits_text, quote_text, rounded
+from repro.report.overview import anchor, overview, quote_anchor
 from repro.report.summary import GRADE_WORDS, Report, label, origin, rerun_notes
 from repro.report.tables import draw
 from repro.report.text import inert
@@ -33,11 +34,15 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.tests["drawn"] = _is_only_drawn
     helpers = label, origin, rerun_notes, tally, marks, misses_and_held, by_name, draw
+    anchors = anchor, quote_anchor
     wording = band_text, computed_text, digits_text, quote_text, rounded
     return environment.get_template("page.html").render(
-        {helper.__name__: helper for helper in (*helpers, *wording)},
+        {helper.__name__: helper for helper in (*helpers, *anchors, *wording)},
         report=report,
+        overview=overview(report.verdicts),
+        sources={" ".join(verdict.case.source.split()) for verdict in report.verdicts},
         inert=inert,
         grade_words=GRADE_WORDS,
         folded=sum(len(verdict.numbers) for verdict in report.verdicts) > _OPEN_UP_TO,
@@ -50,6 +55,11 @@ def misses_and_held(verdict: Verdict) -> tuple[list[NumberCheck], list[NumberChe
     checks = [c for c in verdict.numbers if not (c.number.is_mark and c.status == "passed")]
     checks.sort(key=lambda check: check.status == "passed")
     return [c for c in checks if c.status not in HELD], [c for c in checks if c.status in HELD]
+
+
+def _is_only_drawn(check: NumberCheck) -> bool:
+    """Say whether its table says all that most readers want of a number."""
+    return check.number.pasted and check.status == "passed"
 
 
 def by_name(verdict: Verdict) -> dict[str, NumberCheck]:

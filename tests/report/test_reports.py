@@ -49,7 +49,8 @@ def hostile(project):
 def test_text_stays_text_in_html(hostile):
     shown = page(hostile)
     assert shown.text.count(HOSTILE) >= 6
-    assert not {"script", "img", "a", "link"} & {tag for tag, _ in shown.tags}
+    assert not {"script", "img", "link"} & {tag for tag, _ in shown.tags}
+    assert all(dict(attrs)["href"].startswith("#at-") for tag, attrs in shown.tags if tag == "a")
 
 
 def test_text_stays_text_in_markdown(hostile):
@@ -58,7 +59,7 @@ def test_text_stays_text_in_markdown(hostile):
     shown = Page(MarkdownIt().enable("table").render(text))
     tags = [tag for tag, _ in shown.tags]
     assert not {"script", "img", "a", "em", "b", "h1"} & set(tags)
-    assert tags.count("td") == 6
+    assert tags.count("td") == 2 * 4 + 6
     assert HOSTILE in shown.text
     assert text.startswith("## repro check FAILED")
 

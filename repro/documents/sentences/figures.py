@@ -36,6 +36,7 @@ _GROUPED = {
     "comma": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
 }
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d|2100")
+_NAME = re.compile(r"(?:[^\W\d]|[^\W\d][-_]|[A-Z]\.)$")
 _LONGEST = 100
 
 
@@ -107,6 +108,11 @@ def find_figures(text: str) -> list[Figure]:
     return figures
 
 
+def ends_a_name(text: str, start: int) -> bool:
+    """Say whether the digits at this place belong to a name, such as `F1`, `H-1B` or `A.2`."""
+    return bool(_NAME.search(text, max(start - 2, 0), start))
+
+
 def usual_decimal_mark(figures: list[Figure]) -> str:
     """Return `comma` if more numbers can only be read with a decimal comma than with a point."""
     only = [tuple(figure.readings()) for figure in figures if not figure.digits.isdecimal()]
@@ -127,7 +133,8 @@ def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
         figure = figure._replace(digits="1", exponent=_whole(found["power"]))
     elif found["power"] and digits.isdecimal() and not YEAR.fullmatch(digits):
         figure = figure._replace(is_part=True)
-    if unit := _UNIT.match(text, figure.end):
+    unit = _UNIT.match(text, figure.end)
+    if unit and (unit["percent"] or not ends_a_name(text, start)):
         magnitude = _POWERS.get((unit["word"] or unit["letter"] or "").lower(), 0)
         figure = figure._replace(end=unit.end(), is_percent=not magnitude, magnitude=magnitude)
     yield _with_sign(text, figure)

@@ -6,11 +6,11 @@ bibliography state none.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from repro.documents.sentences.figures import YEAR, Figure
+from repro.documents.sentences.figures import YEAR, Figure, ends_a_name
 from repro.documents.sentences.prose import BARRIER, Kind, Prose
 
 _PART = (
@@ -36,12 +36,11 @@ _NO_FIGURES = re.compile(
     r"|\b(?:1[6-9]|20)\d\d(?:[-–/:]\d\d?\b(?![.,]\d| ?%)|, \d{1,4}(?:[-–]\d+)?\))"
     r"|\^\{[^{}*∗†]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])"
     r"|\b\d+(?:st|nd|rd|th)\b|\b[23]D\b|\b2SLS\b"
-    r"|(?:\. ?){4}\d+(?: [A-Z\d][\d.]*(?= [A-Z]))?"
+    r"|\b(?:[Ll]og|LOG|ln|exp) ?\([^()]{0,40}|(?<!\S)(?:[-−]?[\d.,]{0,12}\dk? ){4,}+"
     r"|[*∗†]\}? ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)"
     r"|\b(?:(?:10|5|1|0\.1) ?%?(?:/|,? and |,? or |, )){0,3}(?:10|5|1|0\.1)[ -]?(?:%|percent)"
     r"(?: significance)? levels?"
 )
-_IN_A_NAME = re.compile(r"(?:[^\W\d]|[^\W\d][-_]|[A-Z]\.)$")
 _COUNTED = re.compile(r" (?:observations|obs\b|participants|respondents|subjects|samples|patients)")
 _SENTENCE_END = re.compile(
     rf"[\n{BARRIER}]|(?<!\bal)(?<!\b[A-Zp])(?<!\b[ei]\.[ge])(?<!\b(?:vs|Eq|cf|pp|No|Dr))"
@@ -52,6 +51,8 @@ _BIBLIOGRAPHY = re.compile(
     r"|Literature [Cc]ited)(?:$| (?=[\[A-Z]))"
 )
 _AFTER_BIBLIOGRAPHY = re.compile(r"(?i:(?:online |web )?(?:appendi|supplement))")
+_LEADERS = re.compile(r"(?:\. ){5}")
+"""The dots that lead to a page's number in a table of contents."""
 _REACH = 80
 
 
@@ -63,14 +64,16 @@ class Statement(NamedTuple):
     figures: tuple[Figure, ...]
 
 
-def statements(prose: Prose) -> list[Statement]:
-    """List the sentences that state a figure, in the order of `prose.text`."""
+def statements(prose: Prose, also: Collection[Figure] = ()) -> list[Statement]:
+    """List the sentences that state a figure, in order. Those in `also` count in any case."""
     text = prose.text
     edges = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
     left_out = bytearray(len(text))
     for start, end in [*_unread(prose), *(found.span() for found in _NO_FIGURES.finditer(text))]:
         left_out[start:end] = b"\1" * (end - start)
-    figures = [f for f in prose.figures if not left_out[f.start] and _is_stated(text, f)]
+    figures = [
+        f for f in prose.figures if f in also or (not left_out[f.start] and _is_stated(text, f))
+    ]
     return [
         Statement(edges[number - 1], edges[number], tuple(own))
         for number, own in groupby(figures, lambda figure: bisect_right(edges, figure.start))
@@ -91,7 +94,7 @@ def points_elsewhere(text: str, figure: Figure) -> bool:
 
 def _is_stated(text: str, figure: Figure) -> bool:
     before = text[max(figure.start - 3, 0) : figure.start]
-    if _IN_A_NAME.search(before) and not figure.has_unit:
+    if ends_a_name(text, figure.start) and not figure.has_unit:
         return False
     if YEAR.fullmatch(figure.digits) and not (figure.has_unit or figure.is_negative):
         return bool(re.search("[$€£=] ?$", before) or _COUNTED.match(text, figure.end))
@@ -99,7 +102,7 @@ def _is_stated(text: str, figure: Figure) -> bool:
 
 
 def _unread(prose: Prose) -> Iterator[tuple[int, int]]:
-    """Yield the places of the headings, the equations and the bibliography."""
+    """Yield the places of the headings, the contents, the equations and the bibliography."""
     in_bibliography = False
     for index, paragraph in enumerate(prose.paragraphs):
         if paragraph.kind is not Kind.ASIDE and _BIBLIOGRAPHY.match(paragraph.text):
@@ -108,5 +111,6 @@ def _unread(prose: Prose) -> Iterator[tuple[int, int]]:
             paragraph.text
         ):
             in_bibliography = False
-        if in_bibliography or paragraph.kind in (Kind.HEADING, Kind.EQUATION):
+        is_contents = _LEADERS.search(paragraph.text)
+        if in_bibliography or is_contents or paragraph.kind in (Kind.HEADING, Kind.EQUATION):
             yield prose.starts[index], prose.starts[index + 1]

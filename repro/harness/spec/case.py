@@ -95,6 +95,11 @@ class Shape(NamedTuple):
 
     table: "Table"
     shown: Mapping[tuple[int, int], Sequence[Shown]]
+    file: Path | None = None
+    """None if it was pasted."""
+    prefix: str = ""
+    marks: Sequence[str] = ()
+    """The names of the checks of its stars and Yes/No cells, some of which stand in no box."""
 
 
 class Drift(NamedTuple):
@@ -182,6 +187,11 @@ class Case:
     def runs(self) -> tuple[Combination, ...]:
         """Each run that the case needs. Without a matrix there is one, with no labels."""
         return self.combinations or (Combination((), self.run),)
+
+    @property
+    def is_of_a_paper(self) -> bool:
+        """Whether it has tables or quotes, which a report opens with."""
+        return bool(self.shapes or self.documents)
 
     @property
     def config_hash(self) -> str:

@@ -1,0 +1,94 @@
+"""`repro coverage`: list the tables and sentences of a paper whose numbers no case checks."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
+
+from repro.cli.common import paths_of
+from repro.documents.sentences.reading import read_prose
+from repro.harness.errors import UsageError
+from repro.harness.spec.case import Case
+from repro.harness.spec.coverage import (
+    SentenceCoverage,
+    TableCoverage,
+    cover_sentences,
+    cover_tables,
+    paper_tables,
+)
+from repro.harness.spec.loading import load_cases
+from repro.harness.spec.selecting import select
+from repro.readers.text import ReadError
+from repro.report.text import inert
+
+_MOST_NAMES = 6
+_LONGEST_SENTENCE = 400
+
+
+def run(options: Namespace) -> int:
+    """Run nothing, and judge nothing: the code is 0 whatever the share."""
+    path = options.file
+    if not path.is_file():
+        raise UsageError(f"there is no file {path}")
+    cases = _cases(options)
+    try:
+        prose, grids = read_prose(path), paper_tables(path)
+    except ReadError as error:
+        raise UsageError(f"{path}{f':{error.line}' if error.line else ''}: {error}") from None
+    tables = cover_tables(path, grids, [shape for case in cases for shape in case.shapes])
+    sentences = cover_sentences(prose, cases)
+    lines = [*_table_lines(tables), *_sentence_lines(sentences), *_shares(tables, sentences)]
+    print("\n".join(map(inert, lines)))
+    return 0
+
+
+def _cases(options: Namespace) -> Sequence[Case]:
+    """A project that has no registry yet checks nothing."""
+    paths = paths_of(options)
+    if not options.paths and not any(path.exists() for path in paths):
+        return []
+    return select(load_cases(paths), options.k, options.m)
+
+
+def _table_lines(tables: Sequence[TableCoverage]) -> Iterator[str]:
+    open_ones = [table for table in tables if table.fault or table.unchecked]
+    yield from ["Tables with numbers that no case checks:"] if open_ones else []
+    for table in open_ones:
+        caption = f": {shorten(table.grid.caption, 80)}" if table.grid.caption else ""
+        yield f"  Table {table.grid.number}{caption}"
+        if table.fault:
+            yield f"    not read: {table.fault}"
+        elif not table.checked:
+            yield f"    all of its {table.count:,}"
+        else:
+            names = table.unchecked
+            more = ", ..." if len(names) > _MOST_NAMES else ""
+            yield f"    {len(names):,} of {table.count:,}: {', '.join(names[:_MOST_NAMES])}{more}"
+    yield from [""] if open_ones else []
+
+
+def _sentence_lines(sentences: Sequence[SentenceCoverage]) -> Iterator[str]:
+    open_ones = [sentence for sentence in sentences if sentence.unchecked]
+    yield from ["Sentences with numbers that no case checks:"] if open_ones else []
+    for sentence in open_ones:
+        yield f"  {sentence.where}: {shorten(sentence.text, _LONGEST_SENTENCE)}"
+        yield f"    {'; '.join(sentence.unchecked)}"
+    yield from [""] if open_ones else []
+
+
+def _shares(tables: Sequence[TableCoverage], sentences: Sequence[SentenceCoverage]) -> list[str]:
+    in_tables = sum(table.checked for table in tables), sum(table.count for table in tables)
+    quoted = sum(sentence.checked for sentence in sentences)
+    in_text = quoted, quoted + sum(len(sentence.unchecked) for sentence in sentences)
+    unread = sum(bool(table.fault) for table in tables)
+    return [
+        f"tables: {_share(*in_tables)}" + (f"; {unread} could not be read" if unread else ""),
+        f"text: {_share(*in_text)}",
+        f"in all: {_share(in_tables[0] + in_text[0], in_tables[1] + in_text[1])}",
+    ]
+
+
+def _share(checked: int, count: int) -> str:
+    """Round down, so that 100% means all."""
+    if not count:
+        return "no numbers"
+    return f"{checked:,} of {count:,} numbers checked ({100 * checked // count}%)"
