@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 from repro.harness.errors import ResultError, SkippedTest, nearest
+from repro.harness.execute.compiled import Compiled
 from repro.harness.execute.task import Reply, Setting, Task
 from repro.harness.results.flatten import flatten
 from repro.harness.results.values import Attempt, Results
@@ -27,12 +28,17 @@ def enter(setting: Setting) -> None:
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*setting.exported, inherited]))
 
 
-def attempts(task: Task, note_written: Callable[[str], None]) -> Iterator[Attempt | Reply]:
+def attempts(
+    task: Task, note_written: Callable[[str], None], compiled: Compiled | None = None
+) -> Iterator[Attempt | Reply]:
     """Yield each replicate's results. If one fails, end with a reply that has the error.
 
     Whatever the run raises becomes that error, but for KeyboardInterrupt.
     """
     try:
+        if compiled:
+            _enter_folder(task.folder)
+            compiled.load()
         for replicate in task.replicates or (None,):
             _enter_folder(task.folder)
             if task.outputs:
@@ -82,7 +88,7 @@ def _results(task: Task, computed: Any) -> Results:
 def _function(run: str) -> Any:
     name, _, path = run.partition(":")
     try:
-        module = importlib.import_module(name)
+        module = sys.modules.get(name) or importlib.import_module(name)
     except ModuleNotFoundError as error:
         if not f"{name}.".startswith(f"{error.name}."):
             raise

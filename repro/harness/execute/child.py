@@ -6,11 +6,14 @@ import sys
 from typing import NoReturn
 
 from repro.harness.execute.call import attempts, enter
+from repro.harness.execute.compiled import Compiled
 from repro.harness.execute.task import Reply, Task
 from repro.harness.inputs.tracing import Tracer
 
 
-def carry_out(task: Task, tracer: Tracer, replies: int) -> NoReturn:
+def carry_out(
+    task: Task, tracer: Tracer, replies: int, compiled: Compiled | None = None
+) -> NoReturn:
     """Write each replicate's results to the file `replies`, then a reply, and exit."""
     own_id = os.getpid()
     reply = Reply()
@@ -19,7 +22,7 @@ def carry_out(task: Task, tracer: Tracer, replies: int) -> NoReturn:
         tracer.begin(task.setting.package)
         if "numpy.random" in sys.modules:  # Forked runs must not share its global state.
             sys.modules["numpy.random"].seed()
-        for outcome in attempts(task, tracer.note_written):
+        for outcome in attempts(task, tracer.note_written, compiled):
             if os.getpid() != own_id:  # The run forked, and this is its child.
                 os._exit(0)
             if isinstance(outcome, Reply):

@@ -13,6 +13,7 @@ from repro.harness.execute.worker import Worker
 _LARGEST_BATCH = 64
 _QUICK_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 0.2
+_PAUSE_SECONDS = 0.02
 
 _News = list[tuple[Task, Reply]] | BaseException | None
 """Replies, a fault of the harness's own, or None once a worker has nothing left to do."""
@@ -50,6 +51,8 @@ class Pool:
                     busy -= 1
                 else:
                     yield item
+                if len(waiting) > _LARGEST_BATCH and news.empty():
+                    time.sleep(_PAUSE_SECONDS)  # To wake for each reply costs more than judging it.
         finally:
             if busy:
                 waiting.clear()

@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import Any, Protocol
 
 from repro.harness.execute.child import carry_out
-from repro.harness.execute.task import Task
+from repro.harness.execute.compiled import Compiled, compile_module
+from repro.harness.execute.task import Setting, Task
 from repro.harness.inputs.tracing import Tracer
 
 _SET_CHILD_SUBREAPER = 36
@@ -48,11 +49,12 @@ class Forked:
         signal.pthread_sigmask(signal.SIG_BLOCK, self._signals)
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans become our children.
         self._tracer = Tracer()
-        self._setting: Any = None
+        self._setting: Setting | None = None
+        self._compiled: Compiled | None = None
 
     def start(self, task: Task) -> None:
-        if task.setting != self._setting:
-            self._prepare(task)
+        if task.setting != self._setting or (self._compiled and not self._compiled.is_current()):
+            self._prepare(task.setting)
         self._child, self._is_running = os.fork(), True
         if self._child:
             return
@@ -61,22 +63,25 @@ class Forked:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, self._signals)
             for pipe in self._private:
                 os.close(pipe)
-            carry_out(task, self._tracer, self._replies)
+            carry_out(task, self._tracer, self._replies, self._compiled)
         except BaseException:
             sys.excepthook(*sys.exc_info())
         finally:
             os._exit(1)
 
-    def _prepare(self, task: Task) -> None:
+    def _prepare(self, setting: Setting) -> None:
         import gc
         import warnings
 
-        self._setting = task.setting
-        for name in task.setting.preload:
+        self._setting = setting
+        for name in setting.preload:
             with suppress(Exception):  # The run will meet the same error, and report it.
                 import_module(name)
         warnings.filterwarnings("ignore", "This process .* is multi-threaded", module=__name__)
+        is_own = setting.module in setting.shadowed
+        self._compiled = compile_module(setting.module, setting.import_path) if is_own else None
         self._tracer.settle()
+        self._tracer.forget_files()
         gc.freeze()  # A collection in a child would copy every page that it looks at.
 
     def wait(self, seconds: float) -> int | None:

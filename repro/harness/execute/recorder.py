@@ -21,7 +21,7 @@ Recorded = list[tuple[Job, Record]]
 
 _PAUSE_FACTOR = 10
 """Records are made in groups, so that looking at the project takes a tenth of the time."""
-_LEAST_PAUSE = 0.05
+_LEAST_PAUSE = 0.1
 
 
 class Recorder:

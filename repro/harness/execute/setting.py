@@ -27,18 +27,25 @@ _MOST_FILES = 300
 def make_setting(home: Home, function: str, is_random: bool) -> Setting:
     """Describe the process for a run. It depends on that run's own code, and on no other's."""
     module = function.partition(":")[0]
-    package = installed_package(module.partition(".")[0], home.import_path)
+    top = module.partition(".")[0]
+    package = installed_package(top, home.import_path)
     modules = {name for folder in home.import_path for name in _modules_in(folder)}
     preload = {"numpy", "numpy.random"} if is_random and function else set()
     folders = [*home.import_path, *([os.path.dirname(package)] if package else [])]
     if function:
-        preload |= _heavy_imports(module, folders, modules | {module.partition(".")[0]})
+        preload |= _heavy_imports(module, folders, modules | {top})
     if modules & {"dateutil", *_SAFE_TO_FORK}:
         preload = set()
     exported = [folder for folder in home.import_path if _is_also_installed(folder, home)]
     own = sorted(modules - set(sys.builtin_module_names))
     return Setting(
-        home.root, home.import_path, tuple(own), tuple(exported), package, tuple(sorted(preload))
+        home.root,
+        home.import_path,
+        top,
+        tuple(own),
+        tuple(exported),
+        package,
+        tuple(sorted(preload)),
     )
 
 

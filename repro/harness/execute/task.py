@@ -13,6 +13,8 @@ class Setting(NamedTuple):
 
     root: str
     import_path: tuple[str, ...]
+    module: str = ""
+    """The top-level module of the function."""
     shadowed: tuple[str, ...] = ()
     """Top-level modules of the project, which take the place of any that are loaded already."""
     exported: tuple[str, ...] = ()

@@ -110,6 +110,10 @@ class Tracer:
         self._libraries |= loaded_libraries(list(newest_first))
         self._last_module = next(reversed(sys.modules))
 
+    def forget_files(self) -> None:
+        """Drop the files that the worker has read, which were for other runs."""
+        self._read.clear()
+
     def begin(self, package: str | None) -> None:
         """Start a run. `package` is where its function is installed, which counts as its code."""
         self._package = (package,) if package else ()

@@ -33,6 +33,7 @@ class Tracker:
     def __init__(self, before: Checkout, machine: Machine) -> None:
         self._before, self._machine = before, machine
         self._after = before
+        self._last: tuple[Finished, Inputs] | None = None
         self._scopes: list[Scope] = []
         self._touched: dict[object, list[str]] = {}
         self._imported: dict[object, dict[str, str]] = {}
@@ -55,7 +56,7 @@ class Tracker:
         Returns the seconds that it took.
         """
         started = time.monotonic()
-        self._after, self._touched = self._before.again(), {}
+        self._after, self._touched, self._last = self._before.again(), {}, None
         for scope in self._scopes:
             self._touched_files(scope)
         return time.monotonic() - started
@@ -70,7 +71,12 @@ class Tracker:
         return self._project_imports(scope) | versions if trace.has_children else versions
 
     def inputs(self, run: Finished) -> Inputs:
-        """Work out all that a run depended on."""
+        """Work out all that a run depended on. Runs that differ only in parameters are alike."""
+        if self._last is None or self._last[0] != run:
+            self._last = run, self._inputs(run)
+        return self._last[1]
+
+    def _inputs(self, run: Finished) -> Inputs:
         scope, trace = run.scope, run.trace
         files: dict[str, str] = {}
         if_present: dict[str, str] = {}
