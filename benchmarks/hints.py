@@ -51,7 +51,7 @@ def one_table(spoil: Spoil, with_hints: bool, seed: int) -> Call:
 def many_cases(with_hints: bool, seed: int) -> Call:
     rng = random.Random(seed)
     entries = (
-        f"- {{name: c{n}, params: {{x: {n}}}, expect: {{value: {2 * n + rng.uniform(1, 9):.3f}}}}}\n"
+        f"- {{name: c{n}, params: {{x: {n}}}, expect: {{value: {rng.uniform(-9, -1):.3f}}}}}\n"
         for n in range(ROWS * COLUMNS)
     )
     spec = f"source: A paper\nrun: study:compute\ncases:\n{''.join(entries)}"

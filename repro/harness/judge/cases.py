@@ -77,8 +77,7 @@ def _judge_results(
 
         replicates = Replicates([row.values for row in rows])
     values = replicates.values if replicates else rows[0].values
-    outputs = [output.name for output in case.run.outputs]
-    finder = Finder(values, outputs)
+    finder = Finder(values, [output.name for output in case.run.outputs])
     numbers = [_check_number(number, values, finder) for number in case.numbers]
     invariants = [
         _check_invariant(each, values, finder, replicates, case) for each in case.invariants
@@ -91,7 +90,7 @@ def _judge_results(
     if with_hints and Status.FAILED in statuses:
         from repro.harness.judge.hints import find_hints
 
-        return verdict._replace(hints=find_hints(numbers, values, outputs))
+        return verdict._replace(hints=find_hints(case, numbers, values))
     return verdict
 
 

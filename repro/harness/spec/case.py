@@ -21,6 +21,7 @@ from repro.harness.spec.bands import Band
 
 if TYPE_CHECKING:
     from repro.documents.table import Table
+    from repro.harness.results.tables import TableKeys
 
 
 class Quote(NamedTuple):
@@ -95,6 +96,7 @@ class Shape(NamedTuple):
 
     table: "Table"
     shown: Mapping[tuple[int, int], Sequence[Shown]]
+    keys: "TableKeys"
     file: Path | None = None
     """None if it was pasted."""
     prefix: str = ""

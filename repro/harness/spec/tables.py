@@ -66,7 +66,8 @@ def _read_table(node: Node, source: Source) -> Pasted | None:
         numbers = checks.with_p_values(numbers, _levels(keys["stars"]))
     source.problems += [*checks.unread(), *checks.problems][:_MOST_FAULTS]
     files = _files(path, reading.table.grid, source) if path else []
-    shape = Shape(reading.table, dict(checks.shown), path, checks.prefix, [m.name for m in marks])
+    marked = [mark.name for mark in marks]
+    shape = Shape(reading.table, dict(checks.shown), how, path, checks.prefix, marked)
     return Pasted(numbers, shape, files, marks, checks.prefix)
 
 

@@ -107,6 +107,8 @@ def whole_number(node: Node, least: int, most: int) -> int:
 
 def choice(node: Node, choices: Collection[str]) -> str:
     value = text(node)
+    if value not in choices and value.lower() in choices:  # Such as Python's True.
+        return value.lower()
     if value not in choices:
         hint = nearest(value, choices)
         raise Invalid(f"{value!r} is not one of {', '.join(choices)}{hint}", node.line)

@@ -1,13 +1,14 @@
 """Look for a simple cause behind a case's misses, with no rerun. It never changes a verdict.
 
-`arithmetic`, `digits` and `labels` propose causes, and `evidence` weighs them on a sample of the
-misses. One that luck would rarely give is then tried on all of them.
+`arithmetic`, `freedom`, `digits` and `labels` propose causes, and `evidence` weighs them on a
+sample of the misses. One that luck would rarely give is then tried on all of them.
 """
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
-from repro.harness.judge.hints import arithmetic, digits, labels
+from repro.harness.judge.hints import arithmetic, digits, freedom, labels
 from repro.harness.judge.hints.cells import Cell, Sheet
 from repro.harness.judge.hints.evidence import (
     EVERYWHERE,
@@ -19,6 +20,9 @@ from repro.harness.judge.hints.evidence import (
 )
 from repro.harness.judge.verdict import Hint, NumberCheck, Status
 from repro.harness.results.values import Value
+from repro.harness.spec.case import Case
+
+T = TypeVar("T")
 
 _SAMPLE = 120
 """How many misses, and how many reproduced numbers, are weighed at a time."""
@@ -30,14 +34,14 @@ _MISTYPED = Wording(
 
 
 def find_hints(
-    checks: Sequence[NumberCheck], values: Mapping[str, Value], outputs: Sequence[str] = ()
+    case: Case, checks: Sequence[NumberCheck], values: Mapping[str, Value]
 ) -> list[Hint]:
     """Return a hint for each cause, the best attested first. A miss has at most one.
 
-    `values` has all of the run's results, and `outputs` the names of the case's outputs.
+    `values` has all of the run's results, checked or not.
     """
-    sheet = Sheet(checks, values, outputs)
-    left = [check for check in checks if check.status is Status.FAILED]
+    sheet = Sheet(case, checks, values)
+    left = [c for c in checks if c.status is Status.FAILED and not c.number.is_mark]
     held = _sample(sheet, [check for check in checks if check.status is Status.PASSED])
     total = len(left)
     found: dict[Wording, list[Cell]] = {}
@@ -46,24 +50,34 @@ def find_hints(
         if not misses or not (best := _best_cause(Sample(sheet, misses, held))):
             break
         cells, left = _split(sheet, left, *best)
-        found.setdefault(best[0].wording(cells[:_MOST_WORDED]), []).extend(cells)
+        some = cells if len(cells) <= _MOST_WORDED else [*cells[:_SAMPLE], *_some(cells)]
+        found.setdefault(best[0].wording(some), []).extend(cells)
     if len(left) <= _SAMPLE and (slips := digits.mistyped(sheet, _sample(sheet, left))):
         found[_MISTYPED] = slips
     return [_hint(wording, cells, total) for wording, cells in found.items()]
 
 
-def _sample(sheet: Sheet, checks: Sequence[NumberCheck]) -> list[Cell]:
+def _some(items: Sequence[T]) -> Sequence[T]:
     """Draw at random, since every tenth cell may be one column, and the same way each time."""
-    if len(checks) > _SAMPLE:
-        checks = [checks[at] for at in sorted(random.Random(0).sample(range(len(checks)), _SAMPLE))]
-    return [cell for check in checks if (cell := sheet.cell(check))]
+    if len(items) <= _SAMPLE:
+        return items
+    return [items[at] for at in sorted(random.Random(0).sample(range(len(items)), _SAMPLE))]
+
+
+def _sample(sheet: Sheet, checks: Sequence[NumberCheck]) -> list[Cell]:
+    return [cell for check in _some(checks) if (cell := sheet.cell(check))]
 
 
 def _best_cause(sample: Sample) -> tuple[Cause, Finding] | None:
     """Labels take longest to search, so they are left alone if arithmetic explains every miss."""
     sheet, misses = sample.sheet, sample.misses
-    best = _strongest(sample, [*arithmetic.causes(sheet, misses), digits.TRUNCATION])
-    if best and all(map(best[0].chance, misses)):
+    in_place = [
+        *arithmetic.causes(sheet, misses),
+        *freedom.causes(sheet, misses),
+        digits.truncation(sheet),
+    ]
+    best = _strongest(sample, in_place)
+    if best and all(map(best[0].explains, misses)):
         return best
     return _strongest(sample, [*(best[:1] if best else ()), *labels.causes(sheet, misses)])
 
@@ -84,7 +98,7 @@ def _split(
 
     explained, rest = [], []
     for check in misses:
-        if (cell := sheet.cell(check)) and cause.chance(cell) and is_in_scope(check.name):
+        if (cell := sheet.cell(check)) and cause.explains(cell) and is_in_scope(check.name):
             explained.append(cell)
         else:
             rest.append(check)
@@ -96,6 +110,6 @@ def _hint(wording: Wording, cells: Sequence[Cell], total: int) -> Hint:
     which = first if len(cells) == 1 else f"such as {first}"
     share = f"{len(cells):,} of {total:,} misses, " if total > 1 else ""
     text = f"{wording.cause} ({share}{which})"
-    if wording.key and any(cell.check.number.pasted for cell in cells):
-        text += f"; if that is meant, give the table `{wording.key}`"
+    if wording.fix:
+        text += f"; if that is meant, {wording.fix}"
     return Hint(text, frozenset([cell.check.number.name for cell in cells]))

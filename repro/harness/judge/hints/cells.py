@@ -5,13 +5,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from operator import itemgetter
 from typing import NamedTuple
 
 from repro.harness.judge.verdict import NumberCheck, Status
 from repro.harness.results.names import Name
 from repro.harness.results.values import Other, Printed, Value
 from repro.harness.spec.bands import last_unit
+from repro.harness.spec.case import Case
 
 Key = tuple[str, ...]
 """A role such as `_se` or none, and then the labels: `(1)_se[x]` is `("_se", "(1)", "x")`.
@@ -19,9 +19,9 @@ Key = tuple[str, ...]
 Each position is an axis. The last has a table's rows, and the one before it the columns.
 """
 
-_ROLE = re.compile(r"(?<=[^\[])_(?:se|t|p|low|high|sd)(?=[\[\]]|$)")
-_LARGEST = 1e100
-"""Numbers above this, or below its inverse, get no hint, so that no product overflows."""
+_ROLE = re.compile(r"(?<=[^\[])_(?:se|t|p|low|high|sd|round|square|curly|pm)(?=[\[\]]|$)")
+_SMALLEST, _LARGEST = 1e-100, 1e100
+"""Numbers beyond these get no hint, so that no product overflows."""
 _FLOAT_ERROR = 1e-13
 _FARTHEST = 2.5
 """A result that is e to this power times too large is no less likely than one farther off."""
@@ -47,28 +47,26 @@ class Cell(NamedTuple):
     computed: float | None
     slack: float
 
-    @property
-    def is_miss(self) -> bool:
-        return self.check.status is Status.FAILED
-
-    def chance(self, value: float, slack: float, distance: float | None = None) -> float | None:
-        """Return how often noise would bring `value` this near the published number.
-
-        It is None if `value` is outside the band. Noise that moves a number by `distance` is
-        spread over at least twice that, so the chance is the target's width over that spread.
-        The distance is by default that of the cell's own result.
-        """
+    def accepts(self, reading: Reading) -> bool:
+        value, slack = reading
         slack += _FLOAT_ERROR * abs(value)
-        if not self.low - slack <= value <= self.high + slack:
-            return None
-        width = max(self.high - self.low, self.unit)
-        if abs(value - self.published) <= self.unit / 2 + slack:
-            width = min(width, 2 * self.unit)
-        spread = 2 * (self.distance() if distance is None else distance)
-        return (width + 2 * slack) / max(spread, width + 2 * slack)
+        return self.low - slack <= value <= self.high + slack
 
-    def is_as_printed(self, value: float, slack: float) -> bool:
+    def is_as_printed(self, reading: Reading) -> bool:
+        value, slack = reading
         return abs(value - self.published) <= self.unit / 2 + slack + _FLOAT_ERROR * abs(value)
+
+    def chance(self, reading: Reading, distance: float | None = None) -> float:
+        """Return how often noise would bring a reading that it accepts this near.
+
+        Noise that moves a number by `distance` is spread over at least twice that, so the chance
+        is the target's width over that spread. By default the distance is that of its own result.
+        """
+        width = max(self.high - self.low, self.unit)
+        if self.is_as_printed(reading):
+            width = min(width, 2 * self.unit)
+        width += 2 * (reading.slack + _FLOAT_ERROR * abs(reading.value))
+        return width / max(width, 2 * (self.distance() if distance is None else distance))
 
     def distance(self) -> float:
         """Say how far off the result is. A large ratio counts by its logarithm."""
@@ -85,39 +83,37 @@ class Lines:
 
     def __init__(self, keys: Iterable[Key]) -> None:
         self._keys = list(keys)
-        self._lines: dict[tuple[int, int], dict[object, list[Key]]] = {}
-        self._places: dict[tuple[int, Key], int] = {}
+        self._lines: dict[int, dict[Key, list[Key]]] = {}
+        self._places: dict[int, dict[Key, int]] = {}
 
     def through(self, key: Key, axis: int) -> Sequence[Key]:
         """Return the keys that differ from this one at most on this axis."""
-        size = len(key)
-        others = itemgetter(*range(axis), *range(axis + 1, size))
-        if (size, axis) not in self._lines:
-            lines = self._lines[size, axis] = defaultdict(list)
-            for each in self._keys:
-                if len(each) == size:
-                    lines[others(each)].append(each)
-        return self._lines[size, axis].get(others(key), ())
+        return self._along(axis).get(key[:axis] + key[axis + 1 :], ())
 
     def place(self, key: Key, axis: int) -> int | None:
         """Return a key's position in its line, or None if it is not among the keys."""
-        if (axis, key) not in self._places:
-            line = self.through(key, axis)
-            if line and (axis, line[0]) not in self._places:
-                self._places.update(((axis, each), n) for n, each in enumerate(line))
-        return self._places.get((axis, key))
+        if axis not in self._places:
+            lines = self._along(axis).values()
+            self._places[axis] = {each: n for line in lines for n, each in enumerate(line)}
+        return self._places[axis].get(key)
+
+    def _along(self, axis: int) -> dict[Key, list[Key]]:
+        if axis not in self._lines:
+            lines = self._lines[axis] = defaultdict(list)
+            for key in self._keys:
+                if len(key) > axis:
+                    lines[key[:axis] + key[axis + 1 :]].append(key)
+        return self._lines[axis]
 
 
 class Sheet:
-    """All the checks and results of one case. Each index is built only when it is asked for.
-
-    `outputs` has the names of the case's outputs, which a check may leave off.
-    """
+    """All the checks and results of one case. Each index is built only when it is asked for."""
 
     def __init__(
-        self, checks: Sequence[NumberCheck], values: Mapping[str, Value], outputs: Sequence[str]
+        self, case: Case, checks: Sequence[NumberCheck], values: Mapping[str, Value]
     ) -> None:
-        self.checks, self.values, self._outputs = checks, values, outputs
+        self.case, self.checks, self.values = case, checks, values
+        self._outputs = [output.name for output in case.run.outputs]
         self._keys: dict[str, Key] = {}
 
     def cell(self, check: NumberCheck) -> Cell | None:
@@ -134,7 +130,7 @@ class Sheet:
         unit = high - low
         if unit <= 1e-11 * abs(published):  # A count, a Python float, or more digits than fit one.
             unit = float(last_unit(printed.value))
-        if number.band is not printed and (number.band.high - number.band.low).is_finite():
+        if number.band != printed and (number.band.high - number.band.low).is_finite():
             low, high = min(low, float(number.band.low)), max(high, float(number.band.high))
         slack = 0.0
         if check.spread:
@@ -166,9 +162,8 @@ class Sheet:
     @cached_property
     def names(self) -> dict[Key, str]:
         """The name of each result, by its key."""
-        self._keys.update(
-            zip(self.values, keys := list(map(self._split, self.values)), strict=True)
-        )
+        keys = list(map(self._split, self.values))
+        self._keys.update(zip(self.values, keys, strict=True))
         return dict(zip(keys, self.values, strict=True))
 
     @cached_property
@@ -196,6 +191,7 @@ class Sheet:
         return (role, *labels)
 
     def _respelt(self, key: Key) -> Key:
+        """Also put back the name of the output, which a check may leave off."""
         labels = [self._spelt(label) for label in key[1:]]
         if self._outputs and labels[0] not in self._outputs:
             homes = Counter(home for label in labels for home in self._homes.get(label, ()))
@@ -226,11 +222,9 @@ def reading(value: Value) -> Reading | None:
     """Return a result as a float, or None if it is no number or only a bound such as `<0.001`."""
     if isinstance(value, Other):
         return None
-    found = (
-        Reading(float(value.digits), _slack(value))
-        if isinstance(value, Printed)
-        else Reading(value)
-    )
+    if not isinstance(value, Printed):
+        return Reading(value) if _is_moderate(value) else None
+    found = Reading(float(value.digits), _slack(value))
     return found if _is_moderate(found.value) and found.slack < _LARGEST else None
 
 
@@ -239,7 +233,7 @@ def _slack(value: Printed) -> float:
 
 
 def _is_moderate(number: float) -> bool:
-    return not number or 1 / _LARGEST < abs(number) < _LARGEST
+    return not number or _SMALLEST < abs(number) < _LARGEST
 
 
 def relabelled(key: Key, axis: int, label: str) -> Key:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from repro.harness.judge.hints.cells import Cell, Sheet
+from repro.harness.judge.hints import fixes
+from repro.harness.judge.hints.cells import Cell, Reading, Sheet
 from repro.harness.judge.hints.evidence import Cause, Wording
 from repro.harness.judge.verdict import HELD, NumberCheck
 
@@ -11,31 +12,34 @@ _NEAREST_SWAP = 9
 """Two swapped digits move a number by at least this many units of its last digit."""
 
 
-def _truncated(cell: Cell) -> float | None:
-    """A result is as likely to be below its published digits as above them, if they were rounded.
+def truncation(sheet: Sheet) -> Cause:
+    """Return the cause that the paper cut its digits off, where it should have rounded them."""
 
-    One that misses them by luck may also miss by more than one unit.
-    """
-    if cell.computed is None:
-        return None
-    if cell.computed == cell.published:
-        return 1
-    if cell.computed * cell.published < 0 or cell.high - cell.low < cell.unit / 2:
+    def wording(cells: Sequence[Cell]) -> Wording:
+        fix = fixes.for_any_table("band: {last_digit: 1}", sheet, cells)
+        return Wording("the published digits were truncated, not rounded", fix)
+
+    return Cause(_truncated, 1, wording, _chance_of_truncation, is_slight=True)
+
+
+def _truncated(cell: Cell) -> Reading | None:
+    """Return the published number, if cutting off the result's further digits gives it."""
+    is_rounded = cell.high - cell.low > cell.unit / 2
+    if cell.computed is None or cell.computed * cell.published < 0 or not is_rounded:
         return None
     excess, slack = (abs(cell.computed) - abs(cell.published)) / cell.unit, cell.slack / cell.unit
-    if slack > 0.51 or not -slack <= excess < 1 + slack - 1e-6:
-        return None
-    return 0.25 if excess > 0.5 and slack < 0.25 else 0.5
+    fits = slack < 0.51 and -slack <= excess < 1 + slack - 1e-6
+    return Reading(cell.published) if fits else None
 
 
-TRUNCATION = Cause(
-    _truncated,
-    1,
-    lambda cells: Wording(
-        "the published digits were truncated, not rounded", "band: {last_digit: 1}"
-    ),
-    is_slight=True,
-)
+def _chance_of_truncation(cell: Cell, reading: Reading) -> float:
+    """A result is as likely to be below its rounded digits as above them.
+
+    One that misses them by luck is also as likely to miss by more than a unit as by less.
+    """
+    if cell.computed is None or cell.computed == cell.published:
+        return 1
+    return 0.5 if cell.slack or cell.is_as_printed(Reading(cell.computed)) else 0.25
 
 
 def mistyped(sheet: Sheet, misses: Sequence[Cell]) -> list[Cell]:

@@ -12,13 +12,13 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from repro.harness.judge.hints.cells import Cell, Key, Sheet
+from repro.harness.judge.hints.cells import Cell, Key, Reading, Sheet
 
 LUCK = 0.025
 """A cause is named if that product is under this."""
 EVERYWHERE = "everywhere"
 _SPREADS = "spreads"
-"""The errors and SDs, and the ratios over them. Like a group with every miss, it takes no search."""
+"""The group of errors and SDs, and of the ratios over them."""
 
 _ERROR_WORD = re.compile(
     r"(?:^|[\W_]+)(?:b?se|s\.e\.?|(?:std?|standard)?[\W_]*err(?:or)?s?"
@@ -26,29 +26,41 @@ _ERROR_WORD = re.compile(
     re.IGNORECASE,
 )
 _SPREAD_WORD = re.compile(
-    r"(?<![a-z])(?:s\.?d|st(?:d|dev|ddev)|deviation|sigma|vol(?:atility)?|var(?:iance)?|sharpe)(?![a-z])",
+    r"(?<![a-z])(?:s\.?d|std|std?dev|deviation|sigma"
+    r"|vol(?:atility)?|var(?:iance)?|sharpe)(?![a-z])",
     re.IGNORECASE,
 )
 
 
 class Wording(NamedTuple):
-    """What went wrong, and the key of a pasted table that would put it right."""
+    """What went wrong, and what change to a table's keys would put it right."""
 
     cause: str
-    key: str = ""
+    fix: str = ""
 
 
 class Cause(NamedTuple):
     """One way in which results may differ from the published numbers."""
 
-    chance: Callable[[Cell], float | None]
-    """None if it does not give the cell's published number, and else the chance of that by luck."""
+    predict: Callable[[Cell], Reading | None]
+    """What would have been published if this were the cause. None where it does not apply."""
     rivals: float
     """How many causes are as plausible as this one."""
     wording: Callable[[Sequence[Cell]], Wording]
     """Takes some of the misses that it explains."""
+    chance: Callable[[Cell, Reading], float] = Cell.chance
+    """How often a prediction that fits would do so by luck."""
     is_slight: bool = False
     """A slight cause leaves some numbers reproduced, and those must fit it too."""
+
+    def explains(self, cell: Cell) -> bool:
+        reading = self.predict(cell)
+        return reading is not None and cell.accepts(reading)
+
+    def luck(self, cell: Cell) -> float | None:
+        """Return the chance of explaining this cell by luck, or None if it does not."""
+        reading = self.predict(cell)
+        return self.chance(cell, reading) if reading and cell.accepts(reading) else None
 
 
 class Finding(NamedTuple):
@@ -71,12 +83,15 @@ class Sample:
         self._groups = {group: at for group, at in members.items() if at[0] < len(misses)}
 
     def weigh(self, cause: Cause) -> Finding | None:
-        """Return where a cause holds, or None if luck explains it as well."""
+        """Return where a cause holds, or None if luck explains it as well.
+
+        It takes no search to find a group that has every miss, or the group of spreads.
+        """
         count = len(self._cells if cause.is_slight else self.misses)
         chances = {
             position: chance
             for position, cell in enumerate(self._cells[:count])
-            if (chance := cause.chance(cell)) is not None
+            if (chance := cause.luck(cell)) is not None
         }
         needed = math.log(cause.rivals / LUCK)
         if -sum(map(math.log, chances.values())) < needed:

@@ -1,14 +1,14 @@
 """Causes that put the right results under the wrong labels."""
 
-import json
 import math
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations, islice
+from typing import NamedTuple
 
-from repro.harness.judge.hints.cells import Cell, Key, Lines, Sheet, relabelled
+from repro.harness.judge.hints import fixes
+from repro.harness.judge.hints.cells import Cell, Key, Lines, Reading, Sheet, relabelled
 from repro.harness.judge.hints.evidence import Cause, Wording
 
 Source = Callable[[Key], Key | None]
@@ -19,7 +19,7 @@ _MOST_COMPARISONS = 10_000
 """On one axis. The first miss is compared with all of its row or column, however long."""
 _MOST_PAIRS = 12
 _MOST_SHOWN = 4
-_MOST_IN_A_KEY = 12
+_TRANSPOSED = "the table is transposed"
 _ROLES = {
     "": "estimate",
     "_se": "standard error",
@@ -38,43 +38,47 @@ def causes(sheet: Sheet, misses: Sequence[Cell]) -> Iterator[Cause]:
         if size > _MOST_LABELS + 1:
             continue
         for first, second in combinations(range(1, size), 2):
-            flip = partial(_flipped, first, second)
-            yield _move(sheet, size, flip, 1, lambda _: Wording(_TRANSPOSED, "transpose: true"))
+            flip = _Move(sheet, size, partial(_flipped, first, second))
+            yield flip.cause(1, partial(_of_flip, flip, first == size - 2))
         if size > 2:
-            turn = partial(_turned, sheet.of_results)
-            yield _move(sheet, size, turn, 2, lambda _: Wording(f"{_TRANSPOSED} under its labels"))
+            turn = _Move(sheet, size, partial(_turned, sheet.of_results))
+            yield turn.cause(2, lambda _: Wording(f"{_TRANSPOSED}, but its labels are not"))
         has_roles = any(sheet.key(cell.check.name)[0] for cell in cells)
         for axis in range(0 if has_roles else 1, size):
             for source, rivals in _along(sheet, cells, axis):
-                yield _move(sheet, size, source, rivals, partial(_of_move, sheet, source, axis))
+                move = _Move(sheet, size, source)
+                yield move.cause(rivals, partial(_of_move, move, axis))
 
 
-_TRANSPOSED = "the table is transposed"
+class _Move(NamedTuple):
+    """Takes each number whose key has this size from another place among the results."""
+
+    sheet: Sheet
+    size: int
+    source: Source
+
+    def cause(self, rivals: float, wording: Callable[[Sequence[Cell]], Wording]) -> Cause:
+        return Cause(self.predict, rivals, wording, self.chance)
+
+    def other(self, cell: Cell) -> Key | None:
+        key = self.sheet.key(cell.check.name)
+        return self.source(key) if len(key) == self.size else None
+
+    def predict(self, cell: Cell) -> Reading | None:
+        other = self.other(cell)
+        return self.sheet.result(other) if other else None
+
+    def chance(self, cell: Cell, reading: Reading) -> float:
+        other = self.other(cell)
+        assert other
+        return _chance(self.sheet, cell, other, reading)
 
 
-def _move(
-    sheet: Sheet,
-    size: int,
-    source: Source,
-    rivals: float,
-    wording: Callable[[Sequence[Cell]], Wording],
-) -> Cause:
-    def chance(cell: Cell) -> float | None:
-        key = sheet.key(cell.check.name)
-        other = source(key) if len(key) == size else None
-        return _chance(sheet, cell, other) if other and other != key else None
-
-    return Cause(chance, rivals, wording)
-
-
-def _chance(sheet: Sheet, cell: Cell, other: Key) -> float | None:
+def _chance(sheet: Sheet, cell: Cell, other: Key, reading: Reading) -> float:
     """A result that is published as nearly the same number in its own place is no evidence."""
-    result = sheet.result(other)
-    if result is None or cell.chance(*result, 0) is None:
-        return None
     if (own := sheet.published(other)) is not None:
-        return cell.chance(*result, abs(own - cell.published))
-    return cell.chance(*result, min(cell.distance(), abs(cell.published)))
+        return cell.chance(reading, abs(own - cell.published))
+    return cell.chance(reading, min(cell.distance(), abs(cell.published)))
 
 
 def _flipped(first: int, second: int, key: Key) -> Key:
@@ -122,9 +126,8 @@ def _matches(sheet: Sheet, cells: Sequence[Cell], axis: int) -> list[tuple[str, 
         line = sheet.of_results.through(key, axis)
         for other in line:
             found = result(other)
-            is_near = found and cell.low - found.slack <= found.value <= cell.high + found.slack
-            if is_near and other != key and (chance := _chance(sheet, cell, other)):
-                evidence[key[axis], other[axis]] -= math.log(chance)
+            if found and cell.accepts(found) and other != key:
+                evidence[key[axis], other[axis]] -= math.log(_chance(sheet, cell, other, found))
         if (compared := compared + len(line)) >= _MOST_COMPARISONS:
             break
     return sorted(evidence, key=evidence.__getitem__, reverse=True)
@@ -140,28 +143,31 @@ def _shifted(start: Lines, end: Lines, axis: int, step: int, key: Key) -> Key | 
     return line[(place + step) % len(line)] if place is not None and line else None
 
 
-def _of_move(sheet: Sheet, source: Source, axis: int, cells: Sequence[Cell]) -> Wording:
-    keys = [sheet.key(cell.check.name) for cell in cells]
-    moves = {key: other for key in keys if (other := source(key))}
+def _of_flip(move: _Move, is_of_the_last_two: bool, cells: Sequence[Cell]) -> Wording:
+    fix = fixes.transpose(move.sheet, cells, move.predict) if is_of_the_last_two else ""
+    return Wording(_TRANSPOSED, fix)
+
+
+def _of_move(move: _Move, axis: int, cells: Sequence[Cell]) -> Wording:
+    sheet, size = move.sheet, move.size
+    moves = {sheet.key(cell.check.name): other for cell in cells if (other := move.other(cell))}
     labels = {key[axis]: other[axis] for key, other in moves.items()}
     if not axis:
         theirs, ours = (_ROLES.get(role, role) for role in next(iter(labels.items())))
         if _is_a_swap(labels):
             return Wording(f"the {theirs} and the {ours} are swapped")
         return Wording(f"the published {theirs} is the run's {ours}")
-    size = len(keys[0])
-    kind = {size - 1: "rows", size - 2: "columns"}.get(axis, "") if size > 2 else ""
-    entries = ", ".join(f"{_quoted(label)}: {_quoted(other)}" for label, other in labels.items())
-    key = f"{kind}: {{{entries}}}" if kind and len(labels) <= _MOST_IN_A_KEY else ""
-    kind = kind or "labels"
+    by_position = {size - 1: "rows", size - 2: "columns"}.get(axis) if size > 2 else None
+    kind = fixes.side(sheet, cells, list(labels)[:_MOST_SHOWN], by_position or "labels")
+    fix = fixes.rename(sheet, cells, kind, labels, move.predict)
     if _is_a_swap(labels):
-        return Wording(f"the {kind} {' and '.join(map(repr, labels))} are swapped", key)
+        return Wording(f"the {kind} {' and '.join(map(repr, labels))} are swapped", fix)
     pairs = [f"{label!r} is the run's {other!r}" for label, other in labels.items()]
     shown = ", ".join(pairs[:_MOST_SHOWN]) + (" and so on" if len(pairs) > _MOST_SHOWN else "")
     if len(labels) == 1:
-        return Wording(f"the {kind} differ: the published {shown}", key)
+        return Wording(f"the {kind} differ: the published {shown}", fix)
     how = "shifted" if _is_a_shift(sheet, moves, axis) else "in another order, or renamed"
-    return Wording(f"the {kind} are {how}: the published {shown}", key)
+    return Wording(f"the {kind} are {how}: the published {shown}", fix)
 
 
 def _is_a_swap(labels: Mapping[str, str]) -> bool:
@@ -180,9 +186,3 @@ def _is_a_shift(sheet: Sheet, moves: Mapping[Key, Key], axis: int) -> bool:
         if len(steps) == 1:
             return True
     return False
-
-
-def _quoted(label: str) -> str:
-    """Write a label for YAML."""
-    is_plain = re.fullmatch(r"\w+(?:[ .-]\w+)*", label) and label.lower() != "null"
-    return label if is_plain else json.dumps(label, ensure_ascii=False)
