@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789−+")
-_INVISIBLE = re.compile("[\0-\x08\xad\u200b-\u200f\u2060-\u2064\ufeff]")
-_SIGNS = str.maketrans("‐‑‒﹣－⩽⩾∕", "--–−−≤≥/")
+_UNNAMED = re.compile("[\0-\x08\x0e-\x1f\ue002-\uf8ff\ufffd]")
+"""A character of a font of its own, which may well be a minus."""
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060-\u2064\ufeff]")
+_SIGNS = str.maketrans("‐‑‒﹣－➖˗⩽⩾∕∆", "--–−−−−≤≥/Δ")
 _NUMBER = re.compile(
     r"(?P<digits>(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?![\d]|[.,]\d)"
     r"|(?:(?<![\w.)\]%])\.|)\d+(?:[.,]\d+|(?<=\d)·(?!10\^)\d+)*)"
@@ -16,9 +18,14 @@ _NUMBER = re.compile(
     r"|\^\{\ ?(?P<power>[-+−–]?\ ?\d{1,3})\})?",
     re.ASCII,
 )
+_SPACED_THOUSANDS = re.compile(
+    r"(?:[$€£¥₹]\d{1,3}|(?<![\d.,])\d{1,3}(?=, 0\d\d))(?:, \d{3})+(?!\d)"
+)
+"""LaTeX prints `12,000` as `12, 000` in mathematics."""
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP)"
 _MINUS = re.compile(
-    rf"(?:(?<![\w)\]%}}'’”×°–-])[-–]|(?<![\d%)])(?<![\d%)] )− ?|(?<=[\d%)] )−|(?<=[\d%][-–])[-–])"
+    rf"(?:(?<![\w)\]%}}'’”×°–-])[-–]|(?<![\d%)])(?<![\d%)] )− ?|(?<=[\d%)] )−|(?<=[\d%][-–])[-–]"
+    r"|(?:(?<=[=(\[<>])|(?<=[=<>] )|(?<=\b(?:is|of|to|by|at) )|(?<=\b(?:was|are) ))[-–] )"
     rf"(?:{_CURRENCY} ?)?$"
 )
 _BOUND = re.compile(rf"(?:(?<![-=<>])[<>]=?|[≤≥]) ?\+?(?:{_CURRENCY} ?)?$")
@@ -58,7 +65,7 @@ class Figure(NamedTuple):
     magnitude: int = 0
     """6 where `million` follows it."""
     is_part: bool = False
-    """Whether it is the base of a power, and so not the whole of a number."""
+    """Whether it is not the whole of a number: it has a power, or a sign that cannot be read."""
 
     @property
     def has_unit(self) -> bool:
@@ -89,9 +96,10 @@ def tidy(text: str) -> str:
         text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}", text)
         text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞₀-₉])", "_", text)
         text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).replace("⁄", "/")
+    text = _UNNAMED.sub("\ufffd", text)
     text = re.sub(r"(?<=\w[-–])\n\s*|(?<=\s-)\n(?=\d)", "", _INVISIBLE.sub("", text))
     text = re.sub(r"\^([-−]?\d+)", r"^{\1}", re.sub(r"\+/?[-−]", "±", text))
-    return " ".join(text.split())
+    return _SPACED_THOUSANDS.sub(lambda found: found[0].replace(" ", ""), " ".join(text.split()))
 
 
 def find_figures(text: str) -> list[Figure]:
@@ -150,6 +158,8 @@ def _is_list(digits: str, before: str) -> bool:
 
 def _with_sign(text: str, figure: Figure) -> Figure:
     """A hyphen or a dash that is joined to what stands before it is no minus: `10-20`, `top-5`."""
+    if text[max(figure.start - 1, 0) : figure.start] == "\ufffd":
+        return figure._replace(start=figure.start - 1, is_part=True)
     if minus := _MINUS.search(text, max(figure.start - 7, 0), figure.start):
         figure = figure._replace(start=minus.start(), is_negative=True)
     if bound := _BOUND.search(text, max(figure.start - 8, 0), figure.start):

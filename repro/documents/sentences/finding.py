@@ -32,6 +32,7 @@ _PLACEHOLDER = re.compile(
 _WORD = re.compile(rf"[^\W\d_]+|[<>]=|[<>=≤≥±{BARRIER}]")
 _FOOTNOTE_MARK = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?”’\"%]))\^\{[^{}]{1,12}\}")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"\d[/:_]$|\^\{$"), re.compile(r"[/:_]\d")
+_VARIANT = re.compile("var(?=phi|epsilon|theta|rho|sigma)")
 _CONTEXT = 60
 
 
@@ -177,7 +178,7 @@ def _words(text: str, start: int, end: int) -> list[_Token]:
 def _folded(word: str) -> str:
     """Drop case and accents. A Greek letter is its name, as it is in LaTeX."""
     if word.isascii():
-        return {"<=": "≤", ">=": "≥"}.get(word, word.lower())
+        return _VARIANT.sub("", {"<=": "≤", ">=": "≥"}.get(word, word.lower()))
     letters = unicodedata.normalize("NFKD", word.casefold())
     return "".join(_spelt(each) for each in letters if not unicodedata.combining(each))
 

@@ -17,7 +17,8 @@ _NO_PROSE = re.compile(
 _EQUATION = re.compile(r"(?:equation|(?:fl)?align(?:at)?|gather|multline|eqnarray|displaymath)\*?")
 _FLOAT = re.compile(r"(?:sideways|wrap|margin|SC)?(?:table|figure)\*?|threeparttable|algorithm")
 _STRUCTURE = re.compile(
-    r"\\(?P<edge>begin|end)\s*\{(?P<environment>[\w*]+)\}(?:\[[^][]*\]|\{[^{}\s]*\})*"
+    r"\\(?P<edge>begin|end)\s*\{(?P<environment>[\w*]+)\}"
+    r"(?:\[[^][]{0,200}\]|\{(?:max |min )?[^{}\s]{0,200}\})*"
     r"|\\(?P<aside>footnote|footnotetext|endnote|thanks|caption|captionof|tablefootnote)\b\*?"
     r"|\\(?P<heading>chapter|(?:sub)*section|(?:sub)?paragraph|title)\b\*?"
     r"|(?P<display>\\\[|\\\]|\$\$)"
@@ -38,7 +39,10 @@ _COMMAND = re.compile(r"\\(?:([A-Za-z]+)\*?|.)", re.DOTALL)
 _REFERENCE = re.compile(r"(?:eq|auto|c|C|v|name|page|sub)?ref")
 _CITATION = re.compile(r"\w*[cC]ite\w*")
 _MATH = re.compile(r"\\[^(]|\$((?:\\.|[^$\\])+)\$|\\\((.{1,2000}?)\\\)", re.DOTALL)
-_LENGTH = re.compile(r"\\[A-Za-z]+\s*=\s*-?[\d.]+ ?(?:pt|cm|mm|in|e[mx])?")
+_LAYOUT = re.compile(
+    r"\\[a-z]*(?:width|height|skip|sep|indent|margin|penalty)\s*=\s*-?[\d.]+(?:pt|[cm]m|in|e[mx])?"
+    r"|\\[bB]igg?[lrm]?(?![A-Za-z])"
+)
 _CONDITIONAL = re.compile(
     r"\\newif\s*\\if(?P<new>[A-Za-z]+)|\\(?P<flag>[A-Za-z]+?)(?P<value>true|false)(?<!\\iftrue)\b"
     r"|\\if(?!f\b|thenelse|toggle|bool|defempty|strequal)(?P<test>[A-Za-z]+|\s*0)"
@@ -155,7 +159,7 @@ def _without_unprinted(source: str) -> str:
 
 
 def _printed(source: str) -> str:
-    source = _LENGTH.sub("", source).replace("---", "—").replace("--", "–")
+    source = _LAYOUT.sub("", source).replace("---", "—").replace("--", "–")
     source = _MATH.sub(_inline_mathematics, source).replace("``", "“").replace("''", "”")
     try:
         return plain(re.sub(r"(?<!\\)\$", "", source))

@@ -103,7 +103,8 @@ def _is_left_out(element: Any) -> bool:
     if element.tag == "table":
         return element.find(".//table") is None
     is_hidden = element.get("hidden") is not None or _HIDING.search(element.get("style", ""))
-    return element.tag in _UNSHOWN or bool(is_hidden)
+    is_repeat = element.get("aria-hidden") == "true"  # KaTeX writes each formula twice.
+    return element.tag in _UNSHOWN or bool(is_hidden) or is_repeat
 
 
 def _kind(element: Any) -> Kind:
