@@ -113,7 +113,7 @@ def _text(element: Any) -> str:
     if "\\" in text or re.search(r"\$[^$]*[^$\s]\$(?!\d)", text):
         from repro.documents.latex_text import plain
 
-        math = re.compile(r"\$+([^$]*[^$\s])\$+(?!\d)|\\\((.*?)\\\)")
+        math = re.compile(r"\$+([^$]*[^$\s])\$+(?!\d)|\\\(((?:(?!\\\().)*?)\\\)")
         text = math.sub(lambda found: plain(re.sub(r"(?<!\\)%", r"\\%", found[0])), text)
     return text
 

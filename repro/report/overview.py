@@ -126,7 +126,7 @@ def _table_rows(entries: dict[int, tuple[Shape, list[_Part]]], quoted: list[Path
     for shape, _ in entries.values():
         by_file.setdefault(shape.file and shape.file.resolve(), []).append(shape)
     grids = {path: _grids(path) for path in dict.fromkeys([*by_file, *quoted]) if path}
-    papers = [path for path in grids if len(grids[path]) > 1 or path in quoted]
+    papers = [p for p in grids if len(grids[p]) > 1 or p in quoted or p.suffix.lower() == ".pdf"]
     alone = [shape for path in by_file if path not in papers for shape in by_file[path]]
     waiting, seen = dict(entries), set()
     for path in papers:

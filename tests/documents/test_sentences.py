@@ -92,6 +92,7 @@ def test_a_placeholder_takes_the_whole_number(tmp_path, printed, read):
         ("It moved −2.5 units", "moved −{x} units", ["-2.5"]),
         ("It moved 1 200 units", "{x} units", ["1200"]),
         ("the gap – 2.5 in all – is", "gap {x} in all", ["2.5"]),
+        ("我们发现效应为-2.5个单位", "效应为{x}个", ["-2.5"]),
         ("on 5 H-1B visas", "on {x} H-1B visas", ["5"]),
         ("in the range 10–20 or so", "range {a}-{b}", ["10", "20"]),
         ("in the range −5–−3 or so", "range {a}-{b}", ["-5", "-3"]),
@@ -185,7 +186,7 @@ SOURCES = {
         \end{document}""",
     "b.tex": r"""Table 2 shows that the mean effect is \num{-2.50}, or \SI{12.5}{\percent}
         of \$6\,165.""",
-    "a.md": "# Results\n\n> [Table 2](#t2) shows that the *mean*\n> effect[^1] is $-2.50$, or\n"
+    "a.md": "# Results\x1b\n\n> [Table 2](#t2) shows that the *mean*\n> effect[^1] is $-2.50$, or\n"
     "> **12.5%** of $6,165.\n",
     "a.html": "<div>Intro<p>Table&nbsp;2 shows that the <i>mean</i> ef&shy;fect<sup>1</sup> is\n"
     "&minus;2.<b>50</b>, or 12.5% of $6,165.</p></div>",
@@ -263,6 +264,12 @@ def test_a_footnote_of_a_word_document_may_be_quoted(tmp_path):
 def test_what_is_not_printed_is_not_the_manuscript(tmp_path, name, unprinted):
     source = unprinted.replace("OLD", "the gap is 9 and") + "\n\nthe gap is 3."
     assert taken(written(tmp_path, name, source), "the gap is {x}") == ["3"]
+
+
+def test_a_test_that_cannot_be_decided_keeps_both_branches(tmp_path):
+    prose = written(tmp_path, "a.tex", r"\ifdefined\old It is 9. \else It is 3. \fi")
+    with pytest.raises(ReadError, match="twice"):
+        taken(prose, "it is {x}")
 
 
 def test_what_follows_the_end_of_a_document_is_not_the_manuscript(tmp_path):

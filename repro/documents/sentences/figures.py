@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+UNSPACED = "\u2e80-\ud7af"
+"""Chinese, Japanese and Korean letters, which need no space before a number."""
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789−+")
 _UNNAMED = re.compile("[\0-\x08\x0e-\x1f\ue002-\uf8ff\ufffd]")
 """A character of a font of its own, which may well be a minus."""
@@ -25,6 +27,7 @@ _SPACED_THOUSANDS = re.compile(
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP)"
 _MINUS = re.compile(
     rf"(?:(?<![\w)\]%}}'’”×°–-])[-–]|(?<![\d%)])(?<![\d%)] )− ?|(?<=[\d%)] )−|(?<=[\d%][-–])[-–]"
+    rf"|(?<=[{UNSPACED}])[-–]"
     r"|(?:(?<=[=(\[<>])|(?<=[=<>] )|(?<=\b(?:is|of|to|by|at) )|(?<=\b(?:was|are) ))[-–] )"
     rf"(?:{_CURRENCY} ?)?$"
 )
@@ -43,7 +46,7 @@ _GROUPED = {
     "comma": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
 }
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d|2100")
-_NAME = re.compile(r"(?:[^\W\d]|[^\W\d][-_]|[A-Z]\.)$")
+_NAME = re.compile(rf"(?:[^\W\d{UNSPACED}][-_]?|[A-Z]\.)$")
 _LONGEST = 100
 
 

@@ -13,7 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.documents.sentences.figures import Figure, find_figures, tidy
+from repro.documents.sentences.figures import UNSPACED, Figure, find_figures, tidy
 from repro.documents.sentences.prose import BARRIER, Prose
 from repro.documents.sentences.reading import without_markup
 from repro.documents.sentences.statements import points_elsewhere
@@ -29,7 +29,7 @@ _PLACEHOLDER = re.compile(
     r"(?P<command>\\(?!(?:approx|simeq|sim|pm|times|[lg]eq?|neq?|to|pounds|euro)\{)[A-Za-z]+|[\^_])"
     r"\{(?=[^{])|\{(?P<name>[^{}\\]*[^\W_][^{}\\]*)\}"
 )
-_WORD = re.compile(rf"[^\W\d_]+|[<>]=|[<>=≤≥±{BARRIER}]")
+_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|[^\W\d_]|[<>]=|[<>=≤≥±{BARRIER}]")
 _FOOTNOTE_MARK = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?”’\"%]))\^\{[^{}]{1,12}\}")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"\d[/:_]$|\^\{$"), re.compile(r"[/:_]\d")
 _VARIANT = re.compile("var(?=phi|epsilon|theta|rho|sigma)")

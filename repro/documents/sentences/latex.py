@@ -105,8 +105,11 @@ def _pieces(source: str) -> Iterator[tuple[str, int, Kind]]:
 
 
 def _without_dead_branches(source: str) -> str:
-    r"""Drop what `\if0` and the document's own switches (`\newif\ifdraft`) leave unprinted."""
-    switches = {"0": False, "true": True}
+    r"""Drop what `\if0` and the document's own switches (`\newif\ifdraft`) leave unprinted.
+
+    Both branches of any other test stay, so a passage that is in both is there twice.
+    """
+    switches = {"0": False, "true": True, "mmode": True}
     branches: list[bool | None] = []
     kept, at, dead = [], 0, 0
     for found in _CONDITIONAL.finditer(source):
@@ -121,11 +124,10 @@ def _without_dead_branches(source: str) -> str:
         elif found["test"]:
             branches.append(switches.get(found["test"].strip()))
             dead += 1 if branches[-1] is False else 0
-            kept += [found[0]] if branches[-1] is None and not dead else []
         elif found["turn"] and branches:
             taken = branches.pop()
             dead -= 1 if taken is False else 0
-            kept += [found[0]] if taken is None and not dead else []
+            kept += [" "] if taken is None else []
             if found["turn"] == "else":
                 branches.append(None if taken is None else not taken)
                 dead += 1 if taken else 0

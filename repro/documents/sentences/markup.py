@@ -43,13 +43,14 @@ _UNSHOWN = frozenset(
 _HIDING = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _MARK = "\ue000"
 """Stands around a paragraph's number, while the page is turned into text."""
+_UNFIT = re.compile(f"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff{_MARK}]")
 
 
 def html_paragraphs(source: str) -> Iterator[Paragraph]:
     """Yield a page's paragraphs. A table is left out, unless it only lays out other tables."""
     if not source.strip():
         return
-    page = parse(source.replace(_MARK, ""))
+    page = parse(_UNFIT.sub("\ufffd", source))
     for element in [element for element in page.iterdescendants("*") if _is_left_out(element)]:
         for caption in element.findall("caption"):
             element.addprevious(caption)

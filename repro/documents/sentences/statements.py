@@ -19,7 +19,7 @@ _PART = (
     r"|pp?\.|footnotes?|notes?|theorems?|lemmas?|propositions?|corollary|definitions?|remarks?"
     r"|assumptions?|hypothes[ie]s|algorithms?|steps?|models?|specifications?|specs?\.?|exhibits?"
     r"|examples?|experiments?|study|studies|parts?|phases?|stages?|waves?|listings?|refs?\.|no\."
-    r"|vol\.|version|python|stata|§+"
+    r"|vol\.|cases?|tiers?|version|release|python|stata|cuda|s&p|§+"
 )
 _LABEL = r"\(?(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,2})*[a-z]?\)?"
 _AND = r"(?: ?[-–,&] ?|,? (?:and|or|to|through) )"
@@ -35,6 +35,7 @@ _NO_FIGURES = re.compile(
     r"|\b\d{4}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{2,4}\b(?!%)|\b\d\d?:\d\d\b"
     r"|\b(?:1[6-9]|20)\d\d(?:[-–/:]\d\d?\b(?![.,]\d| ?%)|, \d{1,4}(?:[-–]\d+)?\))"
     r"|\^\{[^{}*∗†]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])"
+    r"|(?<=[.:] )\d\d?\. (?=[A-Z])|(?<=[.,] )\(\d\d?\.\d\d?\)"
     r"|\b\d+(?:st|nd|rd|th)\b|\b[23]D\b|\b2SLS\b"
     r"|\b(?:[Ll]og|LOG|ln|exp) ?\([^()]{0,40}|(?<!\S)(?:[-−]?[\d.,]{0,12}\dk? ){4,}+"
     r"|[*∗†]\}? ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)"
