@@ -13,6 +13,7 @@ from repro.documents.names import label, present, shortest
 from repro.documents.printed import Printed
 from repro.documents.sections import sections
 from repro.documents.table import Cell, Heading, Options, Role, Skipped, Table, TextCell
+from repro.readers import decimals
 from repro.readers.text import ReadError
 
 Piece = Cell | TextCell | Skipped
@@ -116,7 +117,9 @@ def _decimal_mark(entries: Sequence[Entry], grid: Grid, stated: str | None) -> s
         return "." if stated == "point" else ","
     readings = ((printed.read(box.text), row.line) for e in entries for row, box in e.boxes)
     numbers = ((n.digits, line) for found, line in readings if found for n in found.numbers)
-    return printed.decimal_mark(numbers, "," if grid.decimal else grid.delimiter)
+    return decimals.decimal_mark(
+        numbers, "," if grid.decimal else grid.delimiter, "; set `decimal:` to point or comma"
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -182,8 +185,8 @@ def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role
         if meaning == "interval" or not (thousands or low.lstrip("-").startswith("0,")):
             low, high = low.split(",")
     if high:
-        return [(Role.LOW, printed.plain(low, mark)), (Role.HIGH, printed.plain(high, mark))]
-    digits = printed.plain(low, mark)
+        return [(Role.LOW, decimals.plain(low, mark)), (Role.HIGH, decimals.plain(high, mark))]
+    digits = decimals.plain(low, mark)
     if meaning == "interval":
         raise ValueError("an interval has two ends")
     if meaning != "negative":

@@ -1,13 +1,10 @@
 """The numbers in one box of a table, as papers print them, with every digit kept."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from repro.documents.table import Role
-from repro.readers.text import ReadError
 
 _LONGEST = 200
 _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
@@ -57,10 +54,6 @@ _BRACKETS = {"(": Role.ROUND, "[": Role.SQUARE, "{": Role.CURLY}
 _PARTS = re.compile(r"(?:[/|]|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])")
 _BETWEEN_ENDS = [re.compile(p) for p in (r";", r", ", r" to ", r",", r"(?<=[\d%]) ?--? ?", r" ")]
 _DATE = re.compile(r"\d{1,4}/\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?(/\d\d?)?")
-_DIGITS = {
-    ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
-    ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
-}
 _NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
 _SETTING = re.compile(
     r"[-+−<>≤≥$]? ?(\d[\d,]*(\.0+)?|\d?\.(0*\d|\d5|9+\d5?|\d?[27]5)0*|\d\d\.5|\de-?\d+)"
@@ -225,39 +218,3 @@ def _interval(text: str, role: Role) -> Printed | None:
         if len(ends) == 2 and low and high and _marks(low.digits) and _marks(high.digits):
             return replace(low, upper=high.digits, unit=low.unit or high.unit)
     return None
-
-
-def _marks(number: str) -> list[str]:
-    """The decimal marks with which this is a number."""
-    digits = re.sub(r"^-|[eE].*", "", number)
-    return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]
-
-
-def decimal_mark(numbers: Iterable[tuple[str, int]], delimiter: str) -> str:
-    """The mark that a table's (number, line) pairs use. Only 1,234 and 1.234 fit both."""
-    foreign = {",": "", ";": ".,"}.get(delimiter, ",")
-    votes: Counter[str] = Counter()
-    doubtful = None
-    for number, line in numbers:
-        marks = _marks(number)
-        if len(marks) == 1:
-            votes[marks[0]] += 1
-        elif marks and not doubtful and any(mark in number for mark in foreign):
-            doubtful = ReadError(
-                f"{number!r} is ambiguous: its mark may set off decimals or thousands; "
-                "set `decimal:` to point or comma",
-                line,
-            )
-    if doubtful and not votes:
-        raise doubtful
-    return votes.most_common(1)[0][0] if votes else "."
-
-
-def plain(number: str, mark: str) -> str:
-    """`number` with a decimal point and no thousands separators. Raises `ValueError`."""
-    if mark == "." and _PLAIN.fullmatch(number):
-        return number
-    if mark not in _marks(number):
-        name = "point" if mark == "." else "comma"
-        raise ValueError(f"{number!r} is not a number with a decimal {name}")
-    return number.replace("," if mark == "." else ".", "").replace(mark, ".")

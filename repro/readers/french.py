@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from repro.readers import printed
+from repro.readers import decimals
 from repro.readers.dates import parse_dates
 from repro.readers.text import ReadError
 
 MAX_BYTES = 500_000_000
+_BLANKS = ("", "-", "--", ".", "..", "n/a", "na", "n.a.", "nan", "#n/a", "null")
 _MISSING_CODES = [-99.99, -999.0]
 _PERCENTILES = [f"p{percent}" for percent in range(5, 101, 5)]
 _COUNTS = {1: ["count"], 2: ["<= 0", ">0"]}  # Files of a ratio count the firms by its sign.
@@ -210,19 +211,20 @@ def _values(rows: dict[int, list[str]], delimiter: str) -> np.ndarray:
         pass
     numbers = {line: [_number(cell, line) for cell in cells] for line, cells in rows.items()}
     pairs = ((number, line) for line, cells in numbers.items() for number in cells if number)
-    mark = printed.decimal_mark(pairs, delimiter)
-    table = [[printed.plain(n, mark) if n else "nan" for n in cells] for cells in numbers.values()]
+    mark = decimals.decimal_mark(pairs, delimiter)
+    table = [[decimals.plain(n, mark) if n else "nan" for n in cells] for cells in numbers.values()]
     return np.array(table, dtype=float)
 
 
 def _number(cell: str, line: int) -> str:
     """A cell's number as text, or "" if it is blank. One in parentheses is negative."""
-    if printed.is_blank(cell) or cell.strip().lower() in ("nan", "#n/a", "null"):
+    text = re.sub(r"[\s'’]", "", re.sub("[−–—]", "-", cell))
+    if text.lower() in _BLANKS:
         return ""
-    parts = printed.split_cell(cell)
-    if not parts or all(parts) or "%" in cell:
+    number = f"-{text[1:-1]}" if text[0] + text[-1] == "()" else text.removeprefix("+")
+    if not re.fullmatch(r"-?[\d.,]*\d\.?([eE][-+]?\d+)?", number, re.ASCII):
         raise ReadError(f"{cell.strip()!r} is not a plain number", line)
-    return parts[0] or f"-{parts[1]}"
+    return number
 
 
 def _period_ends(texts: list[str]) -> pd.DatetimeIndex:

@@ -1,0 +1,48 @@
+"""Decimal points and commas: which one a file uses, and its numbers without separators."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from repro.readers.text import ReadError
+
+_PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+_DIGITS = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
+}
+
+
+def _marks(number: str) -> list[str]:
+    """List the decimal marks with which this is a number."""
+    digits = re.sub(r"^-|[eE].*", "", number)
+    return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]
+
+
+def decimal_mark(numbers: Iterable[tuple[str, int]], delimiter: str, advice: str = "") -> str:
+    """Return the mark that these (number, line) pairs use. Only 1,234 and 1.234 fit both."""
+    foreign = {",": "", ";": ".,"}.get(delimiter, ",")
+    votes: Counter[str] = Counter()
+    doubtful = None
+    for number, line in numbers:
+        marks = _marks(number)
+        if len(marks) == 1:
+            votes[marks[0]] += 1
+        elif marks and not doubtful and any(mark in number for mark in foreign):
+            doubtful = ReadError(
+                f"{number!r} is ambiguous: its mark may set off decimals or thousands{advice}",
+                line,
+            )
+    if doubtful and not votes:
+        raise doubtful
+    return votes.most_common(1)[0][0] if votes else "."
+
+
+def plain(number: str, mark: str) -> str:
+    """Write a number with a decimal point and no separators. Raises `ValueError`."""
+    if mark == "." and _PLAIN.fullmatch(number):
+        return number
+    if mark not in _marks(number):
+        name = "point" if mark == "." else "comma"
+        raise ValueError(f"{number!r} is not a number with a decimal {name}")
+    return number.replace("," if mark == "." else ".", "").replace(mark, ".")
