@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from repro.documents.table import Role
+from repro.readers.decimals import possible_marks
 
 _LONGEST = 200
 _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
@@ -184,7 +185,7 @@ def _enclosed(text: str, role: Role) -> list[Printed]:
     if text.startswith("±"):
         text, role = text[1:], Role.PLUS_MINUS
     single = _number(text, role)
-    if single and _marks(single.digits):
+    if single and possible_marks(single.digits):
         return [single]
     if found := _stated(text) or _interval(text, role):
         return [found]
@@ -215,6 +216,6 @@ def _interval(text: str, role: Role) -> Printed | None:
     for between in _BETWEEN_ENDS:
         ends = [_number(end, role) for end in between.split(text.strip(), maxsplit=1)]
         low, high = ends[0], ends[-1]
-        if len(ends) == 2 and low and high and _marks(low.digits) and _marks(high.digits):
+        if len(ends) == 2 and low and high and possible_marks(low.digits) and _marks(high.digits):
             return replace(low, upper=high.digits, unit=low.unit or high.unit)
     return None

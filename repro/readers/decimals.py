@@ -13,7 +13,7 @@ _DIGITS = {
 }
 
 
-def _marks(number: str) -> list[str]:
+def possible_marks(number: str) -> list[str]:
     """List the decimal marks with which this is a number."""
     digits = re.sub(r"^-|[eE].*", "", number)
     return [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]
@@ -25,7 +25,7 @@ def decimal_mark(numbers: Iterable[tuple[str, int]], delimiter: str, advice: str
     votes: Counter[str] = Counter()
     doubtful = None
     for number, line in numbers:
-        marks = _marks(number)
+        marks = possible_marks(number)
         if len(marks) == 1:
             votes[marks[0]] += 1
         elif marks and not doubtful and any(mark in number for mark in foreign):
@@ -42,7 +42,7 @@ def plain(number: str, mark: str) -> str:
     """Write a number with a decimal point and no separators. Raises `ValueError`."""
     if mark == "." and _PLAIN.fullmatch(number):
         return number
-    if mark not in _marks(number):
+    if mark not in possible_marks(number):
         name = "point" if mark == "." else "comma"
         raise ValueError(f"{number!r} is not a number with a decimal {name}")
     return number.replace("," if mark == "." else ".", "").replace(mark, ".")
