@@ -216,6 +216,12 @@ def _interval(text: str, role: Role) -> Printed | None:
     for between in _BETWEEN_ENDS:
         ends = [_number(end, role) for end in between.split(text.strip(), maxsplit=1)]
         low, high = ends[0], ends[-1]
-        if len(ends) == 2 and low and high and possible_marks(low.digits) and _marks(high.digits):
+        if (
+            len(ends) == 2
+            and low
+            and high
+            and possible_marks(low.digits)
+            and possible_marks(high.digits)
+        ):
             return replace(low, upper=high.digits, unit=low.unit or high.unit)
     return None
