@@ -247,10 +247,11 @@ def _without_ignored(
 
 
 def _aliases(headings: Sequence[Heading]) -> dict[str, set[str]]:
-    """What each row or column answers to: its name, and each of its labels."""
+    """What each row or column answers to: its name, and each label that is no other's name."""
     found: dict[str, set[str]] = defaultdict(set)
+    names = {fold(heading.name) for heading in headings}
     for heading in headings:
-        found[heading.name] |= {fold(heading.name), *map(fold, heading.labels)}
+        found[heading.name] |= {fold(heading.name), *(set(map(fold, heading.labels)) - names)}
     return found
 
 

@@ -6,13 +6,18 @@ from functools import lru_cache
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "^": "", "†": "*", "‡": "*", "∗": "*"})
 _GREEK = re.compile("[α-ω]")
+_CLOSING_COLON = re.compile(r"(?<=\S) ?:(?=$| / )")
 
 
 @lru_cache(maxsize=65_536)
 def fold(label: str) -> str:
-    """Drop a label's letter case, padding and typography: `R²` is `r2`, and `β` is `beta`."""
+    """Drop a label's letter case, padding and typography: `R²` is `r2`, and `β` is `beta`.
+
+    A closing colon goes too, as in `Observations:`.
+    """
     label = unicodedata.normalize("NFKC", label).casefold().translate(_SIGNS).replace("--", "-")
-    return " ".join(_GREEK.sub(_letter_name, label).split())
+    label = " ".join(_GREEK.sub(_letter_name, label).split())
+    return _CLOSING_COLON.sub("", label) if ":" in label else label
 
 
 def _letter_name(letter: re.Match[str]) -> str:
