@@ -1,7 +1,11 @@
 """The examples in the README and the docs do what they show."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,11 +29,15 @@ def output_of(project, line):
     program, *arguments = shlex.split(line)
     if program == "cat":
         return (project.root / arguments[0]).read_text(encoding="utf-8")
+    if program == "git":
+        assert project.git(*arguments) == 0
+        return ""
     return getattr(project, program)(*arguments).text
 
 
 @pytest.mark.parametrize("page", EXAMPLES)
-def test_examples(project, page):
+def test_examples(project, page, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     namespace = {"__name__": __name__}
     for kind, title, body in EXAMPLES[page]:
         if title:
@@ -53,6 +61,15 @@ def test_examples(project, page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
+def test_workflows_pass_actionlint():
+    blocks = [block for blocks in EXAMPLES.values() for block in blocks]
+    workflows = [body for _, title, body in blocks if title.startswith(".github/workflows/")]
+    assert workflows
+    for workflow in workflows:
+        subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
 
 
 def test_the_registry_s_page_is_current():
