@@ -10,7 +10,17 @@ from importlib import import_module
 
 from benchmarks.contest import Contest
 
-SUITES = ["harness", "hints", "documents", "stats", "panel", "ranking", "pricing", "papers"]
+SUITES = [
+    "harness",
+    "reuse",
+    "hints",
+    "documents",
+    "stats",
+    "panel",
+    "ranking",
+    "pricing",
+    "papers",
+]
 HEADER = "| Feature | Size | repro | MB | Peer | Time | MB | Ratio | Target |\n" + "|---" * 9 + "|"
 
 

@@ -57,11 +57,11 @@ def pytest_collect_file(file_path, parent):
 """
 
 
-def _project(files: dict[str, str]) -> Path:
+def project(files: dict[str, str]) -> Path:
     root = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, root)
     for name, text in (files | {"study.py": STUDY, "pytest.ini": "[pytest]\n"}).items():
-        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
     return root
 
@@ -71,10 +71,10 @@ def _inputs(count: int, seed: int) -> list[float]:
     return [round(rng.uniform(1, 9), 6) for _ in range(count)]
 
 
-def _program(root: Path, *words: str) -> Call:
+def program(root: Path, *words: str, **variables: str) -> Call:
     """Each side of a pytest contest loads its own plugin alone. A run that is not green raises."""
     command = [Path(sys.executable).with_name(words[0]), *words[1:]]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | variables
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     return partial(
         subprocess.check_call, command, cwd=root, env=environment, stdout=subprocess.DEVNULL
@@ -92,21 +92,21 @@ def ours(count: int, words: str, seed: int, one_file: bool = True) -> Call:
         files = {"references/all.yaml": f"{head}cases:\n{''.join(entries)}"}
     else:
         files = {f"references/c{n}.yaml": head + "\n".join(body) for n, body in enumerate(bodies)}
-    root = _project(files)
+    root = project(files)
     if "gate" in words:
-        _program(root, "repro", "accept")()
-    return _program(root, *words.split())
+        program(root, "repro", "accept")()
+    return program(root, *words.split())
 
 
 def numeraire(count: int, seed: int) -> Call:
-    root = _project({"test_it.py": NUMERAIRE, "inputs.json": str(_inputs(count, seed))})
-    return _program(root, "pytest", "-q")
+    root = project({"test_it.py": NUMERAIRE, "inputs.json": str(_inputs(count, seed))})
+    return program(root, "pytest", "-q")
 
 
 def regressions(count: int, seed: int) -> Call:
     inputs = _inputs(count, seed)
     files = {f"test_it/c{n}.csv": f",value\n0,{x * 2:.4f}\n" for n, x in enumerate(inputs)}
-    root = _project(files | {"test_it.py": REGRESSIONS, "inputs.json": str(inputs)})
+    root = project(files | {"test_it.py": REGRESSIONS, "inputs.json": str(inputs)})
     plugins = ["-p", "pytest_datadir.plugin", "-p", "pytest_regressions.plugin"]
     # The stock fixture copies every stored file for every test, which takes quadratic time.
     (root / "conftest.py").write_text(
@@ -114,12 +114,12 @@ def regressions(count: int, seed: int) -> Call:
         "@pytest.fixture\ndef datadir(original_datadir): return original_datadir\n"
         "@pytest.fixture\ndef lazy_datadir(original_datadir): return original_datadir\n"
     )
-    return _program(root, "pytest", "-q", *plugins)
+    return program(root, "pytest", "-q", *plugins)
 
 
 def empty_items(count: int, seed: int) -> Call:
     """The least that any plugin with one item a case can take."""
-    return _program(_project({"conftest.py": EMPTY_ITEMS, "count": str(count)}), "pytest", "-q")
+    return program(project({"conftest.py": EMPTY_ITEMS, "count": str(count)}), "pytest", "-q")
 
 
 def pasted_table(count: int, seed: int) -> Call:
@@ -131,7 +131,7 @@ def pasted_table(count: int, seed: int) -> Call:
         "references/a.yaml": "source: A paper\nrun: table:f\ntables: [{file: table.txt}]",
         "table.py": f"def f(): return {results}",
     }
-    return _program(_project(files), "repro", "check")
+    return program(project(files), "repro", "check")
 
 
 def random_case(replicates: int, words: str, seed: int) -> Call:
@@ -140,7 +140,7 @@ def random_case(replicates: int, words: str, seed: int) -> Call:
         "expect: {value: {min: 0.3, max: 0.7}}"
     )
     study = "def f(rng): return {'value': rng.random()}"
-    return _program(_project({"references/a.yaml": spec, "draws.py": study}), *words.split())
+    return program(project({"references/a.yaml": spec, "draws.py": study}), *words.split())
 
 
 def french_file(columns: int, seed: int) -> Call:
@@ -151,12 +151,12 @@ def french_file(columns: int, seed: int) -> Call:
     lines += [
         ",".join([f"{1926 + n // 12}{1 + n % 12:02}", *islice(cells, columns)]) for n in range(1200)
     ]
-    return partial(read_french, _project({"returns.csv": "\n".join(lines)}) / "returns.csv")
+    return partial(read_french, project({"returns.csv": "\n".join(lines)}) / "returns.csv")
 
 
 def bundled(words: str, seed: int) -> Call:
     """Needs REPRO_DATA to name the outside data, or the restricted cases are left out."""
-    return _program(Path(__file__).parents[1], "repro", *words.split())
+    return program(Path(__file__).parents[1], "repro", *words.split())
 
 
 def in_python(count: int, seed: int) -> Call:
