@@ -128,18 +128,19 @@ def _table_rows(entries: dict[int, tuple[Shape, list[_Part]]], quoted: list[Path
     grids = {path: _grids(path) for path in dict.fromkeys([*by_file, *quoted]) if path}
     papers = [p for p in grids if len(grids[p]) > 1 or p in quoted or p.suffix.lower() == ".pdf"]
     alone = [shape for path in by_file if path not in papers for shape in by_file[path]]
-    waiting, seen = dict(entries), set()
+    waiting, captions = dict(entries), set[str]()
     for path in papers:
         shapes = [s for s in (*by_file.get(path, ()), *alone) if id(s) in waiting]
+        of = f" of {path.name}" if len(by_file.keys() & papers) > 1 else ""
         for table in cover_tables(path, grids[path], shapes):
             parts = [part for shape in table.shapes for part in entries[id(shape)][1]]
-            is_new = (table.grid.number, fold(table.grid.caption)) not in seen
-            seen.add((table.grid.number, fold(table.grid.caption)))
-            of = f" of {path.name}" if len(by_file.keys() & papers) > 1 else ""
-            if parts or is_new:  # A paper's PDF and its source have the same tables.
-                yield _paper_row(f"Table {table.grid.number}{of}", table, parts)
             for shape in table.shapes:
                 waiting.pop(id(shape), None)
+            is_repeat = fold(table.grid.caption) in captions  # As in a PDF and in its source.
+            is_layout = table.grid.number.startswith("#") and not table.grid.caption
+            if table.shapes or not (is_repeat or is_layout):
+                yield _paper_row(f"Table {table.grid.number}{of}", table, parts)
+        captions |= {fold(grid.caption) for grid in grids[path] if grid.caption}
     for shape, parts in waiting.values():
         yield _lone_row(shape, parts)
 
