@@ -148,7 +148,10 @@ def _table_rows(entries: dict[int, tuple[Shape, list[_Part]]], quoted: list[Path
 def _lone_row(shape: Shape, parts: list[_Part]) -> Row:
     """A table with no others beside it is the first of its file, whatever its paper calls it."""
     case, grid = parts[0].verdict.case, shape.table.grid
-    title = shape.file.name if shape.file else " ".join(filter(None, [case.name, shape.prefix]))
+    place = next(place for place, each in enumerate(case.shapes, 1) if each is shape)
+    which = shape.prefix or (f"{place} of {len(case.shapes)}" if case.shapes[1:] else "")
+    pasted = f"{case.name} ({which})" if which else case.name
+    title = shape.file.name if shape.file else pasted
     title = f"Table {grid.number}" if grid.caption and grid.number != "1" else title
     return _paper_row(title, cover_table(grid, [shape]), parts)
 
@@ -190,7 +193,8 @@ def _outcome(check: NumberCheck) -> tuple[Finding, str] | None:
     if status is Status.INCONCLUSIVE:
         return Finding.NOT_CHECKED, "inconclusive"
     if is_mark:
-        return (Finding.NOT_REPRODUCED, "with other stars or marks") if status == "failed" else None
+        differs = status is Status.FAILED
+        return (Finding.NOT_REPRODUCED, "with other stars or marks") if differs else None
     if status is Status.PASSED:
         is_exact = check.grade is Grade.AS_PRINTED
         return Finding.REPRODUCED, "as printed" if is_exact else "in band"

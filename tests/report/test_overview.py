@@ -51,7 +51,8 @@ def rows(project):
     found = {}
     for row in page.xpath("//table[@class='overview']/tbody/tr"):
         title, cells = row[0][0].text, [cell.text_content() for cell in row[1:]]
-        assert re.search(rf"\| `{title}.*\| \**{cells[1]}\** \| {re.escape(cells[2])} \|", markdown)
+        start, end = re.escape(f"| `{title}"), re.escape(f" | {cells[2]} |")
+        assert re.search(rf"{start}.*\| \**{cells[1]}\**{end}", markdown)
         assert all(page.xpath(f"//*[@id='{link[1:]}']") for link in row.xpath(".//a/@href"))
         found[title] = cells
     return found
@@ -123,6 +124,12 @@ def test_the_text_and_all_other_checks_have_rows(paper):
 def test_a_pasted_table_goes_by_its_case(project):
     project.case(RESULTS + "tables:\n  - text: |\n      model,b\n      ols,0.52\n", name="slopes")
     assert rows(project) == {"slopes": ["study:echo", "reproduced", "1 as printed"]}
+
+
+def test_the_pasted_tables_of_one_case_are_told_apart(project):
+    tables = r'tables: [{text: "model,b\nols,0.52\n"}, {text: "model,b\niv,0.61\n"}]'
+    project.case(RESULTS + tables)
+    assert list(rows(project)) == ["a (1 of 2)", "a (2 of 2)"]
 
 
 def test_a_registry_with_no_tables_has_no_rows(project):
