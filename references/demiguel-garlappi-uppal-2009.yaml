@@ -17,6 +17,7 @@ notes: >-
 run: repro.studies.demiguel_garlappi_uppal:table3
 params: {start: "1963-07", end: "2004-11", window: 120}
 tier: restricted
+code: []
 data:
   factors:
     path: dgu/F-F_Research_Data_Factors.txt

@@ -1,6 +1,7 @@
 params: {start: "1963-07", end: "2013-12"}
 protocol: in_sample
 tier: restricted
+code: []
 data:
   factors:
     path: french/F-F_Research_Data_5_Factors_2x3.csv

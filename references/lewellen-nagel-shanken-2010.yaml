@@ -13,6 +13,7 @@ params:
     Fama-French: [Mkt-RF, SMB, HML]
 protocol: in_sample
 tier: restricted
+code: []
 data:
   factors:
     path: french/F-F_Research_Data_Factors.csv

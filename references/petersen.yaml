@@ -1,4 +1,5 @@
 tier: restricted
+code: []
 data:
   test_data:
     path: petersen/test_data.txt

@@ -13,6 +13,7 @@ notes: >-
   Those two were set after seeing the gaps of an independent recomputation.
 run: repro.studies.welch_goyal:table3
 tier: restricted
+code: []
 data:
   workbook:
     path: goyal/PredictorData.xls

@@ -7,6 +7,7 @@ notes: >-
   1965. They are wider than the printed digits, which 34 of the 47 meet, and far narrower than
   later revisions of the data, which move the oos_r2 of ik from -1.77 to 0.04.
 tier: restricted
+code: []
 data:
   workbook:
     path: goyal/PredictorData.xls

@@ -12,10 +12,10 @@ import pytest
 import yaml
 
 import repro
-from docs import registry_page
+from docs import api_page, registry_page
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 EXAMPLES = {
     page.name: blocks
@@ -72,5 +72,6 @@ def test_workflows_pass_actionlint():
         subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
 
 
-def test_the_registry_s_page_is_current():
-    assert registry_page.PAGE.read_text(encoding="utf-8") == registry_page.render()
+@pytest.mark.parametrize("generator", [registry_page, api_page], ids=["registry", "api"])
+def test_a_generated_page_is_current(generator):
+    assert generator.PAGE.read_text(encoding="utf-8") == generator.render()

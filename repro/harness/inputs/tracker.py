@@ -88,7 +88,7 @@ class Tracker:
             self._before.listing(scope, trace.has_children),
             trace.has_children,
             if_present,
-            sorted({*trace.imports, *trace.libraries} - {"repro"}),
+            self._imports(scope, trace),
             local,
         )
         for path in trace.written:
@@ -97,6 +97,16 @@ class Tracker:
         self._add_reads(run, files, if_present, local)
         self._add_touched(run, inputs, files, if_present, local)
         return inputs
+
+    def _imports(self, scope: Scope, trace: Trace) -> list[str]:
+        """List the names that a new module of the project's would take over."""
+        names = {*trace.imports, *trace.libraries} - {"repro"}
+        read = {self._after.name_of(path, scope) for path in trace.read}
+        return sorted(
+            name
+            for name in names
+            if name[0] != "_" and self._before.module(name, scope) in (None, *read)
+        )
 
     def _add_reads(
         self,
