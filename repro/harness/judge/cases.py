@@ -8,7 +8,6 @@ from repro.harness.errors import ResultError
 from repro.harness.inputs.project import NO_HOME
 from repro.harness.judge.numbers import check_number, check_random
 from repro.harness.judge.verdict import (
-    HELD,
     InvariantCheck,
     Measure,
     NumberCheck,
@@ -47,11 +46,13 @@ def _without_results(
     failed = [(run, record) for run, record in pairs if record.error]
     is_excused = case.tier != "public" and all(record.is_unavailable for _, record in failed)
     if is_excused and done:
+        from repro.harness.judge.rows import fails_in_part
+
         try:
             partly = _judge_results(case, done, with_hints=False)
         except ResultError as error:
             return unjudged(case, Status.ERROR, str(error), records)
-        if any(check.grade and check.status not in HELD for check in partly.numbers):
+        if fails_in_part(partly, [run for run, _ in failed]):
             return partly._replace(records=records)
     errors = list(dict.fromkeys(_about(run, record.error) for run, record in failed))
     if len(errors) > _MOST_ERRORS:
@@ -67,6 +68,10 @@ def _about(run: Combination, message: str) -> str:
 def _judge_results(
     case: Case, pairs: list[tuple[Combination, Record]], with_hints: bool
 ) -> Verdict:
+    if case.combinations and case.run.command:
+        from repro.harness.judge.rows import require_parameters_used
+
+        require_parameters_used(case, pairs)
     count = len(pairs[0][1].attempts)
     rows = [_joined(case, [(run, r.attempts[n]) for run, r in pairs]) for n in range(count)]
     if fault := _protocol_fault(case, rows):
@@ -153,11 +158,12 @@ def _check_invariant(
     replicates: "Replicates | None",
     case: Case,
 ) -> InvariantCheck:
-    from repro.harness.judge.invariants import bind, violation
+    from repro.harness.judge.invariants import bind
+    from repro.harness.judge.rounding import rounded_violation
 
     try:
         bindings = bind(invariant.tree, values, finder)
-        message = violation(invariant.tree, bindings, values)
+        message, is_in_doubt = rounded_violation(invariant.tree, bindings, values)
     except ResultError as error:
         return InvariantCheck(invariant, Status.FAILED, str(error))
     used = {}
@@ -165,6 +171,9 @@ def _check_invariant(
         value = values[name]
         assert not isinstance(value, Other)
         used[name] = Measure(point(value), replicates.deviations[name] if replicates else None)
+    if is_in_doubt:
+        message = f"{message or 'true as printed'}, but the output has too few digits to decide"
+        return InvariantCheck(invariant, Status.INCONCLUSIVE, message, used)
     if replicates:
         from repro.harness.judge.resampling import share_overturned
 

@@ -84,20 +84,24 @@ def _decide(number: Number, band: Band, result: Band, if_unsure: str) -> tuple[S
 
 def _decide_rounded(number: Number, value: Printed) -> tuple[Status, str]:
     unsure = f"the output prints {value.digits}, which is too few digits to decide"
-    ours = _place_rounded(number.ours, value) if number.ours else None
-    return _status(number, _place_rounded(number.band, value), ours, unsure)
+    ours = _place_rounded(number.ours, value, number.printed) if number.ours else None
+    return _status(number, _place_rounded(number.band, value, number.printed), ours, unsure)
 
 
-def _place_rounded(band: Band, value: Printed) -> tuple[bool, bool]:
+def _place_rounded(band: Band, value: Printed, published: Band | None) -> tuple[bool, bool]:
     """Say whether a rounded result is inside a band, and whether it is outside. It may be neither.
 
     0.525 is inside the band of a published 0.52, since it is printed right on the edge. 0.53 is
     outside, since it only touches that edge. 0.5 is neither.
     """
     result = Band(*map(Decimal, value))
-    is_bound = not (result.high - result.low).is_finite()
-    on_an_edge = result.value in (band.low, band.high) and not is_bound
-    is_fine_enough = band.low == band.high or result.high - result.low <= band.high - band.low
+    on_an_edge = result.value in (band.low, band.high) and not value.is_bound
+    step, width = result.high - result.low, band.high - band.low
+    if width.is_finite():
+        is_fine_enough = step <= (width or 1)
+    else:  # An output of 0.9 does not show that the result is at least 0.9.
+        is_finer = published is not None and step < published.high - published.low
+        is_fine_enough = value.is_whole or is_finer
     if band.covers(result) or (on_an_edge and is_fine_enough):
         return True, False
     return False, result.high <= band.low or band.high <= result.low

@@ -8,7 +8,7 @@ import numpy as np
 from repro.harness.judge import draws, intervals
 from repro.harness.judge.verdict import Spread
 from repro.harness.results.record import block_size
-from repro.harness.results.values import Other, Value, point
+from repro.harness.results.values import Other, Printed, Value, point
 from repro.harness.spec.bands import Band, decimal
 from repro.harness.spec.case import Case
 
@@ -31,6 +31,8 @@ class Replicates:
                 if value is not None and all(other == value for other in column):
                     return value
                 return Other("object", f"{value or 'missing'} in replicate {index}")
+            if isinstance(value, Printed) and value.is_bound:
+                return Other("object", f"only a bound in replicate {index}")
             numbers.append(point(value))
         self._columns[name] = np.array(numbers, dtype=float)
         with np.errstate(all="ignore"):

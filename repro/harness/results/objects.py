@@ -97,6 +97,8 @@ def _array_parts(array: Any) -> Entries:
 def _cells(array: Any) -> Any:
     """tolist() is quick, but would turn a float32 of 0.4 into 0.4000000059604645."""
     if str(array.dtype).lower() in ("float32", "float16"):
+        if type(array).__name__ == "MaskedArray":  # `__array__` would uncover what is masked.
+            return array
         return array.to_numpy() if hasattr(array, "to_numpy") else array.__array__()
     is_time = getattr(array.dtype, "kind", None) in ("m", "M")
     return array if is_time else array.tolist()

@@ -13,6 +13,10 @@ from repro.harness.results.values import Printed, Results, printed
 _NUMBER = re.compile(r"([<>]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(%?)")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}((,\d{3}){2,}(\.\d*)?|,\d{3}\.\d*)")
 
+_LEFT_OFF_BEFORE = re.compile(r"((?<![\w%)-])[-−]\.?|-?[\d.]*\d\.?)\Z")
+_LEFT_OFF_AFTER = re.compile(r"(\.?\d+|\.?[eE][-+]?\d+)+")
+_LEFT_OFF_THOUSANDS = re.compile(r"(,\d{3})+(?!\d)")
+
 
 class Output(NamedTuple):
     """One entry of a spec's `outputs`."""
@@ -72,10 +76,28 @@ def match_log(output: Output, content: bytes) -> Results:
     if second:
         lines = " and ".join(str(text.count("\n", 0, m.start()) + 1) for m in (first, second))
         raise ResultError(f"the pattern must match once, and matches on the lines {lines}")
+    _require_whole_numbers(first)
     groups: dict[Any, str | None] = dict(first.groupdict() or enumerate(first.groups()))
     if not first.groupdict() and len(groups) < 2:
         return flatten({output.name: _printed(first[len(groups)])})
     return flatten({output.name: {label: _printed(piece) for label, piece in groups.items()}})
+
+
+def _require_whole_numbers(match: re.Match[str]) -> None:
+    """Refuse a group that leaves off a number's sign, its exponent or some of its digits."""
+    for group in match.re.groupindex or range(1, match.re.groups + 1) or [0]:
+        if not _NUMBER.fullmatch(piece := match[group] or "") or piece != piece.strip():
+            continue
+        start, end = match.span(group)
+        before = match.string[max(0, start - limits.NUMBER_LENGTH) : start]
+        after = match.string[end : end + limits.NUMBER_LENGTH]
+        head = _LEFT_OFF_BEFORE.search(before) if piece[0] not in "+-<>" else None
+        tail = _LEFT_OFF_AFTER.match(after) if piece[-1] != "%" else None
+        if not tail and piece.isdecimal() and not before.endswith(","):
+            tail = _LEFT_OFF_THOUSANDS.match(after)
+        if head or tail:
+            whole = (head[0] if head else "") + piece + (tail[0] if tail else "")
+            raise ResultError(rf"the pattern takes {piece}, only a part of {whole}; try (\S+)")
 
 
 def _printed(piece: str | None) -> Printed | float | str | None:

@@ -16,7 +16,7 @@ def fill(text: str, inputs: Mapping[str, Any]) -> str:
         value = inputs.get(found[1], found[0])
         return value if isinstance(value, str) else json.dumps(value)
 
-    return re.sub(r"\{(\w+)\}", spelt, text) if "{" in text else text
+    return re.sub(r"\{([^{}]+)\}", spelt, text) if "{" in text else text
 
 
 def with_out(value: Any, folder: str) -> Any:

@@ -14,6 +14,15 @@ class Printed(NamedTuple):
     low: str
     high: str
 
+    @property
+    def is_bound(self) -> bool:
+        return self.low == "-Infinity" or self.high == "Infinity"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is a whole number with every digit printed, as a count is."""
+        return self.digits.lstrip("+-").isdecimal() and not self.is_bound
+
 
 class Other(NamedTuple):
     """What stands where a finite number might."""

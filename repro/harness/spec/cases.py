@@ -169,6 +169,9 @@ def _broken_rules(
         yield "data", f"{name!r} is both a parameter and a data file"
     if "except" in keys and not keys.get("matrix"):
         yield "except", "`except` has no effect without a `matrix`"
+    for name in keys.get("matrix") or () if run.only_reads else ():
+        if not any(f"{{{name}}}" in output.file for output in run.outputs):
+            yield "matrix", f"no output's path has {{{name}}}, so every row would read the same"
     if run.test:
         for key in keys.keys() & {"replicates", "matrix", "outputs", "cwd"}:
             yield key, f"`{key}` does not go with `test`"
