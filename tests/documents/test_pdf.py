@@ -143,6 +143,12 @@ def test_a_wrapped_label_is_one_row(paper):
     ]
 
 
+def test_a_table_without_rules_whose_labels_all_wrap(paper):
+    rows = "|Mean|SD", "Years of\nschooling|1.5|2.5", "Hours of\nwork|3.5|4.5"
+    found = cells(only(paper.text("Table 1: Fit").table(*rows, ruled=False)))
+    assert (found["Mean[Years of schooling]"], found["SD[Hours of work]"]) == ("1.5", "4.5")
+
+
 def test_line_numbers_and_running_heads_are_no_part_of_a_table(paper):
     for page in (1, 2):
         paper.put(f"Journal of Results {page}", 72, 760)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from repro.documents.pdf.captions import PANEL, Caption
+from repro.documents.pdf.captions import PANEL, Caption, overlap
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Rule, Sheet
 
@@ -12,6 +12,8 @@ Item = TextLine | Rule
 
 _WIDEST_GAP = 3.2
 """In ems, between the lines of a table that no rules hold together."""
+_FURTHEST = 8
+"""In ems, between the lines of a table that rules do hold together."""
 _MOST_ENCLOSED_PROSE = 8
 _NOTE = re.compile(
     r"(notes?|notas?|sources?|significance|signif\.|legend|abbreviations)\b|\*|†|‡|\^\{"
@@ -81,7 +83,8 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
     barriers |= {line for line in sheet.lines if line.size > 1.15 * largest and not line.is_split}
     seeds: list[Item] = [line for line in sheet.lines if line.is_split and line.has_values]
     seeds.sort(key=lambda line: line.left - line.right)
-    seeds += [rule for rule in sheet.rules if rule.right - rule.left > 8 * text_size]
+    if any(caption.of_table for caption in captions):  # A table of words alone.
+        seeds += [rule for rule in sheet.rules if rule.right - rule.left > 8 * text_size]
     bodies = []
     tried: set[Item] = set()
     for seed in seeds:
@@ -100,24 +103,40 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
     """What stands over and under an item, as far as a caption, a paragraph or a wide gap."""
     seed = items[start]
     size = seed.size if isinstance(seed, TextLine) else text_size
-    left, right = seed.left, seed.right
+    extent = Rule(seed.left, seed.right, seed.y)
     taken = {start}
     for _ in range(3):  # What is taken in may be wider, and so reach more.
-        width = right - left
         for step in (-1, 1):
-            ahead = range(start + step, len(items) if step == 1 else -1, step)
-            beside = [
-                place for place in ahead if items[place].left < right and left < items[place].right
-            ]
-            rules = [item for item in (items[place] for place in taken) if isinstance(item, Rule)]
+            beside = _in_line(items, start, step, extent, _FURTHEST * size)
+            found = (items[place] for place in sorted(taken))
+            rules = [item for item in found if isinstance(item, Rule)]
             count = _reach(seed, [items[place] for place in beside], rules, barriers, size)
             taken.update(beside[:count])
-        for item in (items[place] for place in taken):
-            if isinstance(item, Rule) or item.is_split:
-                left, right = min(left, item.left), max(right, item.right)
-        if right - left == width and _ > 0:
+        grown = [items[place] for place in sorted(taken)]
+        wide = [item for item in grown if isinstance(item, Rule) or item.is_split]
+        wide += _typeset_among(grown, items[min(taken) : max(taken) + 4])
+        extent = Rule(min(item.left for item in wide), max(item.right for item in wide), seed.y)
+    return grown
+
+
+def _in_line(items: list[Item], start: int, step: int, extent: Rule, gap: float) -> list[int]:
+    """The places of the items over or under an extent, up to the first gap that is too wide."""
+    places, y = [], extent.y
+    for place in range(start + step, len(items) if step == 1 else -1, step):
+        if abs(items[place].y - y) > gap:
             break
-    return [items[place] for place in sorted(taken)]
+        if overlap(items[place], extent):
+            places.append(place)
+            y = items[place].y
+    return places
+
+
+def _typeset_among(grown: list[Item], level: list[Item]) -> list[TextLine]:
+    """The lines set just before a table's rows of numbers: their labels, where those wrap."""
+    rows = {item.order: item for item in grown if isinstance(item, TextLine) and item.has_values}
+    lines = (item for item in level if isinstance(item, TextLine) and not item.is_prose)
+    pairs = ((line, rows.get(line.order + 1)) for line in lines)
+    return [line for line, row in pairs if row and 0 <= line.y - row.y < 4 * row.size]
 
 
 def _without_neighbours(items: list[Item]) -> list[Item]:
@@ -181,7 +200,7 @@ def _enclosed(
     prose = 0
     for count, item in enumerate(ahead, 1):
         gap = abs(item.y - y) / size
-        if item in barriers or prose > _MOST_ENCLOSED_PROSE or gap > 8:
+        if item in barriers or prose > _MOST_ENCLOSED_PROSE or gap > _FURTHEST:
             break
         if isinstance(item, Rule):
             if _is_like(item, rules):
@@ -201,7 +220,7 @@ def _trimmed(body: Body) -> Body | None:
     items = body.items
     rows = [line for line in body.lines if _is_row(line, body)]
     # One row is a table between two rules, or as the end of the table on the page before.
-    is_first = any(all(row.y <= line.y for line in body.sheet.lines) for row in rows)
+    is_first = len(rows) == 1 and all(rows[0].y <= line.y for line in body.sheet.lines)
     if len(rows) < 2 and not (rows and (len(body.frame) >= 2 or is_first)):
         return None
     solid = {*rows, *body.frame}

@@ -23,8 +23,8 @@ MAX_BYTES = 200_000_000
 MAX_PAGES = 1_000
 MAX_CHARACTERS = 5_000_000
 MAX_PAGE_CHARACTERS = 100_000
-_MOST_SHAPES = 20_000
-"""A page or a picture with more shapes than this is a plot, and is not searched for rules."""
+_MOST_SHAPES, _MOST_RULES = 20_000, 1_000
+"""A page or a picture with more of either is a plot, and is not searched for rules."""
 _THICKEST_RULE = 3.5
 _TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 """The cosine and sine of each quarter turn."""
@@ -203,4 +203,5 @@ def _rules(shapes: list[Bounds], turn: int) -> list[Rule]:
             rules[-1] = Rule(rules[-1].left, max(right, rules[-1].right), y)
         else:
             rules.append(Rule(left, right, y))
-    return [rule for rule in rules if rule.right - rule.left > 12]
+    rules = [rule for rule in rules if rule.right - rule.left > 12]
+    return rules if len(rules) <= _MOST_RULES else []
