@@ -59,6 +59,9 @@ def test_an_unrelated_table_of_the_same_shape_does_not_pair():
         ("Education", "educ", Basis.SIMILAR),
         ("Schooling", "x1", Basis.POSITION),
         ("k = 5", "k = 10", None),
+        ("Male", "female", None),
+        ("Employed", "unemployed", None),
+        ("Educaton", "education", Basis.SIMILAR),
         ("Lag -1", "Lag 1", None),
     ],
 )

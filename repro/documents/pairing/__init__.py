@@ -10,14 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from repro.documents.folding import fold
-from repro.documents.pairing.candidates import (
-    Block,
-    Candidate,
-    Units,
-    agree,
-    candidates,
-    transposed,
-)
+from repro.documents.pairing.candidates import Block, Candidate, Units, agree, candidates
 from repro.documents.pairing.labels import Basis, Match, Spelling, squeezed
 from repro.documents.table import Cell, Table
 
@@ -107,12 +100,18 @@ def _offers(
         for name in _shortlist(block, outputs):
             hint = _hint(pairing.table, name, outputs[name].table)
             found = list(candidates(block, outputs[name], spelling))
-            turned = None if found[0].labelled else transposed(outputs[name].table)
-            across = candidates(block, Block(turned, turned.cells), spelling) if turned else ()
+            turned = None if found[0].labelled else outputs[name].transposed
+            across = candidates(block, turned, spelling) if turned else ()
             for candidate in [*found, *across]:
                 is_new = any(cell not in spent for _, cell in candidate.cells)
                 if candidate.is_likely and (is_new or not pairing.pairs):
-                    yield _Offer(place, name, candidate, candidate.written.table is turned, hint)
+                    yield _Offer(
+                        place,
+                        name,
+                        candidate,
+                        candidate.written.table is not outputs[name].table,
+                        hint,
+                    )
 
 
 def _left_over(pairing: Pairing) -> list[Block]:
@@ -131,12 +130,8 @@ def _shortlist(block: Block, outputs: Mapping[str, Block]) -> list[str]:
     def likeness(ours: set[str], theirs: set[str]) -> float:
         return len(ours & theirs) ** 2 / max(len(ours | theirs), 1)
 
-    def labels(block: Block) -> set[str]:
-        return {squeezed(text) for each in block.rows + block.columns for text in each.labels}
-
-    own = labels(block)
     by_numbers = sorted(outputs, key=lambda name: -likeness(block.digits, outputs[name].digits))
-    by_labels = sorted(by_numbers, key=lambda name: -likeness(own, labels(outputs[name])))
+    by_labels = sorted(by_numbers, key=lambda name: -likeness(block.words, outputs[name].words))
     return list(dict.fromkeys(by_numbers[:_SHORTLIST] + by_labels[:_SHORTLIST]))
 
 

@@ -1,6 +1,6 @@
 """Weigh how well an output table fits a published table, or one panel of it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,8 @@ from functools import cached_property
 
 from repro.documents.pairing.labels import Basis, Match, Spelling, match_labels, squeezed
 from repro.documents.table import Cell, Heading, Role, Table, TextCell
+
+_MOST_PANELS = 12
 
 Slot = tuple[str, str, int, int]
 """A cell's row, column and part, and its place among the numbers that go with one estimate."""
@@ -51,6 +53,8 @@ class Block:
     @cached_property
     def _texts(self) -> Sequence[TextCell]:
         """The words in its rows, and in the rows without numbers that follow them."""
+        if not self.table.texts:
+            return ()
         own = {cell.row for cell in self.cells}
         rows = {cell.place[0]: cell.row for cell in self.table.cells}
         places = sorted(rows)
@@ -76,7 +80,32 @@ class Block:
         """The first digits of each number, which rounding and scaling mostly leave alone."""
         return {f"{abs(float(cell.printed)):.1e}"[:3] + _sign(cell) for cell in self.cells}
 
-    def panels(self) -> Iterator["Block"]:
+    @cached_property
+    def words(self) -> set[str]:
+        return {squeezed(text) for each in self.rows + self.columns for text in each.labels}
+
+    @cached_property
+    def panels(self) -> list["Block"]:
+        return list(self._panels())
+
+    @cached_property
+    def transposed(self) -> "Block | None":
+        """With rows and columns exchanged. None if its estimates have errors."""
+        table = self.table
+        if any(cell.role is not Role.ESTIMATE or cell.part for cell in self.cells):
+            return None
+        cells = tuple(
+            replace(c, row=c.column, column=c.row, place=c.place[::-1]) for c in self.cells
+        )
+        return Block(
+            replace(table, rows=table.columns, columns=table.rows, cells=cells, texts=()), cells
+        )
+
+    @cached_property
+    def magnitudes(self) -> list[Decimal]:
+        return sorted(abs(Decimal(cell.printed)) for cell in self.cells)
+
+    def _panels(self) -> Iterator["Block"]:
         """The block under each outermost label of its rows or columns, and each tabular."""
         starts = [index for index, row in enumerate(self.table.grid.rows) if row.opens and index]
         tabulars: dict[int, list[Cell]] = defaultdict(list)
@@ -103,14 +132,6 @@ def _distinct(headings: Iterable[Heading]) -> list[Heading]:
     for heading in headings:
         first.setdefault(heading.name, heading)
     return list(first.values())
-
-
-def transposed(table: Table) -> Table | None:
-    """The table with rows and columns exchanged. None if its estimates have errors."""
-    if any(cell.role is not Role.ESTIMATE or cell.part for cell in table.cells):
-        return None
-    cells = tuple(replace(c, row=c.column, column=c.row, place=c.place[::-1]) for c in table.cells)
-    return replace(table, rows=table.columns, columns=table.rows, cells=cells, texts=())
 
 
 def agree(printed: Cell, written: Cell, units: Units = Units.AS_PRINTED) -> bool:
@@ -173,13 +194,13 @@ class Candidate:
     @cached_property
     def shared(self) -> int:
         """How many published numbers of three digits or more the output has anywhere."""
-        written = {abs(Decimal(cell.printed)) for cell in self.written.cells}
-        places = {_last_unit(Decimal(cell.printed)) for cell in self.printed.cells}
-        rounded = {
-            (value / unit).to_integral_value() * unit for unit in places for value in written
-        }
-        values = {abs(Decimal(cell.printed)) for cell in self.printed.cells}
-        return sum(len(value.as_tuple().digits) > 2 and value in rounded for value in values)
+        written, count = self.written.magnitudes, 0
+        for value in set(self.printed.magnitudes):
+            half = _last_unit(value) / 2
+            is_there = bisect_left(written, value - half) < bisect_right(written, value + half)
+            if is_there and len(value.as_tuple().digits) > 2:
+                count += 1
+        return count
 
     @property
     def is_borne_out(self) -> bool:
@@ -193,7 +214,8 @@ class Candidate:
         """Whether the two are one table, if only by their labels or only by their numbers."""
         size = max(len(self.printed.cells), len(self.written.cells))
         by_labels = self.labelled >= 0.8 * size
-        by_numbers = self.shared >= max(4, 0.6 * len(self.printed.cells))
+        count = len(self.printed.cells)
+        by_numbers = size <= 20 * count and self.shared >= max(4, 0.6 * count)
         return self.is_borne_out or by_labels or by_numbers
 
     @property
@@ -218,8 +240,9 @@ def candidates(printed: Block, written: Block, spelling: Spelling) -> Iterator[C
 
 def _allowed_panels(block: Block, other: Block) -> list[Block]:
     """A table that carries the title of a panel is that panel, whatever its numbers say."""
-    panels = list(block.panels())
-    grid = other.table.grid
-    texts = [grid.caption, *(box.text for row in grid.rows for box in row.boxes)]
-    titles = set(map(squeezed, texts)) - {""}
-    return [panel for panel in panels if squeezed(panel.title) in titles] or panels
+    panels = block.panels
+    titles = (other.words | {squeezed(other.table.grid.caption)}) - {""}
+    named = [panel for panel in panels if squeezed(panel.title) in titles]
+    return sorted(named or panels, key=lambda panel: -len(panel.digits & other.digits))[
+        :_MOST_PANELS
+    ]

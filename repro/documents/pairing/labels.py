@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -18,7 +17,8 @@ Spelling = Callable[[str], Hashable]
 
 _MOST_COMPARISONS = 10_000
 """Of labels that are left over and only resemble each other."""
-_ALIKE = 0.75
+_ALIKE = 0.7
+_OPPOSITES = ("un", "non", "in", "dis", "fe", "wo")
 
 
 class Basis(StrEnum):
@@ -123,27 +123,44 @@ def _containment(one: Heading, other: Heading) -> float:
 def _similarity(one: Heading, other: Heading) -> float:
     """The innermost labels must be alike. The outer ones only break ties."""
     inner = _likeness(_innermost(one), _innermost(other))
-    whole = _likeness(" ".join(one.labels), " ".join(other.labels))
-    return inner + whole if inner or whole >= 0.9 else 0
+    whole = inner
+    if len(one.labels) > 1 or len(other.labels) > 1:
+        whole = _likeness(" ".join(one.labels), " ".join(other.labels))
+    return inner + whole if (inner or whole >= 0.9) and not _contradict(one, other) else 0
+
+
+class _Spelt(NamedTuple):
+    words: tuple[str, ...]
+    text: str
+    initials: str
+    numbers: frozenset[str]
+    bigrams: frozenset[tuple[str, str]]
 
 
 @lru_cache(maxsize=65_536)
+def _spelt(label: str) -> _Spelt:
+    words = _words(label)
+    text = "".join(words)
+    initials = "".join(word[0] if word.isalpha() else word for word in words)
+    numbers = frozenset(word for word in words if not word.isalpha())
+    return _Spelt(words, text, initials, numbers, frozenset(pairwise(f" {text} ")))
+
+
 def _likeness(one: str, other: str) -> float:
     """From 0 to 1, for a slip of the pen, an added unit or an abbreviation."""
-    short, long = sorted((_words(one[:200]), _words(other[:200])), key=lambda w: len("".join(w)))
-    numbers = [{word for word in words if not word.isalpha()} for words in (short, long)]
-    if not short or not numbers[0] <= numbers[1]:
+    short, long = _spelt(one), _spelt(other)
+    if len(short.text) > len(long.text):
+        short, long = long, short
+    if len(short.text) < 2 or not short.numbers <= long.numbers:
         return 0
-    brief, full = "".join(short), "".join(long)
-    ratio = SequenceMatcher(None, brief, full).ratio() if numbers[0] == numbers[1] else 0
-    initials = "".join(word[0] if word.isalpha() else word for word in long)
-    is_cut = all(
-        any(word == part or (len(part) > 2 and word.startswith(part)) for word in long)
-        for part in short
+    dice = 2 * len(short.bigrams & long.bigrams) / (len(short.bigrams) + len(long.bigrams))
+    is_cut = short.words[0] in long.text and all(
+        any(word == part or (len(part) > 2 and word.startswith(part)) for word in long.words)
+        for part in short.words
     )
-    if len(brief) > 1 and (is_cut or brief == initials):
-        return max(ratio, _ALIKE * (1 + len(brief) / len(full) / 4))
-    return ratio if ratio >= _ALIKE else 0
+    if is_cut or short.text == long.initials:
+        return max(dice, _ALIKE + len(short.text) / len(long.text) / 5)
+    return dice if dice >= _ALIKE and short.numbers == long.numbers else 0
 
 
 def _by_position(
@@ -163,7 +180,15 @@ def _by_position(
 
 
 def _contradict(one: Heading, other: Heading) -> bool:
-    """`k = 5` is not `k = 10`, wherever it stands."""
-    words = [_words(_innermost(heading)) for heading in (one, other)]
-    letters = [[word for word in each if word.isalpha()] for each in words]
-    return all(words) and words[0] != words[1] and letters[0] == letters[1]
+    """`k = 5` is not `k = 10`, nor `Male` `Female`, however alike they look or are placed."""
+    short, long = sorted(
+        (_spelt(_innermost(each)) for each in (one, other)), key=lambda s: len(s.text)
+    )
+    letters = [[word for word in each.words if word.isalpha()] for each in (short, long)]
+    if not short.words or short.words == long.words:
+        return False
+    return letters[0] == letters[1] or any(
+        word.removeprefix(prefix) in short.words and word not in short.words
+        for word in long.words
+        for prefix in _OPPOSITES
+    )

@@ -241,6 +241,12 @@ def _trimmed(body: Body) -> Body | None:
             for line in after
         ):
             last = closing
+    # The end of a wrapped label stands under the last row, but was typeset before its numbers.
+    latest = max((row.order for row in rows if row in items[: last + 1][-3:]), default=-1)
+    for item in items[last + 1 :]:
+        if isinstance(item, Rule) or not latest - 4 <= item.order < latest:
+            break
+        last += 1
     trimmed = Body(body.sheet, items[first : last + 1])
     return trimmed if trimmed.lines else None
 
