@@ -73,9 +73,8 @@ def squeezed(label: str) -> str:
 
 @lru_cache(maxsize=65_536)
 def _words(label: str) -> tuple[str, ...]:
-    text = unicodedata.normalize("NFKD", fold(label)).replace("∆", "δ")
-    text = re.sub("[α-ω]", lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
-    text = re.sub("[\u02c6-\u036f]", "", text).replace("lamda", "lambda")
+    text = unicodedata.normalize("NFKD", fold(label.replace("∆", "Δ")))
+    text = re.sub("[\u02c6-\u036f]", "", text)  # Accents, and the hats of estimates.
     return tuple(re.findall(r"(?:(?<!\w)-)?\d+(?:\.\d+)?|[^\W\d_]+|[+<>≤≥]", text))
 
 

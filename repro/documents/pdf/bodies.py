@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from repro.documents.pdf.captions import PANEL, Caption, overlap
+from repro.documents.notes import PANEL
+from repro.documents.pdf.captions import Caption, overlap
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Rule, Sheet
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
+from repro.documents.notes import PANEL
 from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Rule, Sheet
 
@@ -16,7 +17,6 @@ _START = re.compile(
     r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
 )
 _CONTINUED = re.compile(r"\b(continu(ed|ation|es)|cont[.’']?d?)\b", re.I)
-PANEL = re.compile(r"(?i:panel|part) [A-Z\d]+\b|\([a-z]\) \w|[A-H][.:)] \w")
 
 
 @dataclass(frozen=True, eq=False)

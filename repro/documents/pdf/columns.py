@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from repro.documents.grid import Box, GridRow
+from repro.documents.names import NUMBERING
+from repro.documents.notes import PANEL
 from repro.documents.pdf.bodies import Body
-from repro.documents.pdf.captions import PANEL, overlap
+from repro.documents.pdf.captions import overlap
 from repro.documents.pdf.rows import Piece, Row, body_rows
 from repro.documents.pdf.sheets import Rule
 
 _WIDEST_SPAN = 24
-_NUMBERING = re.compile(r"[(\[]\d{1,2}[)\]]")
 
 
 @dataclass(eq=False)
@@ -48,7 +49,7 @@ def _without_repeated_header(more: list[Row], rows: list[Row]) -> list[Row]:
 
 def _is_data(row: Row) -> bool:
     values = [piece.text for piece in row.pieces[1:] or row.pieces if piece.is_number]
-    return bool(values) and not all(map(_NUMBERING.fullmatch, values))
+    return bool(values) and not all(map(NUMBERING.fullmatch, values))
 
 
 def _header_length(rows: list[Row]) -> int:
