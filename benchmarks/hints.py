@@ -11,22 +11,29 @@ from benchmarks.contest import Contest
 from benchmarks.harness import Call, _program, _project
 
 ROWS, COLUMNS = 1_000, 10
-CHECK = "import sys; from repro.cli import main; sys.exit(main(['check']) != 1)"
-"""Exits with 0 only if the check fails, as it must."""
-NO_HINTS = "from repro.harness.judge.cases import judge; judge.__kwdefaults__['with_hints'] = False"
+CHECK = """
+from repro.cli import main
+from repro.harness import session
+
+judge = session.judge
+session.judge = lambda case, records, with_hints: judge(case, records, with_hints={})
+assert main(["check"]) == 1
+"""
 
 Table = list[list[float]]
 Spoil = Callable[[Table, random.Random], Table]
 SPOILS: dict[str, Spoil] = {
     "noise": lambda table, rng: [[x + rng.uniform(0.01, 0.5) for x in row] for row in table],
     "a factor": lambda table, rng: [[x / 100 for x in row] for row in table],
+    "three factors": lambda table, rng: [
+        [x * (12, 100, -1)[n % 3] for n, x in enumerate(row)] for row in table
+    ],
     "shifted rows": lambda table, rng: table[1:] + table[:1],
 }
 
 
 def _check(files: dict[str, str], with_hints: bool) -> Call:
-    code = CHECK if with_hints else f"{NO_HINTS}; {CHECK}"
-    command = [sys.executable, "-c", code]
+    command = [sys.executable, "-c", CHECK.format(with_hints)]
     return partial(subprocess.check_call, command, cwd=_project(files), stdout=subprocess.DEVNULL)
 
 

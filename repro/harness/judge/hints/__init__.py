@@ -6,6 +6,7 @@ sample of the misses. One that luck would rarely give is then tried on all of th
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from repro.harness.judge.hints import arithmetic, digits, freedom, labels
@@ -27,6 +28,7 @@ T = TypeVar("T")
 _SAMPLE = 120
 """How many misses, and how many reproduced numbers, are weighed at a time."""
 _MOST_HINTS = 20
+_BEYOND_DOUBT = 30
 _MOST_WORDED = 500
 _MISTYPED = Wording(
     "two digits are swapped, and the rest of the table reproduces: it may be a typo"
@@ -41,20 +43,21 @@ def find_hints(
     `values` has all of the run's results, checked or not.
     """
     sheet = Sheet(case, checks, values)
-    left = [c for c in checks if c.status is Status.FAILED and not c.number.is_mark]
-    held = _sample(sheet, [check for check in checks if check.status is Status.PASSED])
-    total = len(left)
+    missed = [c for c in checks if c.status is Status.FAILED and not c.number.is_mark]
+    held = _cells(sheet, _some([check for check in checks if check.status is Status.PASSED]))
+    left = _cells(sheet, _some(missed))
+    best = _best_cause(Sample(sheet, left, held))
+    if best and len(missed) > _SAMPLE:
+        left = _cells(sheet, missed)
     found: dict[Wording, list[Cell]] = {}
-    for _ in range(_MOST_HINTS):
-        misses = _sample(sheet, left)
-        if not misses or not (best := _best_cause(Sample(sheet, misses, held))):
-            break
+    while best and len(found) < _MOST_HINTS:
         cells, left = _split(sheet, left, *best)
         some = cells if len(cells) <= _MOST_WORDED else [*cells[:_SAMPLE], *_some(cells)]
         found.setdefault(best[0].wording(some), []).extend(cells)
-    if len(left) <= _SAMPLE and (slips := digits.mistyped(sheet, _sample(sheet, left))):
+        best = _best_cause(Sample(sheet, _some(left), held)) if left else None
+    if len(left) < _SAMPLE and (slips := digits.mistyped(sheet, left)):
         found[_MISTYPED] = slips
-    return [_hint(wording, cells, total) for wording, cells in found.items()]
+    return [_hint(wording, cells, len(missed)) for wording, cells in found.items()]
 
 
 def _some(items: Sequence[T]) -> Sequence[T]:
@@ -64,12 +67,12 @@ def _some(items: Sequence[T]) -> Sequence[T]:
     return [items[at] for at in sorted(random.Random(0).sample(range(len(items)), _SAMPLE))]
 
 
-def _sample(sheet: Sheet, checks: Sequence[NumberCheck]) -> list[Cell]:
-    return [cell for check in _some(checks) if (cell := sheet.cell(check))]
+def _cells(sheet: Sheet, checks: Sequence[NumberCheck]) -> list[Cell]:
+    return list(filter(None, map(sheet.cell, checks)))
 
 
 def _best_cause(sample: Sample) -> tuple[Cause, Finding] | None:
-    """Labels take longest to search, so they are left alone if arithmetic explains every miss."""
+    """Labels take longest to search, so they wait while a cause in place is beyond doubt."""
     sheet, misses = sample.sheet, sample.misses
     in_place = [
         *arithmetic.causes(sheet, misses),
@@ -77,31 +80,34 @@ def _best_cause(sample: Sample) -> tuple[Cause, Finding] | None:
         digits.truncation(sheet),
     ]
     best = _strongest(sample, in_place)
-    if best and all(map(best[0].explains, misses)):
+    if best and (best[1].strength > _BEYOND_DOUBT or all(map(best[0].explains, misses))):
         return best
-    return _strongest(sample, [*(best[:1] if best else ()), *labels.causes(sheet, misses)])
+    return _strongest(sample, chain(best[:1] if best else (), labels.causes(sheet, misses)))
 
 
 def _strongest(sample: Sample, causes: Iterable[Cause]) -> tuple[Cause, Finding] | None:
-    weighed = [(cause, found) for cause in causes if (found := sample.weigh(cause))]
+    """A cause that explains all of a full sample ends the search."""
+    weighed = []
+    for cause in causes:
+        if found := sample.weigh(cause):
+            if len(sample.misses) == _SAMPLE and all(map(cause.explains, sample.misses)):
+                return cause, found
+            weighed.append((cause, found))
     return max(weighed, key=lambda pair: pair[1].strength, default=None)
 
 
 def _split(
-    sheet: Sheet, misses: Sequence[NumberCheck], cause: Cause, finding: Finding
-) -> tuple[list[Cell], list[NumberCheck]]:
+    sheet: Sheet, misses: Sequence[Cell], cause: Cause, finding: Finding
+) -> tuple[list[Cell], list[Cell]]:
     """Return the misses that a cause explains, and the rest."""
-
-    def is_in_scope(name: str) -> bool:
-        groups = finding.groups
-        return EVERYWHERE in groups or not groups.isdisjoint(groups_of(sheet.key(name)))
-
-    explained, rest = [], []
-    for check in misses:
-        if (cell := sheet.cell(check)) and cause.explains(cell) and is_in_scope(check.name):
-            explained.append(cell)
-        else:
-            rest.append(check)
+    is_everywhere = EVERYWHERE in finding.groups
+    explained: list[Cell] = []
+    rest: list[Cell] = []
+    for cell in misses:
+        fits = cause.explains(cell)
+        if fits and not is_everywhere:
+            fits = not finding.groups.isdisjoint(groups_of(sheet.key(cell.check.name)))
+        (explained if fits else rest).append(cell)
     return explained, rest
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -81,8 +81,8 @@ class Cell(NamedTuple):
 class Lines:
     """Keys by the row or column that they lie in, each in the order in which they were given."""
 
-    def __init__(self, keys: Iterable[Key]) -> None:
-        self._keys = list(keys)
+    def __init__(self, keys: Callable[[], Iterable[Key]]) -> None:
+        self._keys = keys
         self._lines: dict[int, dict[Key, list[Key]]] = {}
         self._places: dict[int, dict[Key, int]] = {}
 
@@ -100,7 +100,7 @@ class Lines:
     def _along(self, axis: int) -> dict[Key, list[Key]]:
         if axis not in self._lines:
             lines = self._lines[axis] = defaultdict(list)
-            for key in self._keys:
+            for key in self._keys():
                 if len(key) > axis:
                     lines[key[:axis] + key[axis + 1 :]].append(key)
         return self._lines[axis]
@@ -168,11 +168,11 @@ class Sheet:
 
     @cached_property
     def of_results(self) -> Lines:
-        return Lines(self.names)
+        return Lines(self.names.keys)
 
     @cached_property
     def of_paper(self) -> Lines:
-        return Lines(self.key(check.name) for check in self.checks)
+        return Lines(lambda: (self.key(check.name) for check in self.checks))
 
     @cached_property
     def _check_of(self) -> dict[str, NumberCheck]:
@@ -220,10 +220,10 @@ class Sheet:
 
 def reading(value: Value) -> Reading | None:
     """Return a result as a float, or None if it is no number or only a bound such as `<0.001`."""
+    if isinstance(value, (float, int)):
+        return Reading(value) if _is_moderate(value) else None
     if isinstance(value, Other):
         return None
-    if not isinstance(value, Printed):
-        return Reading(value) if _is_moderate(value) else None
     found = Reading(float(value.digits), _slack(value))
     return found if _is_moderate(found.value) and found.slack < _LARGEST else None
 

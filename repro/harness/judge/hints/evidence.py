@@ -93,7 +93,7 @@ class Sample:
             for position, cell in enumerate(self._cells[:count])
             if (chance := cause.luck(cell)) is not None
         }
-        needed = math.log(cause.rivals / LUCK)
+        needed = math.log(cause.rivals) - math.log(LUCK)
         if -sum(map(math.log, chances.values())) < needed:
             return None
         groups = {

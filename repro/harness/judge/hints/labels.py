@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import combinations, islice
+from itertools import combinations, product
 from typing import NamedTuple
 
 from repro.harness.judge.hints import fixes
@@ -15,9 +15,10 @@ Source = Callable[[Key], Key | None]
 """Takes the key of a published number, and returns that of the result which it is."""
 
 _MOST_LABELS = 6
-_MOST_COMPARISONS = 10_000
+_MOST_COMPARISONS = 4_000
 """On one axis. The first miss is compared with all of its row or column, however long."""
 _MOST_PAIRS = 12
+_MOST_REORDERED = 50
 _MOST_SHOWN = 4
 _TRANSPOSED = "the table is transposed"
 _ROLES = {
@@ -40,14 +41,12 @@ def causes(sheet: Sheet, misses: Sequence[Cell]) -> Iterator[Cause]:
         for first, second in combinations(range(1, size), 2):
             flip = _Move(sheet, size, partial(_flipped, first, second))
             yield flip.cause(1, partial(_of_flip, flip, first == size - 2))
+        for axis, source, rivals in _along_each_axis(sheet, cells, size):
+            move = _Move(sheet, size, source)
+            yield move.cause(rivals, partial(_of_move, move, axis))
         if size > 2:
             turn = _Move(sheet, size, partial(_turned, sheet.of_results))
             yield turn.cause(2, lambda _: Wording(f"{_TRANSPOSED}, but its labels are not"))
-        has_roles = any(sheet.key(cell.check.name)[0] for cell in cells)
-        for axis in range(0 if has_roles else 1, size):
-            for source, rivals in _along(sheet, cells, axis):
-                move = _Move(sheet, size, source)
-                yield move.cause(rivals, partial(_of_move, move, axis))
 
 
 class _Move(NamedTuple):
@@ -95,25 +94,28 @@ def _turned(lines: Lines, key: Key) -> Key | None:
     return (*columns[row][:-1], rows[column][-1])
 
 
-def _along(sheet: Sheet, cells: Sequence[Cell], axis: int) -> Iterator[tuple[Source, float]]:
-    """Yield moves along one axis, each with the number of its rivals."""
+def _along_each_axis(
+    sheet: Sheet, cells: Sequence[Cell], size: int
+) -> Iterator[tuple[int, Source, float]]:
+    """Yield each move with its axis and the number of its rivals, the quickest to try first."""
     keys = [sheet.key(cell.check.name) for cell in cells]
-    choices = max(len(sheet.of_results.through(key, axis)) for key in keys)
-    if not choices:
-        return
-    matches = _matches(sheet, cells, axis)
-    missed = {key[axis] for key in keys}
-    for label, other in islice(matches, _MOST_PAIRS):
-        partners = len(missed) if other in missed else choices
-        yield partial(_mapped, axis, {label: other, other: label}), max(1, partners - 1)
-    best = dict(reversed(matches))
-    if 2 < len(best) < 100:
-        yield partial(_mapped, axis, best), float(choices) ** min(len(best), 40)
-    for lines in (sheet.of_results, sheet.of_paper) if axis and matches else ():
-        for step in (1, -1, 2, -2):
-            yield partial(_shifted, lines, lines, axis, step), 2 * abs(step) ** 2
-    if axis and any(cell.computed is None for cell in cells):
-        yield partial(_shifted, sheet.of_paper, sheet.of_results, axis, 0), 1
+    axes = range(0 if any(key[0] for key in keys) else 1, size)
+    matches = {axis: found for axis in axes if (found := _matches(sheet, cells, axis))}
+    ordered = [axis for axis in reversed(matches) if axis]
+    for lines in (sheet.of_results, sheet.of_paper):
+        for step, axis in product((1, -1, 2, -2), ordered):
+            yield axis, partial(_shifted, lines, lines, axis, step), 2 * step**2
+    for axis in ordered if any(cell.computed is None for cell in cells) else ():
+        yield axis, partial(_shifted, sheet.of_paper, sheet.of_results, axis, 0), 1
+    for axis, pairs in matches.items():
+        choices = max(len(sheet.of_results.through(key, axis)) for key in keys)
+        missed = {key[axis] for key in keys}
+        for label, other in pairs[:_MOST_PAIRS]:
+            partners = len(missed) if other in missed else choices
+            yield axis, partial(_mapped, axis, {label: other, other: label}), max(1, partners - 1)
+        likeliest = dict(reversed(pairs))
+        if 2 < len(likeliest) <= _MOST_REORDERED:
+            yield axis, partial(_mapped, axis, likeliest), choices ** len(likeliest)
 
 
 def _matches(sheet: Sheet, cells: Sequence[Cell], axis: int) -> list[tuple[str, str]]:
