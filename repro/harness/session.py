@@ -19,7 +19,7 @@ from repro.harness.execute.reuse import Records, reasons_to_rerun
 from repro.harness.execute.task import Runner
 from repro.harness.files import signature
 from repro.harness.inputs.checkout import Checkout
-from repro.harness.inputs.data import DataFinder, Located
+from repro.harness.inputs.data import DataFinder, Fingerprint, Located
 from repro.harness.inputs.dependencies import data_name
 from repro.harness.inputs.digests import Digests
 from repro.harness.inputs.machine import Machine
@@ -184,13 +184,11 @@ class Session:
                     saver.add(group)
                 yield group
 
-    def locate(self, run: Run) -> Located:
+    def locate(self, run: Run, seen: dict[Path, Fingerprint] | None = None) -> Located:
         """Find and verify the data and the variables that a run needs."""
-        return (
-            self.finder.locate(run.data, run.env, run.home.folder)
-            if run.data or run.env
-            else Located()
-        )
+        if not run.data and not run.env:
+            return Located()
+        return self.finder.locate(run.data, run.env, run.home.folder, {} if seen is None else seen)
 
     def close(self) -> None:
         if "_runner" in vars(self):
@@ -202,8 +200,9 @@ class Session:
     ) -> Generator[Recorded, None, None]:
         """Take each record from the saved files, from the store, or from a run."""
         options = self.options
+        seen: dict[Path, Fingerprint] = {}
         for job in jobs:
-            job.data = self.locate(job.run)
+            job.data = self.locate(job.run, seen)
         if options.saved:
             yield [(job, self._from_saved(job)) for job in jobs]
             return

@@ -32,6 +32,17 @@ class Located(NamedTuple):
     damaged: Sequence[str] = ()
 
 
+class Fingerprint(NamedTuple):
+    """The digest of a file or folder, and the signature of each file from before it was hashed."""
+
+    digest: Digest
+    signatures: Mapping[str, str]
+
+
+_Tree = dict[str, "str | _Tree"]
+"""A folder's entries by name, in order: the path of a file, or another folder."""
+
+
 class DataFinder:
     """Looks in each data folder in order, then beside the spec, then in the download cache."""
 
@@ -45,8 +56,17 @@ class DataFinder:
                 raise UsageError(f"the data folder {folder} does not exist")
         self._digests = digests
 
-    def locate(self, data: Mapping[str, DataFile], env: Sequence[str], beside: str) -> Located:
-        """Find and verify all that a run needs. Data is hashed only if the run can take place."""
+    def locate(
+        self,
+        data: Mapping[str, DataFile],
+        env: Sequence[str],
+        beside: str,
+        seen: dict[Path, Fingerprint],
+    ) -> Located:
+        """Find and verify all that a run needs. Data is hashed only if the run can take place.
+
+        Runs that are located at one moment share `seen`, so that their data is looked at once.
+        """
         missing = [
             f"the environment variable {name} is not set" for name in env if not os.getenv(name)
         ]
@@ -64,7 +84,10 @@ class DataFinder:
         for name, path in paths.items():
             try:
                 if data[name].sha256 or not missing:
-                    digests[name] = self.verified(path, data[name], signatures)
+                    if path not in seen:
+                        seen[path] = self._fingerprint(path)
+                    digests[name] = _as_pinned(seen[path].digest, path, data[name])
+                    signatures |= seen[path].signatures
             except (OSError, ValueError) as error:
                 damaged.append(str(error))
         return Located(paths, digests, signatures, missing, damaged)
@@ -76,23 +99,43 @@ class DataFinder:
                 return path
         return cache_path(entry) if entry.url and cache_path(entry).exists() else None
 
-    def verified(
-        self, path: Path, entry: DataFile, signatures: dict[str, str] | None = None
-    ) -> Digest:
+    def verified(self, path: Path, entry: DataFile) -> Digest:
         """Hash a file or folder, and raise ValueError unless it has the entry's `sha256`."""
-        digest = self._fingerprint(path, {} if signatures is None else signatures)
-        check_sha256(digest.sha256, entry, f"{short_path(path)} is changed or truncated")
-        return digest
+        return _as_pinned(self._fingerprint(path).digest, path, entry)
 
-    def _fingerprint(self, path: Path, signatures: dict[str, str]) -> Digest:
+    def _fingerprint(self, path: Path) -> Fingerprint:
         """A folder's digest covers the names and the contents of its visible files."""
-        if not path.is_dir():
-            signatures[str(path)] = signature(path)
-            return self._digests.of(str(path))
-        names = sorted(entry.name for entry in path.iterdir() if not entry.name.startswith("."))
-        files = [str(path / name) for name in names if not (path / name).is_dir()]
-        self._digests.of_all({file: signature(file) for file in files})  # In one transaction.
-        return folder_digest((name, self._fingerprint(path / name, signatures)) for name in names)
+        if path.is_dir():
+            signatures: dict[str, str] = {}
+            tree = _survey(str(path), signatures)
+            return Fingerprint(_combined(tree, self._digests.of_all(signatures)), signatures)
+        signatures = {str(path): signature(path)}
+        return Fingerprint(self._digests.of_all(signatures)[str(path)], signatures)
+
+
+def _survey(folder: str, signatures: dict[str, str]) -> _Tree:
+    """List the visible files below a folder, and add the signature of each to `signatures`."""
+    with os.scandir(folder) as entries:
+        visible = {entry.name: entry for entry in entries if not entry.name.startswith(".")}
+    tree: _Tree = {}
+    for name, entry in sorted(visible.items()):
+        if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+            tree[name] = _survey(entry.path, signatures)
+        else:
+            tree[name], signatures[entry.path] = entry.path, signature(entry.path)
+    return tree
+
+
+def _combined(tree: _Tree, digests: Mapping[str, Digest]) -> Digest:
+    return folder_digest(
+        (name, digests[entry] if isinstance(entry, str) else _combined(entry, digests))
+        for name, entry in tree.items()
+    )
+
+
+def _as_pinned(digest: Digest, path: Path, entry: DataFile) -> Digest:
+    check_sha256(digest.sha256, entry, f"{short_path(path)} is changed or truncated")
+    return digest
 
 
 def check_sha256(digest: str, entry: DataFile, what: str) -> None:

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from repro.harness.files import REPORT_HEAD, is_report, signature
 from repro.harness.inputs.store import Store
 
-_KIND = "digest 1"
+_KIND = "digest 2"
 _CHUNK = 1 << 20
 _PYTHON_PIECE = re.compile(
     rb'''("""(?:[^\\]|\\.)*?"""|\'\'\'(?:[^\\]|\\.)*?\'\'\''''
@@ -49,17 +49,18 @@ class Digests:
         fresh: dict[str, str | None] = {}
         for path in self.unknown(signatures):
             mark = signatures[path]
-            self._known[path] = mark, _hash(path) if mark else MISSING
+            digest = _hash(path) if mark else MISSING
+            self._known[path] = mark, digest
             if mark and _has_settled(mark) and signature(path) == mark:
-                fresh[path] = json.dumps(self._known[path])
+                fresh[path] = f"{mark} {digest.sha256} {digest.content} {digest.is_report}"
         self._store.put(_KIND, fresh)
         return {path: self._known[path][1] for path in signatures}
 
     def unknown(self, signatures: Mapping[str, str]) -> list[str]:
         """List the files that would have to be read."""
         for path, text in self._store.get(_KIND, self._stale(signatures)).items():
-            mark, digest = json.loads(text)
-            self._known[path] = mark, Digest(*digest)
+            mark, sha256, content, is_ours = text.split(" ")
+            self._known[path] = mark, Digest(sha256, content, is_ours == "True")
         return self._stale(signatures)
 
     def _stale(self, signatures: Mapping[str, str]) -> list[str]:

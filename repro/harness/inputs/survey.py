@@ -10,9 +10,9 @@ from repro.harness.errors import UsageError
 from repro.harness.inputs.project import LOCK_NAME, is_environment, walk
 
 _NO_INPUT = re.compile(
-    r"(^|/)(\.|(__pycache__|[^/]*\.egg-info)/)"
-    r"|(^|/)(readme|licen[cs]e|copying|changelog|authors|notice)(\.txt)?$"
-    rf"|(^|/)({re.escape(LOCK_NAME)}|repro\.schema\.json)$"
+    r"/(\.|(__pycache__|[^/]*\.egg-info)/)"
+    r"|/(readme|licen[cs]e|copying|changelog|authors|notice)(\.txt)?$"
+    rf"|/({re.escape(LOCK_NAME)}|repro\.schema\.json)$"
     r"|\.(md|rst|tex|bib|bbl|aux|pdf|docx|log|pyc)$",
     re.IGNORECASE,
 )
@@ -30,7 +30,7 @@ class TooManyFiles(UsageError):
 
 def could_be_input(name: str) -> bool:
     """Say whether a file counts by its name alone, given relative to the root."""
-    return not _NO_INPUT.search(name)
+    return not _NO_INPUT.search(f"/{name}")
 
 
 def is_source(name: str) -> bool:
@@ -79,12 +79,13 @@ def _files_and_folders(root: str) -> Iterator[str]:
         if is_environment(os.path.join(root, folder))
     }  # fmt: skip
     for name in listed:
-        path = os.path.join(root, name)
+        path = f"{root}/{name}"
         if name.partition("/")[0] in environments:
             continue
         if os.path.isdir(path):  # A submodule, another repository or a link.
+            path = os.path.normpath(path)
             inner = _files_and_folders(path) if os.path.exists(f"{path}/.git") else None
-            inner = inner or (relative(file, path.rstrip("/")) for file in _below(path))
+            inner = inner or (relative(file, path) for file in _below(path))
             yield from (f"{name.rstrip('/')}/{file}" for file in inner)
         else:
             yield name
