@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from io import TextIOWrapper
 
-from repro.cli.options import make_parser
+from repro.cli.options import parse_options
 from repro.harness.errors import ResultError, UsageError
 from repro.report.files import clear_reports_named
 from repro.report.text import inert
@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        options = make_parser().parse_args(words)
+        options = parse_options(words)
     except SystemExit as stop:
         if stop.code:
             clear_reports_named(words)

@@ -1,11 +1,22 @@
 """The subcommands and options of the `repro` command."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from repro.report.files import REPORTS
+
+
+def parse_options(words: Sequence[str]) -> Namespace:
+    """Parse a command line. Paths may follow options, which argparse refuses after a NAME."""
+    parser = make_parser()
+    options, rest = parser.parse_known_args(words)
+    if rest and ("paths" not in options or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        options.paths += map(Path, rest)
+    return options
 
 
 def make_parser() -> ArgumentParser:

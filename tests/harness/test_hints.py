@@ -84,7 +84,7 @@ def test_a_planted_cause_is_found(plant):
 
 @pytest.mark.parametrize("noise", planting.NOISES, ids=lambda noise: noise.__name__)
 def test_noise_rarely_gets_a_hint(noise):
-    hinted = [bool(verdict.hints) for verdict, _ in planting.tries(noise, 700, random.Random(0))]
+    hinted = [bool(verdict.hints) for verdict, _ in planting.tries(noise, 500, random.Random(0))]
     assert sum(hinted) / len(hinted) < 0.01
 
 

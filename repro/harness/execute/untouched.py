@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -19,9 +20,13 @@ def untouched(runs: Iterable[Run]) -> Iterator[None]:
     """Put back the outputs that these runs overwrite, and remove those that they add.
 
     Otherwise a manuscript would be left to `\\input` the table of whichever trial ran last.
+    SIGTERM acts as Ctrl-C does meanwhile, so that it too leaves time for this.
     """
     paths = {path for run in runs if not run.only_reads for path in run.output_paths().values()}
     with TemporaryDirectory(prefix="repro-") as scratch, ExitStack() as undo:
+        with suppress(ValueError):  # Only the main thread hears signals.
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            undo.callback(signal.signal, signal.SIGTERM, before)
         if not os.environ.get(_NO_BYTECODE):
             os.environ[_NO_BYTECODE] = "1"
             undo.callback(os.environ.pop, _NO_BYTECODE)

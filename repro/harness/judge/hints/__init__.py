@@ -43,7 +43,7 @@ def find_hints(
     `values` has all of the run's results, checked or not.
     """
     sheet = Sheet(case, checks, values)
-    missed = [c for c in checks if c.status is Status.FAILED and not c.number.is_mark]
+    missed = [c for c in checks if c.status is Status.FAILED]
     held = _cells(sheet, _some([check for check in checks if check.status is Status.PASSED]))
     left = _cells(sheet, _some(missed))
     best = _best_cause(Sample(sheet, left, held))
