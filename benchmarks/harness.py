@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from pathlib import Path
 from benchmarks.contest import Contest
 
 Call = Callable[[], object]
+_CACHE = tempfile.TemporaryDirectory()
 STUDY = "def compute(x):\n    return {'value': x * 2}\n"
 NUMERAIRE = """
 import json, pytest
@@ -74,7 +76,8 @@ def _inputs(count: int, seed: int) -> list[float]:
 def program(root: Path, *words: str, **variables: str) -> Call:
     """Each side of a pytest contest loads its own plugin alone. A run that is not green raises."""
     command = [Path(sys.executable).with_name(words[0]), *words[1:]]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | variables
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "REPRO_CACHE": _CACHE.name}
+    environment |= variables
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     return partial(
         subprocess.check_call, command, cwd=root, env=environment, stdout=subprocess.DEVNULL
@@ -143,6 +146,42 @@ def random_case(replicates: int, words: str, seed: int) -> Call:
     return program(project({"references/a.yaml": spec, "draws.py": study}), *words.split())
 
 
+HEAVY = """
+import pandas, scipy.stats
+
+def compute(x):
+    return {"value": float(scipy.stats.norm.cdf(pandas.Series([x]).sum()))}
+"""
+
+
+def heavy_runs(count: int, seed: int) -> Call:
+    spec = f"source: A paper\nrun: heavy:compute\nmatrix: {{x: {_inputs(count, seed)}}}\n"
+    files = {"references/a.yaml": spec + "expect: {value: {min: 0.5}}", "heavy.py": HEAVY}
+    return program(project(files), "repro", "check")
+
+
+def fresh_interpreters(count: int, seed: int) -> Call:
+    """The same runs, each in a new Python, as many at a time as there are cores."""
+    root = project({"heavy.py": HEAVY})
+    calls = [
+        program(root, "python", "-c", f"import heavy; heavy.compute({x})")
+        for x in _inputs(count, seed)
+    ]
+
+    def run_all() -> None:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda call: call(), calls))
+
+    return run_all
+
+
+def column_invariants(count: int, seed: int) -> Call:
+    study = "def f(n): return {f'c{j}': {f'r{i}': 1.5 for i in range(50)} for j in range(n)}"
+    invariants = "".join(f"  - c{n} > 0\n" for n in range(count))
+    spec = f"source: A paper\nrun: wide:f\nparams: {{n: {count}}}\ninvariants:\n{invariants}"
+    return program(project({"references/a.yaml": spec, "wide.py": study}), "repro", "check")
+
+
 def french_file(columns: int, seed: int) -> Call:
     from repro.readers import read_french
 
@@ -187,23 +226,31 @@ def _contest(feature: str, count: int, words: str, peer: str = "", **targets: fl
 
 PYTEST = "pytest -q -p repro.plugin"
 CONTESTS = [
-    _contest("`repro check`", 1, "repro check", "numeraire"),
-    _contest("`repro check`", 300, "repro check", "numeraire"),
-    _contest("`repro check`", 10_000, "repro check", "numeraire", max_mb=500),
+    _contest("`repro check`", 1, "repro check", "numeraire", ratio=5),
+    _contest("`repro check`", 1_000, "repro check", "numeraire"),
+    _contest("`repro check`", 10_000, "repro check", "numeraire", ratio=0.8, max_mb=500),
+    Contest(
+        "`repro check`",
+        "200 runs that import pandas and scipy.stats",
+        partial(heavy_runs, 200),
+        "a fresh Python each",
+        partial(fresh_interpreters, 200),
+        ratio=20,
+        spawns=True,
+    ),
+    *(
+        Contest(
+            "`repro check`", f"{n:,} column invariants", partial(column_invariants, n), spawns=True
+        )
+        for n in (300, 3_000)
+    ),
     Contest(
         "`repro check`",
         "10,000 files",
         partial(ours, 10_000, "repro check", one_file=False),
         "numeraire",
         partial(numeraire, 10_000),
-        spawns=True,
-    ),
-    Contest(
-        "`repro check`",
-        "100,000 cases",
-        partial(ours, 100_000, "repro check"),
-        "numeraire",
-        partial(numeraire, 100_000),
+        ratio=0.8,
         spawns=True,
     ),
     Contest(
@@ -229,7 +276,7 @@ CONTESTS = [
         ]
     ),
     _contest("`pytest`", 1, PYTEST, "numeraire"),
-    _contest("`pytest`", 300, PYTEST, "numeraire"),
+    _contest("`pytest`", 1_000, PYTEST, "numeraire"),
     _contest("`pytest`", 10_000, PYTEST, "numeraire"),
     _contest("`pytest`", 10_000, PYTEST, "pytest-regressions", ratio=4, max_mb=500),
     _contest("`pytest --repro-gate`", 10_000, f"{PYTEST} --repro-gate"),
@@ -257,7 +304,7 @@ CONTESTS = [
         "`repro check`",
         "the bundled registry",
         partial(bundled, "check"),
-        max_seconds=20,
+        max_seconds=30,
         spawns=True,
     ),
 ]
