@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.contest import Contest
-from benchmarks.harness import Call, _program, _project
+from benchmarks.harness import Call, program, project
 
 ROWS, COLUMNS = 1_000, 10
 CHECK = """
@@ -34,7 +34,7 @@ SPOILS: dict[str, Spoil] = {
 
 def _check(files: dict[str, str], with_hints: bool) -> Call:
     command = [sys.executable, "-c", CHECK.format(with_hints)]
-    return partial(subprocess.check_call, command, cwd=_project(files), stdout=subprocess.DEVNULL)
+    return partial(subprocess.check_call, command, cwd=project(files), stdout=subprocess.DEVNULL)
 
 
 def one_table(spoil: Spoil, with_hints: bool, seed: int) -> Call:
@@ -68,8 +68,8 @@ def many_cases(with_hints: bool, seed: int) -> Call:
 def grid(count: int, seed: int) -> Call:
     """Every call but the first reuses the records."""
     spec = f"source: A paper\nrun: study:compute\nexpect: {{value: {2 * (1 + seed % count)}}}"
-    root = _project({"references/a.yaml": spec})
-    return _program(root, "repro", "explain", "a", "--vary", f"x=1..{count}")
+    root = project({"references/a.yaml": spec})
+    return program(root, "repro", "explain", "a", "--vary", f"x=1..{count}")
 
 
 def _beside_no_hints(size: str, setup: Callable[[bool, int], Call]) -> Contest:

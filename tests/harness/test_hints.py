@@ -193,6 +193,15 @@ def test_swapped_models_take_their_errors_with_them():
     assert hint.startswith("the columns '(1)' and '(2)' are swapped (8 of 8")
 
 
+def test_a_shift_is_not_split_by_a_cause_that_fits_a_part_of_it():
+    text = "term, estimate, se, z\na, 1.23456, 0.41234, 2.99403\nb, 2.14567, 0.73891, 2.90383\n"
+    estimate, se, z = (
+        {"a": a, "b": b} for a, b in [(1.23456, 2.14567), (0.41234, 0.73891), (2.99403, 2.90383)]
+    )
+    (hint,) = hints_on({"estimate": se, "se": z, "z": estimate}, text)
+    assert hint.startswith("the columns are shifted")
+
+
 def test_errors_in_brackets_that_were_taken_for_t_statistics():
     statistics = {
         f"{model}_t": {term: FITS[model][term] / se for term, se in FITS[f"{model}_se"].items()}

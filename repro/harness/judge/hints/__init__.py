@@ -28,7 +28,6 @@ T = TypeVar("T")
 _SAMPLE = 120
 """How many misses, and how many reproduced numbers, are weighed at a time."""
 _MOST_HINTS = 20
-_BEYOND_DOUBT = 30
 _MOST_WORDED = 500
 _MISTYPED = Wording(
     "two digits are swapped, and the rest of the table reproduces: it may be a typo"
@@ -72,7 +71,10 @@ def _cells(sheet: Sheet, checks: Sequence[NumberCheck]) -> list[Cell]:
 
 
 def _best_cause(sample: Sample) -> tuple[Cause, Finding] | None:
-    """Labels take longest to search, so they wait while a cause in place is beyond doubt."""
+    """Labels take longest to search, so they wait if a cause in place explains enough.
+
+    That is every miss or, where there are too many to weigh them all, a quarter.
+    """
     sheet, misses = sample.sheet, sample.misses
     in_place = [
         *arithmetic.causes(sheet, misses),
@@ -80,7 +82,8 @@ def _best_cause(sample: Sample) -> tuple[Cause, Finding] | None:
         digits.truncation(sheet),
     ]
     best = _strongest(sample, in_place)
-    if best and (best[1].strength > _BEYOND_DOUBT or all(map(best[0].explains, misses))):
+    enough = _SAMPLE // 4 if len(misses) == _SAMPLE else len(misses)
+    if best and sum(map(best[0].explains, misses)) >= enough:
         return best
     return _strongest(sample, chain(best[:1] if best else (), labels.causes(sheet, misses)))
 
