@@ -1,0 +1,409 @@
+"""How a session accepts and gates, with records made in hand in place of runs."""
+
+import json
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from repro.harness import limits, session
+from repro.harness.errors import UsageError
+from repro.harness.execute.jobs import plan
+from repro.harness.inputs.checkout import Checkout
+from repro.harness.inputs.dependencies import Inputs
+from repro.harness.inputs.digests import Digests
+from repro.harness.inputs.store import Store
+from repro.harness.lock.file import read_lock
+from repro.harness.results.record import Record
+from repro.harness.session import Options, Session
+from repro.harness.spec.case import scope_of
+from tests.harness.judging import UNAVAILABLE, record, replicated
+
+LOCK = Path("references/repro.lock")
+BAND = "expect: {x: {value: 10, abs: 1}}\n"
+WITH_DATA = f"{BAND}tier: restricted\ndata: {{d: d.csv}}\n"
+
+
+def opened(purpose, path="references", **options):
+    return closing(Session([Path(path)], Options(purpose, **options)))
+
+
+def verdicts_of(opened_session, results):
+    """Judge the named cases, as if each run had read `study.py` and given this `x` or record."""
+    verdicts = []
+    for case in opened_session.cases:
+        if case.name in results:
+            given = results[case.name]
+            given = given if isinstance(given, Record) else record({"x": given})
+            records = [observed(opened_session, case, run, given) for _, run in case.runs]
+            verdicts.append(opened_session.judge(case, records))
+    return verdicts
+
+
+def observed(opened_session, case, run, given):
+    if given.error:
+        return given
+    with closing(Store()) as store:
+        checkout = Checkout(Digests(store), {str(each.file) for each in opened_session.cases})
+        files = {"study.py": checkout.content(os.path.abspath("study.py"))}
+        others = checkout.listing(scope_of([run]), given.inputs.has_children)
+    data = opened_session.locate(run).digests
+    return given._replace(inputs=given.inputs._replace(data=data, files=files, others=others))
+
+
+def accept(reason="", path="references", **results):
+    """Return the refusals."""
+    with opened("accept", path) as accepting:
+        return list(accepting.accept(verdicts_of(accepting, results), reason)[1].blocks)
+
+
+def standing(result, purpose="gate"):
+    with opened(purpose) as gating:
+        return verdicts_of(gating, {"a": result})[0].standing
+
+
+def entry(name="a"):
+    return read_lock(LOCK).cases[name]
+
+
+def assert_said(lines, *phrases):
+    assert len(lines) == len(phrases), lines
+    assert all(phrase in line for phrase, line in zip(phrases, lines, strict=True)), lines
+
+
+@pytest.fixture
+def locked(project):
+    project.case(WITH_DATA)
+    project.write("references/d.csv", "1")
+    assert accept(a=10) == []
+    return project
+
+
+@pytest.mark.parametrize(
+    ("edits", "x", "blocks", "notes"),
+    [
+        ("", 10, [], []),
+        ("code", 10, [], ["its code has changed"]),
+        ("spec code", 10, [], ["it is stricter"]),
+        ("", 10.5, ["drift on the same data", "--reason"], ["neither the data nor the spec"]),
+        ("spec", 10.4, ["drift on the same data", "--reason"], ["accepted, the spec changed"]),
+        ("data", 10.5, [], ["d changed, and 1 of the numbers moved", "x moved"]),
+        ("data code", 10.5, ["both data and code", "--reason"], ["the data changed (d) and the code changed (study.py)"]),
+        ("code", 12, [], ["accepted, the code changed (study.py)"]),
+        ("code", Record(error="it crashed"), [], ["accepted, the code changed (study.py)"]),
+        ("", UNAVAILABLE, [], []),
+        ("data", UNAVAILABLE, ["its data d has changed"], []),
+        ("spec code", UNAVAILABLE, ["its spec has changed", "study.py has changed"], []),
+    ],
+)  # fmt: skip
+def test_what_the_gate_says(locked, edits, x, blocks, notes):
+    if "code" in edits:
+        locked.write("study.py", "edited")
+    if "data" in edits:
+        locked.write("references/d.csv", "22")
+    if "spec" in edits:
+        locked.edit("references/a.yaml", "abs: 1", "abs: 0.5")
+    found = standing(x)
+    assert_said(found.blocks, *blocks)
+    assert_said(found.notes, *notes)
+    assert found.carried_over == (x is UNAVAILABLE and not blocks)
+    assert standing(x, "check")[::2] == ((), False)
+
+
+def test_a_new_case_blocks_only_the_gate(project):
+    project.case(BAND, "b")
+    accept(b=10)
+    project.case(BAND)
+    assert standing(10).blocks and not standing(10, "check").blocks
+
+
+def test_a_damaged_lock_blocks_only_the_gate(locked):
+    LOCK.write_text("{")
+    for purpose, count in (("check", 0), ("gate", 1)):
+        with opened(purpose) as each:
+            assert len(each.blocks) == count
+
+
+def test_without_its_listing_a_lock_clears_no_code(locked):
+    LOCK.write_text(json.dumps(json.loads(LOCK.read_text()) | {"listings": {}}))
+    assert_said(standing(UNAVAILABLE).blocks, "the lock holds too little")
+    assert_said(standing(10).notes, "its code has changed")
+    locked.write("references/d.csv", "22")
+    assert_said(standing(10.5).blocks, "too old to clear the code", "--reason")
+
+
+@pytest.mark.parametrize("changes", ["data", "data code", "data listing", ""])
+def test_drift_hides_no_weakening(locked, changes):
+    locked.edit("references/a.yaml", "abs: 1", "abs: 2")
+    locked.write("references/d.csv", "22" if changes else "1")
+    if "code" in changes:
+        locked.write("study.py", "edited")
+    if "listing" in changes:
+        LOCK.write_text(json.dumps(json.loads(LOCK.read_text()) | {"listings": {}}))
+    assert "weaker: x: the band was widened" in standing(10.5).blocks[0]
+
+
+@pytest.mark.parametrize(("count", "rest"), [(5, []), (6, ["1 more"])])
+def test_only_the_first_changed_files_are_named(locked, count, rest):
+    for number in range(count):
+        locked.write(f"{number}.R", "")
+    assert_said(standing(UNAVAILABLE).blocks, *[".R is new"] * 5, *rest)
+
+
+def test_the_lock_keeps_what_a_case_depended_on_for_as_long_as_it_is_needed(project):
+    project.case(WITH_DATA)
+    project.case(BAND, "b")
+    project.write("references/d.csv", "1")
+    project.write("main.R", "")
+    seen = Inputs(has_children=True, if_present={"out": "*"}, imports=["tried"])
+    accept(a=record({"x": 10}, inputs=seen), b=record({"x": 10}, inputs=seen))
+    assert (entry().has_children, entry().if_present, entry().imports) == (
+        True,
+        {"out": "*"},
+        ["tried"],
+    )
+    assert (entry().data_content, entry("b").others, entry("b").imports) == ({}, "", [])
+    project.write("main.R", "edited")
+    accept(a=10, b=10)
+    assert list(read_lock(LOCK).listings) == [entry().others]
+
+
+@pytest.mark.parametrize("keys", ["data: {d: d.csv}", "tier: restricted"])
+def test_a_case_that_has_data_or_is_restricted_keeps_its_listing(project, keys):
+    project.case(BAND + keys)
+    project.write("references/d.csv", "1")
+    accept(a=10)
+    assert entry().others in read_lock(LOCK).listings
+
+
+def test_data_that_was_accepted_with_crlf_is_the_same_without(locked):
+    Path("references/d.csv").write_bytes(b"1\r\n")
+    accept(a=10)
+    Path("references/d.csv").write_bytes(b"1\n")
+    assert "drift on the same data" in standing(10.5).blocks[0]
+
+
+def test_each_row_s_data_is_compared_where_it_is_at_hand(project):
+    project.case(BAND + "tier: restricted\nmatrix: {n: [1, 2]}\ndata: {d: 'd{n}.csv'}")
+    project.write("references/d1.csv", "1")
+    project.write("references/d2.csv", "1")
+    accept(a=10)
+    os.remove("references/d1.csv")
+    assert standing(UNAVAILABLE).carried_over
+    project.write("references/d2.csv", "22")
+    assert_said(standing(UNAVAILABLE).blocks, "its data d[2] has changed")
+
+
+def test_another_case_s_data_is_evidence_only_if_it_is_there(locked):
+    locked.case(BAND + "data: {e: e.csv}", "b")
+    locked.write("references/e.csv", "1")
+    accept(a=10, b=10)
+    locked.write("references/e.csv", "22")
+    assert standing(10).notes == ()
+    assert_said(standing(UNAVAILABLE).blocks, "e.csv has changed")
+    os.remove("references/e.csv")
+    assert standing(UNAVAILABLE).carried_over
+
+
+def test_a_file_that_was_read_is_code_though_another_case_calls_it_data(locked):
+    locked.case(BAND + "data: {e: study.py}", "b")
+    locked.write("study.py", "edited")
+    assert_said(standing(10).notes, "its code has changed")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "computed"),
+    [("a.yaml", "abs: 1", "abs: 0.9", 10), ("a.yaml", "abs: 1", "abs: 2", 10.01), ("d.csv", "1", "22", 10.01)],
+)  # fmt: skip
+def test_an_accepted_value_stands_until_its_data_changes_or_its_spec_weakens(
+    locked, file, old, new, computed
+):
+    locked.edit(f"references/{file}", old, new)
+    assert accept("Why.", a=10.01) == []
+    assert entry().numbers["x"].computed == computed
+
+
+def test_a_random_result_keeps_its_accepted_sd_until_there_are_more_replicates(project):
+    project.case("replicates: 3\nexpect: {x: {min: -99}}\ninvariants: [x < y]")
+    accept(a=replicated(x=[9, 10, 11], y=[98, 100, 102]))
+    assert accept(a=replicated(x=[8, 10, 12], y=[100, 101, 102])) == []
+    assert (entry().numbers["x"].sd, list(entry().results)) == (1, ["y"])
+    assert (entry().results["y"].computed, entry().results["y"].sd) == (100, 2)
+    project.edit("references/a.yaml", "replicates: 3", "replicates: 5")
+    assert accept(a=replicated(x=[8, 8, 10, 12, 12], y=[100, 100, 101, 102, 102])) == []
+    assert (entry().numbers["x"].sd, entry().results["y"].computed) == (2, 101)
+
+
+@pytest.mark.parametrize("narrowing", [{"path": "references/a.yaml"}, {}])
+def test_a_narrowed_accept_removes_no_case(project, narrowing):
+    for name in "abc":
+        project.case(BAND, name)
+    accept(a=10, b=10, c=10)
+    os.remove("references/c.yaml")
+    assert accept(a=10, **narrowing) == []
+    assert list(read_lock(LOCK).cases) == ["a", "b", "c"]
+
+
+def test_each_removed_case_is_told_and_one_that_returns_is_no_longer_removed(project):
+    for name in "abc":
+        project.case(BAND, name)
+    accept(a=10, b=10, c=10)
+    os.remove("references/b.yaml")
+    os.remove("references/c.yaml")
+    assert_said(accept(a=10), "removed from b.yaml", "removed from c.yaml", "--reason")
+    accept("Gone.", a=10)
+    project.case(BAND, "b")
+    accept(a=10, b=10)
+    assert (read_lock(LOCK).removed, entry("b").reason) == ({"c": "Gone."}, "Gone.")
+
+
+def test_accept_is_red_if_nothing_ran_and_nothing_changed(locked):
+    assert accept(a=UNAVAILABLE) == [session.NOTHING_VERIFIED]
+    locked.case(BAND, "b")
+    accept(b=10)
+    os.remove("references/b.yaml")
+    assert accept("Gone.", a=UNAVAILABLE) == []
+    assert list(read_lock(LOCK).cases) == ["a"]
+
+
+def test_each_registry_has_a_lock_of_its_own(project):
+    project.write("other/b.yaml", project.case(BAND).read_text())
+    with closing(Session([Path("references"), Path("other")], Options("accept"))) as both:
+        both.accept(verdicts_of(both, {"a": 10, "b": 10}), "")
+    assert [list(read_lock(path).cases) for path in (LOCK, Path("other/repro.lock"))] == [
+        ["a"],
+        ["b"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "is_ok"),
+    [({}, False), ({"shard": (1, 2)}, False), ({"save": "s"}, False), ({"shard": (1, 2), "save": "s"}, True)],
+)  # fmt: skip
+def test_only_a_saved_shard_may_verify_nothing(locked, options, is_ok):
+    with opened("check", **options) as checking:
+        assert checking.conclude(verdicts_of(checking, {"a": UNAVAILABLE})).ok == is_ok
+        assert checking.conclude([]).ok
+
+
+def test_the_gate_is_red_unless_it_judged_every_case(locked):
+    with opened("gate") as gating:
+        assert gating.conclude([]).blocks == [session.NARROWED]
+
+
+@pytest.mark.parametrize(
+    ("purpose", "options", "cause"),
+    [
+        ("accept", {"in_process": True}, "in this process"),
+        ("check", {"in_process": True, "changed": True}, "in this process"),
+        ("check", {"in_process": True, "save": "s"}, "in this process"),
+        ("check", {"saved": ["s"], "changed": True}, "--from runs nothing"),
+        ("check", {"saved": ["s"], "shard": (1, 2)}, "--from runs nothing"),
+        ("check", {"saved": ["s"], "save": "t"}, "--from runs nothing"),
+    ],
+)
+def test_options_that_do_not_go_together(project, purpose, options, cause):
+    project.case(BAND)
+    with pytest.raises(UsageError, match=cause):
+        opened(purpose, **options)
+
+
+@pytest.fixture
+def runs(project, monkeypatch):
+    """Stands in for the workers, and notes for each run whether the project was surveyed."""
+    noted = []
+
+    def run(recorder, jobs, earlier, is_tracked, progress):
+        noted.extend([is_tracked] * len(jobs))
+        yield [(job, record({"x": 10})) for job in jobs]
+
+    monkeypatch.setattr(session.Recorder, "run", run)
+    return noted
+
+
+@pytest.mark.parametrize(
+    ("options", "limit", "is_surveyed"),
+    [
+        ({}, None, False),
+        ({"keeps_records": True}, None, True),
+        ({"keeps_records": True, "in_process": True}, None, False),
+        ({"keeps_records": True}, "_CHEAP_FILES", False),
+        ({"keeps_records": True}, "_CHEAP_BYTES", False),
+        ({"changed": True}, "_CHEAP_FILES", True),
+    ],
+)
+def test_a_plain_check_keeps_records_only_where_that_is_cheap(
+    project, runs, monkeypatch, options, limit, is_surveyed
+):
+    project.case(BAND)
+    if limit:
+        monkeypatch.setattr(session, limit, 1)
+    with opened("check", **options) as checking:
+        list(checking.verdicts(checking.cases))
+        assert checking._checkout.most_files == limits.PROJECT_FILES
+        stored = session.Records(checking._store, checking._machine.installed)
+        assert bool(stored.last(plan(checking.cases)[0])) == is_surveyed
+    assert runs == [is_surveyed]
+
+
+@pytest.mark.parametrize(
+    ("keys", "shard", "count"), [("matrix: {n: [1, 2]}", (1, 1), 2), ("", (2, 2), 1)]
+)
+def test_a_shard_need_not_be_saved_if_it_splits_no_matrix(project, runs, keys, shard, count):
+    project.case(BAND + keys)
+    project.case(BAND + (keys or "params: {n: 1}"), "b")
+    with opened("check", shard=shard) as checking:
+        assert len(list(checking.verdicts(checking.cases))) == count
+
+
+def test_a_missing_variable_makes_a_case_unavailable_without_a_run(project, runs):
+    project.case(BAND + "tier: restricted\nenv: [NO_SUCH_KEY]")
+    with opened("check") as checking:
+        assert [verdict.status for _, verdict in checking.verdicts(checking.cases)] == [
+            "unavailable"
+        ]
+    assert runs == []
+
+
+def test_a_shard_leaves_a_matrix_that_lacks_data_to_the_last_step(project, runs):
+    project.case(WITH_DATA + "matrix: {n: [1, 2]}")
+    with opened("check", shard=(1, 2), save=Path("s.jsonl")) as checking:
+        assert list(checking.verdicts(checking.cases)) == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "status"),
+    [
+        ("env: [PATH]", "error"),
+        ("data: {d: a.yaml}", "error"),
+        ("data: {d: absent.csv}", "unavailable"),
+        (f"data: {{d: {{path: a.yaml, sha256: {'a' * 64}}}, e: absent.csv}}", "error"),
+        ("", "unavailable"),
+    ],
+)
+def test_what_a_shard_lacked_is_excused_only_if_it_is_lacking_here(
+    project, monkeypatch, keys, status
+):
+    project.case(f"{BAND}tier: restricted\n{keys}")
+    monkeypatch.setattr("repro.harness.execute.saved.Saved.record", lambda *_, **__: UNAVAILABLE)
+    with opened("check", saved=[project.write("s.jsonl", "")]) as checking:
+        assert [verdict.status for _, verdict in checking.verdicts(checking.cases)] == [status]
+
+
+def test_accept_writes_nothing_from_damaged_records(project):
+    project.case(BAND)
+    with opened("accept", saved=[project.write("s.jsonl", "no records")]) as accepting:
+        assert not accepting.accept(verdicts_of(accepting, {"a": 10}), "")[1].ok
+    assert not LOCK.exists()
+
+
+@pytest.mark.parametrize(("run", "outputs"), [("study:echo", ["references/out.json"]), ("", [])])
+def test_specs_and_outputs_are_no_inputs_unless_they_are_only_read(project, run, outputs):
+    project.case(
+        BAND + "cwd: .\noutputs: {o: out.json}" if run else BAND + "outputs: {o: out.json}", run=run
+    )
+    project.case(BAND, "b")
+    with opened("check", "references/a.yaml") as checking:
+        names = ["references/a.yaml", "references/b.yaml", *outputs]
+        assert checking._checkout.excluded == set(map(os.path.abspath, names))
