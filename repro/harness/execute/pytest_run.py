@@ -1,6 +1,7 @@
 """Run a case's `test` under pytest, and take the results that it hands to `reference`."""
 
 from collections.abc import Generator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +113,7 @@ class _OneTest:
 def run_test(task: Task) -> Results:
     """Run the one test, and return its results if it passed."""
     plugin = _OneTest(task)
+    _open_conftests(task.test)
     code = pytest.main([task.test, "-q"], plugins=[plugin])
     for report in plugin.reports:
         require_pass(report)
@@ -121,3 +123,11 @@ def run_test(task: Task) -> Results:
     if [getattr(report, "when", "") for report in plugin.reports][-2:] != ["call", "teardown"]:
         raise ResultError(f"pytest did not run {task.test}, and exited with code {int(code)}")
     return plugin.handed.handed_in()
+
+
+def _open_conftests(test: str) -> None:
+    """Try each file that pytest loads unasked, so that a new one counts as a changed input."""
+    for folder in Path(test.partition("::")[0]).absolute().parents:
+        for name in ("conftest.py", "__init__.py"):
+            with suppress(OSError):
+                (folder / name).open("rb").close()

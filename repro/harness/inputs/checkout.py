@@ -147,7 +147,7 @@ class Checkout:
         return os.path.join(scope.home.root, name)
 
     def module(self, module: str, scope: Scope) -> str | None:
-        """Return the project's own file for a top-level module, if it has one."""
+        """Return the project's own file for a module, if it has one."""
         key = module, scope.home
         if key not in self._modules:
             path = module_file(module, scope.home.import_path)

@@ -31,7 +31,7 @@ class Trace(NamedTuple):
     libraries: Mapping[str, tuple[str, str]] = {}
     """The `__version__` and the file of each top-level module outside the standard library."""
     imports: Sequence[str] = ()
-    """Top-level names that it tried to import, whether or not it found them."""
+    """Names that it tried to import, found or not: top-level, or in a package of the user's."""
     programs: Sequence[str] = ()
     has_children: bool = False
     """Whether it started another process, whose reads cannot be seen."""
@@ -103,6 +103,15 @@ class Tracer:
                 listeners[event](*arguments)
 
         sys.addaudithook(hear)
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+        """Note a search for a module, and leave the finding to others.
+
+        No audit event tells of `importlib.import_module`, or of the package that is searched.
+        """
+        if self._listeners and (path is None or any(map(self._path, path))):
+            self._imports.add(name)
 
     def settle(self) -> None:
         """Note the libraries that are loaded so far, so that no run need look through them."""

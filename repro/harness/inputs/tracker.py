@@ -100,7 +100,7 @@ class Tracker:
 
     def _imports(self, scope: Scope, trace: Trace) -> list[str]:
         """List the names that a new module of the project's would take over."""
-        names = {*trace.imports, *trace.libraries} - {"repro"}
+        names = {n for n in (*trace.imports, *trace.libraries) if n.partition(".")[0] != "repro"}
         read = {self._after.name_of(path, scope) for path in trace.read}
         return sorted(
             name
