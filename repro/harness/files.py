@@ -11,7 +11,13 @@ if TYPE_CHECKING:
 
 REPORT_HEAD = 1024
 """How many bytes `is_report` needs."""
-_REPORT_STARTS = (b'{"format": 1, "ok": ', b'{"repro records": ', b'{"tables": [', b"## repro ")
+_REPORT_STARTS = (
+    b'{"format": 1, "ok": ',
+    b'{"repro records": ',
+    b'{"tables": [{"id": ',
+    b'{"tables": []}',
+    b"## repro ",
+)
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Keep each run's last record in the store, and say whether it still holds."""
 
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Sequence, Set
 from contextlib import suppress
 
 from repro.harness.execute.jobs import Job
@@ -53,16 +54,27 @@ class Records:
         self._store.put(self._kind, entries)
 
 
-def code_and_data_changes(job: Job, record: Record, checkout: Checkout) -> list[str]:
-    """Say why a record is not that of this job in this checkout, or nothing if it is."""
+def code_and_data_changes(
+    job: Job, record: Record, checkout: Checkout, made: Set[str] = frozenset()
+) -> list[str]:
+    """Say why a record is not that of this job in this checkout, or nothing if it is.
+
+    `made` names the files that other runs made, and that their own records answer for.
+    """
     if record.inputs.others is None:
         return ["its record does not say what it depended on"]
     read = record.attempts[0].files if record.attempts else None
     if read is not None and any(output.key not in read for output in job.outputs):
         return ["its `outputs` have changed"]
     data = changed_data(record.inputs.data, job.data.digests)
-    changes = [f"its data {name} has changed" for name in data]
-    return changes + list(map(str, checkout.changes(record.inputs, job.scope)))
+    inputs = record.inputs
+    return [f"its data {name} has changed" for name in data] or [
+        str(change)
+        for change in checkout.changes(inputs, job.scope)
+        if change.name not in made
+        or change.name in inputs.files
+        or change.name in inputs.if_present
+    ]
 
 
 def reasons_to_rerun(
@@ -71,4 +83,6 @@ def reasons_to_rerun(
     """Say why `--changed` cannot reuse a record, or nothing if it can."""
     if record is None:
         return [NO_RECORD]
+    if job.run.cwd and not os.path.isdir(job.run.folder):
+        return ["its folder is gone"]
     return code_and_data_changes(job, record, checkout) or machine.changes(record.inputs)

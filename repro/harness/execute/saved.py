@@ -18,6 +18,7 @@ from repro.harness.files import write_text
 from repro.harness.inputs.checkout import Checkout
 from repro.harness.inputs.dependencies import Listing
 from repro.harness.inputs.digests import short_hash
+from repro.harness.inputs.survey import is_source
 from repro.harness.results.record import Record, record_from_json
 
 _HEADER = {"repro records": 1}
@@ -54,6 +55,7 @@ class Saved:
     def __init__(self, paths: Sequence[Path]) -> None:
         self.faults: list[str] = []
         self._records: dict[str, list[Record]] = {}
+        self._made: set[str] = set()
         for path in dict.fromkeys(paths):
             try:
                 self._read(path)
@@ -76,6 +78,8 @@ class Saved:
                 else:
                     record = record_from_json(entry["record"], listings)
                     self._records.setdefault(entry["run"], []).append(record)
+                    made = record.inputs.if_present
+                    self._made.update(name for name in made if not is_source(name))
 
     def record(self, job: Job, checkout: Checkout, *, may_be_reused: bool) -> Record:
         """Return the job's record if it was made from this checkout, and else an error."""
@@ -87,7 +91,7 @@ class Saved:
         ran = [record for record in found if not record.is_unavailable]
         if not ran:
             return found[0]
-        changes = [code_and_data_changes(job, record, checkout) for record in ran]
+        changes = [code_and_data_changes(job, record, checkout, self._made) for record in ran]
         fitting = [record for record, why in zip(ran, changes, strict=True) if not why]
         if not fitting:
             why = "; ".join(changes[0][:_CHANGES_SHOWN])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Set
+from functools import cache
 from typing import NamedTuple
 
 from repro.harness import limits
@@ -18,9 +19,11 @@ from repro.harness.inputs.dependencies import (
 )
 from repro.harness.inputs.digests import Digests
 from repro.harness.inputs.imports import installed_package, module_file
+from repro.harness.inputs.named import is_installed
 from repro.harness.inputs.project import LOCK_NAME
 
 _UNREADABLE = "unreadable"
+_resolved = cache(os.path.realpath)
 
 
 class Change(NamedTuple):
@@ -49,6 +52,7 @@ class Checkout:
         self._contents: dict[str, str] = {}
         self._packages: dict[object, str | None] = {}
         self._modules: dict[object, str | None] = {}
+        self._is_unsurveyed: dict[tuple[str, str], bool] = {}
 
     def again(self) -> "Checkout":
         """Return a new look at the same projects."""
@@ -60,13 +64,42 @@ class Checkout:
             self._names[root] = set(survey.project_files(root, self.most_files))
         return self._names[root]
 
+    def guess_key(self, scope: Scope) -> tuple[object, ...]:
+        """Return what runs have in common if the same files count for them unseen."""
+        home = scope.home
+        if scope.code is None:
+            return home.root, *self.unsurveyed(scope)
+        return home.root, home.folder, scope.code
+
+    def unsurveyed(self, scope: Scope) -> list[str]:
+        """List the folders of a run's code that are outside the project, hidden or ignored."""
+        root = scope.home.root
+        folders = [folder for folder in scope.folders if folder != root and scope.code is None]
+        for folder in folders:
+            if (root, folder) not in self._is_unsurveyed:
+                start = f"{survey.relative(folder, root)}/"
+                inside = (name for name in self.names(root) if name.startswith(start))
+                is_surveyed = any(map(survey.could_be_input, inside))
+                self._is_unsurveyed[root, folder] = not (is_surveyed or is_installed(folder, root))
+        return [folder for folder in folders if self._is_unsurveyed[root, folder]]
+
+    def _in(self, folder: str, root: str) -> list[str]:
+        """List the possible inputs in such a folder. It may hold the project, which is left out."""
+        names = filter(survey.could_be_input, self.names(folder))
+        paths = [os.path.join(folder, name.replace("/", os.sep)) for name in names]
+        inside = os.path.join(root, "")
+        return (
+            paths if folder.startswith(inside) else [p for p in paths if not p.startswith(inside)]
+        )
+
     def signatures(self, scope: Scope) -> dict[str, str]:
         """Return, by path, the signature of each file that the run may have read unseen."""
-        root, key = scope.home.root, guess_key(scope)
+        root, key = scope.home.root, self.guess_key(scope)
         if key not in self._signatures:
             if scope.code is None:
                 names = filter(survey.could_be_input, self.names(root))
                 paths = [os.path.join(root, name.replace("/", os.sep)) for name in names]
+                paths += [p for folder in self.unsurveyed(scope) for p in self._in(folder, root)]
             else:
                 paths = survey.matching(scope.code, (root, scope.home.folder))
                 paths = [path for path in paths if not path.endswith(LOCK_NAME)]
@@ -77,7 +110,7 @@ class Checkout:
     def listing(self, scope: Scope, has_children: bool) -> Listing:
         """Hash those files. A one-process run cannot have used a module that it never loaded."""
         with_python = has_children or scope.code is not None
-        key = guess_key(scope), with_python
+        key = self.guess_key(scope), with_python
         if key not in self._listings:
             marks = self.signatures(scope)
             marks = {p: m for p, m in marks.items() if with_python or not p.endswith(".py")}
@@ -113,19 +146,29 @@ class Checkout:
         package = self.package(scope)
         if package and f"{path}{os.sep}".startswith(f"{package}{os.sep}"):
             return survey.relative(path, os.path.dirname(package))
-        inside = path.startswith(os.path.join(scope.home.root, ""))
-        return survey.relative(path, scope.home.root) if inside else None
+        for root in (scope.home.root, _resolved(scope.home.root)):
+            if path.startswith(os.path.join(root, "")):
+                return survey.relative(path, root)
+        return None
 
     def changes(self, inputs: Inputs, scope: Scope) -> list[Change]:
-        """List the project files that are not as the run had them. Declared data is left out."""
-        found = {}
+        """List the project files that are not as the run had them.
+
+        Declared data may be elsewhere on another machine, so it may come and go.
+        """
+        found, listing = {}, inputs.others
         for name, old in (*inputs.if_present.items(), *inputs.files.items()):
             new = old if old == ANY_CONTENT else self.content(self._path_of(name, scope))
-            if new != old and (new or name in inputs.files):
+            may_be = ("", listing and listing.files.get(name)) if name not in inputs.files else ()
+            if new != old and new not in may_be:
                 found[name] = _change(name, old, new)
-        listing = inputs.others
+        folders = (name for name in inputs.if_present if name.endswith("/"))
+        absent = tuple(name for name in folders if not os.path.isdir(self._path_of(name, scope)))
         for change in self._listing_changes(listing, scope, inputs.has_children) if listing else ():
-            if change.name not in inputs.if_present and not is_data_file(change.name, scope.data):
+            has_moved = change.how != "has changed" and is_data_file(change.name, scope.data)
+            if not (
+                has_moved or change.name in inputs.if_present or change.name.startswith(absent)
+            ):
                 found[change.name] = change
         for module in inputs.imports:
             name = self.module(module, scope) or ""
@@ -165,12 +208,6 @@ class Checkout:
                 if os.path.normpath(os.path.join(scope.home.root, name)) not in self.excluded
             ]
         return self._differences[key]
-
-
-def guess_key(scope: Scope) -> tuple[object, ...]:
-    """Return what runs have in common if the same files count for them unseen."""
-    home = scope.home
-    return (home.root,) if scope.code is None else (home.root, home.folder, scope.code)
 
 
 def _change(name: str, old: str, new: str) -> Change:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from repro.harness.inputs.digests import Digest, short_hash
 from repro.harness.inputs.project import Home
+from repro.harness.inputs.survey import is_source
 
 UNSTEADY = "changed during the run"
 """Stands for the digest of a file that was edited while it was in use. It equals no digest."""
@@ -20,6 +21,10 @@ class Scope(NamedTuple):
     """The top-level module that `run` names, which is the project's own wherever it is."""
     code: tuple[str, ...] | None = None
     data: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    """Where a command runs and where its scripts are, which git may ignore."""
+    named: tuple[str, ...] = ()
+    """The paths that its command, its parameters or its test may mean."""
 
 
 class Listing(NamedTuple):
@@ -44,7 +49,9 @@ class Inputs(NamedTuple):
     """None if the project was not surveyed, so that nothing can be said of its code."""
     has_children: bool = False
     if_present: Mapping[str, str] = {}
-    """Files that another checkout may lack: those that git ignores, and those that it made."""
+    """Files that another checkout may lack: those that git ignores, and those that it made.
+
+    A name that ends in a slash is a whole folder."""
     imports: Sequence[str] = ()
     """Names that it imported or tried to, which a new module in the project would take over."""
     local: Mapping[str, str] = {}
@@ -78,5 +85,7 @@ def data_name(path: str) -> str:
 
 def is_data_file(name: str, data: Sequence[str]) -> bool:
     """Say whether a project file is one of these declared data paths, under any folder."""
+    if not data or is_source(name):
+        return False
     padded = f"/{name}/".casefold()
     return any(f"/{path}/".casefold() in padded for path in data if path)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from glob import glob
 from pathlib import Path
 
@@ -13,10 +14,12 @@ _NO_INPUT = re.compile(
     r"/(\.|(__pycache__|[^/]*\.egg-info)/)"
     r"|/(readme|licen[cs]e|copying|changelog|authors|notice)(\.txt)?$"
     rf"|/({re.escape(LOCK_NAME)}|repro\.schema\.json)$"
-    r"|\.(md|rst|tex|bib|bbl|aux|pdf|docx|log|pyc)$",
+    r"|\.(md|rst|tex|bib|bbl|aux|pdf|docx|log|pyc|rout|smcl|gph|e?ps|[ew]mf)$"
+    r"|/(nohup|slurm-[\d_]+)\.out$|_files/.*\.(js|css)$",
     re.IGNORECASE,
 )
-"""Hidden files, caches, prose, locks and logs."""
+"""Hidden files, caches, prose, locks, logs, printed figures, and the assets of a knitted page."""
+_FIGURES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".svg", ".html")
 _SOURCE = re.compile(
     r"(^|/)(\w*makefile|snakefile)$"
     r"|\.(py|pyx|ipynb|r|rmd|qmd|do|ado|sas|m|jl|sh|bash|sql|mk|smk|stan|js|pl|c|cc|cpp|h|f90|rs)$",
@@ -36,6 +39,11 @@ def could_be_input(name: str) -> bool:
 def is_source(name: str) -> bool:
     """Say whether a file is plainly written by a person, and so is no run's output."""
     return bool(_SOURCE.search(name))
+
+
+def is_figure(name: str) -> bool:
+    """Say whether a file is of a kind that programs draw, though one may read it too."""
+    return name.lower().endswith(_FIGURES)
 
 
 def project_files(root: str, most: int) -> list[str]:
@@ -74,13 +82,16 @@ def _files_and_folders(root: str) -> Iterator[str]:
     if not listed:
         yield from (relative(path, root) for path in _below(root))
         return
-    environments = {
-        folder for folder in {name.partition("/")[0] for name in listed if "/" in name}
-        if is_environment(os.path.join(root, folder))
-    }  # fmt: skip
+
+    @cache
+    def is_installed(folder: str) -> bool:
+        return bool(folder) and (
+            is_installed(folder.rpartition("/")[0]) or is_environment(os.path.join(root, folder))
+        )
+
     for name in listed:
         path = f"{root}/{name}"
-        if name.partition("/")[0] in environments:
+        if is_installed(name.rpartition("/")[0]):
             continue
         if os.path.isdir(path):  # A submodule, another repository or a link.
             path = os.path.normpath(path)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from repro.harness.files import signature
 from repro.harness.inputs import survey
-from repro.harness.inputs.checkout import Checkout, guess_key
+from repro.harness.inputs.checkout import Checkout
 from repro.harness.inputs.data import Located
 from repro.harness.inputs.dependencies import ANY_CONTENT, UNSTEADY, Inputs, Scope, is_data_file
 from repro.harness.inputs.digests import size_of
 from repro.harness.inputs.imports import imported_names, read_source
 from repro.harness.inputs.libraries import PYTHON
 from repro.harness.inputs.machine import Machine
+from repro.harness.inputs.named import is_installed, signatures_at
 from repro.harness.inputs.tracing import Trace
 
 
@@ -35,12 +36,14 @@ class Tracker:
         self._after = before
         self._last: tuple[Finished, Inputs] | None = None
         self._scopes: list[Scope] = []
+        self._named: dict[str, dict[str, str]] = {}
         self._touched: dict[object, list[str]] = {}
         self._imported: dict[object, dict[str, str]] = {}
 
     def start(self, scopes: Iterable[Scope], most_bytes: float) -> bool:
         """Hash the project before anything runs, unless that means reading over `most_bytes`."""
-        distinct = list({guess_key(scope): scope for scope in scopes}.values())
+        scopes = list(scopes)
+        distinct = list({self._before.guess_key(scope): scope for scope in scopes}.values())
         for scope in distinct:
             marks = self._before.signatures(scope)
             if sum(size_of(marks[p]) for p in self._before.digests.unknown(marks)) > most_bytes:
@@ -48,6 +51,8 @@ class Tracker:
             for has_children in (True, False):
                 self._before.listing(scope, has_children)
         self._scopes = distinct
+        named = {path: scope.home.root for scope in scopes for path in scope.named}
+        self._named = {path: signatures_at(path, root) for path, root in named.items()}
         return True
 
     def look_again(self) -> float:
@@ -96,6 +101,9 @@ class Tracker:
                 if_present[name] = ANY_CONTENT
         self._add_reads(run, files, if_present, local)
         self._add_touched(run, inputs, files, if_present, local)
+        self._add_named(run, files, if_present, local)
+        for folder in self._before.unsurveyed(scope):
+            if_present[f"{survey.relative(folder, scope.home.root)}/"] = ANY_CONTENT
         return inputs
 
     def _imports(self, scope: Scope, trace: Trace) -> list[str]:
@@ -140,6 +148,35 @@ class Tracker:
             else:
                 files[name] = content
 
+    def _add_named(
+        self,
+        run: Finished,
+        files: dict[str, str],
+        if_present: dict[str, str],
+        local: dict[str, str],
+    ) -> None:
+        """Count the files that the spec names. Those that changed are where the run writes.
+
+        A folder's files only end reuse, since it may be where other runs write.
+        """
+        after, scope = self._after, run.scope
+        for path in scope.named:
+            marks = self._named.get(path)
+            if not marks or path in run.trace.written or path in run.data.signatures:
+                continue
+            name = None if is_installed(path, scope.home.root) else after.name_of(path, scope)
+            is_steady = all(signature(file) == mark for file, mark in marks.items())
+            if name in files or not (is_steady or survey.is_source(path) or path in after.excluded):
+                continue
+            if name is None or path not in marks:
+                local |= {f"file {file}": mark for file, mark in marks.items()}
+            elif path in after.excluded or (
+                marks[path] and name not in after.names(scope.home.root)
+            ):
+                if_present[name], local[f"file {path}"] = after.content(path), marks[path]
+            else:
+                files[name] = after.content(path) if is_steady else UNSTEADY
+
     def _is_ignored(self, path: str, name: str, scope: Scope) -> bool:
         root = scope.home.root
         in_root = path == os.path.join(root, name.replace("/", os.sep))
@@ -174,13 +211,13 @@ class Tracker:
                 if_present[name] = new
             elif old != new:
                 local[f"unsteady {name}"] = UNSTEADY
-                if old is None:
+                if old is None or survey.is_figure(name):
                     if_present[name] = new
             if name in if_present and files.get(name) == new:  # It read what its child had made.
                 del files[name]
 
     def _touched_files(self, scope: Scope) -> list[str]:
-        key = guess_key(scope)
+        key = self._before.guess_key(scope)
         if key not in self._touched:
             pairs = self._before.signatures(scope).items() ^ self._after.signatures(scope).items()
             self._touched[key] = sorted({path for path, _ in pairs})
@@ -188,9 +225,9 @@ class Tracker:
 
     def _project_imports(self, scope: Scope) -> dict[str, str]:
         """Guess what another process loaded, from the imports in the project's Python files."""
-        key = guess_key(scope)
         if not self._scopes:  # The project was not surveyed.
             return {}
+        key = self._before.guess_key(scope)
         if key not in self._imported:
             sources = (read_source(p) for p in self._before.signatures(scope) if p.endswith(".py"))
             names = {name.partition(".")[0] for text in sources for name in imported_names(text)}

@@ -13,7 +13,9 @@ from repro.harness.errors import Place
 from repro.harness.inputs.data import DataFile
 from repro.harness.inputs.dependencies import Scope, data_name
 from repro.harness.inputs.digests import short_hash
+from repro.harness.inputs.named import CONFTEST, words_in
 from repro.harness.inputs.project import NO_HOME, Home
+from repro.harness.inputs.survey import is_source
 from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
 from repro.harness.results.values import Other
@@ -205,4 +207,26 @@ def scope_of(runs: Sequence[Run]) -> Scope:
     first = runs[0]
     package = first.function.partition(":")[0].partition(".")[0]
     data = {data_name(entry.path) for run in runs for entry in run.data.values()}
-    return Scope(first.home, package, () if first.only_reads else first.code, tuple(sorted(data)))
+    code = () if first.only_reads else first.code
+    return Scope(first.home, package, code, tuple(sorted(data)), _folders(first), _named(runs))
+
+
+def _folders(run: Run) -> tuple[str, ...]:
+    if not run.command and not run.cwd:
+        return ()
+    scripts = (w for w in words_in(run.command) if is_source(w) and not os.path.isabs(w))
+    folders = {os.path.join(run.folder, os.path.dirname(script)) for script in scripts}
+    return tuple(sorted({run.folder, *map(os.path.normpath, folders)}))
+
+
+def _named(runs: Sequence[Run]) -> tuple[str, ...]:
+    paths: set[str] = set()
+    for run in runs:
+        if run.only_reads:
+            paths.update(run.output_paths().values())
+            continue
+        words = [*words_in([run.params, [fill(word, run.params) for word in run.command]])]
+        if run.test:  # pytest would load one of these, if it were there.
+            words += [str(f / CONFTEST) for f in Path(run.test.partition("::")[0]).parents]
+        paths.update(os.path.normpath(os.path.join(run.folder, word)) for word in words)
+    return tuple(sorted(paths))
