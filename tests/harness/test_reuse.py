@@ -128,7 +128,7 @@ def test_a_variable_is_noticed_and_its_value_is_kept_nowhere(suite, monkeypatch)
 def test_an_outside_file_and_a_folder_s_listing_are_noticed(suite):
     suite.repro("check")
     suite.outside.write_text("2")
-    assert list(rerun(suite)) == ["outside"]
+    assert list(rerun(suite)) == ["outside", "listed"]  # A parameter names the folder.
     suite.outside.with_name("k2").touch()
     assert list(rerun(suite)) == ["listed"]
 
