@@ -37,6 +37,7 @@ def regression_table(seed, variables):
 def read(name, variables, seed):
     from repro.documents import printed
     from repro.documents.cells import to_table
+    from repro.documents.latex_rows import tabular_rows
     from repro.documents.latex_text import plain
     from repro.documents.reading import read_grids
     from tests.documents.writers import WRITERS
@@ -49,6 +50,7 @@ def read(name, variables, seed):
     def call():
         printed.read.cache_clear()
         plain.cache_clear()
+        tabular_rows.cache_clear()
         table = to_table(read_grids(folder / name)[0])
         assert len(table.cells) == 2 * MODELS * variables
 

@@ -189,3 +189,11 @@ def test_a_bad_paper_is_refused_before_anything_runs(project, paper, fault):
     outcome = new(project, *program(project, t_csv=CSV), paper=paper)
     assert (outcome.code, fault in outcome.text) == (2, True)
     assert not (project.root / "out/t.csv").exists()
+
+
+def test_a_guess_at_parentheses_leaves_the_meaning_that_a_note_gives_brackets(project):
+    table = "| | OLS | IV |\n|-|-|-|\n| Age | 0.52 (0.11) [0.03] | 0.47 (0.19) [0.08] |\n\nNote: p-values in brackets.\n"
+    project.write("paper.md", f"Table 1: Results\n\n{table}")
+    project.write("out/t.md", table)
+    new(project, "--outputs", "out", paper="paper.md")
+    assert red(project) == []

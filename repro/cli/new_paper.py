@@ -12,7 +12,7 @@ from typing import Any
 from repro.documents import manuscript
 from repro.documents.grid import Grid
 from repro.documents.pairing import pair_tables
-from repro.documents.reading import read_grids
+from repro.documents.reading import is_latex, read_grids
 from repro.harness.errors import ResultError, UsageError, short_path
 from repro.harness.files import replacing, signature
 from repro.harness.results.names import Name
@@ -82,7 +82,7 @@ def _read_paper(path: Path) -> _Paper:
         raise UsageError(f"there is no paper {path}")
     try:
         grids = read_grids(path)
-        source = manuscript.read_manuscript(path) if path.suffix.lower() == ".tex" else None
+        source = manuscript.read_manuscript(path) if is_latex(path) else None
         copy = manuscript.tables_only(source).encode() if source else path.read_bytes()
     except ReadError as error:
         line = f":{error.line}" if error.line else ""
@@ -95,7 +95,7 @@ def _read_paper(path: Path) -> _Paper:
 
 def _grids_of_copy(paper: _Paper) -> list[Grid]:
     """The tables as the spec will read them, and those that the copy could not hold."""
-    if paper.path.suffix.lower() != ".tex":
+    if not is_latex(paper.path):
         return paper.grids
     with TemporaryDirectory() as folder:
         copy = Path(folder, paper.path.name)

@@ -64,7 +64,7 @@ def latex_grids(source: str) -> list[Grid]:
     breaks = [found.start() for found in re.finditer("\n", text)]
     tabulars = _tabulars(text, 0, len(text))
     if not tabulars and r"\begin{document}" not in text:
-        return [Grid(tuple(tabular_rows(text, 1)), lines=(1, len(breaks) + 1))]
+        return [Grid(tabular_rows(text, 1), lines=(1, len(breaks) + 1))]
     starts = [tabular.start for tabular in tabulars]
     floats = list(_outermost(text, 0, len(text), _FLOAT))
     edges = [edge for each in floats for edge in (each.start, each.end)]
@@ -211,7 +211,7 @@ def _tabular_grid(
         keys[key[1]] = group(values[0], key.end())[0] or ""
     notes += "".join(f" {value}" for key, value in keys.items() if key.startswith("note"))
     caption = _prose(keys.get("caption", ""))
-    return Grid(tuple(rows), "", keys.get("label", ""), caption, _prose(notes))
+    return Grid(rows, "", keys.get("label", ""), caption, _prose(notes))
 
 
 def _without_repeats(body: str) -> tuple[str, str]:

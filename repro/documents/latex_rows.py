@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from repro.documents.grid import MAX_SPAN, Box, GridRow
 from repro.documents.latex_source import arguments, newlines
@@ -30,8 +31,12 @@ _SPAN = re.compile(r"\\(multicolumn|multirow(?:cell)?|SetCell)\b\*?")
 _INNER_SPAN = re.compile(r"cell\{([\d,]+)\}\{([\d,]+)\}\s*=\s*\{([^{}]*)\}")
 
 
-def tabular_rows(body: str, line: int, columns: str = "") -> list[GridRow]:
-    """`body` starts on `line`. `columns` is the environment's column specification."""
+@lru_cache(maxsize=256)  # `tracing` reads a manuscript many times, with most tables unchanged.
+def tabular_rows(body: str, line: int, columns: str = "") -> tuple[GridRow, ...]:
+    """Split the body of a tabular into rows of boxes.
+
+    `body` starts on `line`, and `columns` is the environment's column specification.
+    """
     rows: list[GridRow] = []
     glue = _glue(columns)
     spans = _declared_spans(columns)
@@ -51,7 +56,7 @@ def tabular_rows(body: str, line: int, columns: str = "") -> list[GridRow]:
         lead = first.count("\n", 0, len(first) - len(first.lstrip()))
         rows.append(GridRow(_glued(boxes, glue), line + lead, ruled))
         line += source.count("\n")
-    return _raise_upward_spans(rows)
+    return tuple(_raise_upward_spans(rows))
 
 
 def _split(body: str) -> Iterator[list[str]]:

@@ -6,7 +6,9 @@ Nothing is run, and no file outside the project is opened.
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
 from pathlib import Path
 
 from repro.documents.grid import Grid
@@ -42,7 +44,7 @@ def read_manuscript(
 
     With `on_one_line`, each included file takes one line, so the main file's lines stay in place.
     """
-    return _read(path, _Includer(path.resolve(), without, on_one_line))
+    return ManuscriptReader(path, on_one_line=on_one_line).read(without)
 
 
 def read_grids(path: Path) -> list[Grid]:
@@ -50,40 +52,11 @@ def read_grids(path: Path) -> list[Grid]:
 
     A table in an included file has the line of the main file's `\input`.
     """
-    manuscript = _read(path, _Includer(path.resolve(), (), on_one_line=True))
+    manuscript = read_manuscript(path, on_one_line=True)
     return latex_grids(manuscript.source) + [
         Grid((), number=name, caption=f"\\input{{{name}}} names a file that is not there")
         for name in manuscript.missing
     ]
-
-
-class Sources:
-    """Tells which of the files that a manuscript includes each of its tables comes from."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._included = read_manuscript(path).files[1:]
-        self._without: dict[tuple[Path, ...], list[list[str]]] = {}
-
-    def of(self, grid: Grid) -> list[Path]:
-        """The included files without which the table would read otherwise."""
-        return self._among(self._included, _texts(grid))
-
-    def _among(self, files: tuple[Path, ...], texts: list[str]) -> list[Path]:
-        if files and files not in self._without:
-            source = read_manuscript(self._path, without=files).source
-            self._without[files] = [_texts(grid) for grid in latex_grids(source)]
-        if not files or texts in self._without[files]:
-            return []
-        if len(files) == 1:
-            return list(files)
-        half = len(files) // 2
-        found = self._among(files[:half], texts) + self._among(files[half:], texts)
-        return found or list(files)
-
-
-def _texts(grid: Grid) -> list[str]:
-    return [box.text for row in grid.rows for box in row.boxes if box.text]
 
 
 def tables_only(manuscript: Manuscript) -> str:
@@ -97,34 +70,52 @@ def tables_only(manuscript: Manuscript) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def project_folder(path: Path) -> Path:
-    """The nearest folder over a file that is a project's, or else the working folder or its own."""
-    too_wide = {Path.home(), *Path.home().parents}
-    folders = [folder for folder in path.resolve().parents if folder not in too_wide]
-    marked = (f for f in folders if any((f / mark).exists() for mark in _PROJECT_MARKS))
-    return next(marked, Path.cwd() if Path.cwd() in folders else path.resolve().parent)
+class ManuscriptReader:
+    """Reads one manuscript as often as asked, and opens each included file only once."""
 
+    def __init__(self, path: Path, *, on_one_line: bool = False) -> None:
+        self._main = path.resolve()
+        self._project = _project_folder(self._main)
+        self._on_one_line = on_one_line
+        self._find = cache(self._search)
+        self._included = cache(self._included_source)
 
-@dataclass
-class _Includer:
-    """Gives the source of each file that a manuscript names, and remembers which it opened."""
+    def read(self, without: Collection[Path] = ()) -> Manuscript:
+        """Put the included files in place. Those in `without` count as empty."""
+        opened: list[Path] = []
+        counter = count(1)
 
-    main: Path
-    without: Collection[Path]
-    on_one_line: bool = False
-    opened: list[Path] = field(default_factory=list)
-    count: int = 0
+        def include(name: str) -> str:
+            if next(counter) > MAX_INPUTS:
+                raise ReadError(f"a manuscript may include {MAX_INPUTS:,} files at most")
+            # LaTeX looks beside the main file. Some packages look beside the including file too.
+            folders = [self._main.parent, *(path.parent for path in opened[::-1]), self._project]
+            path = self._find(name.strip('"'), tuple(dict.fromkeys(folders)))
+            if path is None:
+                return "\\missinginput{" + re.sub(r"[{}\\%]", "", name) + "}"
+            opened.append(path)
+            return "" if path in without else self._included(path, name)
 
-    def __call__(self, name: str) -> str:
-        self.count += 1
-        if self.count > MAX_INPUTS:
-            raise ReadError(f"a manuscript may include {MAX_INPUTS:,} files at most")
-        path = self._find(name.strip('"'))
-        if path is None:
-            return "\\missinginput{" + re.sub(r"[{}\\%]", "", name) + "}"
-        self.opened.append(path)
-        if path in self.without:
-            return ""
+        source = expand(_source(self._main), include)
+        missing = _MISSING.findall(source.rpartition(r"\begin{document}")[2])
+        files = dict.fromkeys([self._main, *opened])
+        return Manuscript(_MISSING.sub("", source), tuple(files), tuple(dict.fromkeys(missing)))
+
+    def _search(self, name: str, folders: tuple[Path, ...]) -> Path | None:
+        """Return the first visible file of the project that has this name in one of the folders."""
+        project = self._project
+        for folder in folders:
+            for spelling in (f"{name}.tex", name):
+                path = (folder / spelling).resolve()
+                inside = path.is_relative_to(project)
+                if not inside and folder == self._main.parent:
+                    raise ReadError(f"\\input{{{name}}} leads outside the project {project}")
+                if inside and not _is_hidden(path.relative_to(project)) and os.path.isfile(path):
+                    return path
+        return None
+
+    def _included_source(self, path: Path, name: str) -> str:
+        """Return what an included file adds to the manuscript."""
         try:
             source = _source(path)
         except ReadError as error:
@@ -132,34 +123,25 @@ class _Includer:
         # A file that also compiles alone, as with the packages standalone and subfiles.
         head, _, body = source.partition(r"\end{document}")[0].rpartition(r"\begin{document}")
         source = (_WRAPPING.sub("", head) + body).partition(r"\endinput")[0].rstrip("\n")
-        if self.on_one_line:
+        if self._on_one_line:
             return re.sub(r"\n\s*\n", r" \\par ", source).replace("\n", " ")
         return source
 
-    def _find(self, name: str) -> Path | None:
-        """LaTeX looks beside the main file. Some packages look beside the including file too."""
-        project = project_folder(self.main)
-        folders = [self.main.parent, *(path.parent for path in self.opened[::-1]), project]
-        for folder in dict.fromkeys(folders):
-            for spelling in (f"{name}.tex", name):
-                path = (folder / spelling).resolve()
-                inside = path.is_relative_to(project)
-                if not inside and folder == self.main.parent:
-                    raise ReadError(f"\\input{{{name}}} leads outside the project {project}")
-                if inside and not _is_hidden(path.relative_to(project)) and os.path.isfile(path):
-                    return path
-        return None
+
+def _project_folder(path: Path) -> Path:
+    """Return the folder that a manuscript's includes must stay inside.
+
+    It is the nearest one that is marked as a project's, or else the working folder or the file's
+    own. It is found from the file alone, since `repro table` has no spec and so no project.
+    """
+    too_wide = {Path.home(), *Path.home().parents}
+    folders = [folder for folder in path.parents if folder not in too_wide]
+    marked = (f for f in folders if any((f / mark).exists() for mark in _PROJECT_MARKS))
+    return next(marked, Path.cwd() if Path.cwd() in folders else path.parent)
 
 
 def _is_hidden(path: Path) -> bool:
     return any(part.startswith(".") for part in path.parts)
-
-
-def _read(path: Path, includer: _Includer) -> Manuscript:
-    source = expand(_source(path), includer)
-    missing = _MISSING.findall(source.rpartition(r"\begin{document}")[2])
-    files = dict.fromkeys([includer.main, *includer.opened])
-    return Manuscript(_MISSING.sub("", source), tuple(files), tuple(dict.fromkeys(missing)))
 
 
 def _source(path: Path) -> str:

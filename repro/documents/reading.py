@@ -24,6 +24,7 @@ MAX_LINE = 20_000
 FORMATS = {
     ".pdf": "pdf",
     ".tex": "manuscript",
+    ".ltx": "manuscript",
     ".docx": "docx",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
@@ -37,7 +38,7 @@ def read_grids(path: Path) -> list[Grid]:
     """Every table in a file, in the order of the file. Raises `ReadError`."""
     suffix = path.suffix.lower()
     if suffix in FORMATS:
-        return _numbered(import_module(f"repro.documents.{FORMATS[suffix]}").read_grids(path))
+        return whole_tables(import_module(f"repro.documents.{FORMATS[suffix]}").read_grids(path))
     limit = 10 * MAX_BYTES if suffix in (".html", ".htm") else MAX_BYTES
     if path.stat().st_size > limit:
         raise ReadError(f"this kind of file may have {limit:,} bytes at most")
@@ -45,14 +46,19 @@ def read_grids(path: Path) -> list[Grid]:
     # Stata's outreg2 and esttab write text under the name .xls.
     if suffix in _UNREAD and (suffix != ".xls" or not content or b"\0" in content):
         raise ReadError("save this table as xlsx, docx or CSV, or paste it under `text:`")
-    return _numbered(_text_grids(decode(content), suffix))
+    return whole_tables(_text_grids(decode(content), suffix))
+
+
+def is_latex(path: Path) -> bool:
+    """Say whether a file is read as a LaTeX manuscript, which may include other files."""
+    return FORMATS.get(path.suffix.lower()) == "manuscript"
 
 
 def parse_grids(text: str) -> list[Grid]:
     """Every table in pasted text, whose format is told from the text. Raises `ReadError`."""
     if len(text) > MAX_BYTES:
         raise ReadError(f"a table may have {MAX_BYTES:,} characters at most")
-    return _numbered(_text_grids(text, ""))
+    return whole_tables(_text_grids(text, ""))
 
 
 def _text_grids(text: str, suffix: str) -> list[Grid]:
@@ -105,8 +111,11 @@ def _titled(rows: Sequence[GridRow], delimiter: str) -> Grid:
     return captioned(grid, next(filter(CAPTION.match, titles), ""))
 
 
-def _numbered(grids: list[Grid]) -> list[Grid]:
-    """The tables that have a number or hold one. Those with no number go by their place."""
+def whole_tables(grids: list[Grid]) -> list[Grid]:
+    """Join the parts of each table, and give a table that has no number its place as one.
+
+    A grid that has no number and holds none is dropped, unless that would leave nothing.
+    """
     runs: list[list[Grid]] = []
     for grid in [grid for grid in grids if grid.number or _has_numbers(grid)] or grids[:1]:
         if runs and _continues(runs[-1][0], grid):

@@ -3,6 +3,7 @@ import pytest
 from repro.documents import manuscript
 from repro.documents.cells import to_table
 from repro.documents.reading import read_grids
+from repro.documents.tracing import TableSources
 from repro.readers.text import ReadError
 
 TABULAR = "\\begin{tabular}{lr}\n & Mean \\\\ % a remark\nAge & 41.5 \\\\\n\\end{tabular}\n"
@@ -104,6 +105,27 @@ def test_too_many_inputs_are_refused(write, monkeypatch):
 def test_a_table_that_comes_from_an_output_is_told(write, content, output):
     typed = TABULAR.replace("41.5", "40")
     path = write(floated(content) + floated(typed), **{"out/t": output})
-    sources = manuscript.Sources(path)
+    sources = TableSources(path)
     included = (path.parents[1] / "out" / "t.tex").resolve()
     assert [sources.of(grid) for grid in read_grids(path)] == [[included], []]
+
+
+def traced(path):
+    sources = TableSources(path)
+    return [[file.stem for file in sources.of(grid)] for grid in read_grids(path)]
+
+
+def test_a_typed_copy_does_not_hide_where_a_table_comes_from(write):
+    path = write(floated(r"\input{../out/t}") + "\n" + floated(TABULAR), **{"out/t": TABULAR})
+    assert traced(path) == [["t"], []]
+
+
+def test_a_continued_table_comes_from_its_own_files_alone(write):
+    parts = [r"\input{../out/a}", r"\ContinuedFloat\input{../out/b}", r"\input{../out/c}"]
+    files = {f"out/{name}": TABULAR.replace("Age", name) for name in "abc"}
+    assert traced(write("\n".join(map(floated, parts)), **files)) == [["a", "b"], ["c"]]
+
+
+def test_an_ltx_manuscript_is_read_through_its_inputs(write):
+    path = write(floated(r"\input{../out/t}"), **{"out/t": TABULAR})
+    assert traced(path.rename(path.with_suffix(".ltx"))) == [["t"]]

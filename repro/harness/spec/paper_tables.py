@@ -46,9 +46,11 @@ class Readable:
         options = self.options
         brackets = {"round": options.round, "square": options.square}
         stated = {kind: meaning for kind, meaning in brackets.items() if meaning}
+        # One meaning would hold for every kind of bracket, whatever the table's notes say.
+        has_others = any(cell.enclosure in (Role.SQUARE, Role.CURLY) for cell in self.table.cells)
         keys = {
             "table": self.choice,
-            "parentheses": stated if options.square else options.round,
+            "parentheses": stated if has_others else options.round,
             "plus_minus": options.plus_minus,
             "decimal": options.decimal,
         }

@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
@@ -51,22 +50,24 @@ class _Manuscript:
 
     def sources(self, passage: str, found: Found) -> list[Path]:
         """List the included files without which a passage would read otherwise."""
-        return self._among(self.searcher.prose.files[1:], passage, _as_printed(found))
-
-    def _among(self, files: tuple[Path, ...], passage: str, printed: object) -> list[Path]:
-        if not files:
+        included = self.searcher.prose.files[1:]
+        if not included:
             return []
-        with suppress(ReadError):
+        from repro.documents.tracing import needed_files
+
+        return needed_files(included, partial(self._is_same_without, passage, found))
+
+    def _is_same_without(self, passage: str, found: Found, files: tuple[Path, ...]) -> bool:
+        try:
             if files not in self._without:
                 self._without[files] = Searcher(read_prose(self.path, frozenset(files)))
-            if _as_printed(self._without[files].find(passage)) == printed:
-                return []
-        half = len(files) // 2
-        parts = (files[:half], files[half:]) if half else ()
-        return [f for part in parts for f in self._among(part, passage, printed)] or list(files)
+            return _as_printed(self._without[files].find(passage)) == _as_printed(found)
+        except ReadError:
+            return False
 
 
-def _as_printed(found: Found) -> object:
+def _as_printed(found: Found) -> list[Figure]:
+    """Return a passage's numbers without their places, which other text may move."""
     return [figure._replace(start=0, unit=0, end=0) for figure in found.figures]
 
 

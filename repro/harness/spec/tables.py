@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repro.documents.grid import Grid
-from repro.documents.reading import parse_grids, read_grids
+from repro.documents.reading import is_latex, parse_grids, read_grids
 from repro.documents.table import BRACKETS, PLUS_MINUS, SUFFIXES, Cell, Role, Skipped
 from repro.harness.errors import Place, Problem, nearest
 from repro.harness.results.names import Name, extend, fold, is_fit_statistic
@@ -87,11 +87,11 @@ def _grids(keys: Keys, path: Path | None, source: Source) -> list[Grid]:
 
 def _files(path: Path, grid: Grid, source: Source) -> list[Path]:
     """List the file, and those that a manuscript takes any part of this table from."""
-    if path.suffix.lower() != ".tex":
+    if not is_latex(path):
         return [path]
-    from repro.documents.manuscript import Sources
+    from repro.documents.tracing import TableSources
 
-    return [path, *source.once(Sources, path).of(grid)]
+    return [path, *source.once(TableSources, path).of(grid)]
 
 
 def _below(origin: Place, line: int) -> Place:
