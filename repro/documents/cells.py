@@ -212,17 +212,19 @@ def _settled(cells: list[Cell]) -> Iterator[Cell]:
 def _without_ignored(
     pieces: list[Piece], rows: Sequence[Heading], entries: Sequence[Entry], options: Options
 ) -> list[Piece]:
-    """List as skipped what `ignore` and `ignore_rows` name. Each name must fit something."""
-    if not options.ignore and not options.ignore_rows:
+    """List as skipped what `ignore` and `ignore_rows` name, or `only` and `only_rows` do not.
+
+    Each name must fit something.
+    """
+    ignored = _wanted("column", options.ignore) | _wanted("row", options.ignore_rows)
+    only_columns, only_rows = _wanted("column", options.only), _wanted("row", options.only_rows)
+    wanted = ignored | only_columns | only_rows
+    if not wanted:
         return pieces
     columns = dict.fromkeys(heading for entry in entries for heading in entry.columns.values())
     by_column, by_row = _aliases(list(columns)), _aliases(rows)
-    wanted = {("column", fold(name)): name for name in options.ignore}
-    wanted |= {("row", fold(name)): name for name in options.ignore_rows}
-    unused = dict(wanted)
-    for kind, aliases in (("column", by_column), ("row", by_row)):
-        for name in set().union(*aliases.values()):
-            unused.pop((kind, name), None)
+    known = {("column", name) for names in by_column.values() for name in names}
+    known |= {("row", name) for names in by_row.values() for name in names}
     kept: list[Piece] = []
     for piece in pieces:
         if isinstance(piece, Skipped):
@@ -234,16 +236,23 @@ def _without_ignored(
         names = {("column", name) for name in (fold(own), fold(f"{own}[{row}]"))}
         names |= {("column", name) for name in by_column.get(column, ())}
         names |= {("row", name) for name in by_row.get(row) or _openings(row)}
-        fitting = names & wanted.keys()
-        for key in fitting:
-            unused.pop(key, None)
-        if not fitting:
+        known |= names & wanted.keys()
+        # A line that could not be split has no column, and may hold any of them.
+        in_other_column = column and only_columns and names.isdisjoint(only_columns)
+        in_other_row = row and only_rows and names.isdisjoint(only_rows)
+        if names.isdisjoint(ignored) and not in_other_column and not in_other_row:
             kept.append(piece)
         elif not isinstance(piece, TextCell):
             kept.append(Skipped(text, IGNORED, piece.line, row, column))
-    for (kind, _), name in unused.items():
-        raise ReadError(f"there is no {kind} {name!r} to ignore")
+    for key, name in wanted.items():
+        if key not in known:
+            purpose = "ignore" if key in ignored else "check"
+            raise ReadError(f"there is no {key[0]} {name!r} to {purpose}")
     return kept
+
+
+def _wanted(kind: str, names: Sequence[str]) -> dict[tuple[str, str], str]:
+    return {(kind, fold(name)): name for name in names}
 
 
 def _aliases(headings: Sequence[Heading]) -> dict[str, set[str]]:

@@ -13,7 +13,8 @@ from repro.documents.printed import is_number
 _LENGTH = r"\[\s*[-+]?[\d.]*\s*(?:pt|e[mx]|[cm]m|in|bp|\\[a-z]+)\s*\]"
 _TOKEN = re.compile(
     rf"(?P<row>(?:\\\\\*?|\\tabularnewline\b|\\cr\b)(?:\s*{_LENGTH})?)"
-    r"|(?P<open>\\begin\b|\{)|(?P<close>\\end\b|\})|(?P<cell>&)|\\."
+    r"|(?P<open>\\begin\b|\{)|(?P<close>\\end\b|\})|(?P<cell>&)"
+    r"|(?P<rule>\\(?:midrule|bottomrule|hline)\b)|\\."
 )
 _GROUP = r"\s*\{(?:[^{}]|\{[^{}]*\})*\}"
 _FULL_RULE = re.compile(
@@ -71,6 +72,9 @@ def _split(body: str) -> Iterator[list[str]]:
             if token["row"]:
                 yield cells
                 cells = []
+        elif not depth and token["rule"] and cells:  # A rule ends a row that lacks its `\\`.
+            yield [*cells, carried + body[start : token.start()]]
+            cells, start, carried = [], token.start(), ""
     yield [*cells, carried + body[start:]]
 
 

@@ -161,6 +161,8 @@ class Options:
     ignore: tuple[str, ...] = ()
     ignore_rows: tuple[str, ...] = ()
     curly: str | None = None
+    only: tuple[str, ...] = ()
+    only_rows: tuple[str, ...] = ()
 
 
 BRACKETS = ("negative", "standard_error", "t_statistic", "p_value", "interval", "sd", "ignore")

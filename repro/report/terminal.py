@@ -12,6 +12,7 @@ from repro.report.summary import MOST_LISTED, Report, is_quiet, label, origin, r
 from repro.report.text import inert
 
 _RED, _GREEN, _YELLOW = "31", "32", "33"
+_MOST_PRINTED = 20
 
 
 def render(report: Report) -> str:
@@ -72,9 +73,15 @@ def details(verdict: Verdict, rerun: str) -> list[str]:
         said = [] if verdict.standing.carried_over else verdict.message.splitlines()
         return list(map(inert, [*lines, *said, *verdict.standing.notes]))
     lines += [*explain(verdict), f"rerun: {rerun}"]
-    if verdict.output:
-        lines += ["it printed:", *(f"| {line}" for line in verdict.output.splitlines())]
-    return list(map(inert, lines))
+    return list(map(inert, lines + _printed(verdict)))
+
+
+def _printed(verdict: Verdict) -> list[str]:
+    """Show what a red case printed. If it ran to its end, a long log must not bury the misses."""
+    lines = [f"| {line}" for line in verdict.output.splitlines()]
+    if not verdict.message and len(lines) > _MOST_PRINTED:
+        return ["it printed, at the end (`--html` shows more):", *lines[-_MOST_PRINTED:]]
+    return ["it printed:", *lines] if lines else []
 
 
 @contextmanager

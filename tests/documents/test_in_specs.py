@@ -247,3 +247,64 @@ def test_a_lock_that_held_a_cell_exactly_sees_no_weakening(project, cell, keys, 
     assert project.repro("gate").code == 0
     project.case(spec(f"m,v\nx,{cell}", "percent: points\nband: {abs: 2}"), run="study:run")
     assert "widened" in project.repro("gate").text
+
+
+SCORES = """\
+,Words,,Sentences,
+,Ours,Rival,Ours,Rival
+Danish,51,4O,97,90
+Dutch,55,41,96,91
+Greek,99,98,100,99
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "checked"),
+    [
+        ("only: [Ours]\nonly_rows: [dutch]", {"Words / Ours": {"Dutch": 55}, "Sentences / Ours": {"Dutch": 96}}),
+        ("only: [Sentences]\nonly_rows: [Greek]\nignore: [Rival]", {"Sentences / Ours": {"Greek": 100}}),
+        ('only: ["Words / Rival[Dutch]"]', {"Words / Rival": {"Dutch": 41}}),
+    ],
+)  # fmt: skip
+def test_only_checks_the_part_that_it_names(project, keys, checked):
+    assert holds(project, SCORES, checked, keys)
+    for column, rows in checked.items():
+        assert not holds(project, SCORES, checked | {column: dict.fromkeys(rows, 1)}, keys)
+
+
+def test_only_keeps_an_estimate_s_error(project):
+    assert holds(project, REGRESSION, RESULTS, 'parentheses: standard_error\nonly: ["(1)"]')
+    wrong = RESULTS | {"(1)_se": {"Age": 0.3}}
+    assert not holds(project, REGRESSION, wrong, 'parentheses: standard_error\nonly: ["(1)"]')
+
+
+@pytest.mark.parametrize(
+    ("table", "keys", "message"),
+    [
+        (SCORES, "only: [Ours, Ourz]", "there is no column 'Ourz' to check"),
+        (SCORES, "only_rows: [Dutch, Welsh]", "there is no row 'Welsh' to check"),
+        (SCORES, "only_rows: [Danish]", "'4O'"),
+        ("m a b\nx 1.5 2.5\ny 3.5 4.5\nlonger 5.5\n", "only: [a]", "longer"),
+    ],
+)
+def test_only_hides_no_fault_in_what_it_names(project, table, keys, message):
+    with pytest.raises(ValueError, match=message):
+        holds(project, table, {}, keys)
+
+
+def test_a_rule_ends_a_latex_row_that_lacks_its_line_break(project):
+    table = "m & v \\\\\na & 1.5 \\\\\nb & 2.5\n\\midrule\nTotal & 4.0 \\\\\n"
+    table = f"\\begin{{tabular}}{{lr}}\n{table}\\end{{tabular}}"
+    assert holds(project, table, {"v": {"a": 1.5, "b": 2.5, "Total": 4}})
+    assert not holds(project, table, {"v": {"a": 1.5, "b": 2.6, "Total": 4}})
+
+
+def test_neither_missing_results_nor_a_long_log_bury_a_miss(project):
+    table = "m,v\n" + "".join(f"row{n},1.5\n" for n in range(100))
+    project.write("a.py", "def b():\n    print('step\\n' * 99 + 'done')\n    return {'v': {'row99': 2}}")  # fmt: skip
+    project.write("references/a.yaml", f"source: s\nrun: a:b\n{spec(table)}")
+    text = project.repro("check").text
+    assert "v[row99]: published 1.5, computed 2" in text
+    assert "and 79 more with no result" in text
+    assert (text.count("| step"), text.count("| done")) == (19, 1)
+    assert "100 failed" in text

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,3 +125,9 @@ def test_with_a_third_of_the_numbers_changed_just_those_differ(changed, order):
         differing = [a for a, b in compared(pairing).values() if a != b]
         assert sorted(int(float(a)) % 100 for a in differing) == sorted(changed)
         assert not pairing.unpaired
+
+
+def test_a_table_s_own_file_goes_before_one_that_gathers_tables():
+    published = replace(PAPER, grid=replace(PAPER.grid, number="1"))
+    pairing = pair(published, **{"all.tex, table 1": PAPER, "summary.tex": PAPER})
+    assert [each.output for each in pairing.pairs] == ["summary.tex"]

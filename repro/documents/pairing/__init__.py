@@ -136,12 +136,16 @@ def _shortlist(block: Block, outputs: Mapping[str, Block]) -> list[str]:
 
 
 def _hint(published: Table, name: str, output: Table) -> float:
-    """From 0 to 2: how alike the captions are, and whether the file has the table's number."""
+    """From 0 to 2: how alike the captions are, and whether the name has the table's number.
+
+    A table's own file goes before one that gathers several, which may have copied an older one.
+    """
     ours, theirs = (squeezed(table.grid.caption)[:150] for table in (published, output))
     alike = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     numbers = re.findall(r"tab(?:le)?[ _-]?([a-z]?)0*(\d+)", name.lower())
     has_number = squeezed(published.grid.number) in map("".join, numbers)
-    return alike + (0.5 if has_number else 0)
+    has_own_file = ", table " not in name
+    return alike + (0.4 if has_number else 0) + (0.5 if has_own_file else 0)
 
 
 def _pair(offer: _Offer) -> Pair:

@@ -5,7 +5,10 @@ from decimal import Decimal
 from repro.harness.errors import Place
 from repro.harness.judge.numbers import correct_digits
 from repro.harness.judge.verdict import HELD, InvariantCheck, NumberCheck, Status, Verdict
+from repro.harness.results.names import NO_RESULT
 from repro.harness.spec.bands import Band
+
+_MOST_MISSING = 20
 
 
 def explain(verdict: Verdict) -> list[str]:
@@ -20,13 +23,21 @@ def explain(verdict: Verdict) -> list[str]:
 
 
 def _missed_numbers(verdict: Verdict) -> list[str]:
-    """A fault of a draw as a whole is said once, and not for each of its numbers."""
-    lines, together = [], []
+    """List the misses. A fault of a whole draw is said once, and so is a long lack of results."""
+    lines, together, missing = [], [], 0
     for check in verdict.numbers:
         if check.spread and check.status is Status.FAILED and not check.grade:
             together.append(check)
         elif check.status not in HELD:
-            lines.append(describe(check))
+            is_missing = NO_RESULT in check.message
+            missing += is_missing
+            if not is_missing or missing <= _MOST_MISSING:
+                lines.append(describe(check))
+    if missing > _MOST_MISSING:
+        lines.append(
+            f"and {missing - _MOST_MISSING:,} more with no result; "
+            "to check a part of a table, give it `only` or `only_rows`"
+        )
     if len(together) > 1:
         return [*lines, f"{len(together)} numbers fail together: {together[0].message}"]
     return lines + list(map(describe, together))

@@ -26,6 +26,7 @@ _SPELLINGS = {
     "Residual SD": "residualsd residualstderror residualstandarderror",
 }
 _USUAL = {word: label.casefold() for label, words in _SPELLINGS.items() for word in words.split()}
+NO_RESULT = "the run returned no result with this name"
 _MOST_HINTS = 20
 
 Key = tuple[str, ...]
@@ -116,7 +117,7 @@ class Finder:
         self._misses += 1
         hint = nearest(written, self._names) if self._misses <= _MOST_HINTS else ""
         hint = hint or f"; the names start with {', '.join(islice(self._names, 5))}"
-        raise ResultError(f"the run returned no result with this name{hint}")
+        raise ResultError(f"{NO_RESULT}{hint}")
 
     def column(self, written: str) -> dict[str, str]:
         """Return one result under the label "", or a column's results by their further labels."""

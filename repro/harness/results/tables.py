@@ -35,6 +35,8 @@ class TableKeys(NamedTuple):
     decimal: str | None = None
     ignore: Sequence[str] = ()
     ignore_rows: Sequence[str] = ()
+    only: Sequence[str] = ()
+    only_rows: Sequence[str] = ()
     rows: Mapping[str, str] = {}
     columns: Mapping[str, str] = {}
     percent: str = "fraction"
@@ -51,9 +53,16 @@ class Reading:
 
     def __init__(self, grids: Sequence[Grid], keys: TableKeys) -> None:
         self.keys = keys
-        ignored = tuple(keys.ignore), tuple(keys.ignore_rows)
         options = Options(
-            keys.round, keys.square, keys.plus_minus, keys.decimal, *ignored, keys.curly
+            round=keys.round,
+            square=keys.square,
+            curly=keys.curly,
+            plus_minus=keys.plus_minus,
+            decimal=keys.decimal,
+            ignore=tuple(keys.ignore),
+            ignore_rows=tuple(keys.ignore_rows),
+            only=tuple(keys.only),
+            only_rows=tuple(keys.only_rows),
         )
         self.table = to_table(pick(grids, keys.table), options)
         self._rows = _renamed(self.table.rows, keys.rows, "row")

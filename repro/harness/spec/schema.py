@@ -87,6 +87,8 @@ _INNER_KEYS: dict[str, tuple[str, Schema]] = {
     "table": ("Which table of the file: its number, its label, or words of its caption.", _TEXT),
     "ignore": ("Columns or cells that are not checked.", _list(_TEXT)),
     "ignore_rows": ("Rows or panels that are not checked.", _list(_TEXT)),
+    "only": ("The columns or cells to check, if not all.", _list(_TEXT)),
+    "only_rows": ("The rows or panels to check, if not all.", _list(_TEXT)),
     "rows": ("A row's printed label to the result's label.", _named(_TEXT)),
     "columns": ("A column's printed label to the result's label.", _named(_TEXT)),
     "scale": ("The table prints the result times this.", _NUMBER),

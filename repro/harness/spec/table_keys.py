@@ -14,10 +14,8 @@ CHOICES = {
     "percent": ("fraction", "points"),
     "transpose": ("true", "false"),
 }
-READING_KEYS = (
-    *("table", "sheet", "parentheses", "ignore", "ignore_rows", "rows", "columns", "scale"),
-    *CHOICES,
-)
+_SELECTIONS = ("ignore", "ignore_rows", "only", "only_rows")
+READING_KEYS = ("table", "sheet", "parentheses", *_SELECTIONS, "rows", "columns", "scale", *CHOICES)
 """The keys that say how to read a table. An entry of `outputs` may have them too."""
 TABLE_KEYS = ("text", "file", "band", "bands", "prefix", "stars", *READING_KEYS)
 
@@ -32,7 +30,7 @@ def read_table_keys(keys: dict[str, Node], source: Source) -> TableKeys:
             found[key] = values.choice(node, CHOICES[key])
         elif key in ("table", "sheet"):
             found["table"] = values.text(node)
-        elif key in ("ignore", "ignore_rows"):
+        elif key in _SELECTIONS:
             found[key] = tuple(map(_name, values.items(node)))
         elif key in ("rows", "columns"):
             found[key] = {old: values.text(new) for old, new in values.mapping(node).items()}
