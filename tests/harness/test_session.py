@@ -16,6 +16,7 @@ from repro.harness.inputs.digests import Digests
 from repro.harness.inputs.store import Store
 from repro.harness.lock.file import read_lock
 from repro.harness.results.record import Record
+from repro.harness.results.values import NAN
 from repro.harness.session import Options, Session
 from repro.harness.spec.case import scope_of
 from tests.harness.judging import UNAVAILABLE, record, replicated
@@ -407,3 +408,204 @@ def test_specs_and_outputs_are_no_inputs_unless_they_are_only_read(project, run,
     with opened("check", "references/a.yaml") as checking:
         names = ["references/a.yaml", "references/b.yaml", *outputs]
         assert checking._checkout.excluded == set(map(os.path.abspath, names))
+
+
+def conflict(ours, theirs):
+    LOCK.write_text(f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n")
+
+
+@pytest.mark.parametrize("file", ["references/a.yaml", "study.py"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_conflict_keeps_the_side_that_fits_a_case_which_cannot_run(locked, file, order):
+    before = LOCK.read_text()
+    locked.edit(file, *(("abs: 1", "abs: 0.5") if "yaml" in file else ("results", "found")))
+    accept(a=10)
+    after = LOCK.read_text()
+    conflict(*[before, after][::order])
+    with opened("gate") as gating:
+        assert_said(gating.blocks, "has a merge conflict")
+    assert accept(a=UNAVAILABLE) == []
+    assert LOCK.read_text() == after
+
+
+@pytest.mark.parametrize("result", [10, UNAVAILABLE])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_conflict_holds_a_case_to_both_sides(locked, result, order):
+    before = LOCK.read_text()
+    locked.edit("references/a.yaml", "abs: 1", "abs: 0.5")
+    accept(a=10)
+    locked.edit("references/a.yaml", "abs: 0.5", "abs: 1")
+    conflict(*[before, LOCK.read_text()][::order])
+    assert_said(accept(a=result), "a: weaker: x: the band was widened", "--reason")
+
+
+def test_a_conflict_keeps_each_reason_once(locked):
+    accept("Both.", a=10.2)
+    shared = LOCK.read_text()
+    accept("Ours.", a=10.4)
+    ours = LOCK.read_text()
+    LOCK.write_text(shared)
+    accept("Theirs.", a=10.4)
+    conflict(ours, LOCK.read_text())
+    assert accept(a=10.4) == []
+    assert [each.reason for each in read_lock(LOCK).history["a"]] == ["Both.", "Ours.", "Theirs."]
+    assert entry().reason == "Theirs."
+
+
+def test_a_conflict_asks_no_second_reason_for_a_removal(locked):
+    locked.case(BAND, "b")
+    accept(a=10, b=10)
+    before = LOCK.read_text()
+    os.remove("references/b.yaml")
+    accept("Gone.", a=10)
+    conflict(before, LOCK.read_text())
+    assert accept(a=10) == []
+    assert read_lock(LOCK).removed == {"b": "Gone."}
+
+
+def test_a_widened_band_needs_a_reason_and_is_remembered(locked):
+    locked.edit("references/a.yaml", "abs: 1", "abs: 2")
+    assert_said(accept(a=10), "the band was widened", "--reason")
+    assert accept("Why.", a=10) == accept(a=10) == []
+    assert_said(standing(10).notes, "widened 2x", "accepted because: Why.")
+
+
+def test_accepting_what_is_accepted_says_that_the_lock_is_up_to_date(locked):
+    with opened("accept") as accepting:
+        done, _ = accepting.accept(verdicts_of(accepting, {"a": 10}), "")
+    assert done.written == {LOCK.absolute(): []}
+
+
+def test_a_public_case_needs_no_new_accept_for_its_code(project):
+    project.case(BAND)
+    accept(a=10)
+    project.write("study.py", "edited")
+    assert standing(10)[:2] == ((), ())
+
+
+def test_a_result_that_leaves_an_invariant_blocks(project):
+    project.case("invariants: [x > 0]")
+    accept(a=record({"x[a]": 1, "x[b]": 1}))
+    assert_said(standing(record({"x[a]": 1})).blocks, "no longer cover x[b]", "--reason")
+
+
+@pytest.mark.parametrize(
+    ("result", "note"),
+    [
+        (UNAVAILABLE, f"since it was accepted: pytest 1 -> {pytest.__version__}"),
+        (record({"x": 12}, inputs=Inputs(libraries={"pytest": "2"})), "libraries changed (pytest 1 -> 2)"),
+    ],
+    ids=["installed", "loaded"],
+)  # fmt: skip
+def test_a_library_that_changed_is_named(locked, result, note):
+    accept(a=record({"x": 10}, inputs=Inputs(libraries={"pytest": "1"})))
+    assert_said(standing(result).notes, note)
+
+
+def test_one_row_with_children_widens_the_evidence_of_a_matrix(project):
+    project.case(BAND + "tier: restricted\nmatrix: {n: [1, 2]}")
+    with opened("accept") as accepting:
+        (case,) = accepting.cases
+        rows = [record({"x": 10}, inputs=Inputs(has_children=each)) for each in (False, True)]
+        records = [observed(accepting, case, case.run, row) for row in rows]
+        accepting.accept([accepting.judge(case, records)], "")
+    project.write("child.py", "")
+    assert_said(standing(UNAVAILABLE).blocks, "child.py is new")
+
+
+def test_two_files_of_a_registry_are_both_selected(project):
+    paths = [project.case(BAND, name) for name in "ab"]
+    with closing(Session(paths, Options("gate"))) as gating:
+        assert_said(gating.blocks, "there is no references/repro.lock")
+        assert verdicts_of(gating, {"a": 10})[0].standing.blocks == ()
+
+
+def test_a_number_that_is_added_for_a_result_of_an_invariant_starts_from_its_own_value(project):
+    project.case("invariants: [x > 0]")
+    accept(a=10.5)
+    project.case(BAND + "invariants: [x > 0]")
+    assert accept(a=10) == []
+    assert standing(10).blocks == ()
+
+
+@pytest.mark.parametrize(
+    ("band", "result"),
+    [("{is: nan}", NAN), ("{value: 3, disputed: It is 10., ours: {value: 10, abs: 1}}", 10)],
+)
+def test_what_was_accepted_passes_the_gate_without_a_run(project, band, result):
+    project.case(f"tier: restricted\nexpect: {{x: {band}}}")
+    assert accept(a=result) == accept(a=result) == []
+    assert standing(UNAVAILABLE).carried_over
+
+
+def test_a_red_case_is_never_accepted(locked):
+    assert_said(accept("Why.", a=12), "never accepted: a")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "refusals"),
+    [("{", "", ["is damaged"]), ("{", "Why.", []), ('{"format": 3}', "Why.", ["upgrade repro"])],
+)
+def test_only_a_damaged_lock_is_started_again_and_only_with_a_reason(
+    locked, text, reason, refusals
+):
+    LOCK.write_text(text)
+    assert_said(accept(reason, a=10), *refusals)
+
+
+def test_a_lock_that_cannot_be_read_blocks_the_gate(project):
+    project.case(BAND)
+    LOCK.mkdir()
+    with opened("gate") as gating:
+        assert_said(gating.blocks, "cannot read references/repro.lock")
+
+
+def test_a_removed_case_blocks_the_gate(locked):
+    os.rename("references/a.yaml", "references/b.yaml")
+    with opened("gate") as gating:
+        assert_said(gating.blocks, "the case a was removed")
+
+
+@pytest.mark.parametrize(
+    ("data", "notes"), [("1", ["improved: x"]), ("22", ["improved: x", "data drift"])]
+)
+def test_an_improvement_is_only_noted(project, data, notes):
+    project.case(WITH_DATA + "drift: {better: higher}")
+    project.write("references/d.csv", "1")
+    accept(a=10)
+    project.write("references/d.csv", data)
+    assert standing(10.5).blocks == ()
+    assert_said(standing(10.5).notes, *notes)
+
+
+def test_data_is_compared_as_the_run_had_it(locked):
+    with opened("gate") as gating:
+        (case,) = gating.cases
+        ran = observed(gating, case, case.run, record({"x": 10.5}))
+        locked.write("references/d.csv", "22")
+        assert "drift on the same data" in gating.judge(case, [ran]).standing.blocks[0]
+
+
+def test_data_that_all_rows_share_is_compared_too(project):
+    project.case(WITH_DATA + "matrix: {n: [1, 2]}")
+    project.write("references/d.csv", "1")
+    accept(a=10)
+    Path("references/d.csv").write_bytes(b"22")
+    assert_said(standing(UNAVAILABLE).blocks, "its data d has changed")
+
+
+def test_data_that_was_accepted_without_crlf_is_the_same_with(locked):
+    Path("references/d.csv").write_bytes(b"1\n")
+    accept(a=10)
+    Path("references/d.csv").write_bytes(b"1\r\n")
+    assert standing(UNAVAILABLE).carried_over
+
+
+def test_a_conflict_over_another_case_asks_no_reason_for_one_that_is_not_selected(locked):
+    before = LOCK.read_text()
+    locked.case(BAND, "b")
+    accept(b=10)
+    conflict(before, LOCK.read_text())
+    locked.edit("references/a.yaml", "abs: 1", "abs: 2")
+    assert accept(b=10) == []
+    assert "weaker" in standing(10).blocks[0]

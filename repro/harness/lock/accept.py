@@ -139,14 +139,15 @@ class _Update:
 
     def _take(self, verdict: Verdict, before: list[tuple[Entry, Lock]]) -> None:
         case, changes = verdict.case, []
-        steady: dict[str, Accepted | Used] = {}
+        numbers: dict[str, Accepted] = {}
+        results: dict[str, Used] = {}
         for entry, side in before:
             moved = moves(verdict, entry)
             changes += needs_reason(verdict, entry, side, self._present, moved, same=False)
-            if not steady and self._is_same_run(verdict, entry):
-                steady = {**entry.results, **entry.numbers}
-                for move in moved:
-                    steady.pop(move.name, None)
+            if not (numbers or results) and self._is_same_run(verdict, entry):
+                renewed = {move.name for move in moved}
+                numbers = {n: old for n, old in entry.numbers.items() if n not in renewed}
+                results = {n: old for n, old in entry.results.items() if n not in renewed}
         self._excuse(case.name, changes)
         evidence, listing = evidence_of(verdict)
         if listing:
@@ -156,9 +157,9 @@ class _Update:
         self._entries[case.name] = Entry(
             file=case.file.relative_to(self._registry.folder).as_posix(),
             setup=dict(case.setup),
-            numbers=_numbers(verdict, steady, [entry for entry, _ in before]),
+            numbers=_numbers(verdict, numbers, [entry for entry, _ in before]),
             invariants=sorted({invariant.text for invariant in case.invariants}),
-            results=_results(verdict, steady),
+            results=_results(verdict, results),
             reason=reasons[-1].reason if reasons else "",
             **evidence,
         )
@@ -181,7 +182,7 @@ def _kept(
 
 
 def _numbers(
-    verdict: Verdict, steady: Mapping[str, Accepted | Used], before: list[Entry]
+    verdict: Verdict, steady: Mapping[str, Accepted], before: list[Entry]
 ) -> dict[str, Accepted]:
     numbers = {}
     for check in verdict.numbers:
@@ -195,7 +196,7 @@ def _numbers(
     return numbers
 
 
-def _results(verdict: Verdict, steady: Mapping[str, Accepted | Used]) -> dict[str, Used]:
+def _results(verdict: Verdict, steady: Mapping[str, Used]) -> dict[str, Used]:
     checked = {check.name for check in verdict.numbers}
     results = {}
     for check in verdict.invariants:
