@@ -8,13 +8,20 @@ import msgspec
 import pytest
 from scipy import stats
 
-from repro.harness.lock.comparing import is_same_spec, vanished_results, weakenings
+from repro.harness.lock.comparing import (
+    is_same_spec,
+    vanished_results,
+    weakenings,
+    with_present_names,
+)
 from repro.harness.lock.drift import looser_drift, moves
 from repro.harness.lock.file import (
     Accepted,
     Entry,
     Lock,
     LockError,
+    NewerLock,
+    Reason,
     Used,
     parse_lock,
     read_lock,
@@ -22,6 +29,7 @@ from repro.harness.lock.file import (
 )
 from repro.harness.lock.history import first_band, growth_notes
 from repro.harness.results.values import NAN
+from repro.harness.spec.case import Quote
 from tests.harness.judging import case_of, judged, record, replicated
 
 TEN = {"value": 10, "abs": 1}
@@ -43,6 +51,7 @@ def entry_of(computed=10, sd=None, results=None, **keys):
 @pytest.mark.parametrize(
     ("band", "keys", "old", "allowed"),
     [
+        (TEN, {}, 10.5, 0.1),
         (TEN, {}, 10, 0.1),
         (OURS, {}, 10, 0.1),
         ({"min": 4}, {}, 10, 0.6),
@@ -90,16 +99,16 @@ def noisy(mean, sd, count):
 @pytest.mark.parametrize(("share", "count"), [(0.999, 0), (1.001, 1)])
 def test_a_mean_may_move_by_welch_s_limit(old_sd, share, count):
     keys = {"expect": dict.fromkeys("xy", TEN | {"abs": 100, "why": "Noise."}), "drift": {"abs": 1}}
-    old, new = (old_sd or 2) ** 2 / 4, 2**2 / 6
+    old, new = (old_sd or 2.5) ** 2 / 4, 2.5**2 / 6
     freedom = int((old + new) ** 2 / (old**2 / 3 + new**2 / 5))
     limit = 1 + stats.t.ppf(1 - 0.01 / 4, freedom) * math.sqrt(old + new)
-    verdict = judged(replicated(x=noisy(10 + share * limit, 2, 6), y=noisy(10, 2, 6)), replicates=6, **keys)  # fmt: skip
+    verdict = judged(replicated(x=noisy(10 + share * limit, 2.5, 6), y=noisy(10, 2.5, 6)), replicates=6, **keys)  # fmt: skip
     assert len(moves(verdict, entry_of(sd=old_sd, replicates=4, **keys))) == count
 
 
 @pytest.mark.parametrize(
     ("before", "allowed", "limit"),
-    [(4, 0, 2 * math.sqrt(stats.f.ppf(0.995, 199, 3))), (200, 0, 3), (200, 5, 5)],
+    [(4, 0, 2 * math.sqrt(stats.f.ppf(0.995, 199, 3))), (200, 0, 3), (200, 10, 5)],
 )
 @pytest.mark.parametrize(("share", "count"), [(0.9999, 0), (1.0001, 1)])
 def test_how_far_a_spread_may_grow(before, allowed, limit, share, count):
@@ -107,8 +116,8 @@ def test_how_far_a_spread_may_grow(before, allowed, limit, share, count):
         "expect": dict.fromkeys("xy", TEN | {"abs": 100, "why": "Noise."}),
         "drift": {"abs": allowed},
     }
-    results = replicated(x=noisy(10, share * limit, 200), y=noisy(10, 1, 200))
-    entry = entry_of(sd=1, replicates=before, **keys)
+    results = replicated(x=noisy(10, 2 * share * limit, 200), y=noisy(10, 2, 200))
+    entry = entry_of(sd=2, replicates=before, **keys)
     assert len(moves(judged(results, replicates=200, **keys), entry)) == count
 
 
@@ -237,6 +246,7 @@ def test_results_that_left_an_invariant_that_still_holds(gone, value, invariant,
         (10, TEN, "widened since"),
         ({"min": 9}, {"min": 8}, "widened since"),
         ({"min": 9}, {"min": 10}, ""),
+        ({"min": 9}, {"min": 8, "max": 12}, "widened since"),
         (10, {"is": math.nan}, ""),
         (OURS, OURS | {"ours": TEN | {"abs": 2}}, "widened 2x"),
     ],
@@ -302,3 +312,111 @@ def test_a_lock_has_one_line_for_each_fact_and_is_not_rewritten_for_its_line_end
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     write_lock(path, lock)
     assert b"\r\n" in path.read_bytes() and read_lock(path) == lock
+
+
+@pytest.mark.parametrize(
+    ("band", "drift", "new", "is_improvement"),
+    [
+        (TEN, {}, 10.5, False),
+        (TEN | {"better": "higher"}, {}, 10.5, True),
+        (TEN | {"better": "higher"}, {}, 9.5, False),
+        (TEN, {"drift": {"better": "lower"}}, 9.5, True),
+        (TEN, {"drift": {"better": "lower"}}, 10.5, False),
+    ],
+)
+def test_only_a_move_the_better_way_is_an_improvement(band, drift, new, is_improvement):
+    keys = {"expect": {"x": band}, **drift}
+    (move,) = moves(judged(record({"x": new}), **keys), entry_of(**keys))
+    assert move.is_improvement == is_improvement
+
+
+@pytest.mark.parametrize(("new", "count"), [(21.9, 0), (22.1, 1)])
+def test_a_result_that_only_invariants_use_may_move_by_a_tenth(new, count):
+    entry = entry_of(results={"x": Used(20), "gone": Used(1)}, invariants=["x > 0"])
+    assert len(moves(judged(record({"x": new}), invariants=["x > 0"]), entry)) == count
+
+
+def test_a_check_by_is_that_has_become_a_number_has_not_moved():
+    entry = entry_of(None, expect={"x": {"is": True}})
+    assert moves(judged(record({"x": 10}), expect={"x": TEN}), entry) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "is_same"), [({"env": ["KEY"]}, True), ({"params": {"a": 1}}, False)]
+)
+def test_format_1_knew_all_of_the_setup_but_env(change, is_same):
+    entry = msgspec.structs.replace(entry_of(expect={"x": 1}), libraries=None)
+    assert is_same_spec(case_of(expect={"x": 1}, **change), entry) == is_same
+
+
+def test_format_1_brings_its_reasons_into_the_history():
+    cases = {
+        name: {"file": "a", "setup": {}, "reason": why} for name, why in [("a", "A."), ("b", "")]
+    }
+    lock = parse_lock(
+        json.dumps({"format": 1, "cases": cases, "removed": {"c": "C."}}).encode(), ""
+    )
+    assert (lock.format, lock.history) == (2, {"a": [Reason("A.")], "c": [Reason("C.")]})
+    with pytest.raises(NewerLock):
+        parse_lock(b'{"format": 3}', "")
+
+
+def test_every_reason_is_told_with_what_it_excused():
+    case, reasons = (
+        case_of(expect={"x": 1}),
+        [Reason("A"), Reason("B", ["b"]), Reason("C", list("cde"))],
+    )
+    notes = growth_notes(case, entry_of(expect={"x": 1}), Lock(2, {}, history={case.name: reasons}))
+    assert notes == [f"accepted because: {end}" for end in ("A", "B (b)", "C (c, and 2 more)")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "paired"),
+    [
+        ({"a": 1}, {"b": 2}, {"b": 1}),
+        ({"a": 1, "b": 2}, {"a": 2, "b": 1}, {"a": 2, "b": 1}),
+        ({"a": 1, "b": 2}, {"b": 3}, {"b": 2, "a": 1}),
+        ({"a": 1, "b": 2}, {"a": 2}, {"a": 2, "a, as it was": 1}),
+        ({"a": 1}, {"a": 1, "b": 1}, {"a": 1}),
+    ],
+)
+def test_quotes_pair_with_those_accepted_by_number_then_by_name_then_in_order(old, new, paired):
+    start = 'x in paper.md: "'
+    case = case_of(expect=new)
+    quote = Quote("x", "paper.md", None, "", "", "")
+    vars(case)["numbers"] = tuple(
+        n._replace(name=start + n.name, quote=quote) for n in case.numbers
+    )
+    numbers = {start + name: number for name, number in entry_of(expect=old).numbers.items()}
+    entry = Entry("a.yaml", {}, numbers | entry_of(expect={"plain": 9}).numbers)
+    found = with_present_names(case, entry).numbers
+    assert {n.removeprefix(start): a.published for n, a in found.items()} == paired | {"plain": 9}
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"drift": {"abs": "0.01"}}, []),
+        ({"drift": {"abs": 1}}, ['drift changed from nothing to {"abs": "1"}']),
+        ({"drift": {"abs": 1}, "protocol": "p"}, ['drift changed from nothing to {"abs": "1"}']),
+    ],
+)
+def test_only_a_looser_drift_is_a_weakening(change, said):
+    assert weakenings(case_of(expect={"x": TEN}, **change), entry_of(expect={"x": TEN})) == said
+
+
+def test_the_order_of_parameters_is_no_change():
+    case = case_of(expect={"x": 1}, params={"a": 1, "b": 2})
+    assert is_same_spec(case, entry_of(expect={"x": 1}, params={"b": 2, "a": 1}))
+
+
+def test_a_spread_that_has_gone_is_no_move():
+    keys = {"expect": {"x": TEN}}
+    assert moves(judged(record({"x": 10}), **keys), entry_of(sd=1, replicates=5, **keys)) == []
+
+
+def test_a_result_that_was_constant_may_move_by_chance():
+    keys = {"expect": {"x": {"min": -99}}, "replicates": 3, "drift": {"abs": 0}}
+    assert moves(judged(replicated(x=[10, 11, 12]), **keys), entry_of(sd=0, **keys)) == []
+    verdict = judged(replicated(x=[11] * 3, y=range(3)), **keys)
+    assert moves(verdict, entry_of(sd=1, **keys)) == []

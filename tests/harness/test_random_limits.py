@@ -211,3 +211,36 @@ def test_identical_replicates_are_an_error_under_an_invariant_too():
 def test_a_spread_has_its_quartiles():
     verdict = judged(replicated(x=[0, 1, 2, 3, 8]), replicates=5, expect={"x": {"min": -99}})
     assert verdict.numbers[0].spread.quantiles == (0, 1, 2, 3, 8)
+
+
+@pytest.mark.parametrize(("band", "status"), [("10.0", "inconclusive"), ({"min": 9}, "passed")])
+def test_a_mean_passes_only_with_its_whole_interval(band, status):
+    assert judged(replicated(x=bell(20, 10)), replicates=20, expect={"x": band}).status == status
+
+
+def test_a_dispute_stands_only_if_the_interval_is_clear_of_the_published_band():
+    band = {"value": "10.5", "disputed": "It is 10.", "ours": {"min": 9, "max": "10.6"}}
+    verdict = judged(replicated(x=bell(20, 10, 0.8)), replicates=20, expect={"x": band})
+    assert verdict.status == "inconclusive"
+
+
+@pytest.mark.parametrize("other", [bell(5), [NAN] * 5])
+def test_replicates_with_no_number_to_check_do_not_repeat(other):
+    results = replicated(x=[NAN] * 5, other=other)
+    assert judged(results, replicates=5, expect={"x": {"is": math.nan}}).status == "passed"
+
+
+def test_a_checked_number_that_never_varies_is_an_error_though_others_do():
+    verdict = judged(replicated(x=[0.5] * 5, y=bell(5)), replicates=5, expect={"x": "0.5"})
+    assert verdict.status == "error" and "draw from `rng` alone" in verdict.message
+
+
+def test_replicates_in_hand_may_alternate():
+    results = replicated(x=[0.5, 0.6] * 8)
+    assert judged(results, replicates=16, expect={"x": {"min": 0}}).status == "passed"
+
+
+def test_a_number_that_failed_alone_does_not_fail_the_rest():
+    results = replicated(x=bell(99, 10), y=(normal(99) + 10).tolist())
+    verdict = judged(results, replicates=99, published_as="draw", expect={"x": "11.0", "y": "50.0"})
+    assert [check.status for check in verdict.numbers] == ["passed", "failed"]

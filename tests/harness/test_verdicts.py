@@ -1,6 +1,7 @@
 """The verdict on results in hand: at the edges of bands, over a matrix, and when some are lacking."""
 
 import math
+from itertools import product
 
 import pytest
 
@@ -8,9 +9,11 @@ from repro.harness.inputs.dependencies import Inputs
 from repro.harness.inputs.digests import Digest
 from repro.harness.judge.cases import judge
 from repro.harness.judge.numbers import check_number, correct_digits
+from repro.harness.judge.trials import effects, ranked, trial_of
 from repro.harness.judge.verdict import Standing, tally
 from repro.harness.results.record import Record
-from repro.harness.results.values import NAN, Other, printed
+from repro.harness.results.values import NAN, Attempt, Other, Results, printed
+from repro.harness.spec.varying import Variant
 from tests.harness.judging import UNAVAILABLE, case_of, judged, record
 
 DISPUTED = {"value": "1.0", "disputed": "It is 2.", "ours": {"value": "2.0"}}
@@ -30,6 +33,7 @@ GRID = {"matrix": {"n": [1, 2]}, "expect": {"x": 1}, "tier": "restricted"}
         ({"min": 3, "max": 3}, printed("3"), "passed"),
         ({"min": "0.001"}, printed("0.001", bound="<"), "failed"),
         ({"max": "0.001"}, printed("0.001", bound="<"), "passed"),
+        ({"min": "-0.52", "max": "-0.5"}, printed("-0.5"), "inconclusive"),
         (DISPUTED, printed("2.0"), "disputed"),
         (DISPUTED, printed("3.0"), "failed"),
         (DISPUTED, printed("1.0"), "failed"),
@@ -51,6 +55,7 @@ def test_the_status_of_one_number(band, result, status):
     [
         ("1.0", 0.95, "as_printed"),
         ("1.0", 1.05, "as_printed"),
+        ({"value": "1.0", "abs": "0.5"}, 1.2, "in_band"),
         ("1.0", 0.85, "last_digit"),
         ("1.0", 1.15, "last_digit"),
         ("1.0", 1.16, "different"),
@@ -123,7 +128,7 @@ def test_a_verdict_sums_up_its_records():
     assert (verdict.seconds, verdict.reused, verdict.output) == (3, True, "fine")
     assert (set(verdict.data), verdict.libraries) == ({"d[1]", "d[2]", "e"}, {"scipy": "1"})
     assert verdict._replace(records=[loud, Record(error="it crashed")]).output == ""
-    assert judged(record({"x": 1}), expect={"x": 1}).data_vintage is None
+    assert verdict.data_vintage and not judged(record({"x": 1}), expect={"x": 1}).data_vintage
 
 
 def test_marks_are_counted_only_if_they_miss():
@@ -139,3 +144,101 @@ def test_what_is_carried_over_is_not_counted_as_reproduced():
     assert tally([verdict]) == {"not checked": 1, "invariants not checked": 1}
     carried = verdict._replace(standing=Standing(carried_over=True))
     assert tally([carried]) == {"carried over": 1, "invariants carried over": 1}
+
+
+def test_a_number_may_be_found_under_its_second_name():
+    case = case_of(expect={"x_se": 1})
+    vars(case)["numbers"] = (case.numbers[0]._replace(fallback="x_round"),)
+    assert judge(case, [record({"x_round": 1})]).status == "passed"
+    assert judge(case, [record({"y": 1})]).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [(Results({"x": 1}), "two results have the name 'x[1]'"), ("it is empty", "the run[1]: it is empty")],
+)  # fmt: skip
+@pytest.mark.parametrize("is_whole", [False, True])
+def test_an_output_that_is_faulty_or_takes_a_name_is_an_error(written, message, is_whole):
+    case = case_of(**GRID, outputs={"o": "o{n}.json"})
+    first = Record([Attempt(Results({"x": 1}), {case.run.outputs[0].key: written})])
+    verdict = judge(case, [first, first if is_whole else UNAVAILABLE])
+    assert (verdict.status, verdict.message) == ("error", message)
+
+
+def test_an_error_without_a_matrix_is_told_as_it_is():
+    assert judged(Record(error="it crashed"), expect={"x": 1}).message == "it crashed"
+
+
+@pytest.mark.parametrize(("options", "has_hints"), [({}, True), ({"with_hints": False}, False)])
+def test_hints_are_sought_unless_they_are_not_wanted(options, has_hints):
+    verdict = judge(case_of(expect={"x": "12.34"}), [record({"x": 0.1234})], **options)
+    assert bool(verdict.hints) == has_hints
+
+
+def test_a_disputed_number_that_reproduces_is_told_so():
+    verdict = judged(record({"x": 1}), expect={"x": DISPUTED})
+    assert "it now reproduces" in verdict.numbers[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("close(1, x, 50)", "failed"),
+        ("close(log10(x), 2, 0) and sqrt(x) == 10 and close(log(exp(x)), x, 1e-9)", "passed"),
+        ("min(c, 1) == c", "failed"),
+        ("increasing(c, 9)", "passed"),
+        ("sum(x) == 100", "passed"),
+        ("log(x - 100) < 0", "failed"),
+    ],
+)
+def test_functions_in_invariants(text, status):
+    assert judged(record({"x": 100, "c[a]": 1, "c[b]": 2}), invariants=[text]).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "end"),
+    [
+        ("c < 0", 8, "c[7] = 7"),
+        ("c < 0", 10, "c[7] = 7, 2 more of c"),
+        ("c > x", 9, "rows: c[0] = 0, c[1] = 1, x = 1"),
+        ("sum(c) < 0", 34, "c[31] = 31, 2 more of c"),
+    ],
+)
+def test_a_false_invariant_shows_its_first_values(text, rows, end):
+    results = record({f"c[{n}]": n for n in range(rows)} | {"x": 1})
+    assert judged(results, invariants=[text]).invariants[0].message.endswith(end)
+
+
+def trial(labels, x, y=1, is_the_spec=False):
+    results = record({"x": x, "y": y}) if x else Record(error="it crashed")
+    verdict = judged(results, expect={"x": {"value": "1.0", "abs": "0.3"}}, invariants=["y > 0"])
+    return trial_of(Variant(tuple(labels), verdict.case, is_the_spec), verdict)
+
+
+def test_trials_are_scored_and_ranked():
+    trials = [trial("a", None), trial("b", 5, -1), trial("c", 1.2), trial("d", 1), trial("e", 1, 1, True)]  # fmt: skip
+    assert [(*each.variant.labels, each.score) for each in ranked(trials)] == [
+        ("e", (1, 1, 1, 0)),
+        ("d", (1, 1, 1, 0)),
+        ("c", (0, 1, 1, 0)),
+        ("b", (0, 0, 0, 0)),
+        ("a", None),
+    ]
+
+
+def test_the_parameter_that_matters_most_comes_first():
+    trials = [
+        trial(f"{idle}{used}{main}k", 1 if main == "0" else 5, 1 + int(used))
+        for idle, used, main in product("01", repeat=3)
+    ]
+    found = effects(["idle", "used", "main", "fixed"], [*trials, trial("222z", None)])
+    assert [(each.name, each.changes_results) for each in found] == [("main", True), ("used", True), ("idle", False)]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("results", "changes"),
+    [({"00": 1, "11": 1, "01": None}, True), ({"00": 1, "10": 1, "01": 1, "11": 2}, True), ({"00": 1, "10": 1}, False)],
+)  # fmt: skip
+def test_a_parameter_changes_nothing_only_if_that_was_seen_everywhere(results, changes):
+    found = effects("ab", [trial(labels, x) for labels, x in results.items()])
+    assert next(each for each in found if each.name == "a").changes_results == changes
