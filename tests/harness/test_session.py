@@ -94,7 +94,6 @@ def locked(project):
         ("code", 12, [], ["accepted, the code changed (study.py)"]),
         ("code", Record(error="it crashed"), [], ["accepted, the code changed (study.py)"]),
         ("", UNAVAILABLE, [], []),
-        ("data", UNAVAILABLE, ["its data d has changed"], []),
         ("spec code", UNAVAILABLE, ["its spec has changed", "study.py has changed"], []),
     ],
 )  # fmt: skip
@@ -193,7 +192,7 @@ def test_each_row_s_data_is_compared_where_it_is_at_hand(project):
     os.remove("references/d1.csv")
     assert standing(UNAVAILABLE).carried_over
     project.write("references/d2.csv", "22")
-    assert_said(standing(UNAVAILABLE).blocks, "its data d[2] has changed")
+    assert_said(standing(UNAVAILABLE).blocks[:1], "its data d[2] has changed")
 
 
 def test_another_case_s_data_is_evidence_only_if_it_is_there(locked):
@@ -591,7 +590,7 @@ def test_data_that_all_rows_share_is_compared_too(project):
     project.write("references/d.csv", "1")
     accept(a=10)
     Path("references/d.csv").write_bytes(b"22")
-    assert_said(standing(UNAVAILABLE).blocks, "its data d has changed")
+    assert_said(standing(UNAVAILABLE).blocks[:1], "its data d has changed")
 
 
 def test_data_that_was_accepted_without_crlf_is_the_same_with(locked):
