@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+import shutil
 
 import pytest
 
@@ -23,6 +24,7 @@ from repro.harness.inputs.dependencies import (
 from repro.harness.inputs.digests import Digest, Digests, short_hash
 from repro.harness.inputs.libraries import PYTHON
 from repro.harness.inputs.machine import Machine
+from repro.harness.inputs.named import words_in
 from repro.harness.inputs.project import home_of
 from repro.harness.inputs.store import Store
 from repro.harness.inputs.tracing import Trace, merge
@@ -350,6 +352,7 @@ def test_data_changes_only_if_both_its_digests_do():
         ("raw/", "raw/x.csv", True),
         ("x.csv", "max.csv", False),
         (".", "x.csv", False),
+        ("raw", "raw/clean.R", False),
     ],
 )
 def test_which_files_are_declared_data(declared, name, is_data):
@@ -458,3 +461,121 @@ def test_data_is_found_above_the_spec_in_another_case_and_in_the_cache(project, 
     assert finder.locate({"b": entry}, (), beside, {}).signatures == {
         str(cached): signature(cached)
     }
+
+
+@pytest.mark.parametrize(
+    ("named", "file", "is_code", "is_reused"),
+    [
+        ("k.csv", "k.csv", True, True),
+        (".hidden.toml", ".hidden.toml", True, False),
+        ("references/a.yaml", "references/a.yaml", True, False),
+        ("conftest.py", "conftest.py", True, True),
+        ("absent.csv", "absent.csv", False, True),
+        ("lib", "lib/a.R", False, False),
+        ("lib", "lib/__pycache__/a.pyc", False, True),
+        (".", "k.csv", False, True),
+        ("env/bin/tool", "env/bin/tool", False, False),
+    ],
+)
+def test_an_edit_to_what_the_spec_names(project, run, named, file, is_code, is_reused):
+    project.git("init")
+    project.write(".gitignore", ".hidden.toml")
+    for name in (
+        ".hidden.toml",
+        "lib/a.R",
+        "lib/__pycache__/a.pyc",
+        "env/pyvenv.cfg",
+        "env/bin/tool",
+    ):
+        project.write(name, "1")
+    run.start(code=(), named=(run.path("gone"), run.path(named)))
+    run.end()
+    assert run.changes() == run.local_changes() == []
+    project.write(file, "22")
+    assert (bool(run.changes()), not run.local_changes()) == (is_code, is_reused)
+
+
+@pytest.mark.parametrize(
+    ("file", "written", "files"),
+    [("k.csv", [], {}), ("main.R", [], {"main.R": UNSTEADY}), ("main.R", ["main.R"], {})],
+)
+def test_a_named_file_that_changes_is_an_output_unless_it_is_source(
+    project, run, file, written, files
+):
+    project.write("other.csv", "1")
+    run.start(code=(), named=(run.path(file), run.path("other.csv")))
+    project.write(file, "22")
+    found = dict(run.end(written=written).files)
+    assert found.pop("other.csv") and found == files
+
+
+def test_a_named_folder_that_the_run_writes_in_is_no_input(project, run):
+    project.write("out/a", "1")
+    project.write("out/b", "1")
+    run.start(code=(), named=(run.path("out"), run.path("k.csv")))
+    project.write("out/a", "22")
+    assert list(run.end().files) == ["k.csv"]
+    assert run.local_changes() == []
+
+
+def test_named_data_is_no_code(run):
+    run.start(code=(), named=(run.path("k.csv"),))
+    assert run.end(Located(signatures={run.path("k.csv"): signature("k.csv")})).files == {}
+
+
+def test_the_words_that_may_be_paths():
+    words = words_in({"key": ["--config='a.toml' b", ("c", 1, "", "x" * 1000)]})
+    assert set(words) == {"--config='a.toml' b", "--config", "a.toml", "b", "c"}
+
+
+@pytest.mark.parametrize(
+    ("folder", "file", "counts"),
+    [(".package", ".package/a.R", True), (".package", ".package/a.log", False), ("env/x", "env/x/a.R", False)],
+)  # fmt: skip
+def test_a_command_s_folder_counts_though_the_survey_passes_it_over(
+    project, run, folder, file, counts
+):
+    for name in (file, "env/pyvenv.cfg"):
+        project.write(name, "1")
+    run.start(folders=(run.path(folder),))
+    run.end()
+    project.write(file, "22")
+    assert run.changes() == [f"{file} has changed"] * counts
+    shutil.rmtree(folder)
+    assert run.changes() == []
+
+
+def test_a_command_s_folder_that_is_surveyed_may_not_go(project, run):
+    project.write("package/a.R", "1")
+    project.write("package/README", "1")
+    run.start(folders=(str(project.root), run.path("package")))
+    assert run.end().if_present == {}
+    shutil.rmtree("package")
+    assert run.changes() == ["package/a.R is gone"]
+
+
+def test_a_command_s_folder_may_hold_the_project(project, run):
+    project.write("references/setup.py", "")
+    project.write("references/.gitignore", "ignored.csv")
+    project.write("references/ignored.csv", "")
+    project.git("init", "references")
+    run.start(home=home_of(project.root / "references"), folders=(str(project.root),))
+    assert set(run.end().others.files) == {"../k.csv", "../main.R"}
+
+
+@pytest.mark.parametrize(("file", "changes"), [("plot.PNG", []), ("k.csv", ["k.csv has changed"])])
+def test_a_figure_that_is_drawn_again_may_be_as_before_or_as_after(project, run, file, changes):
+    project.write(file, "1")
+    run.start()
+    project.write(file, "22")
+    run.end()
+    assert run.changes() == changes
+    project.write(file, "1")
+    assert run.changes() == []
+
+
+def test_only_names_that_a_new_module_could_take_over_are_kept(run):
+    run.start()
+    run.reads("study.py")
+    names = ["study", "unused", "absent", "_private", "repro.stats"]
+    assert run.end(imports=names).imports == ["absent", "study"]

@@ -608,3 +608,8 @@ def test_a_conflict_over_another_case_asks_no_reason_for_one_that_is_not_selecte
     locked.edit("references/a.yaml", "abs: 1", "abs: 2")
     assert accept(b=10) == []
     assert "weaker" in standing(10).blocks[0]
+
+
+def test_the_gate_is_green_if_it_judged_every_case(locked):
+    with opened("gate") as gating:
+        assert gating.conclude(verdicts_of(gating, {"a": 10})).ok

@@ -16,6 +16,7 @@ def traced(tmp_path, monkeypatch):
     """A tracer that has begun, with `hear` to send it an event."""
     hooks, plain = [], type(os.environ)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "meta_path", sys.meta_path[:])
     monkeypatch.setattr(sys, "addaudithook", hooks.append)
     monkeypatch.setattr(tracing, "_has_had_children", lambda: False)
     tracer = Tracer()
@@ -133,3 +134,13 @@ def test_the_system_tells_of_children_that_had_no_event(monkeypatch, ended, runn
     monkeypatch.setattr(tracing.resource, "getrusage", lambda _: SimpleNamespace(ru_minflt=ended))
     monkeypatch.setattr(os, "waitpid", wait)
     assert tracing._has_had_children() == bool(ended or running)
+
+
+@pytest.mark.parametrize(
+    ("package", "counts"), [(None, True), (["site-packages/theirs"], False), (["site-packages/theirs", "own"], True)]
+)  # fmt: skip
+def test_a_search_for_a_module_counts_unless_it_is_inside_a_library(traced, package, counts):
+    assert traced in sys.meta_path and traced.find_spec("sought", package) is None
+    assert ("sought" in traced.end().imports) == counts
+    traced.find_spec("later", None)
+    assert "later" not in traced.end().imports
