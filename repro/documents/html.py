@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import lxml.etree
 import lxml.html
 
 from repro.documents import notes
-from repro.documents.grid import CAPTION, MAX_SPAN, Box, Grid, GridRow, captioned
+from repro.documents.grid import CAPTION, MAX_SPAN, Box, Grid, GridRow, captioned, headed
 from repro.documents.names import label
 from repro.readers.text import ReadError
 
@@ -87,7 +88,8 @@ def _grid(table: Any, offset: int) -> Grid:
     note = label(_text(after)) if after is not None and after.tag in ("p", "div") else ""
     note = note if notes.is_note(note) else ""
     grid = Grid(tuple(rows), "", table.get("id", ""), "", note, header_rows, lines=lines)
-    return captioned(grid, _caption(table))
+    caption, panel = _titles(table)
+    return captioned(headed(grid, panel) if panel else grid, caption)
 
 
 def _span(cell: Any, name: str) -> int:
@@ -95,16 +97,25 @@ def _span(cell: Any, name: str) -> int:
     return min(max(int(size[1]), 1), MAX_SPAN) if size else 1
 
 
-def _caption(table: Any) -> str:
-    own = table.xpath("caption | ancestor::figure[1]/figcaption")
-    if own:
-        return label(_text(own[0]))
-    for element in (table, table.getparent()):
-        before = element.getprevious()
-        if before is not None and before.tag != "table":
-            text = label(_text(before))[:1000]
-            return text if CAPTION.match(text) or re.fullmatch(r"h\d", str(before.tag)) else ""
-    return ""
+def _titles(table: Any) -> tuple[str, str]:
+    """Return a table's caption, and its heading if it is a panel. Either may stand above it."""
+    own = [label(_text(each)) for each in table.xpath("caption | ancestor::figure[1]/figcaption")]
+    above = list(islice(_above(table), 2))
+    panel = next((text for text in own if notes.PANEL.match(text)), "")
+    if not panel and above and notes.PANEL.match(above[0][1]):
+        panel = above.pop(0)[1]
+    outside = [t for tag, t in above[:1] if CAPTION.match(t) or re.fullmatch(r"h\d", tag)]
+    return next((text for text in own + outside if text != panel), ""), panel
+
+
+def _above(table: Any) -> Iterator[tuple[str, str]]:
+    """Yield the tag and text of what stands above a table, nearest first, up to another table."""
+    for element in (table, *islice(table.iterancestors(), 2)):
+        for before in element.itersiblings("*", preceding=True):
+            if next(before.iter("table"), None) is not None:
+                return
+            if before.tag not in _UNSEEN | {"head"} and (text := label(_text(before))[:1000]):
+                yield before.tag, text
 
 
 def _text(element: Any) -> str:

@@ -10,6 +10,7 @@ from repro.documents.grid import CAPTION, GridRow, plain_row
 from repro.documents.names import NUMBERING
 from repro.documents.spaced.aligned import aligned_boxes
 from repro.documents.spaced.counted import counted_boxes
+from repro.documents.spaced.levels import with_levels
 from repro.documents.spaced.pieces import words_of
 
 _ODD_SPACE = re.compile(r"(?<!\d)[^\S ]|[^\S ](?!\d{3}(?!\d))")
@@ -123,7 +124,9 @@ def spaced_rows(lines: Lines) -> list[GridRow]:
             rows.append(plain_row([" ".join(text.split())], number, ruled))
             texts.append(text)
             ruled = False
-    placed = aligned_boxes(texts) if _is_aligned(texts) else counted_boxes(texts)
+    placed = (
+        with_levels(texts, aligned_boxes(texts)) if _is_aligned(texts) else counted_boxes(texts)
+    )
     return [
         replace(row, boxes=tuple(boxes), unsplit=False) if boxes else row
         for row, boxes in zip(rows, placed, strict=True)
