@@ -106,16 +106,6 @@ def test_a_pdf_that_is_only_read_ends_reuse(project):
     assert project.codes("check --changed") == [1]
 
 
-def test_a_new_conftest_ends_the_reuse_of_a_test(project):
-    project.write(
-        "tests/test_a.py", "import os\ndef test(reference): reference.check(int(os.getenv('K', 1)))"
-    )
-    project.case("test: tests/test_a.py::test\nexpect: 1", run="")
-    assert project.codes("check") == [0]
-    project.write("tests/conftest.py", "import os\nos.environ['K'] = '2'")
-    assert project.codes("check --changed") == [1]
-
-
 def test_a_project_that_is_reached_through_a_link(inner, monkeypatch):
     inner.write("lib/k.py", "K = 1")
     inner.write("study.py", "import runpy\ndef f(): return runpy.run_path('lib/k.py')['K']")

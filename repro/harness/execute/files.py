@@ -42,8 +42,9 @@ def prepared(task: Task) -> Iterator[Task]:
     for output in task.outputs if task.function or task.command else ():
         path = os.path.join(task.folder, fill(output.file, task.params))
         if output.file and OUT not in path:
-            is_fixed = fill(output.file, task.params) == output.file
-            claims.add(os.path.realpath(os.path.dirname(path) if is_fixed else path))
+            claims.add(os.path.realpath(path))
+            if fill(output.file, task.params) == output.file:
+                claims.add(os.path.realpath(os.path.dirname(path)))
     with ExitStack() as held:
         for claim in sorted(claims):
             held.enter_context(mutex(claim))
@@ -66,11 +67,12 @@ def attempt_with_outputs(
     for path in paths.values():
         note_written(path)
     before = {path: _look(path) for path in paths.values()}
+    started = os.stat(fresh).st_mtime_ns
     computed = compute(task, replicate, {"out": fresh} | params if task.command else params)
     files = {}
     for output in task.outputs:
         if output.file:
-            files[output.key] = _read(output, paths[output], before[paths[output]])
+            files[output.key] = _read(output, paths[output], before[paths[output]], started)
         else:
             files[output.key] = _from_printed(output, computed)
     if task.command:  # It is shown if the case fails, like all else that a run prints.
@@ -86,9 +88,14 @@ def _look(path: str) -> _Before | None:
     if not os.path.isfile(path):
         return None
     facts = os.stat(path)
-    tick = 2.0 if facts.st_mtime_ns % 10**9 == 0 else 0.02
+    tick = _tick(facts)
     time.sleep(min(tick, max(0, facts.st_mtime + tick - time.time())))
     return _Before(facts.st_size, facts.st_ino, facts.st_mtime_ns, _digest(path, facts.st_size))
+
+
+def _tick(facts: os.stat_result) -> float:
+    """Return how coarse, in seconds, the clock of a file's file system may be."""
+    return 2.0 if facts.st_mtime_ns % 10**9 == 0 else 0.02
 
 
 def _digest(path: str, size: int) -> bytes:
@@ -100,12 +107,19 @@ def _digest(path: str, size: int) -> bytes:
     return digest.digest()
 
 
-def _read(output: Output, path: str, before: _Before | None) -> Results | str:
-    """Return the file's results, or why it has none."""
+def _read(output: Output, path: str, before: _Before | None, started: int = 0) -> Results | str:
+    """Return the file's results, or why it has none. `started` is when the run did, if any."""
     try:
         if not os.path.isfile(path):
             raise ResultError(f"there is no such file in {os.path.dirname(path)}")
-        return read_output(output, path, _start_of_the_new(output, path, before) if before else 0)
+        start = _start_of_the_new(output, path, before) if before else 0
+        facts = os.stat(path)
+        if started and facts.st_mtime + _tick(facts) < started / 1e9:
+            raise ResultError(
+                "it is older than this run, which only copied, moved or linked it there, "
+                "so it may be stale"
+            )
+        return read_output(output, path, start)
     except (ResultError, OSError) as error:
         return f"the output {output.name}, {output.file}: {error}"
 

@@ -24,7 +24,7 @@ class Scope(NamedTuple):
     folders: tuple[str, ...] = ()
     """Where a command runs and where its scripts are, which git may ignore."""
     named: tuple[str, ...] = ()
-    """The paths that its command, its parameters or its test may mean."""
+    """The paths that its command or its parameters may mean, or the outputs that it only reads."""
 
 
 class Listing(NamedTuple):

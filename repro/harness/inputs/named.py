@@ -1,4 +1,4 @@
-"""The files that a spec names in a command, a parameter or a test, which a run may read unseen."""
+"""The files that a spec names in a command or a parameter, which a run may read unseen."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,6 @@ from pathlib import Path
 from repro.harness.files import signature
 from repro.harness.inputs.project import is_environment, walk
 
-CONFTEST = "conftest.py"
 _LONGEST_PATH = 1_000
 _MOST_IN_A_FOLDER = 2_000
 
@@ -28,7 +27,7 @@ def signatures_at(path: str, root: str) -> dict[str, str]:
 
     A folder that holds the whole project says nothing of what is read.
     """
-    if os.path.isfile(path) or os.path.basename(path) == CONFTEST:
+    if os.path.isfile(path):
         return {path: signature(path)}
     if not os.path.isdir(path) or Path(root).is_relative_to(path):
         return {}

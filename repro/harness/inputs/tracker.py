@@ -170,9 +170,7 @@ class Tracker:
                 continue
             if name is None or path not in marks:
                 local |= {f"file {file}": mark for file, mark in marks.items()}
-            elif path in after.excluded or (
-                marks[path] and name not in after.names(scope.home.root)
-            ):
+            elif path in after.excluded or (name not in after.names(scope.home.root)):
                 if_present[name], local[f"file {path}"] = after.content(path), marks[path]
             else:
                 files[name] = after.content(path) if is_steady else UNSTEADY

@@ -142,7 +142,27 @@ def read_sides(path: Path) -> list[Lock]:
         raise LockError(f"cannot read {short_path(path)}: {error.strerror}") from None
     if b"<<<<<<<" not in content or not _CONFLICT.search(content):
         return [parse_lock(content, short_path(path))]
-    return [parse_lock(_CONFLICT.sub(side, content), short_path(path)) for side in (rb"\1", rb"\2")]
+    name = short_path(path)
+    try:
+        return [parse_lock(_CONFLICT.sub(side, content), name) for side in (rb"\1", rb"\2")]
+    except LockError:  # git's markers may cut across entries, so that neither side is whole.
+        if not (staged := _staged_sides(path)):
+            raise
+    return [parse_lock(side, name) for side in staged]
+
+
+def _staged_sides(path: Path) -> list[bytes]:
+    """Return our lock and theirs as git holds them during a merge, or nothing."""
+    import subprocess
+
+    commands = (["git", "cat-file", "blob", f":{stage}:./{path.name}"] for stage in (2, 3))
+    try:
+        return [
+            subprocess.run(command, cwd=path.parent, capture_output=True, check=True).stdout
+            for command in commands
+        ]
+    except (OSError, subprocess.CalledProcessError):
+        return []
 
 
 def parse_lock(content: bytes, name: str) -> Lock:

@@ -13,7 +13,7 @@ from repro.harness.errors import Place
 from repro.harness.inputs.data import DataFile
 from repro.harness.inputs.dependencies import Scope, data_name
 from repro.harness.inputs.digests import short_hash
-from repro.harness.inputs.named import CONFTEST, words_in
+from repro.harness.inputs.named import words_in
 from repro.harness.inputs.project import NO_HOME, Home
 from repro.harness.inputs.survey import is_source
 from repro.harness.results.outputs import Output
@@ -225,8 +225,6 @@ def _named(runs: Sequence[Run]) -> tuple[str, ...]:
         if run.only_reads:
             paths.update(run.output_paths().values())
             continue
-        words = [*words_in([run.params, [fill(word, run.params) for word in run.command]])]
-        if run.test:  # pytest would load one of these, if it were there.
-            words += [str(f / CONFTEST) for f in Path(run.test.partition("::")[0]).parents]
+        words = words_in([run.params, [fill(word, run.params) for word in run.command]])
         paths.update(os.path.normpath(os.path.join(run.folder, word)) for word in words)
     return tuple(sorted(paths))

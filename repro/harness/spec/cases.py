@@ -1,12 +1,11 @@
 """Put a file's keys together as cases, and check the rules that span several keys."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from repro.harness.errors import Problem, short_path
+from repro.harness.errors import Problem
 from repro.harness.results.names import Name, fold
 from repro.harness.results.placeholders import OUT
 from repro.harness.spec import values
@@ -193,24 +192,6 @@ def _broken_output_rules(case: Case) -> Iterator[tuple[str, str]]:
             yield "outputs", f"{output.name}: nothing is run, so nothing can be in {OUT}"
     if run.only_reads and run.replicates:
         yield "replicates", "nothing is run, so there are no replicates"
-    published = {_identity(str(file)): file for file in case.documents}
-    for _, each in case.runs if published else ():
-        for name, path in each.output_paths().items():
-            if file := published.get(_identity(path)):
-                yield (
-                    "outputs",
-                    f"{short_path(file)} holds published numbers and is the output {name} too, "
-                    "so it would be compared with itself; keep a copy of the published one",
-                )
-
-
-def _identity(path: str) -> object:
-    """Return what two names of one file have in common, through links and letter case."""
-    try:
-        facts = os.stat(path)
-    except OSError:
-        return path
-    return facts.st_dev, facts.st_ino
 
 
 def _broken_random_rules(case: Case) -> Iterator[tuple[str, str]]:

@@ -13,6 +13,7 @@ from repro.harness.spec.case import Case
 from repro.harness.spec.cases import read_cases
 from repro.harness.spec.finding import SAVED_AS_TEXT, spec_files
 from repro.harness.spec.nodes import Invalid, parse_yaml
+from repro.harness.spec.overlaps import overlaps
 from repro.harness.spec.values import Source
 
 
@@ -26,7 +27,7 @@ def load_cases(paths: Iterable[Path]) -> list[Case]:
         sources = (Source(file, problems, homes(file.parent)) for file in files)
         loaded = (case for source in sources for case in _load_file(source))
         cases = list(_within_limits(loaded))
-    if problems := problems + list(_duplicate_names(cases)):
+    if problems := [*problems, *_duplicate_names(cases), *overlaps(cases)]:
         raise SpecError(problems)
     if not cases:
         raise UsageError(f"no case found in {', '.join(map(short_path, paths))}")
