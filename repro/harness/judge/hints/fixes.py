@@ -68,8 +68,11 @@ def transpose(sheet: Sheet, cells: Sequence[Cell], predict: Predict) -> str:
 
 
 def side(sheet: Sheet, cells: Sequence[Cell], labels: Sequence[str], by_position: str) -> str:
-    """Say whether labels are the paper's `rows` or its `columns`, which `transpose` turns round."""
-    for part in _parts(sheet, cells):
+    """Say whether labels are the paper's `rows` or its `columns`, which `transpose` turns round.
+
+    Too many labels to rename are known by their position alone.
+    """
+    for part in _parts(sheet, cells) if len(labels) <= _MOST_RENAMED else ():
         sides = ["rows", "columns"]
         if (by_position == "columns") != part.shape.keys.transpose:
             sides.reverse()

@@ -15,7 +15,7 @@ Source = Callable[[Key], Key | None]
 """Takes the key of a published number, and returns that of the result which it is."""
 
 _MOST_LABELS = 6
-_MOST_COMPARISONS = 4_000
+_MOST_COMPARISONS = 2_500
 """On one axis. The first miss is compared with all of its row or column, however long."""
 _MOST_PAIRS = 12
 _MOST_REORDERED = 50
@@ -104,9 +104,9 @@ def _along_each_axis(
     ordered = [axis for axis in reversed(matches) if axis]
     for lines in (sheet.of_results, sheet.of_paper):
         for step, axis in product((1, -1, 2, -2), ordered):
-            yield axis, partial(_shifted, lines, lines, axis, step), 2 * step**2
+            yield axis, partial(lines.shifted, axis, step), 2 * step**2
     for axis in ordered if any(cell.computed is None for cell in cells) else ():
-        yield axis, partial(_shifted, sheet.of_paper, sheet.of_results, axis, 0), 1
+        yield axis, partial(_by_position, sheet, axis), 1
     for axis, pairs in matches.items():
         choices = max(len(sheet.of_results.through(key, axis)) for key in keys)
         missed = {key[axis] for key in keys}
@@ -139,10 +139,10 @@ def _mapped(axis: int, labels: Mapping[str, str], key: Key) -> Key | None:
     return relabelled(key, axis, labels[key[axis]]) if key[axis] in labels else None
 
 
-def _shifted(start: Lines, end: Lines, axis: int, step: int, key: Key) -> Key | None:
-    """Go from a place in one order to the place `step` farther on in another, round the end."""
-    place, line = start.place(key, axis), end.through(key, axis)
-    return line[(place + step) % len(line)] if place is not None and line else None
+def _by_position(sheet: Sheet, axis: int, key: Key) -> Key | None:
+    """Go from a place in the paper's order to the same place in that of the results."""
+    place, line = sheet.of_paper.place(key, axis), sheet.of_results.through(key, axis)
+    return line[place] if place is not None and place < len(line) else None
 
 
 def _of_flip(move: _Move, is_of_the_last_two: bool, cells: Sequence[Cell]) -> Wording:
@@ -160,7 +160,7 @@ def _of_move(move: _Move, axis: int, cells: Sequence[Cell]) -> Wording:
             return Wording(f"the {theirs} and the {ours} are swapped")
         return Wording(f"the published {theirs} is the run's {ours}")
     by_position = {size - 1: "rows", size - 2: "columns"}.get(axis) if size > 2 else None
-    kind = fixes.side(sheet, cells, list(labels)[:_MOST_SHOWN], by_position or "labels")
+    kind = fixes.side(sheet, cells, list(labels), by_position or "labels")
     fix = fixes.rename(sheet, cells, kind, labels, move.predict)
     if _is_a_swap(labels):
         return Wording(f"the {kind} {' and '.join(map(repr, labels))} are swapped", fix)
