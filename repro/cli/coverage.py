@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
     try:
         prose, grids = read_prose(path), paper_tables(path)
     except ReadError as error:
-        raise UsageError(f"{path}{f':{error.line}' if error.line else ''}: {error}") from None
+        raise UsageError(error.located(path)) from None
     tables = cover_tables(path, grids, [shape for case in cases for shape in case.shapes])
     sentences = cover_sentences(prose, cases)
     lines = [*_table_lines(tables), *_sentence_lines(sentences), *_shares(tables, sentences)]
@@ -51,7 +51,9 @@ def _cases(options: Namespace) -> Sequence[Case]:
 
 def _table_lines(tables: Sequence[TableCoverage]) -> Iterator[str]:
     open_ones = [table for table in tables if table.fault or table.unchecked]
-    yield from ["Tables with numbers that no case checks:"] if open_ones else []
+    if not open_ones:
+        return
+    yield "Tables with numbers that no case checks:"
     for table in open_ones:
         caption = f": {shorten(table.grid.caption, 80)}" if table.grid.caption else ""
         yield f"  Table {table.grid.number}{caption}"
@@ -63,16 +65,18 @@ def _table_lines(tables: Sequence[TableCoverage]) -> Iterator[str]:
             names = table.unchecked
             more = ", ..." if len(names) > _MOST_NAMES else ""
             yield f"    {len(names):,} of {table.count:,}: {', '.join(names[:_MOST_NAMES])}{more}"
-    yield from [""] if open_ones else []
+    yield ""
 
 
 def _sentence_lines(sentences: Sequence[SentenceCoverage]) -> Iterator[str]:
     open_ones = [sentence for sentence in sentences if sentence.unchecked]
-    yield from ["Sentences with numbers that no case checks:"] if open_ones else []
+    if not open_ones:
+        return
+    yield "Sentences with numbers that no case checks:"
     for sentence in open_ones:
         yield f"  {sentence.where}: {shorten(sentence.text, _LONGEST_SENTENCE)}"
         yield f"    {'; '.join(sentence.unchecked)}"
-    yield from [""] if open_ones else []
+    yield ""
 
 
 def _shares(tables: Sequence[TableCoverage], sentences: Sequence[SentenceCoverage]) -> list[str]:

@@ -18,7 +18,7 @@ from repro.harness.files import replacing, signature
 from repro.harness.results.names import Name
 from repro.harness.spec import draft
 from repro.harness.spec.paper_draft import PaperDraft
-from repro.harness.spec.paper_tables import TABLE_SUFFIXES, Readable, file_tables
+from repro.harness.spec.paper_tables import TABLE_SUFFIXES, DraftTable, file_tables
 from repro.readers.text import ReadError
 from repro.report.text import inert
 
@@ -55,7 +55,7 @@ def write_paper_spec(
     grids = _grids_of_copy(paper) if kept else paper.grids
     outputs, faults = _output_tables(files)
     spec = PaperDraft(path, keys, kept or paper.path, outputs)
-    published = spec.readable_tables(grids)
+    published = spec.published_tables(grids)
     tables = {name: each.table for name, each in outputs.items()}
     pairings = pair_tables([each.table for each in published], tables, _spelling)
     for table, pairing in zip(published, pairings, strict=True):
@@ -85,8 +85,7 @@ def _read_paper(path: Path) -> _Paper:
         source = manuscript.read_manuscript(path) if is_latex(path) else None
         copy = manuscript.tables_only(source).encode() if source else path.read_bytes()
     except ReadError as error:
-        line = f":{error.line}" if error.line else ""
-        raise UsageError(f"{path}{line}: {error}") from None
+        raise UsageError(error.located(path)) from None
     if not grids:
         raise UsageError(f"{path}: found no table")
     files = source.files if source else [path.resolve()]
@@ -137,7 +136,7 @@ def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
     return False
 
 
-def _output_tables(files: list[Path]) -> tuple[dict[str, Readable], list[str]]:
+def _output_tables(files: list[Path]) -> tuple[dict[str, DraftTable], list[str]]:
     """Each table under the name that a person would give it, and why the other files have none."""
     tables, faults = {}, []
     for file in files:

@@ -8,7 +8,7 @@ from typing import Any
 from repro.documents.cells import to_table
 from repro.documents.grid import Grid
 from repro.documents.reading import pick, read_grids
-from repro.documents.table import BRACKETS, Cell, Options, Table
+from repro.documents.table import BRACKETS, Cell, Options, Role, Table
 from repro.harness.errors import UsageError
 from repro.readers.text import ReadError
 from repro.report.files import clear_reports, write_report
@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     except ReadError as error:
         raise UsageError(_fault(options, error)) from None
     meaning = options.parentheses
-    how = Options(meaning, meaning, curly=meaning, decimal=options.decimal)
+    how = Options(round=meaning, square=meaning, curly=meaning, decimal=options.decimal)
     tables = [(grid, _read(grid, how, options)) for grid in grids]
     if all(isinstance(table, str) for _, table in tables):
         raise UsageError("\n".join(str(table) for _, table in tables))
@@ -49,9 +49,9 @@ def _read(grid: Grid, how: Options, options: Namespace) -> Table | str:
 
 
 def _fault(options: Namespace, error: ReadError) -> str:
-    message = str(error).replace("set `decimal:`", "set --decimal")
-    message = message.replace("set `table:`", "set --table")
-    return f"{options.file}:{error.line}: {message}" if error.line else f"{options.file}: {message}"
+    """Spell an error with this command's options in place of a spec's keys."""
+    message = error.located(options.file).replace("set `decimal:`", "set --decimal")
+    return message.replace("set `table:`", "set --table")
 
 
 def _lines(grid: Grid, table: Table | str) -> Iterator[str]:
@@ -64,7 +64,7 @@ def _lines(grid: Grid, table: Table | str) -> Iterator[str]:
     count = "1 number" if len(table.cells) == 1 else f"{len(table.cells):,} numbers"
     yield f"{count}, named as in {table.cells[0].name}"
     if unknown := next((cell for cell in table.cells if cell.role.is_unknown), None):
-        key = "plus_minus" if unknown.role == "unknown_plus_minus" else "parentheses"
+        key = "plus_minus" if unknown.role is Role.PLUS_MINUS else "parentheses"
         yield f"nothing says what {unknown.name} is, so a spec needs `{key}:`"
     for piece in table.skipped:
         word = "MAY BE A RESULT" if piece.may_be_result else "skipped"
@@ -95,7 +95,7 @@ def _matrix(table: Table) -> Iterator[str]:
 
 
 def _shown(cell: Cell) -> str:
-    stars = "*" * cell.stars if cell.role == "estimate" else ""
+    stars = "*" * cell.stars if cell.role is Role.ESTIMATE else ""
     return cell.bound + cell.printed + cell.unit + stars
 
 

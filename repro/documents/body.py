@@ -16,7 +16,7 @@ from repro.documents.columns import (
 )
 from repro.documents.folding import fold
 from repro.documents.grid import CAPTION, Box
-from repro.documents.names import label
+from repro.documents.labels import label
 from repro.documents.sections import Row, Section, is_pairs
 from repro.documents.table import Heading, Options, Skipped
 

@@ -5,20 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from repro.documents import notes, printed
+from repro.documents import legends, notes, printed
 from repro.documents.body import Body, Entry, read_section
-from repro.documents.folding import fold
 from repro.documents.grid import Grid
-from repro.documents.names import label, present, shortest
+from repro.documents.ignoring import IGNORED, without_ignored
+from repro.documents.labels import label, present, shortest
 from repro.documents.printed import Printed
 from repro.documents.sections import sections
-from repro.documents.table import Cell, Heading, Options, Role, Skipped, Table, TextCell
+from repro.documents.table import Cell, Heading, Options, Piece, Role, Skipped, Table, TextCell
 from repro.readers import decimals
 from repro.readers.text import ReadError
 
-Piece = Cell | TextCell | Skipped
 _DEFAULTS = Options()
-IGNORED = "ignored by name"
 
 
 def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
@@ -40,22 +38,23 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
     pieces: list[Piece] = list(body.skipped)
     for entry, row in zip(body.entries, rows, strict=True):
         pieces += _read_entry(entry, row, meanings, mark)
-    pieces = _without_ignored(pieces, rows, body.entries, options)
+    headers = {id(entry.columns): entry.columns for entry in body.entries}.values()
+    columns = tuple(dict.fromkeys(heading for each in headers for heading in each.values()))
+    pieces = without_ignored(pieces, rows, columns, options)
     cells = tuple(piece for piece in pieces if isinstance(piece, Cell))
     skipped = sorted((p for p in pieces if isinstance(p, Skipped)), key=lambda piece: piece.line)
     header = [row.index for row in parts[0].header] if parts else []
     if not cells:
         raise _no_numbers(grid, skipped, header)
-    columns = {id(entry.columns): entry.columns for entry in body.entries}.values()
     return Table(
         grid,
         tuple(dict.fromkeys(rows)),
-        tuple(dict.fromkeys(heading for each in columns for heading in each.values())),
+        columns,
         cells,
         tuple(piece for piece in pieces if isinstance(piece, TextCell)),
         tuple(skipped),
         range(header[0], header[-1] + 1) if header else range(0),
-        notes.star_levels(text),
+        legends.star_levels(text),
     )
 
 
@@ -99,7 +98,7 @@ def _as_name(level: Sequence[str]) -> tuple[bool, int]:
 
 def _meanings(entries: Sequence[Entry], text: str, options: Options) -> dict[Role, str]:
     """What each kind of bracket means, by the options or else by the table's notes."""
-    said = notes.bracket_meanings(text)
+    said = legends.bracket_meanings(text)
     no_square = not any("[" in box.text for entry in entries for _, box in entry.boxes)
     if Role.SQUARE in said and no_square:
         said.setdefault(Role.ROUND, said[Role.SQUARE])  # British usage.
@@ -124,7 +123,7 @@ def _decimal_mark(entries: Sequence[Entry], grid: Grid, stated: str | None) -> s
 
 @lru_cache(maxsize=1024)
 def _said_by(heading: Heading) -> dict[Role, str]:
-    return notes.label_meanings(" ".join(heading.labels))
+    return legends.label_meanings(" ".join(heading.labels))
 
 
 def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str) -> list[Piece]:
@@ -207,64 +206,3 @@ def _settled(cells: list[Cell]) -> Iterator[Cell]:
             cell = replace(cell, part=max(last[cell.role], 1) + 1)
         last[cell.role] = cell.part
         yield cell
-
-
-def _without_ignored(
-    pieces: list[Piece], rows: Sequence[Heading], entries: Sequence[Entry], options: Options
-) -> list[Piece]:
-    """List as skipped what `ignore` and `ignore_rows` name, or `only` and `only_rows` do not.
-
-    Each name must fit something.
-    """
-    ignored = _wanted("column", options.ignore) | _wanted("row", options.ignore_rows)
-    only_columns, only_rows = _wanted("column", options.only), _wanted("row", options.only_rows)
-    wanted = ignored | only_columns | only_rows
-    if not wanted:
-        return pieces
-    columns = dict.fromkeys(heading for entry in entries for heading in entry.columns.values())
-    by_column, by_row = _aliases(list(columns)), _aliases(rows)
-    known = {("column", name) for names in by_column.values() for name in names}
-    known |= {("row", name) for names in by_row.values() for name in names}
-    kept: list[Piece] = []
-    for piece in pieces:
-        if isinstance(piece, Skipped):
-            row, column, text = piece.row, piece.column, piece.text
-        else:
-            row, column = piece.row.name, piece.column.name
-            text = piece.printed if isinstance(piece, Cell) else piece.text
-        own = piece.column_name if isinstance(piece, Cell) else column
-        names = {("column", name) for name in (fold(own), fold(f"{own}[{row}]"))}
-        names |= {("column", name) for name in by_column.get(column, ())}
-        names |= {("row", name) for name in by_row.get(row) or _openings(row)}
-        known |= names & wanted.keys()
-        # A line that could not be split has no column, and may hold any of them.
-        in_other_column = column and only_columns and names.isdisjoint(only_columns)
-        in_other_row = row and only_rows and names.isdisjoint(only_rows)
-        if names.isdisjoint(ignored) and not in_other_column and not in_other_row:
-            kept.append(piece)
-        elif not isinstance(piece, TextCell):
-            kept.append(Skipped(text, IGNORED, piece.line, row, column))
-    for key, name in wanted.items():
-        if key not in known:
-            purpose = "ignore" if key in ignored else "check"
-            raise ReadError(f"there is no {key[0]} {name!r} to {purpose}")
-    return kept
-
-
-def _wanted(kind: str, names: Sequence[str]) -> dict[tuple[str, str], str]:
-    return {(kind, fold(name)): name for name in names}
-
-
-def _aliases(headings: Sequence[Heading]) -> dict[str, set[str]]:
-    """What each row or column answers to: its name, and each label that is no other's name."""
-    found: dict[str, set[str]] = defaultdict(set)
-    names = {fold(heading.name) for heading in headings}
-    for heading in headings:
-        found[heading.name] |= {fold(heading.name), *(set(map(fold, heading.labels)) - names)}
-    return found
-
-
-def _openings(line: str) -> list[str]:
-    """A line that could not be split answers to its first words."""
-    words = fold(line).split()[:40]
-    return [fold(line), *(" ".join(words[:n]).rstrip(":,") for n in range(1, len(words) + 1))]

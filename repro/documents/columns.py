@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from repro.documents import notes, printed
-from repro.documents.names import NUMBERING, label, present, shortest
+from repro.documents.labels import NUMBERING, label, present, shortest
 from repro.documents.sections import Section
 from repro.documents.table import Heading
 
@@ -156,7 +156,7 @@ def _holds_results(held: dict[int, list[str]], stub: int) -> bool:
 
 
 def _is_wordy(text: str) -> bool:
-    if printed.is_number(text) or re.match(r"\W{0,3}\d*[.,:]\d|\W?nan\W?$", text, re.IGNORECASE):
+    if printed.is_number(text) or printed.starts_like_number(text):
         return False
     return not notes.may_be_result(text) or bool(re.search(r"[^\W\d]{2}|^\d+[-–x×]+\d+$", text))
 

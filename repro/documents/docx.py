@@ -12,7 +12,7 @@ import lxml.etree
 
 from repro.documents.archives import open_archive
 from repro.documents.grid import CAPTION, MAX_SPAN, Box, Grid, GridRow, captioned, headed
-from repro.documents.names import label
+from repro.documents.labels import label
 from repro.documents.notes import PANEL
 from repro.readers.text import ReadError
 

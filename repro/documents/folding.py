@@ -16,9 +16,10 @@ def fold(label: str) -> str:
     A closing colon goes too, as in `Observations:`.
     """
     label = unicodedata.normalize("NFKC", label).casefold().translate(_SIGNS).replace("--", "-")
-    label = " ".join(_GREEK.sub(_letter_name, label).split())
+    label = " ".join(_GREEK.sub(lambda letter: greek_name(letter[0]), label).split())
     return _CLOSING_COLON.sub("", label) if ":" in label else label
 
 
-def _letter_name(letter: re.Match[str]) -> str:
-    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
+def greek_name(letter: str) -> str:
+    """Spell a Greek letter as LaTeX does: `λ` is `lambda`."""
+    return unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")

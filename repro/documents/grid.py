@@ -43,6 +43,11 @@ class GridRow:
     opens: bool = False
     """Whether it starts another tabular of the same table, which has columns of its own."""
 
+    @property
+    def text(self) -> str:
+        """The texts of all its boxes, with spaces between them."""
+        return " ".join(box.text for box in self.boxes).strip()
+
 
 @dataclass(frozen=True)
 class Grid:

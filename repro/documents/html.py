@@ -10,7 +10,7 @@ import lxml.html
 
 from repro.documents import notes
 from repro.documents.grid import CAPTION, MAX_SPAN, Box, Grid, GridRow, captioned, headed
-from repro.documents.names import label
+from repro.documents.labels import label
 from repro.readers.text import ReadError
 
 _BREAKS = {"br", "p", "div", "li", "tr"}

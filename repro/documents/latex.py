@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from repro.documents.grid import Box, Grid, GridRow, joined
+from repro.documents.labels import label
 from repro.documents.latex_rows import tabular_rows
-from repro.documents.latex_source import arguments, expand, group, newlines
+from repro.documents.latex_source import arguments, expand, group, line_at, line_breaks, newlines
 from repro.documents.latex_text import plain
-from repro.documents.names import label
-from repro.readers.text import ReadError
+from repro.readers.text import ReadError, with_unix_newlines
 
 _TABULARS = {
     **dict.fromkeys(["tabular", "array", "longtable", "supertabular", "xtabular", "tabu"], "[{"),
@@ -19,6 +19,7 @@ _TABULARS = {
     **dict.fromkeys(["tabular*", "tabularx", "tabulary", "xltabular", "NiceTabular*"], "[{[{"),
 }
 """The arguments of each environment. The last is its columns."""
+_TABULAR = re.compile("|".join(map(re.escape, _TABULARS)))
 _FLOAT = re.compile(r"(?:sideways|wrap|margin|SC)?table\*?|threeparttable|ThreePartTable")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([A-Za-z]+\*?)\}")
 _CAPTION = re.compile(
@@ -60,8 +61,8 @@ def latex_grids(source: str) -> list[Grid]:
 
     The tabulars under one caption are one table.
     """
-    text = expand(re.sub(r"\r\n?", "\n", source))
-    breaks = [found.start() for found in re.finditer("\n", text)]
+    text = expand(with_unix_newlines(source))
+    breaks = line_breaks(text)
     tabulars = _tabulars(text, 0, len(text))
     if not tabulars and r"\begin{document}" not in text:
         return [Grid(tabular_rows(text, 1), lines=(1, len(breaks) + 1))]
@@ -71,7 +72,7 @@ def latex_grids(source: str) -> list[Grid]:
     loose = [each for each in tabulars if bisect_right(edges, each.start) % 2 == 0]
     grids, counter, form, at = [], 0, r"\arabic{table}", 0
     regions = sorted(floats + loose, key=lambda each: each.start)
-    for region, following in zip(regions, [*regions[1:], None], strict=False):
+    for region in regions:
         for change in _COUNTER.finditer(text, at, region.end):
             form = change["form"] or form
             if change["how"]:
@@ -82,7 +83,7 @@ def latex_grids(source: str) -> list[Grid]:
             counter -= 1
         for grid, counts in _float_grids(text, region, held, breaks):
             counter += 1 if counts else 0
-            if len(regions) == 1 and following is None and r"\begin{document}" not in text:
+            if len(regions) == 1 and r"\begin{document}" not in text:
                 grid = replace(grid, notes=f"{grid.notes} {_prose(text[region.end :])}".strip())
             grids.append(replace(grid, number=_number(form, counter) if counts else ""))
     return grids
@@ -101,9 +102,6 @@ def _outermost(text: str, start: int, end: int, names: re.Pattern[str]) -> Itera
             opening = None
     if opening:
         yield _Environment(opening[2], opening.start(), opening.end(), end, end)
-
-
-_TABULAR = re.compile("|".join(map(re.escape, _TABULARS)))
 
 
 def _tabulars(text: str, start: int, end: int, depth: int = 0) -> list[_Environment]:
@@ -158,7 +156,7 @@ def _float_grids(
             continue
         parts, before = [], start
         for index, tabular in enumerate(held):
-            line = bisect_right(breaks, tabular.start - 1) + 1
+            line = line_at(breaks, tabular.start)
             between = _prose(_without(text, before, tabular.start, own)) if len(held) > 1 else ""
             title = _prose(inner[index].text) if len(inner) == len(held) else between[-200:]
             grid = _tabular_grid(text, tabular, own, breaks)
@@ -170,7 +168,7 @@ def _float_grids(
         notes += [_prose(c.text) for c in own if c is not main and not c.inner]
         key = re.compile(r"\\label\s*\{([^{}]*)\}")
         named = key.search(text, main.start if main else start, end) or key.search(text, start, end)
-        lines = (bisect_right(breaks, start - 1) + 1, bisect_right(breaks, end - 1) + 1)
+        lines = (line_at(breaks, start), line_at(breaks, end))
         grid = replace(grid, notes=" ".join(filter(None, notes)), lines=lines)
         grid = replace(grid, label=named[1] if named else grid.label)
         counts = main.counts if main else bool(grid.caption)
@@ -201,7 +199,7 @@ def _tabular_grid(
     values, at = arguments(text, width.end() if width else tabular.inside, _TABULARS[tabular.name])
     body = _without(text, at, tabular.stop, captions)
     body, notes = _without_repeats(_deluxe(body) if "deluxe" in tabular.name else body)
-    line = bisect_right(breaks, at - 1) + 1
+    line = line_at(breaks, at)
     try:
         rows = tabular_rows(body, line, values[-1])
     except ReadError as error:

@@ -1,6 +1,7 @@
 """LaTeX source as text: its comments, its groups and its own macros. Lines keep their numbers."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -89,6 +90,21 @@ def arguments(source: str, at: int, shape: str) -> tuple[list[str], int]:
             content = source[start:at]
         found.append(content or "")
     return found, at
+
+
+def shapes_by_command(commands: dict[str, str]) -> dict[str, str]:
+    """Turn a table of shapes, each with its commands' names in one string, the other way round."""
+    return {name: shape.strip() for shape, names in commands.items() for name in names.split()}
+
+
+def line_breaks(source: str) -> list[int]:
+    """List the places of a source's newlines, for `line_at`."""
+    return [found.start() for found in re.finditer("\n", source)]
+
+
+def line_at(breaks: list[int], place: int) -> int:
+    """Return the line, counted from 1, that a place is on."""
+    return bisect_left(breaks, place) + 1
 
 
 def _skip_space(source: str, at: int) -> int:

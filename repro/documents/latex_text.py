@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from repro.documents import printed
+from repro.documents.latex_source import shapes_by_command
 from repro.readers.text import ReadError
 
 _SILENT = {
@@ -126,11 +127,7 @@ def _without_unknown(text: str) -> str:
     return bare if dressed else text.replace(_UNKNOWN, "")
 
 
-def _commands(table: dict[str, str]) -> dict[str, str]:
-    return {name: shape.strip() for shape, names in table.items() for name in names.split()}
-
-
-_SILENT_SHAPES, _WRAPPER_SHAPES = _commands(_SILENT), _commands(_WRAPPERS)
+_SILENT_SHAPES, _WRAPPER_SHAPES = shapes_by_command(_SILENT), shapes_by_command(_WRAPPERS)
 
 
 @cache
@@ -170,7 +167,7 @@ def _text(nodes: Iterable[Any], typed: bool) -> str:
                 # Its arguments print, and its name does not. They never join a number before them.
                 pieces[-1] = " ±" if re.search("pm|std|err", before) and "±" not in text else " "
                 text = "" if _SETTING.fullmatch(text) else text
-            elif _is_argument(pieces, node, text):
+            elif _follows_digits(pieces, text):
                 text = f" {text}"
         if before.endswith("^") and not hasattr(node, "chars"):
             bare = typed and re.fullmatch(r"-?\w+|[*†‡]*", text)
@@ -179,7 +176,7 @@ def _text(nodes: Iterable[Any], typed: bool) -> str:
     return re.sub(r"\^(?=\*)", "", "".join(pieces))
 
 
-def _is_argument(pieces: list[str], node: Any, text: str) -> bool:
+def _follows_digits(pieces: list[str], text: str) -> bool:
     """Whether a group of digits follows digits, as in `0.5{\\tiny 12}`, and must stay apart."""
     return text[:1].isdecimal() and "".join(pieces[-3:])[-1:].isdecimal()
 

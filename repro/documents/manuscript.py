@@ -14,7 +14,7 @@ from pathlib import Path
 from repro.documents.grid import Grid
 from repro.documents.latex import latex_grids
 from repro.documents.latex_source import expand, without_comments
-from repro.readers.text import ReadError, decode
+from repro.readers.text import ReadError, decode, with_unix_newlines
 
 MAX_BYTES = 2_000_000
 """Of each file. `latex_source` limits what inputs and macros add in all."""
@@ -147,6 +147,6 @@ def _is_hidden(path: Path) -> bool:
 def _source(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise ReadError(f"a LaTeX file may have {MAX_BYTES:,} bytes at most")
-    source = without_comments(re.sub(r"\r\n?", "\n", decode(path.read_bytes())).replace("\0", ""))
+    source = without_comments(with_unix_newlines(decode(path.read_bytes())).replace("\0", ""))
     source = source.replace(r"\InputIfFileExists", r"\input")
     return _IMPORT.sub(lambda found: f"\\input{{{found[1] or '.'}/", source)

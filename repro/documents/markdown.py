@@ -3,14 +3,15 @@
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from repro.documents.delimited import pipe_cells
 from repro.documents.grid import CAPTION, Grid, captioned, headed, plain_row
-from repro.documents.names import label
+from repro.documents.labels import label
 from repro.documents.notes import PANEL
 
-UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s>]+")
+_UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s>]+")
 """The line under a pipe table's header."""
 _MARKUP = re.compile(r"[\\`\[<&$~]|(?<![\w*])[*_]+[^\s*_]")
 _LONGEST_GAP = 3
@@ -22,11 +23,7 @@ def markdown_grids(source: str) -> list[Grid]:
         r"<!--(?:(?!<!--).)*?-->", lambda c: "\n" * c[0].count("\n"), source, flags=re.S
     )
     lines = [re.sub(r"^(\s*>)+(?=.*\|)", "", line) for line in source.splitlines()]
-    tops = [
-        index
-        for index, line in enumerate(lines[:-1])
-        if UNDERLINE.fullmatch(lines[index + 1]) and "|" in line and not UNDERLINE.fullmatch(line)
-    ]
+    tops = [index for index, pair in enumerate(pairwise(lines)) if is_pipe_header(*pair)]
     grids, at = [], 0
     for top in tops:
         if top >= at:
@@ -39,6 +36,11 @@ def markdown_grids(source: str) -> list[Grid]:
     return sorted(grids, key=lambda grid: grid.lines)
 
 
+def is_pipe_header(line: str, below: str) -> bool:
+    """Say whether a line is the header of a pipe table, by the dashes below it."""
+    return bool(_UNDERLINE.fullmatch(below)) and "|" in line and not _UNDERLINE.fullmatch(line)
+
+
 def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
     end = _end(lines, top)
     start = top
@@ -49,7 +51,7 @@ def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
             [cell_text(cell) for cell in pipe_cells(lines[index])], index + 1, index == top + 2
         )
         for index in range(start, end)
-        if lines[index].strip() and not UNDERLINE.fullmatch(lines[index])
+        if lines[index].strip() and not _UNDERLINE.fullmatch(lines[index])
     ]
     above = [
         label(cell_text(line)) for line in lines[max(floor, start - 6) : start] if line.strip()
@@ -91,7 +93,7 @@ def _end(lines: list[str], top: int) -> int:
         row = next((index for index in ahead if "|" in lines[index]), None)
         if row is None or len(pipe_cells(lines[row])) != width or row == end:
             return end
-        if any(UNDERLINE.fullmatch(line) for line in lines[row : row + 2]):
+        if any(_UNDERLINE.fullmatch(line) for line in lines[row : row + 2]):
             return end
         end = row
 
@@ -115,6 +117,10 @@ def cell_text(source: str) -> str:
 
     source = re.sub(r"\[\^(\w+)\]", r"<sup>\1</sup>", source)
     source = re.sub(r"\[([^\[\]]*[A-Za-z][^\[\]]*)\]\[[^\[\]]*\]", r"\1", source)
-    # Mathematics keeps its backslashes, stars and underscores.
-    source = re.sub(r"\$[^$]+\$", lambda math: re.sub(r"([\\*_])", r"\\\1", math[0]), source)
+    source = re.sub(r"\$[^$]+\$", escaped_mathematics, source)
     return html_text(_renderer().renderInline(source))
+
+
+def escaped_mathematics(found: re.Match[str]) -> str:
+    """Escape a formula's backslashes, stars and underscores, so that Markdown keeps them."""
+    return re.sub(r"([\\*_])", r"\\\1", found[0])

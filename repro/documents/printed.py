@@ -81,7 +81,7 @@ class Printed:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Contents:
     numbers: tuple[Printed, ...]
     remarks: tuple[str, ...] = ()
     """What stands in brackets after them and is no number, such as `(df = 30)`."""
@@ -121,16 +121,27 @@ def is_number(text: str) -> bool:
     return read(text) is not None
 
 
+def is_error(text: str) -> bool:
+    """Say whether a text only qualifies an estimate that stands elsewhere, as `(0.12)` does."""
+    contents = read(text)
+    return bool(contents and contents.is_error)
+
+
+def starts_like_number(text: str) -> bool:
+    """Say whether a text is `NaN` or starts as a fraction or a time does, misspelt or not."""
+    return bool(re.match(r"\W{0,3}\d*[.,:]\d|\W?nan\W?$", text, re.IGNORECASE))
+
+
 def is_value(text: str) -> bool:
     """Whether this is something that a column of results holds."""
     return is_number(text) or is_blank(text) or is_flag(text)
 
 
 @lru_cache(maxsize=1 << 16)
-def read(text: str) -> Reading | None:
+def read(text: str) -> Contents | None:
     """The numbers in a box, or None if it is anything else."""
     if _PLAIN.fullmatch(text):
-        return Reading((Printed(text),))
+        return Contents((Printed(text),))
     if len(text) > _LONGEST or not re.search(r"\d", text) or _DATE.fullmatch(text):
         return None
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵃᵇᶜᵈᵉ]+", lambda up: f"^{{{up[0].translate(_RAISED)}}}", text)
@@ -148,10 +159,10 @@ def read(text: str) -> Reading | None:
             return None
         numbers += [replace(n, part=n.part or place) if parts[1:] else n for n in found.numbers]
         remarks += found.remarks
-    return Reading(tuple(numbers), tuple(remarks)) if numbers else None
+    return Contents(tuple(numbers), tuple(remarks)) if numbers else None
 
 
-def _read_part(text: str) -> Reading | None:
+def _read_part(text: str) -> Contents | None:
     """An estimate, and then whatever follows it in brackets or after ±."""
     head = re.split(r"[(\[{±]", text, maxsplit=1)[0]
     numbers: list[Printed] = []
@@ -173,7 +184,7 @@ def _read_part(text: str) -> Reading | None:
             numbers += [replace(n, stars=n.stars + tail["marks"].count("*")) for n in found]
         elif not is_blank(inside):
             remarks.append(tail[0].strip())
-    return Reading(tuple(numbers), tuple(remarks)) if numbers else None
+    return Contents(tuple(numbers), tuple(remarks)) if numbers else None
 
 
 def _is_range(text: str) -> bool:
@@ -216,12 +227,8 @@ def _interval(text: str, role: Role) -> Printed | None:
     for between in _BETWEEN_ENDS:
         ends = [_number(end, role) for end in between.split(text.strip(), maxsplit=1)]
         low, high = ends[0], ends[-1]
-        if (
-            len(ends) == 2
-            and low
-            and high
-            and possible_marks(low.digits)
-            and possible_marks(high.digits)
-        ):
+        if len(ends) < 2 or low is None or high is None:
+            continue
+        if possible_marks(low.digits) and possible_marks(high.digits):
             return replace(low, upper=high.digits, unit=low.unit or high.unit)
     return None

@@ -1,26 +1,20 @@
 """The entry points: a file or pasted text becomes grids, and one of them is chosen."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
-from itertools import accumulate, pairwise
 from pathlib import Path
 
-from repro.documents.delimited import Lines, delimited_rows, score
+from repro.documents.any_text import text_grids
 from repro.documents.folding import fold
-from repro.documents.grid import CAPTION, Grid, GridRow, captioned, joined
-from repro.documents.markdown import UNDERLINE, cell_text, markdown_grids
+from repro.documents.grid import Grid, joined
 from repro.documents.notes import PANEL
 from repro.documents.printed import is_number
-from repro.documents.spaced import spaced_rows, spaced_tables
 from repro.readers.text import ReadError, decode
 
 MAX_BYTES = 2_000_000
 """Of a text file. The modules of the other formats have limits of their own."""
-MAX_LINE = 20_000
-"""Of delimited or spaced text."""
 FORMATS = {
     ".pdf": "pdf",
     ".tex": "manuscript",
@@ -30,7 +24,6 @@ FORMATS = {
     ".xlsm": "xlsx",
 }
 """The module of `repro.documents` whose `read_grids(path)` reads files with each suffix."""
-_UNSEEN = re.compile("[\ufeff\u200b\0]|\x1b\\[[0-9;]*m")  # The last is a terminal's colour.
 _UNREAD = (".xls", ".ods", ".numbers", ".doc", ".odt", ".rtf")
 
 
@@ -46,7 +39,7 @@ def read_grids(path: Path) -> list[Grid]:
     # Stata's outreg2 and esttab write text under the name .xls.
     if suffix in _UNREAD and (suffix != ".xls" or not content or b"\0" in content):
         raise ReadError("save this table as xlsx, docx or CSV, or paste it under `text:`")
-    return whole_tables(_text_grids(decode(content), suffix))
+    return whole_tables(text_grids(decode(content), suffix))
 
 
 def is_latex(path: Path) -> bool:
@@ -58,57 +51,7 @@ def parse_grids(text: str) -> list[Grid]:
     """Every table in pasted text, whose format is told from the text. Raises `ReadError`."""
     if len(text) > MAX_BYTES:
         raise ReadError(f"a table may have {MAX_BYTES:,} characters at most")
-    return whole_tables(_text_grids(text, ""))
-
-
-def _text_grids(text: str, suffix: str) -> list[Grid]:
-    text = re.sub(r"\r\n?", "\n", re.sub(_UNSEEN, "", text))
-    lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
-    is_markdown = suffix != ".tex" and any(
-        UNDERLINE.fullmatch(below) and "|" in line and not UNDERLINE.fullmatch(line)
-        for (_, line), (_, below) in pairwise(lines)
-    )
-    if is_markdown and suffix not in (".html", ".htm"):
-        return markdown_grids(text)
-    if re.search(r"<table[\s>]", text, re.IGNORECASE):
-        from repro.documents.html import html_grids
-
-        return html_grids(text)
-    if "\\begin{" in text or ("&" in text and re.search(r"\\\\|\\tabularnewline", text)):
-        from repro.documents.latex import latex_grids
-
-        return latex_grids(text)
-    for number, line in lines:
-        if len(line) > MAX_LINE:
-            raise ReadError(f"a table may have {MAX_LINE:,} characters on a line", number)
-    delimiter = _delimiter(lines)
-    if delimiter == " ":
-        return [_titled(rows, "") for rows in spaced_tables(lines) if rows]
-    rows = delimited_rows(lines, delimiter)
-    if delimiter == "|":  # Markdown, without the line under its header.
-        texts = ([replace(box, text=cell_text(box.text)) for box in row.boxes] for row in rows)
-        rows = [replace(row, boxes=tuple(boxes)) for row, boxes in zip(rows, texts, strict=True)]
-    return [_titled(rows, delimiter)]
-
-
-def _delimiter(lines: Lines) -> str:
-    """Whichever separator gives a header and the most numbers."""
-    filled = [(number, line) for number, line in lines if line.strip()][:60]
-    sizes = list(accumulate(len(line) for _, line in filled))
-    sample = filled[: bisect_left(sizes, 5_000) + 4]
-    text = "".join(line for _, line in sample).replace("│", "|")
-    scores = {mark: score(delimited_rows(sample, mark)) for mark in "\t;|," if mark in text}
-    best = max(scores, key=scores.__getitem__, default=" ")
-    if best == " " or " " not in text:
-        return best
-    return " " if score(spaced_rows(sample)) > scores[best] else best
-
-
-def _titled(rows: Sequence[GridRow], delimiter: str) -> Grid:
-    lines = (rows[0].line, rows[-1].line) if rows else (0, 0)
-    grid = Grid(tuple(rows), delimiter=delimiter, lines=lines)
-    titles = (" ".join(box.text for box in row.boxes).strip() for row in rows[:5])
-    return captioned(grid, next(filter(CAPTION.match, titles), ""))
+    return whole_tables(text_grids(text, ""))
 
 
 def whole_tables(grids: list[Grid]) -> list[Grid]:
@@ -136,8 +79,7 @@ def _continues(table: Grid, grid: Grid) -> bool:
     if grid.number:
         again = grid.caption in ("", table.caption) or "cont" in grid.caption.lower()
         return grid.number == table.number and again
-    first = " ".join(box.text for box in grid.rows[0].boxes).strip()
-    return bool(PANEL.match(first))
+    return bool(PANEL.match(grid.rows[0].text))
 
 
 def _has_numbers(grid: Grid) -> bool:

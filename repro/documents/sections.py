@@ -8,9 +8,11 @@ from itertools import pairwise
 
 from repro.documents import notes, printed
 from repro.documents.grid import CAPTION, Box, Grid
-from repro.documents.names import NUMBERING, label
+from repro.documents.labels import NUMBERING, label
 
 _MOST_HEADER_ROWS = 12
+_SAMPLE_ROWS = 30
+"""How many rows near a possible header are looked at, to learn which columns hold numbers."""
 
 
 @dataclass
@@ -84,7 +86,7 @@ def sections(grid: Grid) -> list[Section]:
             section = Section()
             at = _take_header(rows, at, section, grid.header_rows)
             if found:
-                section.inherited = _inherited(section, rows[at : at + 30], found[-1])
+                section.inherited = _inherited(section, rows[at : at + _SAMPLE_ROWS], found[-1])
             at = _take_body(rows, at, section)
             found.append(section)
     return found
@@ -119,19 +121,21 @@ def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int
     while at < len(rows) and (_is_title(rows[at], marked) or _heads_pairs(rows[at : at + 5])):
         section.titles.append(rows[at])
         at += 1
-    below = rows[at : at + 30]
+    below = rows[at : at + _SAMPLE_ROWS]
     if not below or not (rows[at].index < marked or _is_first_header(below)):
         return at
     section.header.append(rows[at])
     at += 1
     while len(section.header) < _MOST_HEADER_ROWS:
         ahead = next((n for n in range(at, min(at + 3, len(rows))) if not rows[n].is_lone), None)
-        if ahead is None or not _continues(section.header, rows[ahead : ahead + 30], marked):
+        if ahead is None or not _continues(
+            section.header, rows[ahead : ahead + _SAMPLE_ROWS], marked
+        ):
             break
         if (
             ahead > at
             and rows[ahead].stub
-            and _is_complete(section.header, rows[ahead : ahead + 30])
+            and _is_complete(section.header, rows[ahead : ahead + _SAMPLE_ROWS])
         ):
             break
         section.titles += rows[at:ahead]
@@ -183,8 +187,7 @@ def _is_first_header(rows: list[Row]) -> bool:
 
 
 def _are_errors(row: Row) -> bool:
-    readings = map(printed.read, row.numbers)
-    return all(reading and reading.is_error for reading in readings)
+    return all(map(printed.is_error, row.numbers))
 
 
 def _is_pairs(rows: Sequence[Row]) -> bool:
@@ -268,11 +271,11 @@ def _has_gaps(header: Sequence[Row], below: Sequence[Row]) -> bool:
 def _is_complete(header: Sequence[Row], below: Sequence[Row]) -> bool:
     """Whether the header tells all the columns of numbers apart."""
     columns = _number_columns(below)
-    labels = {tuple(covering(row, column) for row in header) for column in columns}
+    labels = {tuple(_label_over(row, column) for row in header) for column in columns}
     return len(labels) == len(columns) and all(map(any, labels))
 
 
-def covering(row: Row, column: int) -> str:
+def _label_over(row: Row, column: int) -> str:
     """The label that a header row gives a column."""
     if column in row.boxes:
         return label(row.boxes[column].text)
@@ -288,7 +291,7 @@ def _inherited(section: Section, body: list[Row], previous: Section) -> list[Row
         return []
     if not section.header:
         return earlier
-    same_columns = _number_columns(body) == _number_columns(previous.body[:30])
+    same_columns = _number_columns(body) == _number_columns(previous.body[:_SAMPLE_ROWS])
     if not same_columns or any(row.is_numbering for row in section.header):
         return []
     numbering = [row for row in earlier if row.is_numbering]
@@ -316,20 +319,20 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
         row.is_numbering
         and before.numbers
         and not row.ruled
-        and _has_whole_errors(rows[max(at - 30, 0) : at])
+        and _has_whole_errors(rows[max(at - _SAMPLE_ROWS, 0) : at])
     ):
         return False
     if any(row.rest == other.rest and row.stub == other.stub for other in header):
         return len(row.rest) > 1 or bool(row.stub) or not row.numbers
     if row.numbers:
         return row.is_numbering and len(row.rest) > 1 and (row.ruled or not before.numbers)
-    below = rows[at + 1 : at + 30]
+    below = rows[at + 1 : at + _SAMPLE_ROWS]
     if not any(other.numbers for other in below[:4]) or all(map(printed.is_flag, row.rest)):
         return False
-    if len(set(row.rest)) == 1 or any(map(_starts_like_number, row.rest)):
+    if len(set(row.rest)) == 1 or any(map(printed.starts_like_number, row.rest)):
         return False
     columns = _number_columns(below[:4])
-    if 2 * sum(bool(covering(row, column)) for column in columns) <= len(columns):
+    if 2 * sum(bool(_label_over(row, column)) for column in columns) <= len(columns):
         return False
     if not row.stub:
         return (
@@ -346,7 +349,3 @@ def _has_whole_errors(rows: Sequence[Row]) -> bool:
     """Whether errors are printed with no decimals, so that `(1) (2)` may be a row of them."""
     errors = (row for row in rows if row.numbers and not row.is_numbering and _are_errors(row))
     return any("." not in "".join(row.numbers) for row in errors)
-
-
-def _starts_like_number(text: str) -> bool:
-    return bool(re.match(r"\W{0,3}\d*[.,:]\d|\W?nan\W?$", text, re.IGNORECASE))

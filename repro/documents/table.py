@@ -76,7 +76,6 @@ class Cell:
     """An estimate has its stars even where they are printed beside its error."""
     part: int = 0
     """Counts from 1 where a box has several numbers of one role, as `88.5/84.3` does."""
-
     enclosure: Role = Role.ESTIMATE
     """The role that it would have if nothing said what its brackets mean."""
 
@@ -127,6 +126,10 @@ class Skipped:
         return f"{where}: {self.reason}"
 
 
+Piece = Cell | TextCell | Skipped
+"""What a part of a table's body turns out to be."""
+
+
 @dataclass(frozen=True)
 class Table:
     grid: Grid
@@ -141,18 +144,14 @@ class Table:
     star_levels: tuple[float, ...] = ()
     """What the table's own note says of one star, two stars and so on."""
 
-    @property
-    def id(self) -> str:
-        """What `table:` takes to choose this table."""
-        return self.grid.number or self.grid.label
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """What a table may not say for itself. Each is a key of a table in a spec."""
 
     round: str | None = None
     square: str | None = None
+    curly: str | None = None
     """The meaning of each kind of bracket: one of `BRACKETS`."""
     plus_minus: str | None = None
     """One of `PLUS_MINUS`."""
@@ -160,7 +159,6 @@ class Options:
     """`point` or `comma`."""
     ignore: tuple[str, ...] = ()
     ignore_rows: tuple[str, ...] = ()
-    curly: str | None = None
     only: tuple[str, ...] = ()
     only_rows: tuple[str, ...] = ()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from repro.readers.text import ReadError, decode
+from repro.readers.text import ReadError, decode, with_unix_newlines
 
 Label = str | int
 Ranking = list[Label | frozenset[Label]]
@@ -40,12 +40,11 @@ def read_preflib(path: str | PathLike[str], *, names: bool = True) -> PrefLib:
     try:
         return _parse(decode(Path(path).read_bytes()), names)
     except ReadError as error:
-        where = f"{path}:{error.line}" if error.line else path
-        raise ReadError(f"{where}: {error}", error.line) from None
+        raise ReadError(error.located(path), error.line) from None
 
 
 def _parse(text: str, names: bool) -> PrefLib:
-    lines = [(at, line.strip()) for at, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
+    lines = [(at, line.strip()) for at, line in enumerate(with_unix_newlines(text).split("\n"), 1)]
     alternatives, metadata = _header([(at, line) for at, line in lines if line.startswith("#")])
     labels: dict[str, Label] = {str(n): name if names else n for n, name in alternatives.items()}
     if len(set(labels.values())) < len(labels):

@@ -1,11 +1,6 @@
-"""What the readers share: bytes to text, a row of cells, and their error."""
+"""What the readers share: their error, and turning bytes into text."""
 
-from typing import NamedTuple
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+from os import PathLike
 
 
 class ReadError(ValueError):
@@ -15,6 +10,10 @@ class ReadError(ValueError):
         super().__init__(message)
         self.line = line
 
+    def located(self, path: str | PathLike[str]) -> str:
+        """Return the message with its place before it: `table.csv:3: ...`."""
+        return f"{path}:{self.line}: {self}" if self.line else f"{path}: {self}"
+
 
 def decode(content: bytes) -> str:
     """UTF-8, with or without a byte-order mark."""
@@ -23,3 +22,8 @@ def decode(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ReadError("this is not UTF-8 text; save the file as UTF-8", line) from None
+
+
+def with_unix_newlines(text: str) -> str:
+    """Turn the line ends of Windows and of old Macs into plain newlines."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")

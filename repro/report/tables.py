@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from repro.documents.grid import Box
-from repro.documents.names import label
+from repro.documents.labels import label
 from repro.documents.table import Role, Table
 from repro.harness.judge.verdict import HELD, NumberCheck, Status
 from repro.harness.judge.wording import computed_text

@@ -2,7 +2,7 @@ import pytest
 
 from repro.documents.cells import to_table
 from repro.documents.grid import Grid, plain_row
-from repro.documents.notes import bracket_meanings, star_levels
+from repro.documents.legends import bracket_meanings, star_levels
 from repro.documents.table import Options
 
 

@@ -2,19 +2,18 @@
 
 `sheets` asks PDFium for characters and rules, `lines` joins the characters, `margins`, `captions`
 and `bodies` tell the lines apart, `floats` pairs captions with bodies, and `rows` and `columns`
-make the grids.
+make the grids. `passages` puts the rest of the text in reading order.
 """
 
 from collections import Counter
 from pathlib import Path
 
 from repro.documents.grid import Grid
-from repro.documents.pdf.captions import joined
 from repro.documents.pdf.columns import table_rows
 from repro.documents.pdf.floats import Float, find_floats
-from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.lines import TextLine, as_paragraph
 from repro.documents.pdf.margins import without_margins
-from repro.documents.pdf.prose import Kind, Passage, passages
+from repro.documents.pdf.passages import Kind, Passage, find_passages
 from repro.documents.pdf.sheets import Sheet, read_sheets
 from repro.readers.text import ReadError
 
@@ -43,7 +42,7 @@ def read_passages(path: Path) -> list[Passage]:
     table or a footnote interrupts goes on in the next of them.
     """
     sheets, margins = _read(path)
-    return passages(sheets, find_floats(sheets), margins)
+    return find_passages(sheets, find_floats(sheets), margins)
 
 
 def _read(path: Path) -> tuple[list[Sheet], dict[Sheet, list[TextLine]]]:
@@ -63,6 +62,6 @@ def _grid(table: Float, label: str) -> Grid:
         number=table.captions[0].number if table.captions else "",
         label=label,
         caption=table.captions[0].text if table.captions else "",
-        notes=joined(line.text for line in dict.fromkeys(notes)),
+        notes=as_paragraph(line.text for line in dict.fromkeys(notes)),
         lines=(table.page, table.bodies[-1].sheet.page if table.bodies else table.page),
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from repro.documents.notes import PANEL
-from repro.documents.pdf.captions import Caption, overlap
-from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.captions import Caption
+from repro.documents.pdf.lines import HEADING_SIZE, TextLine, overlaps
 from repro.documents.pdf.sheets import Rule, Sheet
 
 Item = TextLine | Rule
@@ -72,7 +72,7 @@ class Body:
 
     def spans(self, item: Item) -> bool:
         """Whether an item stands at least partly over or under the table."""
-        return item.left < self.right and self.left < item.right
+        return overlaps(item, self)
 
 
 def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[Body]:
@@ -81,7 +81,9 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
     places = {item: place for place, item in enumerate(items)}
     barriers: set[Item] = {line for caption in captions for line in caption.lines}
     largest = max([text_size, *(line.size for line in sheet.lines if len(line.pieces) > 2)])
-    barriers |= {line for line in sheet.lines if line.size > 1.15 * largest and not line.is_split}
+    barriers |= {
+        line for line in sheet.lines if line.size > HEADING_SIZE * largest and not line.is_split
+    }
     seeds: list[Item] = [line for line in sheet.lines if line.is_split and line.has_values]
     seeds.sort(key=lambda line: line.left - line.right)
     if any(caption.of_table for caption in captions):  # A table of words alone.
@@ -126,7 +128,7 @@ def _in_line(items: list[Item], start: int, step: int, extent: Rule, gap: float)
     for place in range(start + step, len(items) if step == 1 else -1, step):
         if abs(items[place].y - y) > gap:
             break
-        if overlap(items[place], extent):
+        if overlaps(items[place], extent):
             places.append(place)
             y = items[place].y
     return places

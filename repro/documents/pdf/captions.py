@@ -1,12 +1,10 @@
 """Find the captions of tables and figures on a sheet."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
 
 from repro.documents.notes import PANEL
-from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.lines import TextLine, as_paragraph, overlaps
 from repro.documents.pdf.sheets import Rule, Sheet
 
 _START = re.compile(
@@ -62,7 +60,7 @@ def find_captions(sheet: Sheet) -> list[Caption]:
             if not _goes_on(lines[-1], after, sheet.rules, 2.6 if is_title else 1.6):
                 break
             lines.append(after)
-        text = joined([found["title"], *(more.text for more in lines[1:])])
+        text = as_paragraph([found["title"], *(more.text for more in lines[1:])])
         captions.append(Caption(tuple(lines), bool(found["table"]), found["number"], text))
     return captions
 
@@ -83,29 +81,10 @@ def _ends_sentence(above: list[TextLine], line: TextLine) -> bool:
 def _goes_on(before: TextLine, line: TextLine, rules: list[Rule], pitch: float) -> bool:
     return (
         0 < line.y - before.y < pitch * before.size
-        and overlap(before, line)
+        and overlaps(before, line)
         and not (line.is_split or PANEL.match(line.text) or caption_start(line))
         and not any(
-            before.y < rule.y < line.y and overlap(rule, line) and rule.right - rule.left > 60
+            before.y < rule.y < line.y and overlaps(rule, line) and rule.right - rule.left > 60
             for rule in rules
         )
     )
-
-
-class Extent(Protocol):
-    @property
-    def left(self) -> float: ...
-    @property
-    def right(self) -> float: ...
-
-
-def overlap(one: Extent, other: Extent) -> bool:
-    """Whether one stands at least partly over the other."""
-    return one.left < other.right and other.left < one.right
-
-
-def joined(lines: Iterable[str]) -> str:
-    """The lines of a paragraph as one, with the words that line ends split put together."""
-    text = "\n".join(line for line in lines if line)
-    text = re.sub(r"(?<=[^\W\d_])-\n(?=[a-z])", "", text)
-    return re.sub(r"(?<=\w[-–])\n", "", text).replace("\n", " ")

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from repro.documents.grid import Box, GridRow
-from repro.documents.names import NUMBERING
+from repro.documents.labels import NUMBERING
 from repro.documents.notes import PANEL
 from repro.documents.pdf.bodies import Body
-from repro.documents.pdf.captions import overlap
+from repro.documents.pdf.lines import overlaps
 from repro.documents.pdf.rows import Piece, Row, body_rows
 from repro.documents.pdf.sheets import Rule
 
@@ -48,7 +48,7 @@ def _without_repeated_header(more: list[Row], rows: list[Row]) -> list[Row]:
 
 
 def _is_data(row: Row) -> bool:
-    values = [piece.text for piece in row.pieces[1:] or row.pieces if piece.is_number]
+    values = [piece.text for piece in row.pieces[1:] or row.pieces if piece.is_numeric]
     return bool(values) and not all(map(NUMBERING.fullmatch, values))
 
 
@@ -94,7 +94,7 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
         elif len(row.pieces) > len(columns):
             boxes = []
         else:
-            is_header = index < count or not any(piece.is_number for piece in row.pieces)
+            is_header = index < count or not any(piece.is_numeric for piece in row.pieces)
             repeats = is_header and len(set(below)) < len(below)
             spans = _spans(row, columns, is_header, widen=repeats)
             placed = zip(row.pieces, spans, strict=True)
@@ -110,7 +110,7 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
 def _is_heading(row: Row, columns: list[_Column], in_header: bool) -> bool:
     """Whether a row is one title, of a panel or a note, and no label of some columns."""
     piece = row.pieces[0]
-    if len(row.pieces) > 1 or piece.is_number:
+    if len(row.pieces) > 1 or piece.is_numeric:
         return False
     under = _under(piece, columns)
     if PANEL.match(piece.text) or (0 in under and len(under) > 1) or len(columns) < 2:
@@ -119,13 +119,13 @@ def _is_heading(row: Row, columns: list[_Column], in_header: bool) -> bool:
 
 
 def _under(piece: Piece, columns: list[_Column]) -> list[int]:
-    return [n for n, column in enumerate(columns) if overlap(piece, column)]
+    return [n for n, column in enumerate(columns) if overlaps(piece, column)]
 
 
 def _columns(header: list[Row], body: list[Row]) -> list[_Column]:
     """The fullest rows go first, since a row with a cell that spans has fewer cells."""
     columns: list[_Column] = []
-    rows = [row for row in body if len(row.pieces) > 1 or row.pieces[0].is_number]
+    rows = [row for row in body if len(row.pieces) > 1 or row.pieces[0].is_numeric]
     for row in sorted(rows, key=lambda row: (not _is_data(row), -len(row.pieces))):
         _take_in(row, columns)
     columns.sort(key=lambda column: column.left)
@@ -199,7 +199,7 @@ def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> lis
         n: min(piece.right, columns[n].right) - max(piece.left, columns[n].left) for n in under
     }
     most = [n for n in under if shares[n] > 0.75 * (piece.right - piece.left)]
-    return most if piece.is_number and len(most) == 1 else under
+    return most if piece.is_numeric and len(most) == 1 else under
 
 
 def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) -> bool:
@@ -240,7 +240,7 @@ def _choices(
 def _ruled_columns(piece: Piece, row: Row, columns: list[_Column]) -> list[int]:
     """The columns of the rule under a heading, if the rule is that heading's alone."""
     for rule in row.under:
-        if [other for other in row.pieces if overlap(other, rule)] == [piece]:
+        if [other for other in row.pieces if overlaps(other, rule)] == [piece]:
             middles = ((column.left + column.right) / 2 for column in columns)
             return [n for n, middle in enumerate(middles) if rule.left < middle < rule.right]
     return []

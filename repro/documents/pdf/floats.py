@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from repro.documents.pdf.bodies import Body, find_bodies
-from repro.documents.pdf.captions import Caption, find_captions, overlap
-from repro.documents.pdf.lines import TextLine, is_number
+from repro.documents.pdf.captions import Caption, find_captions
+from repro.documents.pdf.lines import HEADING_SIZE, TextLine, is_numeric, overlaps
 from repro.documents.pdf.sheets import Rule, Sheet
 
 _MOST_DESCRIPTION_LINES = 25
@@ -81,9 +81,7 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
     """Each body with the caption over it and the one under it, if nothing else is nearer."""
     links = []
     for body in bodies:
-        others = [
-            o for o in bodies if o is not body and o.left < body.right and body.left < o.right
-        ]
+        others = [other for other in bodies if other is not body and overlaps(other, body)]
         for caption in captions:
             first, last = caption.lines[0], caption.lines[-1]
             if _is_beside(caption, body):
@@ -124,8 +122,7 @@ def _in_one_column(caption: Caption, body: Body) -> bool:
     """A short caption at the margin may miss a narrow table, but a paragraph spans both."""
     start = caption.lines[0]
     return any(body.spans(line) for line in caption.lines) or any(
-        line.is_prose and line.left < start.right and start.left < line.right and body.spans(line)
-        for line in body.sheet.lines
+        line.is_prose and overlaps(line, start) and body.spans(line) for line in body.sheet.lines
     )
 
 
@@ -173,14 +170,14 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
     captions = [line for caption in last.captions for line in caption.lines]
     if any(line in before.sheet.lines and line.y > before.bottom for line in captions):
         return False
-    after = [n for n in _beside(before) if n.y > before.bottom and n not in before.notes]
+    after = [n for n in _over_and_under(before) if n.y > before.bottom and n not in before.notes]
     size = before.lines[0].size
     if body.sheet is before.sheet:
         between = [line for line in after if line.y < body.top]
         gap = body.top - max([before.bottom, *(line.y for line in before.notes)])
-        is_set_off = any(line.is_prose or line.size > 1.15 * size for line in between)
-        return overlap(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
-    over = [line for line in _beside(body) if line.y < body.top]
+        is_set_off = any(line.is_prose or line.size > HEADING_SIZE * size for line in between)
+        return overlaps(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
+    over = [line for line in _over_and_under(body) if line.y < body.top]
     return (
         turned_page
         and all(_GOES_ON.search(line.text) or line.size < 0.95 * size for line in after)
@@ -188,14 +185,14 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
     )
 
 
-def _beside(body: Body) -> list[TextLine]:
+def _over_and_under(body: Body) -> list[TextLine]:
     return [line for line in body.sheet.lines if body.spans(line)]
 
 
 def _may_be_plot(body: Body) -> bool:
     """Whether few of its lines are a label with numbers beside it."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
-    return 4 * sum(not is_number(line.pieces[0].text) for line in rows) < len(body.lines)
+    return 4 * sum(not is_numeric(line.pieces[0].text) for line in rows) < len(body.lines)
 
 
 def _stands_alone(body: Body) -> bool:

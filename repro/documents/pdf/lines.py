@@ -5,14 +5,23 @@ Distances are measured in ems, that is, in the size of the line's type.
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
+from typing import Protocol
 
 from repro.documents.grid import Word
 
+HEADING_SIZE = 1.15
+"""Type that is more than this many times as large as the text's is a heading's."""
+_SCRIPT_SIZE = 0.9
+"""Type that is less than this share of its line's may be a superscript or a subscript."""
+_PUNCTUATION = ".,:;?!"
+"""Typesetters put a wider space after these."""
 _WORD_GAP = 0.14
+"""Characters that are nearer than this are one word."""
 _CELL_GAP = 0.62
 """Wider than any space, even in a typewriter font or after a full stop."""
 
@@ -100,24 +109,22 @@ class TextLine:
         if len(self.pieces) == 1 or self.is_justified:
             return False
         gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.words)]
-        if any(is_number(piece.text) for piece in self.pieces[1:]) and not self._is_wordy:
+        if any(is_numeric(piece.text) for piece in self.pieces[1:]) and not self._is_wordy:
             return True
         if max(gaps) > 1.9 or (max(gaps) > 0.9 and not self._is_wordy):
             return True
         # Justified text has one width of space, and a wider one only after punctuation.
         wide = max(2 * sorted(gaps)[len(gaps) // 4], _CELL_GAP)
         ends = (word.text[-1] for word in self.words)
-        return (
-            sum(gap > wide and end not in ".,:;?!" for gap, end in zip(gaps, ends, strict=False))
-            > 1
-        )
+        after = zip(gaps, ends, strict=False)
+        return sum(gap > wide and end not in _PUNCTUATION for gap, end in after) > 1
 
     @cached_property
     def has_values(self) -> bool:
         """Whether it has a cell with a number in it, other than the label of a row."""
         if len(self.pieces) == 1:
             return bool(_BARE_NUMBER.fullmatch(self.text))
-        return self.is_split and any(is_number(piece.text) for piece in self.pieces[1:])
+        return self.is_split and any(is_numeric(piece.text) for piece in self.pieces[1:])
 
     @cached_property
     def is_prose(self) -> bool:
@@ -141,7 +148,7 @@ class TextLine:
             return 0.3 * size
         widths = ((each.right - each.left) / len(each.text) for each in (before, word))
         is_typed = any(abs(width - gap) < 0.02 * size for width in widths)
-        return (_CELL_GAP if is_typed or before.text[-1] in ".,:;?!" else 0.46) * size
+        return (_CELL_GAP if is_typed or before.text[-1] in _PUNCTUATION else 0.46) * size
 
     def laid_flat(self) -> "TextLine":
         """This line as one narrow word on the sheet where it reads upwards."""
@@ -149,7 +156,7 @@ class TextLine:
         return TextLine((word,), -self.left, self.size, -1)
 
 
-def is_number(text: str) -> bool:
+def is_numeric(text: str) -> bool:
     """Whether a cell starts with a number, and has few letters after it."""
     is_name = re.match(r"\d+-[^\W\d]", text)
     return bool(_NUMBER.match(text)) and not is_name and len(_PROSE_WORD.findall(text)) <= 2
@@ -190,29 +197,31 @@ def _is_in_paragraph(line: TextLine, neighbour: TextLine) -> bool:
         and abs(line.right - neighbour.right) < 0.35 * line.size
         and abs(line.left - neighbour.left) < 2 * line.size
         and max(gaps) < 4 * median(gaps)
-        and 2 * sum(is_number(piece.text) for piece in line.pieces) <= len(line.words)
+        and 2 * sum(is_numeric(piece.text) for piece in line.pieces) <= len(line.words)
     )
 
 
 def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
     small, large = sorted([span.size, base.size])
-    is_script = small < 0.9 * large
+    is_script = small < _SCRIPT_SIZE * large
     near = span.left - before.right < large or span.size > base.size
     reach = 0.6 if is_script and near else 0.25
     # A subscript starts again under a superscript.
-    start = before.left if before.size < 0.9 * base.size else before.right
+    start = before.left if before.size < _SCRIPT_SIZE * base.size else before.right
     is_nested = is_script and near and before is not base and abs(span.y - before.y) < 0.6 * small
     return (is_nested or abs(span.y - base.y) < reach * large) and span.left > start - large
 
 
 def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
     largest = max(span.size for span in spans)
-    base = max((s for s in spans if s.size > 0.9 * largest), key=lambda span: len(span.text))
+    base = max(
+        (s for s in spans if s.size > _SCRIPT_SIZE * largest), key=lambda span: len(span.text)
+    )
     words: list[Word] = []
     before = None
     for span in spans:
         text = _spelt(span.text)
-        raised = span.size < 0.9 * base.size and base.y - span.y > 0.15 * base.size
+        raised = span.size < _SCRIPT_SIZE * base.size and base.y - span.y > 0.15 * base.size
         if raised:
             text = f"^{{{text}}}"
         gap = (span.left - words[-1].right) / base.size if words else 1.0
@@ -220,9 +229,13 @@ def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
             words.append(Word(text, span.left, span.right))
         else:
             head = words[-1].text
-            if raised and head.endswith("}") and before.size < 0.9 * base.size:
+            if raised and head.endswith("}") and before.size < _SCRIPT_SIZE * base.size:
                 head, text = head[:-1], text[2:]
-            elif head[-1].isdigit() and _NUMBER.match(text) and span.size < 0.9 * before.size:
+            elif (
+                head[-1].isdigit()
+                and _NUMBER.match(text)
+                and span.size < _SCRIPT_SIZE * before.size
+            ):
                 head += " "  # Small digits beside a number are not more of its digits.
             words[-1] = Word(head + text, words[-1].left, max(span.right, words[-1].right))
         before = span
@@ -244,3 +257,22 @@ def _accented(word: Word) -> Word:
         return word
     text = _LOOSE_ACCENT.sub(lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], word.text)
     return Word(unicodedata.normalize("NFC", text), word.left, word.right)
+
+
+class Extent(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+
+
+def overlaps(one: Extent, other: Extent) -> bool:
+    """Whether one stands at least partly over the other."""
+    return one.left < other.right and other.left < one.right
+
+
+def as_paragraph(lines: Iterable[str]) -> str:
+    """The lines of a paragraph as one, with the words that line ends split put together."""
+    text = "\n".join(line for line in lines if line)
+    text = re.sub(r"(?<=[^\W\d_])-\n(?=[a-z])", "", text)
+    return re.sub(r"(?<=\w[-–])\n", "", text).replace("\n", " ")

@@ -10,8 +10,7 @@ from itertools import pairwise
 
 from repro.documents.grid import Word
 from repro.documents.pdf.bodies import Body
-from repro.documents.pdf.captions import joined, overlap
-from repro.documents.pdf.lines import TextLine, is_number
+from repro.documents.pdf.lines import TextLine, as_paragraph, is_numeric, overlaps
 from repro.documents.pdf.sheets import Rule
 
 _CONTINUED = re.compile(r".{0,30}\bcontinue[sd]\b.{0,30}", re.I)
@@ -29,8 +28,8 @@ class Piece:
     size: float
 
     @property
-    def is_number(self) -> bool:
-        return is_number(self.text)
+    def is_numeric(self) -> bool:
+        return is_numeric(self.text)
 
 
 @dataclass(eq=False)
@@ -85,7 +84,7 @@ def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], 
         if len(after) == 1 and abs(piece.left - after[0].left) < 0.2 * piece.size:
             gaps = [b.left - a.right for a, b in pairwise(pieces[start:])]
             is_even = gaps and max(gaps) < 1.5 * min(gaps)
-            is_words = 2 * sum(each.is_number for each in pieces[start:]) < len(gaps) + 1
+            is_words = 2 * sum(each.is_numeric for each in pieces[start:]) < len(gaps) + 1
             goes_on = piece.left > left + 2 * piece.size or not after[0].text[0].isupper()
             if is_even and is_words and goes_on and _is_next_line(piece, after[0], rules):
                 return start
@@ -107,7 +106,7 @@ def _steep_pieces(body: Body) -> list[Piece]:
 
 def _unwrapped(pieces: list[Piece], rules: list[Rule]) -> list[Piece]:
     """Join the lines of each cell that has several."""
-    results = [piece for piece in pieces if piece.is_number and piece.text[0] not in "(["]
+    results = [piece for piece in pieces if piece.is_numeric and piece.text[0] not in "(["]
     found: list[Piece] = []
     start = 0
     while start < len(pieces):
@@ -119,7 +118,7 @@ def _unwrapped(pieces: list[Piece], rules: list[Rule]) -> list[Piece]:
             start_of_cell = _wrap_start(stack, found[-1] if found else None, after, results)
             cell = stack[start_of_cell:]
             left, right = min(p.left for p in cell), max(p.right for p in cell)
-            text = joined(piece.text for piece in cell)
+            text = as_paragraph(piece.text for piece in cell)
             whole = replace(cell[0], text=text, left=left, right=right, low=cell[-1].low)
             stack = [*stack[:start_of_cell], whole]
         found += stack
@@ -130,10 +129,10 @@ def _unwrapped(pieces: list[Piece], rules: list[Rule]) -> list[Piece]:
 def _is_next_line(above: Piece, piece: Piece, rules: list[Rule]) -> bool:
     return (
         0.5 < (piece.y - above.y) / piece.size < 2.1
-        and overlap(above, piece)
-        and not (above.is_number and re.search(r"\d[.,]\d|^\W*\d+\W*$", above.text))
-        and not (piece.is_number and re.search(r"\d\.\d", piece.text))
-        and not any(above.y < rule.y < piece.y and overlap(rule, piece) for rule in rules)
+        and overlaps(above, piece)
+        and not (above.is_numeric and re.search(r"\d[.,]\d|^\W*\d+\W*$", above.text))
+        and not (piece.is_numeric and re.search(r"\d\.\d", piece.text))
+        and not any(above.y < rule.y < piece.y and overlaps(rule, piece) for rule in rules)
     )
 
 
@@ -142,7 +141,7 @@ def _wrap_start(
 ) -> int:
     """Where, in lines that stand one under another, those of one cell start."""
     last = len(stack) - 1
-    beside = [p for p in stack if any(abs(r.y - p.y) < 1 and not overlap(r, p) for r in results)]
+    beside = [p for p in stack if any(abs(r.y - p.y) < 1 and not overlaps(r, p) for r in results)]
     if len(beside) > 1:
         return last
     if after and after.left >= stack[-1].right:
@@ -176,10 +175,10 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
     found: list[Piece] = []
     for run in runs:
         is_stub = run[0].left < left + 3 * run[0].size and run[0].text[0] not in "(["
-        values = [piece for piece in (run[1:] if is_stub else run) if piece.is_number]
+        values = [piece for piece in (run[1:] if is_stub else run) if piece.is_numeric]
         y = values[0].y if values else min(piece.y for piece in run)
         for piece in run:
-            is_taken = any(abs(other.y - y) < 1 and overlap(other, piece) for other in found[-3:])
+            is_taken = any(abs(other.y - y) < 1 and overlaps(other, piece) for other in found[-3:])
             found.append(piece if piece in values or is_taken else replace(piece, y=y))
     return found
 
@@ -195,7 +194,7 @@ def _by_baseline(pieces: list[Piece]) -> list[list[Piece]]:
     groups = levels[:1]
     for level in levels[1:]:
         is_near = level[0].y - groups[-1][0].y < 0.8 * level[0].size
-        if is_near and not any(overlap(a, b) for a in level for b in groups[-1]):
+        if is_near and not any(overlaps(a, b) for a in level for b in groups[-1]):
             groups[-1] += [replace(piece, y=groups[-1][0].y) for piece in level]
         else:
             groups.append(level)

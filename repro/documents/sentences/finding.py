@@ -13,6 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from repro.documents.folding import greek_name
 from repro.documents.sentences.figures import UNSPACED, Figure, find_figures, tidy
 from repro.documents.sentences.prose import BARRIER, Prose
 from repro.documents.sentences.reading import without_markup
@@ -184,5 +185,4 @@ def _folded(word: str) -> str:
 
 
 def _spelt(letter: str) -> str:
-    name = unicodedata.name(letter, "")
-    return name.split()[-1].lower().replace("lamda", "lambda") if "GREEK" in name else letter
+    return greek_name(letter) if "GREEK" in unicodedata.name(letter, "") else letter

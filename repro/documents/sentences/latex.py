@@ -1,13 +1,17 @@
 """The words that a LaTeX manuscript prints."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
-from repro.documents.latex_source import arguments, newlines
+from repro.documents.latex_source import (
+    arguments,
+    line_at,
+    line_breaks,
+    newlines,
+    shapes_by_command,
+)
 from repro.documents.latex_text import plain
 from repro.documents.sentences.prose import Kind, Paragraph, require_within_limit
-from repro.readers.text import ReadError
 
 _NO_PROSE = re.compile(
     r"(?:\w*tabular\w*|\w*Tabular|\w*tblr|(?:long)?tabu|longtable|deluxetable|booktabs"
@@ -34,7 +38,7 @@ _UNPRINTED = {
     "{{{": "addcontentsline definecolor",
     "{[{": "newcolumntype",
 }
-_SHAPES = {name: shape for shape, names in _UNPRINTED.items() for name in names.split()}
+_SHAPES = shapes_by_command(_UNPRINTED)
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)\*?|.)", re.DOTALL)
 _REFERENCE = re.compile(r"(?:eq|auto|c|C|v|name|page|sub)?ref")
 _CITATION = re.compile(r"\w*[cC]ite\w*")
@@ -56,12 +60,12 @@ def latex_paragraphs(source: str) -> Iterator[Paragraph]:
     source = _without_dead_branches(source).partition(r"\end{document}")[0]
     preamble, _, body = source.rpartition(r"\begin{document}")
     source = _without_unprinted(newlines(preamble) + body)
-    breaks = [found.start() for found in re.finditer("\n", source)]
+    breaks = line_breaks(source)
     pieces = list(_pieces(source))
     require_within_limit(sum(len(text) for text, _, _ in pieces))
     for text, start, kind in pieces:
         if text.strip():
-            line = bisect_left(breaks, start + len(text) - len(text.lstrip())) + 1
+            line = line_at(breaks, start + len(text) - len(text.lstrip()))
             text = _as_mathematics(text) if kind is Kind.EQUATION else text
             yield Paragraph(_printed(text), line, kind)
 
@@ -163,10 +167,7 @@ def _without_unprinted(source: str) -> str:
 def _printed(source: str) -> str:
     source = _LAYOUT.sub("", source).replace("---", "—").replace("--", "–")
     source = _MATH.sub(_inline_mathematics, source).replace("``", "“").replace("''", "”")
-    try:
-        return plain(re.sub(r"(?<!\\)\$", "", source))
-    except RecursionError:
-        raise ReadError("the braces of this LaTeX are nested too deeply") from None
+    return plain(re.sub(r"(?<!\\)\$", "", source))
 
 
 def _inline_mathematics(found: re.Match[str]) -> str:

@@ -7,35 +7,13 @@ from typing import Any
 import lxml.html
 
 from repro.documents.html import html_text, parse
+from repro.documents.markdown import escaped_mathematics
 from repro.documents.sentences.prose import Kind, Paragraph
 
-_BLOCKS = frozenset(
-    [
-        "p",
-        "div",
-        "li",
-        "dd",
-        "dt",
-        "blockquote",
-        "section",
-        "article",
-        "main",
-        "aside",
-        "header",
-        "footer",
-        "figure",
-        "figcaption",
-        "caption",
-        "td",
-        "th",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "summary",
-    ]
+_BLOCKS = (
+    *("p", "div", "li", "dd", "dt", "blockquote", "section", "article", "main", "aside"),
+    *("header", "footer", "figure", "figcaption", "caption", "td", "th", "summary"),
+    *("h1", "h2", "h3", "h4", "h5", "h6"),
 )
 _UNSHOWN = frozenset(
     ["head", "script", "style", "template", "noscript", "nav", "svg", "pre", "del", "s", "strike"]
@@ -93,11 +71,7 @@ def markdown_paragraphs(source: str) -> Iterator[Paragraph]:
 def _as_commonmark(source: str) -> str:
     """Drop footnote marks and inline R, and keep mathematics from being read as markup."""
     source = re.sub(r"\[\^[^][\s]{1,40}\]:?|`\{?r\}? [^`\n]*`", "", source)
-    return re.sub(r"\$[^$\n]*[^$\s]\$(?!\d)", _escaped, source)
-
-
-def _escaped(mathematics: re.Match[str]) -> str:
-    return re.sub(r"([\\*_])", r"\\\1", mathematics[0])
+    return re.sub(r"\$[^$\n]*[^$\s]\$(?!\d)", escaped_mathematics, source)
 
 
 def _is_left_out(element: Any) -> bool:

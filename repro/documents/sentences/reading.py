@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from repro.documents.sentences.prose import Kind, Paragraph, Prose, arranged
-from repro.readers.text import ReadError, decode
+from repro.readers.text import ReadError, decode, with_unix_newlines
 
 MAX_BYTES = 20_000_000
 """Of HTML, Markdown and plain text. The other formats have the limits of their tables."""
@@ -34,7 +34,7 @@ def read_prose(path: Path, without: frozenset[Path] = frozenset()) -> Prose:
         raise ReadError("save the manuscript as PDF, docx, LaTeX, Markdown, HTML or plain text")
     if path.stat().st_size > MAX_BYTES:
         raise ReadError(f"this kind of file may have {MAX_BYTES:,} bytes at most")
-    source = re.sub(r"\r\n?", "\n", decode(path.read_bytes()))
+    source = with_unix_newlines(decode(path.read_bytes()))
     if suffix not in _HTML + _MARKDOWN:
         return Prose(arranged(_plain(source)), files)
     from repro.documents.sentences import markup
@@ -73,14 +73,14 @@ def _latex_paragraphs(source: str) -> tuple[Paragraph, ...]:
 
 def _pdf(path: Path) -> Iterator[Paragraph]:
     from repro.documents import pdf
-    from repro.documents.pdf.captions import joined
+    from repro.documents.pdf.lines import as_paragraph
 
     kinds = {pdf.Kind.TEXT: Kind.TEXT, pdf.Kind.HEADING: Kind.HEADING}
     kinds |= dict.fromkeys([pdf.Kind.FOOTNOTE, pdf.Kind.CAPTION, pdf.Kind.NOTE], Kind.ASIDE)
     for passage in pdf.read_passages(path):
         if passage.kind in kinds:
             lines = re.sub(r"(?<=\s[-−])\n(?=\d)", "", passage.text).split("\n")
-            yield Paragraph(joined(lines), passage.page, kinds[passage.kind])
+            yield Paragraph(as_paragraph(lines), passage.page, kinds[passage.kind])
 
 
 def _word(path: Path) -> Iterator[Paragraph]:

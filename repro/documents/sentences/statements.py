@@ -29,19 +29,27 @@ _CROSS_REFERENCE = re.compile(
     rf"(?:{_LABEL}[-–]|\(\d+\){_AND}){{0,9}})(?:\(?[A-Z]{{1,2}}[.-]?|\()?$"
 )
 _BRACKETED = re.compile(r"\[[1-9]\d{0,2}(?: ?[-–,;] ?[1-9]\d{0,2}){0,30}(?:, [^][]{1,20})?\]")
-_NO_FIGURES = re.compile(
-    r"(?:https?://|www\.|doi:|arXiv:) ?\S+|(?<!\S)\S{1,64}@\S+|\b10\.\d{4,9}/\S+"
-    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?![.,]\d| ?%)|\b\d\d?(?:st|nd|rd|th)? {_MONTH}"
-    r"|\b\d{4}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{2,4}\b(?!%)|\b\d\d?:\d\d\b"
-    r"|\b(?:1[6-9]|20)\d\d(?:[-–/:]\d\d?\b(?![.,]\d| ?%)|, \d{1,4}(?:[-–]\d+)?\))"
-    r"|\^\{[^{}*∗†]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])"
-    r"|(?<=[.:] )\d\d?\. (?=[A-Z])|(?<=[.,] )\(\d\d?\.\d\d?\)"
-    r"|\b\d+(?:st|nd|rd|th)\b|\b[23]D\b|\b2SLS\b"
-    r"|\b(?:[Ll]og|LOG|ln|exp) ?\([^()]{0,40}|(?<!\S)(?:[-−]?[\d.,]{0,12}\dk? ){4,}+"
-    r"|[*∗†]\}? ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)"
-    r"|\b(?:(?:10|5|1|0\.1) ?%?(?:/|,? and |,? or |, )){0,3}(?:10|5|1|0\.1)[ -]?(?:%|percent)"
-    r"(?: significance)? levels?"
+_NO_FIGURE_PATTERNS = (
+    # Links, mail addresses and DOIs.
+    r"(?:https?://|www\.|doi:|arXiv:) ?\S+|(?<!\S)\S{1,64}@\S+|\b10\.\d{4,9}/\S+",
+    # Dates and times: `May 3`, `3rd May`, `2020-05-03`, `3/5/20`, `12:30`.
+    rf"\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?![.,]\d| ?%)|\b\d\d?(?:st|nd|rd|th)? {_MONTH}",
+    r"\b\d{4}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{2,4}\b(?!%)|\b\d\d?:\d\d\b",
+    # Periods such as `1990-95`, and the pages of a citation: `2020, 14)`.
+    r"\b(?:1[6-9]|20)\d\d(?:[-–/:]\d\d?\b(?![.,]\d| ?%)|, \d{1,4}(?:[-–]\d+)?\))",
+    # Superscripts, and the numbers of items, sections and equations.
+    r"\^\{[^{}*∗†]{0,20}\}|(?<![\w)])\(\d\d?\)|(?<![^\n\f])\d\d?(?:\.\d\d?)*[.):]? (?=[A-Z])",
+    r"(?<=[.:] )\d\d?\. (?=[A-Z])|(?<=[.,] )\(\d\d?\.\d\d?\)",
+    # Ordinals, and names that start with a digit.
+    r"\b\d+(?:st|nd|rd|th)\b|\b[23]D\b|\b2SLS\b",
+    # The argument of a logarithm, and a run of numbers such as the ticks of a plot.
+    r"\b(?:[Ll]og|LOG|ln|exp) ?\([^()]{0,40}|(?<!\S)(?:[-−]?[\d.,]{0,12}\dk? ){4,}+",
+    # The levels of stars, of intervals and of tests.
+    r"[*∗†]\}? ?\(?p ?[<≤] ?[\d.]+|\b9[059] ?(?:%|percent) (?:conf|cred|CI)",
+    r"\b(?:(?:10|5|1|0\.1) ?%?(?:/|,? and |,? or |, )){0,3}(?:10|5|1|0\.1)[ -]?(?:%|percent)"
+    r"(?: significance)? levels?",
 )
+_NO_FIGURES = re.compile("|".join(_NO_FIGURE_PATTERNS))
 _COUNTED = re.compile(r" (?:observations|obs\b|participants|respondents|subjects|samples|patients)")
 _SENTENCE_END = re.compile(
     rf"[\n{BARRIER}]|(?<!\bal)(?<!\b[A-Zp])(?<!\b[ei]\.[ge])(?<!\b(?:vs|Eq|cf|pp|No|Dr))"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from repro.documents import notes, printed
 from repro.documents.delimited import RULE, Lines
 from repro.documents.grid import CAPTION, GridRow, plain_row
-from repro.documents.names import NUMBERING
+from repro.documents.labels import NUMBERING
 from repro.documents.spaced.aligned import aligned_boxes
 from repro.documents.spaced.counted import counted_boxes
 from repro.documents.spaced.levels import with_levels

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from repro.documents import notes, printed
 from repro.documents.grid import CAPTION, Box
-from repro.documents.names import NUMBERING
+from repro.documents.labels import NUMBERING
 from repro.documents.spaced import pieces as split
 from repro.documents.spaced.extents import (
     Extent,
@@ -16,7 +16,7 @@ from repro.documents.spaced.extents import (
     is_aligned,
     is_ragged,
     nearest,
-    overlap,
+    shared_width,
     under,
 )
 from repro.documents.spaced.pieces import Piece, values_of, whole
@@ -99,7 +99,7 @@ def _peeled(pieces: list[Piece], columns: Sequence[Extent]) -> list[Piece]:
 def _is_label(piece: Piece, first: Extent, margin: float = 0) -> bool:
     """Whether a line's first piece lies to the left of the first column, or mostly so."""
     if printed.is_value(piece.text):
-        is_error = split.is_error(piece) and not NUMBERING.fullmatch(piece.text)
+        is_error = printed.is_error(piece.text) and not NUMBERING.fullmatch(piece.text)
         return piece.right <= first.left and not is_error
     to_the_left, to_the_right = first.left - piece.left, max(piece.right - first.right, 0)
     return piece.right <= first.left or to_the_left > to_the_right + margin
@@ -126,7 +126,7 @@ def _place_values(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] |
 
 def _straddles(piece: Piece, columns: Sequence[Extent]) -> bool:
     """Whether a number has a third of its length in each of two columns."""
-    shares = [overlap(piece, columns[place]) for place in under(piece, columns)]
+    shares = [shared_width(piece, columns[place]) for place in under(piece, columns)]
     large = [share for share in shares if 3 * share >= piece.right - piece.left]
     return len(large) > 1 and printed.is_number(piece.text)
 

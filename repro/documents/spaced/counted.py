@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from repro.documents import notes, printed
 from repro.documents.grid import CAPTION, Box
-from repro.documents.names import NUMBERING
+from repro.documents.labels import NUMBERING
 from repro.documents.spaced.pieces import words_of
 
 

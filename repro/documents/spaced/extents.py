@@ -97,7 +97,7 @@ def under(piece: Piece | Word, columns: Sequence[Extent]) -> range:
     return range(first, bisect_left(columns, piece.right, key=lambda column: column.left))
 
 
-def overlap(piece: Piece | Word, column: Extent) -> float:
+def shared_width(piece: Piece | Word, column: Extent) -> float:
     """How many characters they share. It is below zero if they are apart."""
     return min(piece.right, column.right) - max(piece.left, column.left)
 
@@ -106,4 +106,4 @@ def nearest(piece: Piece | Word, columns: Sequence[Extent]) -> int:
     """The column that a piece overlaps most, or else is closest to. A tie goes to the right."""
     span = under(piece, columns)
     near = range(min(span.stop, len(columns) - 1), max(span.start - 2, -1), -1)
-    return max(near, key=lambda place: overlap(piece, columns[place]))
+    return max(near, key=lambda place: shared_width(piece, columns[place]))

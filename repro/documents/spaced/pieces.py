@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from repro.documents import notes, printed
 from repro.documents.grid import CAPTION, Word
-from repro.documents.names import NUMBERING
+from repro.documents.labels import NUMBERING
 
 _MARK = re.compile(r"[*∗⁎†‡]+|%|\^\{[^{}]*\}|±.*|\+/-")
 _SIGN = re.compile(r"[<>≤≥$]|.*(±|\+/-)")
@@ -128,11 +128,6 @@ def is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
     return in_body and len(pieces) == 1 and notes.is_prose(text) and not notes.ends_in_number(text)
 
 
-def is_error(piece: Piece) -> bool:
-    reading = printed.read(piece.text)
-    return bool(reading and reading.is_error)
-
-
 def are_bracketed(pieces: Sequence[Piece]) -> bool:
     return all(piece.text[0] in "([" for piece in pieces)
 
@@ -140,4 +135,4 @@ def are_bracketed(pieces: Sequence[Piece]) -> bool:
 def values_of(pieces: Sequence[Piece]) -> Sequence[Piece]:
     """The pieces after the label. A line that opens with an error has none, but `(1)` is one."""
     is_numbered = NUMBERING.fullmatch(pieces[0].text) and not are_bracketed(pieces)
-    return pieces if is_error(pieces[0]) and not is_numbered else pieces[1:]
+    return pieces if printed.is_error(pieces[0].text) and not is_numbered else pieces[1:]

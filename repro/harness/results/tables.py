@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from repro.documents.cells import to_table
 from repro.documents.grid import Grid
-from repro.documents.names import JOIN
+from repro.documents.labels import JOIN
 from repro.documents.printed import yes_or_no
 from repro.documents.reading import pick, read_grids
 from repro.documents.table import Cell, Heading, Options, Role
@@ -48,7 +48,7 @@ class TableKeys(NamedTuple):
         return json.dumps(given, sort_keys=True)
 
 
-class Reading:
+class NamedTable:
     """One table of a file, read as its keys say. Raises `ReadError`."""
 
     def __init__(self, grids: Sequence[Grid], keys: TableKeys) -> None:
@@ -135,18 +135,16 @@ def stars_of(cell: Cell) -> Other:
 def read_table_output(path: str, keys: Mapping[str, Any]) -> dict[tuple[str, ...], Value]:
     """Read a table that a run wrote: its rounded numbers, their stars, and its words."""
     try:
-        reading = Reading(read_grids(Path(path)), TableKeys(**keys))
+        named = NamedTable(read_grids(Path(path)), TableKeys(**keys))
     except ReadError as error:
         raise ResultError(f"line {error.line}: {error}" if error.line else str(error)) from None
     values: dict[tuple[str, ...], Value] = {}
-    for cell in reading.table.cells:
-        labels = reading.labels(cell.row.name, cell.column.name, cell.suffix)
+    for cell in named.table.cells:
+        labels = named.labels(cell.row.name, cell.column.name, cell.suffix)
         if labels in values:
             raise ResultError(f"two cells have the name {Name(labels)}")
-        values[labels] = _rounded(cell, reading.factor(cell))
-    return values | {
-        labels: word for labels, word in _words(reading).items() if labels not in values
-    }
+        values[labels] = _rounded(cell, named.factor(cell))
+    return values | {labels: word for labels, word in _words(named).items() if labels not in values}
 
 
 def _rounded(cell: Cell, factor: Decimal) -> Value:
@@ -156,19 +154,19 @@ def _rounded(cell: Cell, factor: Decimal) -> Value:
     return shown if factor == 1 else Printed(*(str(unscaled(Decimal(n), factor)) for n in shown))
 
 
-def _words(reading: Reading) -> dict[tuple[str, ...], Value]:
+def _words(named: NamedTable) -> dict[tuple[str, ...], Value]:
     """Return what the table has besides numbers, so that a miss can say what stands there."""
-    table = reading.table
+    table = named.table
     words: dict[tuple[str, ...], Value] = {}
     for piece in table.skipped:
         if piece.column and piece.may_be_result:
             value = NAN if piece.text.lower() == "nan" else Other("text", piece.text)
-            words[reading.labels(piece.row, piece.column)] = value
+            words[named.labels(piece.row, piece.column)] = value
     for text in table.texts:
-        words[reading.labels(text.row.name, text.column.name)] = Other("text", text.text)
-    words |= {labels: answer for labels, answer, _ in reading.flags()}
+        words[named.labels(text.row.name, text.column.name)] = Other("text", text.text)
+    words |= {labels: answer for labels, answer, _ in named.flags()}
     for cell in table.cells:
         if cell.role is Role.ESTIMATE:
-            labels = reading.labels(cell.row.name, cell.column.name, cell.suffix + STARS)
+            labels = named.labels(cell.row.name, cell.column.name, cell.suffix + STARS)
             words[labels] = stars_of(cell)
     return words

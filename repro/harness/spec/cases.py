@@ -128,7 +128,7 @@ def _numbers(
     cells: dict[str, Number] = {}
     numbers = dict(expect)
     for table in tables:
-        against_a_table = fold(table.prefix) in written if table.prefix else written
+        against_a_table = fold(table.shape.prefix) in written if table.shape.prefix else written
         for cell in [*table.numbers, *(table.marks if against_a_table else ())]:
             other = cells.get(cell.name) or expect.get(cell.name)
             other = other or (restated.get(Name.parse(cell.name).folded()) if expect else None)

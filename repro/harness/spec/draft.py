@@ -4,11 +4,13 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+from repro.documents.folding import fold
 from repro.harness.errors import UsageError, short_path
 from repro.harness.files import write_text
 from repro.harness.inputs.project import home_of, walk
@@ -82,13 +84,16 @@ def output_keys(path: Path, keys: Mapping[str, Any], files: Sequence[Path]) -> d
     """Name each file after its stem, and spell its path from the run's working folder."""
     outputs: dict[str, str] = {}
     for file in files:
-        name = stem = re.sub(r"\W+", "_", file.stem)
-        for number in range(2, len(files) + 2):
-            if name.casefold() not in map(str.casefold, outputs):
-                break
-            name = f"{stem}_{number}"
+        name = output_name(file.stem, outputs)
         outputs[name] = relative(file, folder_of(path, keys))
     return outputs
+
+
+def output_name(words: str, taken: Iterable[str]) -> str:
+    """Make a name from these words, with a count after it if that name is taken: `table_2`."""
+    stem, folded = re.sub(r"\W+", "_", words), set(map(fold, taken))
+    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if fold(name) not in folded)
 
 
 def folder_of(path: Path, keys: Mapping[str, Any]) -> Path:

@@ -1,6 +1,5 @@
 """Write the spec that holds a paper's tables to the outputs that they were paired with."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,7 @@ from repro.documents.table import Skipped, Table
 from repro.harness.results.names import extend
 from repro.harness.spec import draft
 from repro.harness.spec import paper_leftovers as leftovers
-from repro.harness.spec.paper_tables import Readable, readable
+from repro.harness.spec.paper_tables import DraftTable, draft_table
 from repro.readers.text import ReadError
 
 
@@ -25,7 +24,7 @@ class PaperDraft:
     path: Path
     run_keys: Mapping[str, Any]
     paper: Path
-    found: Mapping[str, Readable]
+    found: Mapping[str, DraftTable]
     """The outputs' tables, by the names that the pairings have for them."""
     outputs: dict[str, Any] = field(default_factory=dict)
     _used: set[str] = field(default_factory=set)
@@ -34,17 +33,17 @@ class PaperDraft:
     _told: list[str] = field(default_factory=list)
     _unchecked: list[str] = field(default_factory=list)
 
-    def readable_tables(self, grids: Sequence[Grid]) -> list[Readable]:
+    def published_tables(self, grids: Sequence[Grid]) -> list[DraftTable]:
         """The paper's tables of numbers. The others are noted as not checked."""
         tables = []
         for grid in grids:
             try:
-                tables.append(readable(grid, grids))
+                tables.append(draft_table(grid, grids))
             except ReadError as error:
                 self._unchecked.append(f"{_title(grid)}: {error}")
         return tables
 
-    def add(self, published: Readable, pairing: Pairing) -> None:
+    def add(self, published: DraftTable, pairing: Pairing) -> None:
         """Add a table's entries: one for each output that it was paired with."""
         title, count = _title(pairing.table.grid), len(pairing.table.cells)
         if not pairing.pairs:
@@ -72,17 +71,14 @@ class PaperDraft:
         unknown = {cell.role for cell in output.table.cells if cell.role.is_unknown}
         if not unknown <= {cell.enclosure for cell in published.cells}:
             output = output.with_brackets_of(published)
-        stem = re.sub(r"\W+", "_", f"{output.file.stem} {output.choice}".strip())[:60]
-        taken = set(map(fold, self.outputs))
-        names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
-        name = next(name for name in names if fold(name) not in taken)
+        name = draft.output_name(f"{output.file.stem} {output.choice}".strip()[:60], self.outputs)
         file = draft.relative(output.file, draft.folder_of(self.path, self.run_keys))
         keys = output.keys | _percent(pair, output.table)
         self.outputs[name] = {"file": file, **keys} if keys else file
         self._used.add(pair.output)
         return name
 
-    def _keys(self, published: Readable, pair: Pair, name: str) -> dict[str, Any]:
+    def _keys(self, published: DraftTable, pair: Pair, name: str) -> dict[str, Any]:
         keys = {"file": draft.relative(self.paper, self.path.parent), **published.keys}
         keys |= {"prefix": name, **_percent(pair, published.table)}
         if pair.units is Units.HUNDREDFOLD:

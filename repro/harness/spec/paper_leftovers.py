@@ -8,7 +8,7 @@ from repro.documents.folding import fold
 from repro.documents.pairing import Pair, Pairing
 from repro.documents.pairing.labels import squeezed
 from repro.documents.table import Cell, Skipped, Table
-from repro.harness.spec.paper_tables import Readable
+from repro.harness.spec.paper_tables import DraftTable
 from repro.readers.text import ReadError
 
 
@@ -40,7 +40,7 @@ def _plain(text: str) -> str:
     return squeezed(text) or fold(text)
 
 
-def is_a_note(line: Skipped, pairing: Pairing, outputs: Mapping[str, Readable]) -> bool:
+def is_a_note(line: Skipped, pairing: Pairing, outputs: Mapping[str, DraftTable]) -> bool:
     """Whether an unread line is no row of an output: it is skipped there too, or none is left."""
     for pair in pairing.pairs:
         table = outputs[pair.output].table
@@ -62,7 +62,7 @@ def owner(row: str, column: str, pairing: Pairing) -> Pair:
 
 
 def left_out(
-    published: Readable, pairing: Pairing, pair: Pair, lines: list[Skipped]
+    published: DraftTable, pairing: Pairing, pair: Pair, lines: list[Skipped]
 ) -> dict[str, list[str]]:
     """`ignore` and `ignore_rows`: these lines, unread cells, and the cells of the other outputs."""
     table = published.table
@@ -79,7 +79,7 @@ def left_out(
     return {key: names for key, names in keys.items() if names}
 
 
-def _remaining(published: Readable, keys: Mapping[str, list[str]]) -> set[str]:
+def _remaining(published: DraftTable, keys: Mapping[str, list[str]]) -> set[str]:
     ignore, ignore_rows = tuple(keys["ignore"]), tuple(keys["ignore_rows"])
     options = replace(published.options, ignore=ignore, ignore_rows=ignore_rows)
     try:

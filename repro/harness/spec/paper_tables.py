@@ -7,7 +7,7 @@ from typing import Any
 
 from repro.documents.cells import to_table
 from repro.documents.grid import Grid
-from repro.documents.names import JOIN
+from repro.documents.labels import JOIN
 from repro.documents.reading import pick, read_grids
 from repro.documents.table import Cell, Heading, Options, Role, Table
 from repro.harness.results.names import Name
@@ -32,7 +32,7 @@ _USUAL = {
 
 
 @dataclass(frozen=True)
-class Readable:
+class DraftTable:
     """A table, and what a spec must say for it to be read in this way."""
 
     table: Table
@@ -56,7 +56,7 @@ class Readable:
         }
         return {key: value for key, value in keys.items() if value}
 
-    def with_brackets_of(self, other: Table) -> "Readable":
+    def with_brackets_of(self, other: Table) -> "DraftTable":
         """Give each bracket of unknown meaning the meaning that its counterpart has."""
         cells = self.table.cells
         roles = dict.fromkeys(cell.role for cell in cells)
@@ -75,15 +75,15 @@ class Readable:
         return replace(self, table=to_table(self.table.grid, options), options=options)
 
 
-def readable(grid: Grid, grids: Sequence[Grid]) -> Readable:
+def draft_table(grid: Grid, grids: Sequence[Grid]) -> DraftTable:
     """Read one of a file's grids, or raise ReadError."""
     choice = "" if len(grids) == 1 else _choice(grid, grids)
     try:
-        return Readable(to_table(grid), choice)
+        return DraftTable(to_table(grid), choice)
     except ReadError:
         # Nothing may tell what `1,234` means. Any other fault is raised again.
         options = Options(decimal="point")
-        return Readable(to_table(grid, options), choice, options)
+        return DraftTable(to_table(grid, options), choice, options)
 
 
 def _choice(grid: Grid, grids: Sequence[Grid]) -> str:
@@ -96,10 +96,10 @@ def _choice(grid: Grid, grids: Sequence[Grid]) -> str:
     raise ReadError("it has the number and the caption of another table")
 
 
-def file_tables(file: Path) -> list[Readable]:
+def file_tables(file: Path) -> list[DraftTable]:
     """The tables of numbers in an output. Raises ReadError or ResultError if it has none."""
     if file.suffix.lower() == ".json":
-        tables = [Readable(_json_table(file), "")]
+        tables = [DraftTable(_json_table(file), "")]
     else:
         grids = read_grids(file)
         tables, fault = [], ReadError("found no table")
@@ -107,7 +107,7 @@ def file_tables(file: Path) -> list[Readable]:
             try:
                 if sum(len(row.boxes) for row in grid.rows) > MOST_CELLS:
                     raise ReadError(f"it has over {MOST_CELLS:,} cells, so it is taken for data")
-                tables.append(readable(grid, grids))
+                tables.append(draft_table(grid, grids))
             except ReadError as error:
                 fault = error
         if not tables:

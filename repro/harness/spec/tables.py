@@ -11,7 +11,7 @@ from repro.documents.reading import is_latex, parse_grids, read_grids
 from repro.documents.table import BRACKETS, PLUS_MINUS, SUFFIXES, Cell, Role, Skipped
 from repro.harness.errors import Place, Problem, nearest
 from repro.harness.results.names import Name, extend, fold, is_fit_statistic
-from repro.harness.results.tables import STARS, Reading, stars_of, unscaled
+from repro.harness.results.tables import STARS, NamedTable, stars_of, unscaled
 from repro.harness.spec import values
 from repro.harness.spec.bands import INFINITY, Band, last_unit
 from repro.harness.spec.case import Number, Shape, Shown
@@ -28,7 +28,7 @@ _NEED_NO_MEANING = (Role.ESTIMATE, Role.LOW, Role.HIGH)
 Keys = dict[str, Node]
 
 
-class Pasted(NamedTuple):
+class PublishedTable(NamedTuple):
     """One entry of `tables`."""
 
     numbers: list[Number]
@@ -37,27 +37,26 @@ class Pasted(NamedTuple):
     """Every file that it was read from."""
     marks: list[Number]
     """Checks of its stars and its Yes/No cells, which count if it is held to a run's table."""
-    prefix: str = ""
 
 
-def read_tables(node: Node, source: Source) -> tuple[Pasted, ...]:
+def read_tables(node: Node, source: Source) -> tuple[PublishedTable, ...]:
     read = (source.attempt("table", _read_table, item, source) for item in values.items(node))
     return tuple(table for table in read if table)
 
 
-def _read_table(node: Node, source: Source) -> Pasted | None:
+def _read_table(node: Node, source: Source) -> PublishedTable | None:
     keys = source.keys(node, TABLE_KEYS)
     how = read_table_keys(keys, source)
     path = _path(keys, source)
     origin = Place(path, 1) if path else source.place(keys["text"].start)
     try:
-        reading = Reading(_grids(keys, path, source), how)
+        named = NamedTable(_grids(keys, path, source), how)
     except ReadError as error:
         place = _below(origin, error.line) if error.line else source.place(node.line)
         about = f"{keys['file'].value}: " if path and not error.line else ""
         source.problems.append(Problem(place, f"{about}{error}"))
         return None
-    checks = _Checks(reading, keys, origin, source)
+    checks = _Checks(named, keys, origin, source)
     numbers = checks.numbers()
     marks = checks.flags()
     if "stars" not in keys:
@@ -65,10 +64,10 @@ def _read_table(node: Node, source: Source) -> Pasted | None:
     elif keys["stars"].value != "ignore":
         numbers = checks.with_p_values(numbers, _levels(keys["stars"]))
     source.problems += [*checks.unread(), *checks.problems][:_MOST_FAULTS]
-    files = _files(path, reading.table.grid, source) if path else []
+    files = _files(path, named.table.grid, source) if path else []
     marked = [mark.name for mark in marks]
-    shape = Shape(reading.table, dict(checks.shown), how, path, checks.prefix, marked)
-    return Pasted(numbers, shape, files, marks, checks.prefix)
+    shape = Shape(named.table, dict(checks.shown), how, path, checks.prefix, marked)
+    return PublishedTable(numbers, shape, files, marks)
 
 
 def _path(keys: Keys, source: Source) -> Path | None:
@@ -111,9 +110,9 @@ def _levels(node: Node) -> list[Decimal]:
 class _Checks:
     """Makes the checks of one table, and notes where each stands in it."""
 
-    def __init__(self, reading: Reading, keys: Keys, origin: Place, source: Source) -> None:
-        self._reading, self._origin = reading, origin
-        self._cells = reading.table.cells
+    def __init__(self, named: NamedTable, keys: Keys, origin: Place, source: Source) -> None:
+        self._named, self._origin = named, origin
+        self._cells = named.table.cells
         self.prefix = values.text(keys["prefix"]) if "prefix" in keys else ""
         self._band = self._width(keys["band"], source) if "band" in keys else {}
         self._bands = self._widths(keys["bands"], source) if "bands" in keys else {}
@@ -122,7 +121,7 @@ class _Checks:
 
     def unread(self) -> Iterator[Problem]:
         """Yield a problem for each piece that may be a result, and each bracket with no meaning."""
-        for piece in self._reading.table.skipped:
+        for piece in self._named.table.skipped:
             if piece.may_be_result:
                 yield Problem(_below(self._origin, piece.line), f"{piece}; {_advice(piece)}")
         unknown = {cell.role: cell for cell in reversed(self._cells) if cell.role.is_unknown}
@@ -149,9 +148,9 @@ class _Checks:
         return made
 
     def _number(self, cell: Cell, name: str, spread: str | None) -> Number:
-        factor = self._reading.factor(cell)
+        factor = self._named.factor(cell)
         # Under `scale`, bands are in the paper's units. A percent is read as a fraction first.
-        later = factor if self._reading.keys.scale or spread else Decimal(1)
+        later = factor if self._named.keys.scale or spread else Decimal(1)
         digits = cell.printed
         if later != factor:
             digits = str(unscaled(values.number(Node(digits)), factor))
@@ -170,13 +169,13 @@ class _Checks:
         unsaid = cell.suffix.removesuffix(SUFFIXES[cell.role]) + SUFFIXES[cell.enclosure]
         is_resolved = cell.enclosure.is_unknown and cell.role not in _NEED_NO_MEANING
         fallback = self._name(cell, unsaid) if is_resolved else ""
-        return number._replace(hint=_hint(cell, factor, self._reading), fallback=fallback)
+        return number._replace(hint=_hint(cell, factor, self._named), fallback=fallback)
 
     def flags(self) -> list[Number]:
         """Hold each Yes or No to the same cell of a run's table."""
-        grid = self._reading.table.grid
+        grid = self._named.table.grid
         marks = []
-        for labels, answer, place in self._reading.flags():
+        for labels, answer, place in self._named.flags():
             name = extend(self.prefix, labels)
             line = grid.rows[place[0] if place else 0].line
             marks.append(_mark(exact_check(name, answer, _below(self._origin, line))))
@@ -230,15 +229,15 @@ class _Checks:
                 yield cell
 
     def _name(self, cell: Cell, suffix: str) -> str:
-        return extend(self.prefix, self._reading.labels(cell.row.name, cell.column.name, suffix))
+        return extend(self.prefix, self._named.labels(cell.row.name, cell.column.name, suffix))
 
     def _place(self, cell: Cell) -> Place:
         return _below(self._origin, cell.line)
 
     def _banded_as(self, cell: Cell) -> tuple[str, str]:
         """Return what `bands` may call a cell's column: as printed, or as `columns` renames it."""
-        printed = cell.row.name if self._reading.keys.transpose else cell.column_name
-        return printed, self._reading.labels(cell.row.name, cell.column.name, cell.suffix)[0]
+        printed = cell.row.name if self._named.keys.transpose else cell.column_name
+        return printed, self._named.labels(cell.row.name, cell.column.name, cell.suffix)[0]
 
     def _keys_of(self, cell: Cell) -> Keys:
         names = self._banded_as(cell) if self._bands else ()
@@ -246,8 +245,8 @@ class _Checks:
 
     def _widths(self, node: Node, source: Source) -> dict[str, Keys]:
         """Read the band of each column, or of each row of a transposed table."""
-        table = self._reading.table
-        headings = table.rows if self._reading.keys.transpose else table.columns
+        table = self._named.table
+        headings = table.rows if self._named.keys.transpose else table.columns
         known = {name for cell in self._cells for name in self._banded_as(cell)}
         known |= {heading.name for heading in headings}
         widths = {}
@@ -261,7 +260,7 @@ class _Checks:
 
     def _width(self, node: Node, source: Source) -> Keys:
         keys = source.keys(node, WIDTH_KEYS)
-        if keys.keys() != {"why"} or self._reading.keys.plus_minus != "band":
+        if keys.keys() != {"why"} or self._named.keys.plus_minus != "band":
             check_widths(keys)
         return keys
 
@@ -286,8 +285,8 @@ def _advice(piece: Skipped) -> str:
     return f"correct it, or if it has no results, add {piece.row[:200]!r} to `ignore_rows:`"
 
 
-def _hint(cell: Cell, factor: Decimal, reading: Reading) -> str:
-    if factor == 1 or reading.keys.scale:
+def _hint(cell: Cell, factor: Decimal, named: NamedTable) -> str:
+    if factor == 1 or named.keys.scale:
         return ""
     if cell.unit == "%":
         return "a percent is a fraction unless the table says `percent: points`"

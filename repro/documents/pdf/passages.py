@@ -7,7 +7,7 @@ from itertools import groupby
 
 from repro.documents.pdf.captions import find_captions
 from repro.documents.pdf.floats import Float, text_size
-from repro.documents.pdf.lines import TextLine
+from repro.documents.pdf.lines import HEADING_SIZE, TextLine
 from repro.documents.pdf.sheets import Sheet
 
 _FOOTNOTE_START = re.compile(r"\^\{([^}]{1,3})\} ?|([*†‡§]+) ?")
@@ -45,7 +45,7 @@ class Passage:
     marks: tuple[str, ...] = ()
 
 
-def passages(
+def find_passages(
     sheets: list[Sheet], floats: list[Float], margins: dict[Sheet, list[TextLine]]
 ) -> list[Passage]:
     size = text_size(sheets)
@@ -62,7 +62,7 @@ def passages(
         _mark_captions_and_figures(sheet, size, kinds)
         marks = _mark_footnotes(sheet, size, kinds)
         for line in sheet.lines:
-            kinds.setdefault(line, Kind.HEADING if line.size > 1.15 * size else Kind.TEXT)
+            kinds.setdefault(line, Kind.HEADING if line.size > HEADING_SIZE * size else Kind.TEXT)
         for kind, lines in groupby(sheet.lines, kinds.__getitem__):
             found += [_passage(sheet.page, kind, p, marks) for p in _paragraphs(list(lines), kind)]
         found += [Passage(sheet.page, Kind.MARGIN, line.text) for line in margins[sheet]]
