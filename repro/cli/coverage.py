@@ -60,11 +60,11 @@ def _table_lines(tables: Sequence[TableCoverage]) -> Iterator[str]:
         if table.fault:
             yield f"    not read: {table.fault}"
         elif not table.checked:
-            yield f"    all of its {table.count:,}"
+            yield f"    all of its {table.total:,}"
         else:
             names = table.unchecked
             more = ", ..." if len(names) > _MOST_NAMES else ""
-            yield f"    {len(names):,} of {table.count:,}: {', '.join(names[:_MOST_NAMES])}{more}"
+            yield f"    {len(names):,} of {table.total:,}: {', '.join(names[:_MOST_NAMES])}{more}"
     yield ""
 
 
@@ -80,7 +80,7 @@ def _sentence_lines(sentences: Sequence[SentenceCoverage]) -> Iterator[str]:
 
 
 def _shares(tables: Sequence[TableCoverage], sentences: Sequence[SentenceCoverage]) -> list[str]:
-    in_tables = sum(table.checked for table in tables), sum(table.count for table in tables)
+    in_tables = sum(table.checked for table in tables), sum(table.total for table in tables)
     quoted = sum(sentence.checked for sentence in sentences)
     in_text = quoted, quoted + sum(len(sentence.unchecked) for sentence in sentences)
     unread = sum(bool(table.fault) for table in tables)

@@ -218,7 +218,8 @@ def test_the_page_draws_spanners_panels_and_errors_as_the_paper_does(project):
     project.repro("check", "--html", "report.html")
     page = lxml.html.parse(project.root / "report.html")
     rows = [
-        [(cell.text or "", cell.get("colspan")) for cell in row] for row in page.iterfind(".//tr")
+        [(cell.text or "", cell.get("colspan")) for cell in row]
+        for row in page.iterfind(".//div[@class='paper']//tr")
     ]
     assert rows[0] == [("", None), ("Wage", "2")]
     assert rows[2] == [("Panel A: <b>Men</b>", "3")]

@@ -27,7 +27,7 @@ class TableCoverage(NamedTuple):
     """One table of a paper."""
 
     grid: Grid
-    count: int
+    total: int
     """How many numbers it has."""
     checked: int
     unchecked: Sequence[str]
