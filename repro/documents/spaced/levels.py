@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from repro.documents import printed
 from repro.documents.grid import Box
-from repro.documents.names import JOIN
+from repro.documents.labels import JOIN
 
 Placed = list[list[Box] | None]
 
