@@ -25,7 +25,7 @@ _LONGEST_SENTENCE = 400
 
 
 def run(options: Namespace) -> int:
-    """Run nothing, and judge nothing: the code is 0 whatever the share."""
+    """Print what is not checked, and the shares that are. Nothing is run, and the code is 0."""
     path = options.file
     if not path.is_file():
         raise UsageError(f"there is no file {path}")
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
 
 
 def _cases(options: Namespace) -> Sequence[Case]:
-    """A project that has no registry yet checks nothing."""
+    """Load the selected cases. A project that has no registry yet has none."""
     paths = paths_of(options)
     if not options.paths and not any(path.exists() for path in paths):
         return []
@@ -92,7 +92,7 @@ def _shares(tables: Sequence[TableCoverage], sentences: Sequence[SentenceCoverag
 
 
 def _share(checked: int, count: int) -> str:
-    """Round down, so that 100% means all."""
+    """Spell a share, rounded down so that 100% means all."""
     if not count:
         return "no numbers"
     return f"{checked:,} of {count:,} numbers checked ({100 * checked // count}%)"

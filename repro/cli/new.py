@@ -18,6 +18,7 @@ from repro.report.text import inert
 
 
 def run(options: Namespace) -> int:
+    """Run what the options name once, and write a spec for what it gives."""
     path = absolute(options.dir) / f"{options.name}.yaml"
     if not (options.run or options.command or options.outputs):
         raise UsageError("say what to check, with --run, --command or --outputs")

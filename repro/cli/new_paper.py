@@ -25,6 +25,7 @@ from repro.report.text import inert
 MOST_FILES = 2_000
 _DOCUMENTS = (".tex", ".md", ".html", ".docx", ".txt", ".out")
 _A_PAPER = re.compile(rb"\\(maketitle|section|chapter)\b")
+"""Shows that a LaTeX file is a manuscript, and not a table that a program wrote."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def _read_paper(path: Path) -> _Paper:
 
 
 def _grids_of_copy(paper: _Paper) -> list[Grid]:
-    """The tables as the spec will read them, and those that the copy could not hold."""
+    """List the tables as the spec will read them, and those that the copy could not hold."""
     if not is_latex(paper.path):
         return paper.grids
     with TemporaryDirectory() as folder:
@@ -107,7 +108,10 @@ def _grids_of_copy(paper: _Paper) -> list[Grid]:
 def _table_files(
     files: list[Path], paper: Path, named: Sequence[Path], registry: Path
 ) -> list[Path]:
-    """The files that may hold a program's tables. The paper in another format is none of them."""
+    """List the files that may hold a program's tables.
+
+    The paper in another format is none of them.
+    """
     kept = [
         file
         for file in files
@@ -123,6 +127,7 @@ def _table_files(
 
 
 def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
+    """Say whether a file that was not named is plainly no program's table."""
     suffix = file.suffix.lower()
     if suffix not in TABLE_SUFFIXES or (file.stem == paper.stem and suffix in _DOCUMENTS):
         return True
@@ -137,7 +142,7 @@ def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
 
 
 def _output_tables(files: list[Path]) -> tuple[dict[str, DraftTable], list[str]]:
-    """Each table under the name that a person would give it, and why the other files have none."""
+    """Read each table under the name that a person would give it, and say why files have none."""
     tables, faults = {}, []
     for file in files:
         name = short_path(file.absolute())

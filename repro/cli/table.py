@@ -18,7 +18,10 @@ _WIDEST = 100
 
 
 def run(options: Namespace) -> int:
-    """One table that cannot be read does not hide the others. With none read, the code is 2."""
+    """Print the tables of a file, and write them as JSON if asked.
+
+    One table that cannot be read does not hide the others. With none read, the code is 2.
+    """
     clear_reports([options.json] if options.json else [], [options.file])
     if not options.file.is_file():
         raise UsageError(f"there is no file {options.file}")
@@ -42,6 +45,7 @@ def run(options: Namespace) -> int:
 
 
 def _read(grid: Grid, how: Options, options: Namespace) -> Table | str:
+    """Read one table, or return the message that says why it cannot be read."""
     try:
         return to_table(grid, how)
     except ReadError as error:

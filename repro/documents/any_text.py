@@ -15,11 +15,13 @@ from repro.readers.text import ReadError, with_unix_newlines
 MAX_LINE = 20_000
 """Of delimited or spaced text."""
 _UNSEEN = re.compile("[\ufeff\u200b\0]|\x1b\\[[0-9;]*m")  # The last is a terminal's colour.
+"""Characters that print nothing."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 5_000
 """How much of a text is split on trial, to choose its delimiter."""
 
 
 def text_grids(text: str, suffix: str) -> list[Grid]:
+    """Read the tables of a text as Markdown, HTML, LaTeX, delimited or spaced text."""
     text = with_unix_newlines(_UNSEEN.sub("", text))
     lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
     is_markdown = suffix != ".tex" and any(
@@ -49,7 +51,10 @@ def text_grids(text: str, suffix: str) -> list[Grid]:
 
 
 def _delimiter(lines: Lines) -> str:
-    """Whichever separator gives a header and the most numbers."""
+    """Choose the separator that gives a header and the most numbers.
+
+    A space stands for spaced text.
+    """
     filled = [(number, line) for number, line in lines if line.strip()][:_SAMPLE_LINES]
     sizes = list(accumulate(len(line) for _, line in filled))
     sample = filled[: bisect_left(sizes, _SAMPLE_CHARACTERS) + 4]
@@ -62,6 +67,7 @@ def _delimiter(lines: Lines) -> str:
 
 
 def _titled(rows: Sequence[GridRow], delimiter: str) -> Grid:
+    """Make a grid of rows, with the caption that one of the first five may hold."""
     lines = (rows[0].line, rows[-1].line) if rows else (0, 0)
     grid = Grid(tuple(rows), delimiter=delimiter, lines=lines)
     titles = (row.text for row in rows[:5])

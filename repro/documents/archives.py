@@ -1,4 +1,4 @@
-"""What xlsx and docx files share: each is a zip archive, which must not unpack to too much."""
+"""Open the zip archive that an xlsx or a docx file is."""
 
 import zipfile
 from pathlib import Path
@@ -9,6 +9,7 @@ MAX_UNPACKED_BYTES = 100_000_000
 
 
 def open_archive(path: Path) -> zipfile.ZipFile:
+    """Open a zip archive, or raise `ReadError` if it would unpack to too much."""
     archive = zipfile.ZipFile(path)
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         archive.close()

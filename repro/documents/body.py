@@ -1,4 +1,4 @@
-"""The rows of a section: their panels, their labels, and the errors that stand under them."""
+"""Read the rows of a section: their panels, their labels, and the errors under them."""
 
 import re
 from collections import Counter
@@ -25,9 +25,11 @@ _STATISTIC = re.compile(
     r"|range|iqr|conf\w*)(\W|_|$)",
     re.IGNORECASE,
 )
+"""Starts a label that names a statistic, such as `s.e.` or `95% CI`."""
 _TICK = re.compile("[✓✔✗✘√✅❌]")
 _UNPLACED = "cannot tell which columns its numbers belong to"
 _UNFINISHED = re.compile(r".*(\b(of|in|for|and|to|per|the|with|by|x)|[×*#,&/-])")
+"""A label that plainly goes on in the next line, as `Share of` does."""
 
 
 @dataclass
@@ -54,6 +56,7 @@ class Body:
     """The rows of those headings, until they label something."""
 
     def skip(self, row: Row, reason: str, may_be_result: bool = False, name: str = "") -> None:
+        """List a row as skipped. `name` is what `ignore_rows` calls it, by default its text."""
         name = name or row.whole
         self.skipped.append(Skipped(row.whole, reason, row.line, name, "", may_be_result))
 
@@ -65,19 +68,22 @@ class Body:
         self.unused[level] = row
 
     def skip_unused(self, outermost: int = 0) -> None:
-        """A heading with no row under it is no label, so it is listed."""
+        """List as skipped the headings, from this level inwards, that have no row under them."""
         for level in [level for level in self.unused if level >= outermost]:
             row = self.unused.pop(level)
             doubtful = notes.may_hide_results(row.whole, row.unsplit)
             self.skip(row, _UNPLACED if doubtful else "a row with no values", doubtful)
 
     def fork(self) -> "Body":
-        """An empty body in the same panel, to try a reading on."""
+        """Make an empty body in the same panel, on which a reading can be tried."""
         return Body(panel=self.panel, unused=dict(self.unused))
 
 
 def read_section(section: Section, body: Body, options: Options, delimited: bool) -> None:
-    """Add a section's rows to `body`."""
+    """Add a section's rows to `body`.
+
+    If rows come out with equal labels, further columns are tried as labels until they differ.
+    """
     _read_titles(section, body)
     for row in section.header:
         if re.search(r"\d\.\d", row.stub):
@@ -114,12 +120,15 @@ def read_section(section: Section, body: Body, options: Options, delimited: bool
 
 
 def _repeats(body: Body) -> int:
-    """How many rows have the labels of an earlier one."""
+    """Count the rows that have the labels of an earlier one."""
     return len(body.entries) - len({(*entry.panel, *entry.labels) for entry in body.entries})
 
 
 def _read_titles(section: Section, body: Body) -> None:
-    """Titles name a panel, unless they stand at the top of the table and do not say so."""
+    """Take each title as a panel's heading or as a note.
+
+    One at the top of the table names a panel only if it says so.
+    """
     titles = [(row, row.whole) for row in section.titles]
     titles += [(row, label(row.stub)) for row in section.header if notes.PANEL.match(row.stub)]
     for row, text in sorted(titles, key=lambda title: title[0].index):
@@ -139,6 +148,7 @@ def _read_titles(section: Section, body: Body) -> None:
 
 
 def _read_pairs(section: Section, body: Body) -> None:
+    """Read rows of `name: value` pairs, as a table whose one column is `value`."""
     columns = {0: Heading(("value",), "value")}
     for row in section.body:
         boxes = list(row.boxes.values())
@@ -152,7 +162,10 @@ def _read_pairs(section: Section, body: Body) -> None:
 
 
 def _skip_overlong(section: Section, body: Body) -> None:
-    """A delimiter inside a cell shifts the rest of its row, so none of that row can be trusted."""
+    """Skip the rows that have more cells than the header.
+
+    A delimiter inside a cell shifts the rest of its row, so none of that row can be trusted.
+    """
     reach = max(row.reach for row in section.header)
     kept = []
     for row in section.body:
@@ -166,6 +179,10 @@ def _skip_overlong(section: Section, body: Body) -> None:
 
 
 def _read_rows(section: Section, labels: list[int], body: Body, options: Options) -> Body:
+    """Add a section's rows to `body`, with these columns as their labels.
+
+    A row of errors joins the entry above it, and so does the rest of a wrapped label.
+    """
     rows = section.body
     words = [_is_words(row, labels) for row in rows]
     values = {c for row, w in zip(rows, words, strict=True) if not w for c in row.boxes}
@@ -213,7 +230,7 @@ def _read_rows(section: Section, labels: list[int], body: Body, options: Options
 
 
 def _is_words(row: Row, labels: list[int]) -> bool:
-    """Whether a row is a heading or a note."""
+    """Say whether a row is a heading or a note."""
     right = [box for column, box in row.boxes.items() if column not in labels]
     if row.is_lone and labels:
         return True
@@ -229,6 +246,7 @@ def _is_words(row: Row, labels: list[int]) -> bool:
 
 
 def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> None:
+    """Take a row of words as a heading, as a note, or as a line that may hide results."""
     text = " ".join(dict.fromkeys(label(box.text) for box in row.boxes.values()))
     if printed.is_blank(text):
         return
@@ -243,11 +261,12 @@ def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> 
 
 
 def _own(row: Row, labels: list[int]) -> dict[int, str]:
-    """The labels that a row prints, by their level."""
+    """Return the labels that a row prints, by their level."""
     return {n: label(row.boxes[c].text) for n, c in enumerate(labels) if c in row.boxes}
 
 
 def _is_errors(row: Row, labels: list[int]) -> bool:
+    """Say whether a row holds only the errors of the row above, such as `(0.12) (0.30)`."""
     texts = [box.text for column, box in row.boxes.items() if column not in labels]
     readings = [reading for reading in map(printed.read, texts) if reading]
     bracketed = all(text[0] in "([" or printed.is_value(text) for text in texts)
@@ -256,7 +275,7 @@ def _is_errors(row: Row, labels: list[int]) -> bool:
 
 
 def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
-    """Whether the label beside a row of errors is the end of the label above it."""
+    """Say whether the label beside a row of errors is the end of the label above it."""
     if len(own) != 1 or any(text[0] in "([" for text in (box.text for _, box in above.boxes)):
         return False
     ((level, text),) = own.items()
@@ -267,7 +286,10 @@ def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
 
 
 def _filled(row: Row, labels: list[int], above: Entry | None, centred: dict[int, str]) -> list[str]:
-    """A row's labels. Those left empty before the first that is printed repeat the row above."""
+    """Return a row's labels.
+
+    Those left empty before the first that is printed repeat the row above.
+    """
     first = min(_own(row, labels), default=len(labels))
     texts = []
     for level, column in enumerate(labels):
@@ -280,13 +302,16 @@ def _filled(row: Row, labels: list[int], above: Entry | None, centred: dict[int,
 
 
 def _with_names(texts: list[str], corners: list[str]) -> list[str]:
-    """A tick alone labels nothing, so it follows the name of its column: `Dropout ✓`."""
+    """Put the name of its column before a label that is only a tick: `Dropout ✓`."""
     named = zip(corners, texts, strict=True)
     return [f"{name} {text}".strip() if _TICK.fullmatch(text) else text for name, text in named]
 
 
 def _centred_labels(rows: Sequence[Row], labels: list[int]) -> dict[int, dict[int, str]]:
-    """Outer labels that are printed once, in the middle of a group of rows between two rules."""
+    """Find the outer labels that are printed once for a group of rows between two rules.
+
+    Return them by the index of each row in the group, and then by column.
+    """
     groups: list[list[Row]] = []
     for row in rows:
         if row.ruled or not groups:
@@ -302,7 +327,10 @@ def _centred_labels(rows: Sequence[Row], labels: list[int]) -> dict[int, dict[in
 
 
 def _drop_lone_unlabelled(body: Body) -> None:
-    """One row with no label has lost it. Several are a layout, and repeat the labels above them."""
+    """Skip the only row without a label, which must have lost it.
+
+    Several such rows are a layout, and repeat the labels above them.
+    """
     counts = Counter(entry.unlabelled for entry in body.entries)
     if counts[True] == 1 and counts[False] > 1:
         entry = next(entry for entry in body.entries if entry.unlabelled)

@@ -59,6 +59,7 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
 
 
 def _no_numbers(grid: Grid, skipped: list[Skipped], header: list[int]) -> ReadError:
+    """Make the error for a table without cells, naming the likeliest cause."""
     line = grid.rows[header[0] if header else 0].line
     if not any(len(row.boxes) > 1 for row in grid.rows):
         advice = "separate the columns with commas, tabs or two spaces"
@@ -91,13 +92,16 @@ def _row_headings(entries: Sequence[Entry]) -> list[Heading]:
 
 
 def _as_name(level: Sequence[str]) -> tuple[bool, int]:
-    """Lower for a better column to name rows by: it is no mere count, and seldom repeats."""
+    """Rank a column of labels as a source of row names, the best lowest.
+
+    A good one is not a mere count of the rows, and seldom repeats.
+    """
     counts = list(level) in ([str(n + first) for n in range(len(level))] for first in (0, 1))
     return counts, -len(set(level) - {""})
 
 
 def _meanings(entries: Sequence[Entry], text: str, options: Options) -> dict[Role, str]:
-    """What each kind of bracket means, by the options or else by the table's notes."""
+    """Return what each kind of bracket means, by the options or else by the table's notes."""
     said = legends.bracket_meanings(text)
     no_square = not any("[" in box.text for entry in entries for _, box in entry.boxes)
     if Role.SQUARE in said and no_square:
@@ -112,6 +116,7 @@ def _meanings(entries: Sequence[Entry], text: str, options: Options) -> dict[Rol
 
 
 def _decimal_mark(entries: Sequence[Entry], grid: Grid, stated: str | None) -> str:
+    """Return the decimal mark that the spec states, or else the one that the numbers use."""
     if stated:
         return "." if stated == "point" else ","
     readings = ((printed.read(box.text), row.line) for e in entries for row, box in e.boxes)
@@ -127,6 +132,7 @@ def _said_by(heading: Heading) -> dict[Role, str]:
 
 
 def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str) -> list[Piece]:
+    """Turn the boxes of one row into cells, text cells and skipped pieces."""
     pieces: list[Piece] = []
     by_column: dict[int, list[Cell]] = defaultdict(list)
     for source, box in entry.boxes:
@@ -173,11 +179,12 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
 
 
 def _marks(number: Printed) -> tuple[str, str, int, int, Role]:
+    """Return the last fields of a `Cell`: unit, bound, stars, part and enclosure."""
     return number.unit, number.bound, number.stars, number.part, number.role
 
 
 def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role, str]]:
-    """The role and the plain digits of a number, or of both ends of an interval."""
+    """List the role and the plain digits of a number, or of both ends of an interval."""
     low, high = number.digits, number.upper
     if not high and mark == "." and number.role.is_unknown and low.count(",") == 1:
         thousands = len(low.partition(",")[2].partition(".")[0]) == 3
@@ -196,7 +203,7 @@ def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role
 
 
 def _settled(cells: list[Cell]) -> Iterator[Cell]:
-    """The cells of one row and column, each with a name of its own. Stars go to the estimate."""
+    """Give each cell of one row and column a name of its own, and the estimate its stars."""
     stars = {c.part: c.stars for c in reversed(cells) if c.role is not Role.ESTIMATE}
     last: dict[Role, int] = {}
     for cell in cells:

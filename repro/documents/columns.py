@@ -1,4 +1,4 @@
-"""Which columns of a section hold labels and which hold values, and what the header calls them."""
+"""Tell a section's columns of labels from its columns of values, and name the latter."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,10 +12,11 @@ from repro.documents.sections import Section
 from repro.documents.table import Heading
 
 _MOST_LABELS = 8
+"""So many further columns are tried as labels."""
 
 
 def contents(section: Section) -> dict[int, list[str]]:
-    """What each column holds in the rows that have numbers."""
+    """Return the texts of each column, in the rows that have numbers."""
     found = defaultdict(list)
     for row in section.body:
         for column, box in row.boxes.items() if row.numbers else ():
@@ -51,12 +52,13 @@ def join_errors(section: Section) -> None:
 
 
 def _qualifies(text: str) -> bool:
+    """Say whether a text is an error or a run of stars, which belongs to an estimate."""
     reading = printed.read(text)
     return reading.is_error if reading else bool(re.fullmatch(r"[\^{}]*[*∗+†]+\}?", text))
 
 
 def header_levels(section: Section, columns: Sequence[int]) -> dict[int, tuple[str, ...]]:
-    """Each column's label in each row of the header."""
+    """Return each column's label in each row of the header."""
     rows = section.inherited + section.header
     levels = []
     for row in rows:
@@ -75,7 +77,10 @@ def header_levels(section: Section, columns: Sequence[int]) -> dict[int, tuple[s
 
 
 def _widened(level: list[str], below: list[tuple[str, ...]]) -> list[str]:
-    """A format without spans writes a spanner once, somewhere above its group of columns."""
+    """Spread each label of a header row over the group of columns that it heads.
+
+    A format without spans writes such a label once, somewhere above its group.
+    """
     repeated = {labels for labels, count in Counter(below).items() if count > 1}
     opener = next((labels for labels in below if labels in repeated), None)
     starts = [index for index, labels in enumerate(below) if labels == opener]
@@ -113,13 +118,18 @@ def column_headings(section: Section, columns: Sequence[int]) -> dict[int, Headi
 
 
 def _is_numbering(level: Sequence[str]) -> bool:
+    """Say whether a header row's labels mostly number the columns: `(1) (2) (3)`."""
     marks = [text for text in level if text]
     numbered = sum(bool(NUMBERING.fullmatch(text)) for text in marks)
     return len(set(marks)) == len(marks) and 2 * numbered > len(marks)
 
 
 def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[int]) -> list[int]:
-    """The stub and the columns of words that follow it, or words elsewhere if it has results."""
+    """Choose the columns that label the rows.
+
+    They are the first column and the columns of words after it. If the first holds results, a
+    column of words elsewhere serves, or none. `held` is what `contents` returns.
+    """
     stub = section.body[0].stub_column
     first = held.get(stub, [])
     if all(map(printed.is_number, first)) and not all(map(printed.is_setting, first)):
@@ -144,7 +154,7 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
 
 
 def _holds_results(held: dict[int, list[str]], stub: int) -> bool:
-    """Whether the first column is one more column of results, so that no row has a label."""
+    """Say whether the first column is one more column of results, so that no row has a label."""
     texts = held.get(stub, [])
     if not texts or not all(map(printed.is_number, texts)):
         return False
@@ -156,6 +166,7 @@ def _holds_results(held: dict[int, list[str]], stub: int) -> bool:
 
 
 def _is_wordy(text: str) -> bool:
+    """Say whether a text is words, and neither a number nor a misspelt one."""
     if printed.is_number(text) or printed.starts_like_number(text):
         return False
     return not notes.may_be_result(text) or bool(re.search(r"[^\W\d]{2}|^\d+[-–x×]+\d+$", text))
@@ -164,10 +175,10 @@ def _is_wordy(text: str) -> bool:
 def further_labels(
     section: Section, held: dict[int, list[str]], taken: list[int], grouped: bool
 ) -> Iterator[list[int]]:
-    """The sets of columns that may tell apart rows with equal labels, best first.
+    """Yield the sets of columns that may tell apart rows with equal labels, best first.
 
-    Words lose nothing by becoming labels. Numbers would go unchecked, so they serve only where
-    the rows are `grouped` and the numbers are settings, such as a sample size.
+    Words lose nothing by becoming labels. Numbers would go unchecked, so they serve only where the
+    rows are `grouped` and the numbers are settings, such as a sample size.
     """
     free = [column for column in held if column not in taken][:-1][:_MOST_LABELS]
     words = [column for column in free if all(map(_is_wordy, held[column]))]
@@ -177,6 +188,7 @@ def further_labels(
 
 
 def _is_setting(section: Section, column: int, texts: list[str]) -> bool:
+    """Say whether a column holds what the authors chose, such as sample sizes, and no results."""
     if any(column in row.boxes and len(row.rest) == 1 for row in section.body):
         return False
     if all(_is_wordy(text) or text.isdecimal() for text in texts) and any(map(_is_wordy, texts)):

@@ -1,4 +1,4 @@
-"""Tables whose columns are separated by commas, tabs, semicolons or pipes."""
+"""Read tables whose columns are separated by commas, tabs, semicolons or pipes."""
 
 import csv
 import re
@@ -12,9 +12,11 @@ from repro.readers.text import ReadError
 Lines = Sequence[tuple[int, str]]
 """Lines of text, each with its number."""
 RULE = re.compile(r"(?=.*[-=_─━═]{2})[-=_─━═|│┼+:\s┌┐└┘├┤┬┴╞╡╪╒╕╘╛╤╧┏┓┳┡┩╇╭╮╰╯]*|\s*\|[-:|\s]*")
+"""A line that only draws a rule, with dashes or box-drawing characters."""
 
 
 def delimited_rows(lines: Lines, delimiter: str) -> list[GridRow]:
+    """Split lines into rows at a delimiter. Blank lines and rules make no row."""
     rows, ruled = [], False
     for number, line in _unwrapped(lines, delimiter):
         if RULE.fullmatch(line):
@@ -27,7 +29,7 @@ def delimited_rows(lines: Lines, delimiter: str) -> list[GridRow]:
 
 
 def _unwrapped(lines: Lines, delimiter: str) -> Iterator[tuple[int, str]]:
-    """A spreadsheet quotes a cell that it wraps over lines. A stray quote joins nothing."""
+    """Join the lines of each quoted cell that wraps. A stray quote joins nothing."""
     opening = re.compile(rf'(^|{re.escape(delimiter)})"[^"]*$')
     index = 0
     while index < len(lines):
@@ -53,6 +55,7 @@ def _cells(line: str, delimiter: str, number: int) -> list[str]:
 
 
 def pipe_cells(line: str) -> list[str]:
+    """Split a line at its pipes, other than escaped ones and those that frame it."""
     line = re.sub("[│┃║]", "|", line).strip()
     if "|" not in line:
         return [line]
@@ -63,7 +66,10 @@ def pipe_cells(line: str) -> list[str]:
 
 
 def _with_corner(rows: list[GridRow]) -> list[GridRow]:
-    """R writes no name above the row labels, so its header is one cell short."""
+    """Move a header that is one cell short to the right.
+
+    R writes no name above the row labels.
+    """
     first = next((index for index, row in enumerate(rows) if _numbers(row)), 0)
     if not first:
         return rows
@@ -83,7 +89,7 @@ def _numbers(row: GridRow) -> int:
 
 
 def score(rows: Sequence[GridRow]) -> tuple[int, int]:
-    """How well a split went: the numbers under a possible header, then the rows split at all."""
+    """Rate a split by the numbers under a possible header, and then by the rows that it splits."""
     numbers = width = 0
     for row in rows:
         reach = row.boxes[-1].column + 1 if row.boxes else 0

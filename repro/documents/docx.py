@@ -1,4 +1,4 @@
-"""The tables of a Word document. A row's line is its place among the paragraphs and rows."""
+"""Read the tables of a Word document. A row's line is its place among paragraphs and rows."""
 
 import re
 import zipfile
@@ -20,9 +20,11 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _SIGNS = {f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}tab": " ", f"{_W}noBreakHyphen": "-"}
 _SYMBOLS = {"F02D": "-", "F0B1": "±", "F02A": "*", "F0B4": "×", "F03C": "<", "F03E": ">"}
+"""The signs of the Symbol font, by the codes that Word gives them."""
 
 
 def read_grids(path: Path) -> list[Grid]:
+    """Read each table, with the caption and the notes in the paragraphs next to it."""
     blocks = list(body_blocks(path))
     texts = ["" if block.tag == f"{_W}tbl" else label(text(block)) for block in blocks]
     grids, line, previous = [], 1, 0
@@ -45,7 +47,7 @@ def read_grids(path: Path) -> list[Grid]:
 
 
 def body_blocks(path: Path, part: str = "word/document.xml") -> Iterator[Any]:
-    """The paragraphs and tables of the document, or of another part such as its footnotes."""
+    """Yield the paragraphs and tables of the document, or of another part such as its footnotes."""
     parser = lxml.etree.XMLParser(resolve_entities=False)
     try:
         with open_archive(path) as archive:
@@ -58,11 +60,12 @@ def body_blocks(path: Path, part: str = "word/document.xml") -> Iterator[Any]:
 
 
 def _own(parent: Any, tag: str) -> list[Any]:
-    """A table's rows or a row's cells, through any content controls but not nested tables."""
+    """List a table's rows or a row's cells, through content controls but not nested tables."""
     return [each for each in parent.iter(tag) if next(each.iterancestors(parent.tag)) is parent]
 
 
 def _setting(element: Any, path: str) -> str | None:
+    """Return the value of the property at a path such as `tcPr/vMerge`, or None if it is absent."""
     found = element.find("/".join(_W + step for step in path.split("/")))
     return None if found is None else str(found.get(f"{_W}val", ""))
 
@@ -96,7 +99,7 @@ def _grid(table: Any, line: int) -> Grid:
 
 
 def text(paragraph: Any) -> str:
-    """A paragraph as it shows with its changes accepted."""
+    """Return the text that a paragraph shows with its changes accepted."""
     pieces = []
     for run in paragraph.iter(f"{_W}r", f"{_MATH}r"):
         gone = next(run.iterancestors(f"{_W}del", f"{_W}moveFrom"), None) is not None

@@ -1,4 +1,4 @@
-"""When two labels are the same. The harness loads this on every start, so it imports little."""
+"""Decide when two labels are the same. The harness always loads this, so it imports little."""
 
 import re
 import unicodedata

@@ -10,6 +10,11 @@ CAPTION = re.compile(
     r"(?!\w|\.\d|(?: +[-−\d.]+)+$)[\s:.,*–—-]*",
     re.IGNORECASE,
 )
+"""Opens a caption in a format that has text, such as `Table A2:`, and finds its number.
+
+A row such as `Table 2 0.5 0.7` is none. A PDF has a wider pattern in `pdf.captions`, which also
+knows figures and other languages, because its layout can confirm a match.
+"""
 MAX_SPAN = 1_000
 """A box that claims more columns or rows than this is cut to it."""
 
@@ -51,7 +56,7 @@ class GridRow:
 
 @dataclass(frozen=True)
 class Grid:
-    """What every format yields for each of its tables."""
+    """One table as boxes in rows, which is what every format is read into."""
 
     rows: tuple[GridRow, ...]
     number: str = ""
@@ -72,7 +77,7 @@ class Grid:
 
 
 def joined(grids: Sequence[Grid]) -> Grid:
-    """Several tabulars as the panels of one table, which has the first one's number and caption."""
+    """Join grids as the panels of one table, with the first one's number and caption."""
     rows = list(grids[0].rows)
     for grid in grids[1:]:
         rows += [replace(row, opens=True) for row in grid.rows[:1]] + list(grid.rows[1:])
@@ -97,7 +102,7 @@ def headed(grid: Grid, heading: str) -> Grid:
 
 
 def plain_row(texts: Sequence[str], line: int, ruled: bool = False) -> GridRow:
-    """A row with one box for each column."""
+    """Make a row with one box for each text."""
     boxes = tuple(Box(text.strip(), column) for column, text in enumerate(texts))
     return GridRow(boxes, line, ruled, unsplit=len(boxes) == 1)
 

@@ -1,4 +1,4 @@
-"""The tables of an HTML page or fragment."""
+"""Read the tables of an HTML page or fragment."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _UNSEEN = {"script", "style", "annotation", "annotation-xml"}
 
 
 def html_grids(source: str, first_line: int = 1) -> list[Grid]:
-    """A table that only lays out other tables gives way to them."""
+    """Read each table of a page. One that only lays out other tables gives way to them."""
     page = parse(source)
     tables = [table for table in page.iter("table") if not _holds_tables(table)]
     inner = {each for table in tables for each in table.iterdescendants("table")}
@@ -26,11 +26,12 @@ def html_grids(source: str, first_line: int = 1) -> list[Grid]:
 
 
 def html_text(source: str) -> str:
-    """What a piece of HTML shows."""
+    """Return the text that a piece of HTML shows."""
     return _text(parse(f"<div>{source}</div>"))
 
 
 def parse(source: str) -> Any:
+    """Parse HTML into an lxml tree, or raise `ReadError` if any of it would be lost."""
     source = re.sub(r"<(?![A-Za-z/!?])", "&lt;", source)  # As in stargazer's `p<0.1`.
     parser = lxml.html.HTMLParser(encoding="utf-8")
     try:
@@ -43,6 +44,7 @@ def parse(source: str) -> Any:
 
 
 def _holds_tables(table: Any) -> bool:
+    """Say whether a table only lays out others: it holds one, and no fraction of its own."""
     own = " ".join(
         _text(cell) for row in _rows(table) for cell in row if not cell.xpath(".//table")
     )
@@ -50,7 +52,7 @@ def _holds_tables(table: Any) -> bool:
 
 
 def _rows(table: Any) -> Iterator[list[Any]]:
-    """The cells of each row, with the foot last. Generators forget to open and close rows."""
+    """Yield the cells of each row, with the foot last. Generators forget to open and close rows."""
     cells = [c for c in table.iter("td", "th") if next(c.iterancestors("table")) is table]
     cells.sort(key=lambda cell: next(cell.iterancestors("tfoot", "table")).tag == "tfoot")
     row: list[Any] = []
@@ -119,6 +121,7 @@ def _above(table: Any) -> Iterator[tuple[str, str]]:
 
 
 def _text(element: Any) -> str:
+    """Return an element's text on tidy lines, with its LaTeX mathematics as that prints."""
     lines = (" ".join(line.split()) for line in _inside(element).split("\n"))
     text = "\n".join(filter(None, lines))
     if "\\" in text or re.search(r"\$[^$]*[^$\s]\$(?!\d)", text):
@@ -130,6 +133,7 @@ def _text(element: Any) -> str:
 
 
 def _inside(element: Any) -> str:
+    """Return the visible text inside an element, with superscripts written `^{2}`."""
     text = (element.text or "").replace("\n", " ")
     for child in element:
         hidden = child.tag in _UNSEEN or "display:none" in (child.get("style") or "").replace(
@@ -149,6 +153,6 @@ def _inside(element: Any) -> str:
 
 
 def _is_small_print(parent: Any, raised: Any) -> bool:
-    """READMEs wrap a whole cell in `<sup>` to make it smaller."""
+    """Say whether a `<sup>` wraps a whole cell, as READMEs do to make it smaller."""
     alone = len(parent) == 1 and not (parent.text or "").strip() and not (raised.tail or "").strip()
     return alone and parent.tag in ("td", "th", "div", "sub")

@@ -57,7 +57,10 @@ def _wanted(kind: str, names: Sequence[str]) -> dict[tuple[str, str], str]:
 
 
 def _aliases(headings: Sequence[Heading]) -> dict[str, set[str]]:
-    """What each row or column answers to: its name, and each label that is no other's name."""
+    """Map each row or column to what a spec may call it.
+
+    That is its name, and each of its labels that is no other's name.
+    """
     found: dict[str, set[str]] = defaultdict(set)
     names = {fold(heading.name) for heading in headings}
     for heading in headings:
@@ -66,6 +69,6 @@ def _aliases(headings: Sequence[Heading]) -> dict[str, set[str]]:
 
 
 def _openings(line: str) -> list[str]:
-    """A line that could not be split answers to its first words."""
+    """List what a spec may call a line that could not be split: all of it, or its first words."""
     words = fold(line).split()[:_MOST_OPENING_WORDS]
     return [fold(line), *(" ".join(words[:n]).rstrip(":,") for n in range(1, len(words) + 1))]

@@ -1,4 +1,4 @@
-"""Labels as they print, and the shortest of them that tell rows or columns apart."""
+"""Tidy labels, and find the shortest of them that tell rows or columns apart."""
 
 import re
 from collections import defaultdict
@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 JOIN = " / "
 NUMBERING = re.compile(r"\((\d{1,2}[a-z]?|[IVX]{1,4}|[ivx]{1,4})\)|\[\d{1,2}\]")
+"""The number of a column or a row: `(1)`, `(2a)`, `(IV)` or `[3]`."""
 
 
 def label(text: str) -> str:
-    """A box's text on one line. A superscript joins a word, as in `R2`, but never a number."""
+    """Put a box's text on one line. A superscript joins a word, as in `R2`, but never a number."""
     if "^{" in text:
         text = re.sub(r"(?<=[\d)])\^\{[a-z,]*\}", "", text)
         text = re.sub(r"(?<=\d)\^\{(-?\d[^{}]*)\}", r"^\1", text)
@@ -44,6 +45,6 @@ def shortest(items: Sequence[tuple[str, ...]], order: Sequence[int]) -> list[str
 
 
 def present(labels: Sequence[str]) -> tuple[str, ...]:
-    """The labels that are not empty, without those that repeat the one before."""
+    """Drop the labels that are empty, and those that repeat the one before."""
     kept = [text for text in labels if text]
     return tuple(text for index, text in enumerate(kept) if not index or text != kept[index - 1])

@@ -1,4 +1,4 @@
-"""The tables of a LaTeX source, with their numbers, labels, captions and notes."""
+"""Read the tables of a LaTeX source, with their numbers, labels, captions and notes."""
 
 import re
 from bisect import bisect_right
@@ -29,10 +29,13 @@ _COUNTER = re.compile(
     r"\\(?P<how>set|addto)counter\s*\{table\}\s*\{(?P<count>-?\d{1,4})\}"
     r"|\\thetable\s*\}?\s*\{(?P<form>(?:[^{}]|\{[^{}]*\})*)\}"
 )
+"""A command that sets the table counter, or the form in which it prints."""
 _FEET = re.compile(r"\\end(firsthead|head|foot|lastfoot)\b")
+"""Ends a head or a foot of a longtable."""
 _LAYOUT = re.compile(
     r"\\(?:begin|end)\s*\{[\w*]+\}(?:\[[^\]]*\])*(?:\{[^{}]*\})*|\\(?:label|newcolumntype)\{[^{}]*\}"
 )
+"""The edge of an environment, or a command that only names something."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class _Caption:
 
 
 def latex_grids(source: str) -> list[Grid]:
-    """Every table of a document, a table's file or a bare run of rows.
+    """Read every table of a document, a table's file or a bare run of rows.
 
     The tabulars under one caption are one table.
     """
@@ -90,7 +93,10 @@ def latex_grids(source: str) -> list[Grid]:
 
 
 def _outermost(text: str, start: int, end: int, names: re.Pattern[str]) -> Iterator[_Environment]:
-    """The environments with these names that no other of them holds. One left open runs on."""
+    """Yield the environments with these names that no other of them holds.
+
+    One left open runs on.
+    """
     depth, opening = 0, None
     for found in _ENVIRONMENT.finditer(text, start, end):
         if not names.fullmatch(found[2]):
@@ -105,7 +111,7 @@ def _outermost(text: str, start: int, end: int, names: re.Pattern[str]) -> Itera
 
 
 def _tabulars(text: str, start: int, end: int, depth: int = 0) -> list[_Environment]:
-    """A tabular that only arranges other tables gives way to them."""
+    """Find the tabulars in a stretch. One that only arranges others gives way to them."""
     found = []
     for outer in _outermost(text, start, end, _TABULAR):
         inner = list(_outermost(text, outer.inside, outer.stop, _TABULAR))
@@ -122,6 +128,7 @@ def _tabulars(text: str, start: int, end: int, depth: int = 0) -> list[_Environm
 
 
 def _captions(text: str, region: _Environment) -> list[_Caption]:
+    """Find the captions of a float, and tell those of its panels from its own."""
     parts = list(_outermost(text, region.inside, region.stop, re.compile("subtable|subfigure")))
     found: list[_Caption] = []
     for command in _CAPTION.finditer(text, region.start, region.end):
@@ -137,7 +144,7 @@ def _captions(text: str, region: _Environment) -> list[_Caption]:
 def _float_grids(
     text: str, region: _Environment, tabulars: list[_Environment], breaks: list[int]
 ) -> Iterator[tuple[Grid, bool]]:
-    """The float's tables, one for each caption, and whether each has a number."""
+    """Yield the float's tables, one for each caption, and whether each has a number."""
     captions = _captions(text, region)
     mains = [caption for caption in captions if caption.counts]
     cuts = [caption.start for caption in mains[1:]]
@@ -176,7 +183,7 @@ def _float_grids(
 
 
 def _without(text: str, start: int, end: int, captions: list[_Caption]) -> str:
-    """The source between two places, with its captions taken out."""
+    """Return the source between two places, with its captions taken out."""
     kept = []
     for caption in captions:
         if start <= caption.start < end:
@@ -186,7 +193,7 @@ def _without(text: str, start: int, end: int, captions: list[_Caption]) -> str:
 
 
 def _prose(source: str) -> str:
-    """The words of source whose groups and environments may open or close outside it."""
+    """Return the words of source whose groups and environments may open or close outside it."""
     source = re.sub(r"\\(?:resize|scale|adjust)box\*?(\{[^{}]*\}){1,2}", "", source[:20_000])
     source = re.sub(r"\\newcolumntype.*", "", source)
     return label(plain(_LAYOUT.sub(" ", source)))
@@ -195,6 +202,7 @@ def _prose(source: str) -> str:
 def _tabular_grid(
     text: str, tabular: _Environment, captions: list[_Caption], breaks: list[int]
 ) -> Grid:
+    """Read one tabular, with the caption, label and notes that stand inside it."""
     width = re.compile(r"\s*(to|spread)\s*[^{]*").match(text, tabular.inside)
     values, at = arguments(text, width.end() if width else tabular.inside, _TABULARS[tabular.name])
     body = _without(text, at, tabular.stop, captions)
@@ -213,7 +221,7 @@ def _tabular_grid(
 
 
 def _without_repeats(body: str) -> tuple[str, str]:
-    """A longtable's rows without the head that later pages repeat, and the text of its feet."""
+    """Return a longtable's rows without the head that pages repeat, and its feet's text."""
     *pieces, rows = _FEET.split(body)
     kinds = pieces[1::2]
     head, notes = "", ""
@@ -226,7 +234,10 @@ def _without_repeats(body: str) -> tuple[str, str]:
 
 
 def _deluxe(body: str) -> str:
-    """AASTeX writes a table's header in `\\tablehead`, and its rows after `\\startdata`."""
+    r"""Rewrite the body of an AASTeX table as plain rows.
+
+    Its header is in `\tablehead`, and its rows follow `\startdata`.
+    """
     before, _, rest = body.partition(r"\startdata")
     start = before.find(r"\tablehead")
     head = group(before, start + len(r"\tablehead"))[0] or "" if start >= 0 else ""
@@ -235,6 +246,7 @@ def _deluxe(body: str) -> str:
 
 
 def _number(form: str, count: int) -> str:
+    r"""Print a table's count in the form that `\thetable` has, such as `A\arabic{table}`."""
     tens, units = divmod(max(count, 0) % 40, 10)
     roman = "X" * tens + ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"][units]
     styles = {"arabic": str(count), "Roman": roman, "Alph": chr(ord("A") + (count - 1) % 26)}

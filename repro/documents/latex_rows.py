@@ -1,4 +1,4 @@
-"""The rows and spans of one tabular-like environment."""
+"""Split one tabular-like environment into rows and boxes."""
 
 import re
 from collections.abc import Iterator
@@ -16,17 +16,21 @@ _TOKEN = re.compile(
     r"|(?P<open>\\begin\b|\{)|(?P<close>\\end\b|\})|(?P<cell>&)"
     r"|(?P<rule>\\(?:midrule|bottomrule|hline)\b)|\\."
 )
+"""The end of a row or a cell, the edge of a group, or an escape that must be passed over."""
 _GROUP = r"\s*\{(?:[^{}]|\{[^{}]*\})*\}"
+"""An argument in braces, which may hold one more level of them."""
 _FULL_RULE = re.compile(
     r"\\(?:(?:top|mid|bottom)rule\b(?:\[[^\]]*\])?|(?:hline|tableline|[tT]hickhline|shline)\b"
     rf"|hdashline\b(?:\[[^\]]*\])?|(?:Xhline|hlineB|hhline){_GROUP}|specialrule(?:{_GROUP}){{3}})"
 )
+"""A rule across the whole table."""
 _BETWEEN_ROWS = re.compile(
     rf"\\(?:cmidrule|cline|cdashline|cmidrules)\s*(?:\[[^\]]*\])?\s*(?:\([^()]*\))?{_GROUP}"
     rf"(?:\[[\d.a-z]*/[\d.a-z]*\])?|\\Xcline(?:{_GROUP}){{2}}|\\addlinespace\b(?:\[[^\]]*\])?"
     rf"|\\(?:noalign|arrayrulecolor(?:\[\w+\])?|label){_GROUP}|\\morecmidrules\b"
     r"|\\end(?:first|last)?(?:head|foot)\b"
 )
+"""A partial rule, a space or another command that stands between rows and prints no text."""
 _LEADING_LENGTH = re.compile(rf"^\s*{_LENGTH}")
 _SPAN = re.compile(r"\\(multicolumn|multirow(?:cell)?|SetCell)\b\*?")
 _INNER_SPAN = re.compile(r"cell\{([\d,]+)\}\{([\d,]+)\}\s*=\s*\{([^{}]*)\}")
@@ -61,7 +65,7 @@ def tabular_rows(body: str, line: int, columns: str = "") -> tuple[GridRow, ...]
 
 
 def _split(body: str) -> Iterator[list[str]]:
-    """The source of each row's cells. Nested groups and environments are left whole."""
+    """Yield the source of each row's cells. Nested groups and environments are left whole."""
     cells, start, depth, carried = [], 0, 0, ""
     for token in _TOKEN.finditer(body):
         if token["open"] or token["close"]:
@@ -79,7 +83,7 @@ def _split(body: str) -> Iterator[list[str]]:
 
 
 def _box(source: str, column: int) -> tuple[Box, int]:
-    """A cell's box, and how many columns further on the next cell is."""
+    """Return a cell's box, and how many columns further on the next cell is."""
     width = height = step = 1
     for found in _SPAN.finditer(source):
         if found[1] == "SetCell":
@@ -100,12 +104,13 @@ def _box(source: str, column: int) -> tuple[Box, int]:
 
 
 def _span_keys(keys: str) -> dict[str, int]:
+    """Read tabularray's `c=2, r=3` as a width and a height."""
     found = re.findall(r"\b([cr])\s*=\s*(\d{1,3})\b", keys)
     return {"width" if key == "c" else "height": max(int(size), 1) for key, size in found}
 
 
 def _declared_spans(columns: str) -> dict[tuple[int, int], dict[str, int]]:
-    """tabularray declares spans beside the columns: `cell{1}{2}={c=2}{}`."""
+    """Read the spans that tabularray declares beside the columns: `cell{1}{2}={c=2}{}`."""
     return {
         (int(row), int(column)): span
         for rows, across, keys in _INNER_SPAN.findall(columns)
@@ -116,7 +121,7 @@ def _declared_spans(columns: str) -> dict[tuple[int, int], dict[str, int]]:
 
 
 def _glue(columns: str) -> dict[int, str]:
-    """The columns that `r@{.}l` or `r@{$\\pm$}l` join to the one before, and what with."""
+    r"""Find the columns that `r@{.}l` or `r@{$\pm$}l` joins to the one before, and with what."""
     if "@" not in columns or "=" in re.sub(r"\[.*?\]", "", columns):
         return {}
     glue, count, at = {}, 0, 0
@@ -136,6 +141,7 @@ def _glue(columns: str) -> dict[int, str]:
 
 
 def _glued(boxes: list[Box], glue: dict[int, str]) -> tuple[Box, ...]:
+    """Join the boxes of the columns that `_glue` found."""
     kept: list[Box] = []
     for box in boxes:
         if box.column in glue and box.text and kept:
@@ -147,7 +153,7 @@ def _glued(boxes: list[Box], glue: dict[int, str]) -> tuple[Box, ...]:
 
 
 def _raise_upward_spans(rows: list[GridRow]) -> list[GridRow]:
-    """`\\multirow{-3}` is written in the last of its rows, and belongs in the first."""
+    r"""Move each `\multirow{-3}` from the last of its rows to the first."""
     for index, row in enumerate(rows):
         for box in [box for box in row.boxes if box.height < 0]:
             top = max(index + box.height + 1, 0)

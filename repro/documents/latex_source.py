@@ -1,4 +1,4 @@
-"""LaTeX source as text: its comments, its groups and its own macros. Lines keep their numbers."""
+"""Handle the comments, groups and macros of a LaTeX source. Lines keep their numbers."""
 
 import re
 from bisect import bisect_left
@@ -11,8 +11,10 @@ MAX_EXPANSION = 5_000_000
 """How many characters a document's macros may add to it."""
 MAX_DEPTH = 20
 _LONGEST_OPTION = 3_000
+"""A `[` that is not closed within so many characters is text, and opens no argument."""
 
 _COMMENT = re.compile(r"\\.|(?<=\d)%(?=[^\n%]*(?:%[^\n%]*){0,40}?(?:&|\\\\))|(%.*)")
+"""An escape, a percent sign that was typed bare inside a row, or (group 1) a comment."""
 _HIDDEN = re.compile(r"\\begin\{(comment|verbatim|lstlisting)\}|\\iffalse\b")
 _BRACE = re.compile(r"\\.|[{}\[\]]", re.DOTALL)
 _SPACE = re.compile(r"\s*")
@@ -22,9 +24,11 @@ _DEFINITION = re.compile(
     r"\{?\s*\\(?P<new>[A-Za-z@]+)\s*\}?\s*(?:\[(?P<count>\d)\])?"
     r"|\\[gex]?def\s*\\(?P<def>[A-Za-z@]+)\s*(?P<parameters>(?:#\d)*)"
 )
+"""The start of a macro's definition, up to its default argument or its body."""
 _PROGRAMMING = re.compile(
     r"\\(?:if(?!mmode)|def\b|let\b|csname|expandafter|pgfmath|FP|[a-z]*@[a-z])"
 )
+"""Shows that a macro tests, counts or defines, and so cannot just be substituted."""
 _OURS = {
     "sym",
     "input",
@@ -36,9 +40,11 @@ _OURS = {
     "num",
     "thetable",
 }
+"""Commands that the readers know, and which keep that meaning if a document defines them again."""
 
 
 def newlines(text: str) -> str:
+    """Return only the newlines of a text, to stand in for it without moving later lines."""
     return "\n" * text.count("\n")
 
 
@@ -63,7 +69,10 @@ def _uncommented(found: re.Match[str]) -> str:
 
 
 def group(source: str, at: int, opening: str = "{") -> tuple[str | None, int]:
-    """The content of the `{...}` or `[...]` that is next, and its end. Else None and `at`."""
+    """Return the content of the `{...}` or `[...]` that comes next, and where it ends.
+
+    If none does, return None and `at`.
+    """
     start = _skip_space(source, at)
     if source[start : start + 1] != opening:
         return None, at
@@ -79,7 +88,10 @@ def group(source: str, at: int, opening: str = "{") -> tuple[str | None, int]:
 
 
 def arguments(source: str, at: int, shape: str) -> tuple[list[str], int]:
-    """The arguments that `shape`, such as `[{{`, lists. One that is left out is empty."""
+    """Read the arguments that `shape`, such as `[{{`, lists, and return where they end too.
+
+    An optional one that is left out is empty.
+    """
     found = []
     for opening in shape:
         content, at = group(source, at, opening)
@@ -129,6 +141,8 @@ def expand(source: str, include: Callable[[str], str | None] | None = None) -> s
 
 
 class _Expander:
+    """Expands one document, and keeps the macros that it has defined so far."""
+
     def __init__(self, include: Callable[[str], str | None] | None) -> None:
         self.include = include
         self.macros: dict[str, _Macro] = {}
@@ -147,6 +161,7 @@ class _Expander:
         return "".join(kept) + source[at:]
 
     def _replace(self, source: str, found: re.Match[str], depth: int) -> tuple[str, int]:
+        """Return what the command that was found stands for, and where its arguments end."""
         name = found[1]
         if definition := _DEFINITION.match(source, found.start()):
             end = self._define(source, definition)
@@ -174,6 +189,7 @@ class _Expander:
         return self.run(text, depth + 1) + "\n" * lost, end
 
     def _define(self, source: str, definition: re.Match[str]) -> int:
+        """Keep a macro's definition if it is simple, and return where the definition ends."""
         name = definition["new"] or definition["def"]
         default, end = group(source, definition.end(), "[")
         body, end = group(source, end)

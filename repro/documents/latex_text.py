@@ -1,4 +1,4 @@
-"""What a piece of LaTeX prints, as plain text."""
+"""Turn a piece of LaTeX into the plain text that it prints."""
 
 import re
 import unicodedata
@@ -65,6 +65,7 @@ _FORMS = {
     "item": ("[", "\n{0} "),
     "ding": ("{", ""),
 }
+"""Commands that print their arguments in a form of their own: their shape, and that form."""
 _SIGNS = {
     **dict.fromkeys(["ast", "star", "textasteriskcentered"], "*"),
     **dict.fromkeys(["textminus", "textendash", "textemdash", "minus", "nodata"], "-"),
@@ -87,19 +88,25 @@ _SIGNS = {
 }
 _PLAIN = re.compile(r"[^\\{}^~]*")
 _MATH = re.compile(r"(\\[A-Za-z]+)(?:\$|\\[()])|(\\[^()\[\]])|\$|\\[()\[\]]")
+r"""A `$`, `\(` or the like, with the command before it (group 1), or an escape (group 2)."""
 _SETTING = re.compile(r"\[\w?\]|[-\d.]+(pt|cm|mm|in|e[mx])")
+"""An argument that is a position or a length, and prints nothing."""
 _KERN = re.compile(
     r"\\(?:kern|[hv]skip|vrule(?: *(?:width|height|depth)[ \d.-]+\w\w)*)(?:[ \d.-]+\w\w)?"
 )
+"""A space or a rule whose size follows it without braces."""
 _UNKNOWN = "\0"
+"""Stands on both sides of the name of a command that is not known."""
 
 
 @lru_cache(maxsize=1 << 14)
 def plain(source: str) -> str:
-    """The text that `source` prints. A Greek letter reads as its name, and `\\\\` as a newline.
+    r"""Return the text that `source` prints.
+
+    A Greek letter reads as its name, and `\\` as a newline.
 
     A superscript is `^{2}`. One that is typed with a caret, as in `$R^2$`, stays `R^2`, except
-    beside the `\\(...\\)` that programs write.
+    beside the `\(...\)` that programs write.
     """
     typed = r"\(" not in source
     source = _MATH.sub(_without_shift, source.replace("\n", " "))
@@ -117,11 +124,12 @@ def plain(source: str) -> str:
 
 
 def _without_shift(found: re.Match[str]) -> str:
+    """Drop a sign that starts or ends mathematics, and keep the command before it whole."""
     return f"{found[1]}{{}}" if found[1] else found[2] or ""
 
 
 def _without_unknown(text: str) -> str:
-    """A command of the author's own reads as its name, unless it only dresses a number."""
+    """Read each unknown command as its name, or drop it if it only formats a number."""
     bare = re.sub(f"{_UNKNOWN}[^{_UNKNOWN}]*{_UNKNOWN}", " ", text).strip()
     dressed = "." in bare and printed.is_number(bare)
     return bare if dressed else text.replace(_UNKNOWN, "")
@@ -132,6 +140,7 @@ _SILENT_SHAPES, _WRAPPER_SHAPES = shapes_by_command(_SILENT), shapes_by_command(
 
 @cache
 def _context() -> Any:
+    """Tell pylatexenc which arguments each command and environment takes."""
     from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec
 
     shapes = _SILENT_SHAPES | _WRAPPER_SHAPES | {name: form[0] for name, form in _FORMS.items()}
@@ -149,6 +158,7 @@ def _context() -> Any:
 
 
 def _text(nodes: Iterable[Any], typed: bool) -> str:
+    """Return what pylatexenc's nodes print. `typed` keeps a superscript such as `R^2` bare."""
     pieces: list[str] = []
     for node in nodes:
         before = pieces[-1] if pieces else ""
@@ -177,11 +187,12 @@ def _text(nodes: Iterable[Any], typed: bool) -> str:
 
 
 def _follows_digits(pieces: list[str], text: str) -> bool:
-    """Whether a group of digits follows digits, as in `0.5{\\tiny 12}`, and must stay apart."""
+    r"""Say whether a group of digits follows digits, as in `0.5{\tiny 12}`, and must stay apart."""
     return text[:1].isdecimal() and "".join(pieces[-3:])[-1:].isdecimal()
 
 
 def _raised(text: str, bare: bool) -> str:
+    """Write text as a superscript. Stars and daggers need no caret."""
     if not text or not text.strip("*†‡"):
         return text
     return f"^{text}" if bare else f"^{{{text}}}"
@@ -213,6 +224,7 @@ def _command(node: Any, typed: bool) -> str:
 
 @lru_cache(maxsize=1024)
 def _symbol(name: str, source: str) -> str:
+    """Return what a symbol or an accent prints, or else its name marked as unknown."""
     from pylatexenc.latex2text import LatexNodes2Text
 
     letter = name.upper().removeprefix("VAR").replace("LAMBDA", "LAMDA")

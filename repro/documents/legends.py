@@ -11,11 +11,14 @@ STAR_LEGEND = re.compile(
     rf"(?:p(?:-?value)? ?[<≤¡]=?|:|significant at\D{{1,20}}?) ?{_LEVEL}",
     re.I,
 )
+"""Stars and then their level: `** p<0.05`, or `** significant at 5%`."""
 _R_LEGEND = re.compile(r"['‘](\*+)['’] (0\.\d+)")
+"""One level as R prints it: `'**' 0.01`."""
 _LISTED_LEGEND = re.compile(
     r"(?<!\*)(\*{1,3})[^\w*]+(\*{1,3})[^\w*]+(?:and )?(\*{1,3})(?!\*)\D{0,80}"
     r"([\d.]*\d)\D{1,16}?([\d.]*\d)\D{1,16}?([\d.]*\d) ?(%|percent)?"
 )
+"""Three runs of stars and then three levels: `*, ** and *** denote 10%, 5% and 1%`."""
 _MEANINGS = {
     "standard_error": r"(?:standard|std\.?)[ -]?err|\bs\.?e\.?s?\b",
     "t_statistic": r"\b[tz][ -]{0,2}(?:stat|value|ratio|score)",
@@ -23,13 +26,19 @@ _MEANINGS = {
     "interval": r"(?:confidence|credible) interval|\bCIs?\b",
     "sd": r"(?:standard|std\.?)[ -]?dev|\bs\.?d\.?s?\b",
 }
+"""The words for each thing that brackets may hold."""
 _ENCLOSURE = re.compile(r"(parenthes|round bracket)|(curly|braces)|(bracket)|(±)", re.IGNORECASE)
+"""The words for brackets and ±, with a group for each of `_ENCLOSURES`."""
 _ENCLOSURES = (Role.ROUND, Role.CURLY, Role.SQUARE, Role.PLUS_MINUS)
 _BASIS = re.compile(r"\b(based on|using|computed|calculated|from|with|adjusted)\b.*", re.I)
+"""Starts a clause that says how a statistic was computed, and not what it is."""
 
 
 def bracket_meanings(notes: str) -> dict[Role, str]:
-    """What notes such as "standard errors in parentheses" say. Doubt leaves a bracket out."""
+    """Read notes such as "standard errors in parentheses".
+
+    A kind of bracket that is given two meanings is left out.
+    """
     said: dict[Role, set[str]] = {}
     for sentence in re.split(r"(?<=[a-z)]{3})[.;]\s|\n", notes):
         found = list(_ENCLOSURE.finditer(sentence))
@@ -42,14 +51,17 @@ def bracket_meanings(notes: str) -> dict[Role, str]:
 
 
 def label_meanings(label: str) -> dict[Role, str]:
-    """What a label such as `Mean (SD)` says of the brackets in its row or column."""
+    """Read what a label such as `Mean (SD)` says of the brackets in its row or column."""
     patterns = {Role.ROUND: r"\(([^()]+)\)", Role.SQUARE: r"\[([^][]+)\]", Role.PLUS_MINUS: "±(.+)"}
     said = {role: _meanings(" ".join(re.findall(p, label))) for role, p in patterns.items()}
     return {role: min(meanings) for role, meanings in said.items() if len(meanings) == 1}
 
 
 def _meanings(clause: str) -> set[str]:
-    """In "t-statistics based on robust standard errors", only the first counts."""
+    """Return the statistics that a clause names.
+
+    In "t-statistics based on robust standard errors", only the first counts.
+    """
     for text in (_BASIS.sub("", clause), clause):
         if found := {name for name, p in _MEANINGS.items() if re.search(p, text, re.IGNORECASE)}:
             return found
@@ -57,7 +69,7 @@ def _meanings(clause: str) -> set[str]:
 
 
 def star_levels(notes: str) -> tuple[float, ...]:
-    """The levels of one star, two stars and so on, if the notes give them all."""
+    """Read the levels of one star, two stars and so on, if the notes give them all."""
     notes = with_plain_stars(notes)
     pairs = STAR_LEGEND.findall(notes) or _R_LEGEND.findall(notes)
     if listed := _LISTED_LEGEND.search(notes):
@@ -76,4 +88,5 @@ def _fraction(level: str) -> float:
 
 
 def with_plain_stars(text: str) -> str:
+    """Drop the markup of superscripts, and spell every star `*`."""
     return re.sub(r"[\^{}]", "", text).replace("∗", "*")

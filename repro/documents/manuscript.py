@@ -1,4 +1,4 @@
-r"""A LaTeX manuscript as one source: its `\input` files put in place, and its macros expanded.
+r"""Read a LaTeX manuscript as one source, with its `\input` files in place and macros expanded.
 
 Nothing is run, and no file outside the project is opened.
 """
@@ -22,13 +22,17 @@ MAX_INPUTS = 2_000
 
 _PROJECT_MARKS = (".git", "pyproject.toml", "references")
 _IMPORT = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^{}]*?)/?\}\s*\{")
+r"""`\import{folder}{` and its relatives, which are rewritten as `\input{folder/`."""
 _WRAPPING = re.compile(r"\\(?:documentclass|usepackage)\s*(?:\[[^][]*\])?\s*\{[^{}]*\}")
 _FLOAT = re.compile(r"\\begin\{(?:sideways|long|wrap)?table\*?\}|\\(?:begin|end)\{document\}")
 _MISSING = re.compile(r"\\missinginput\{([^{}]*)\}")
+"""Stands where a file that is not there was included, until it is listed."""
 
 
 @dataclass(frozen=True)
 class Manuscript:
+    """The whole source of a manuscript, and the files that it came from."""
+
     source: str
     """Without comments. `latex.latex_grids` finds its tables and the lines that they take up."""
     files: tuple[Path, ...]
@@ -48,7 +52,7 @@ def read_manuscript(
 
 
 def read_grids(path: Path) -> list[Grid]:
-    r"""Every table of a manuscript, and then one with no rows for each `\input` that is missing.
+    r"""Read a manuscript's tables, and add one with no rows for each missing `\input`.
 
     A table in an included file has the line of the main file's `\input`.
     """
@@ -60,7 +64,7 @@ def read_grids(path: Path) -> list[Grid]:
 
 
 def tables_only(manuscript: Manuscript) -> str:
-    """The source of a manuscript's tables alone, each with the number that it has there."""
+    """Return the source of a manuscript's tables alone, each with the number that it has there."""
     source = _FLOAT.sub(lambda found: f"\n{found[0]}", manuscript.source)
     lines = source.split("\n")
     parts = []
@@ -145,6 +149,7 @@ def _is_hidden(path: Path) -> bool:
 
 
 def _source(path: Path) -> str:
+    r"""Read one LaTeX file without its comments, and spell each way of including as `\input`."""
     if path.stat().st_size > MAX_BYTES:
         raise ReadError(f"a LaTeX file may have {MAX_BYTES:,} bytes at most")
     source = without_comments(with_unix_newlines(decode(path.read_bytes())).replace("\0", ""))

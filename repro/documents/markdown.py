@@ -1,4 +1,4 @@
-"""The tables of a Markdown text: pipe tables, and HTML ones."""
+"""Read the tables of a Markdown text: pipe tables, and HTML ones."""
 
 import re
 from dataclasses import replace
@@ -14,11 +14,16 @@ from repro.documents.notes import PANEL
 _UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s>]+")
 """The line under a pipe table's header."""
 _MARKUP = re.compile(r"[\\`\[<&$~]|(?<![\w*])[*_]+[^\s*_]")
+"""Shows that a cell may have markup, and so is worth rendering."""
 _LONGEST_GAP = 3
+"""So many lines may interrupt a table that then goes on."""
 
 
 def markdown_grids(source: str) -> list[Grid]:
-    """Rows are split here and not by the library, which drops cells beyond the header's."""
+    """Read each table of a Markdown text.
+
+    Rows are split here and not by the library, which drops cells beyond the header's.
+    """
     source = re.sub(
         r"<!--(?:(?!<!--).)*?-->", lambda c: "\n" * c[0].count("\n"), source, flags=re.S
     )
@@ -42,6 +47,10 @@ def is_pipe_header(line: str, below: str) -> bool:
 
 
 def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
+    """Read the table whose header is at `top`, and return it with the index of the next line.
+
+    The lines before `floor` belong to an earlier table.
+    """
     end = _end(lines, top)
     start = top
     while start > floor and lines[start - 1].lstrip().startswith("|"):
@@ -73,7 +82,7 @@ def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
 
 
 def _heads(lines: list[str], end: int) -> bool:
-    """Whether the first text after a table is a numbered caption with another table under it."""
+    """Say whether the first text after a table is the caption of another table under it."""
     after = [line for line in lines[end : end + 6] if line.strip()]
     return len(after) > 1 and bool(CAPTION.match(after[0])) and "|" in "".join(after[1:3])
 
@@ -83,7 +92,10 @@ def _is_caption(text: str) -> bool:
 
 
 def _end(lines: list[str], top: int) -> int:
-    """A table runs to a blank line, and on past it if rows as wide follow with no new header."""
+    """Return the index of the line after a table.
+
+    A table runs to a blank line, and on past it if rows as wide follow with no new header.
+    """
     width = len(pipe_cells(lines[top]))
     end = top + 2
     while True:
@@ -110,7 +122,7 @@ def _renderer() -> Any:
 
 
 def cell_text(source: str) -> str:
-    """What a piece of Markdown shows."""
+    """Return the text that a piece of Markdown shows."""
     if not _MARKUP.search(source):
         return source.strip()
     from repro.documents.html import html_text

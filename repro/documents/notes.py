@@ -7,22 +7,27 @@ from repro.documents.legends import STAR_LEGEND, with_plain_stars
 from repro.documents.printed import is_blank, is_number, is_setting, is_value
 
 PANEL = re.compile(r"(?i:panel|part) ([A-Za-z]\d?|\d+|[IVX]+)\b|\(?[A-H][.)] \w|\([a-h]\) \w")
+"""Opens the heading of a panel: `Panel B`, `Part II`, `B. Men` or `(b) Men`."""
 _NOTE = re.compile(r"\W{0,2}(notes?|sources?|signif\w*\.?( codes| levels?)?)\W{0,2}[:.]", re.I)
 _MARKED = re.compile(r"[*†‡]+\s*([A-Za-z,/]|$)|p ?< ?0?\.\d+[,;]")
+"""Opens a note with its mark, or with a level such as `p < 0.1;`."""
 _FREE_NUMBER = re.compile(r"(?<![^\W\d])(?<![^\W\d][-_@^])(?<![\d^])(?<!\^\{)\d|\d[.,]\d")
+"""A digit that is no part of a name such as `ResNet-50`, or any fraction."""
 _PERIOD = re.compile(r"\b(1[6-9]|20)\d\d([-–/:.]{1,2}\d\d?\b|[qQmM]\d\d?){0,2}\b(?![.,]\d)")
+"""A year, alone or with a month, a quarter or a second year."""
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|#[A-Z/0]+[!?]?", re.IGNORECASE)
+"""NaN, infinity, or a spreadsheet's error such as `#DIV/0!`."""
 _DEGREES = re.compile(r"\(\s*df\s*=[\d\s,;.]*\)")
 
 
 def is_note(text: str) -> bool:
-    """Whether a line opens a table's notes."""
+    """Say whether a line opens a table's notes."""
     text = with_plain_stars(text)
     return bool(_NOTE.match(text) or _MARKED.match(text) or STAR_LEGEND.match(text))
 
 
 def is_prose(text: str) -> bool:
-    """Whether a line is a sentence, and not a label with its numbers."""
+    """Say whether a line is a sentence, and not a label with its numbers."""
     words = re.findall(r"[^\W\d_]{2,}", text)
     tokens = text.split()
     ends_in_values = all(map(is_value, tokens[-2:])) or re.search(r"[:=] +[-<\d.]*\d\.\d", text)
@@ -30,13 +35,13 @@ def is_prose(text: str) -> bool:
 
 
 def may_be_result(text: str) -> bool:
-    """Whether a box that was not read as a number may be one: `3.l3` may, `ResNet-50` may not."""
+    """Say whether a box that is no number may be a result: `3.l3` may, `ResNet-50` may not."""
     text = _PERIOD.sub("", _DEGREES.sub("", text)) if re.search(r"\d", text) else text
     return bool(_FREE_NUMBER.search(text) or _NOT_FINITE.fullmatch(text))
 
 
 def may_hide_results(line: str, unsplit: bool) -> bool:
-    """Whether a line with no columns may be a row of results, and not a heading or a note."""
+    """Say whether a line with no columns may be a row of results, and not a heading or a note."""
     if is_note(line) or (is_setting(line) and not unsplit):
         return False
     if is_prose(line) and not (unsplit and ends_in_number(line)):
@@ -57,7 +62,7 @@ def may_hide_results(line: str, unsplit: bool) -> bool:
 
 
 def has_results(text: str) -> bool:
-    """Whether a line ends in values, of which one is a number."""
+    """Say whether a line ends in values, of which one is a number."""
     words = text.split()
     if CAPTION.match(text.strip()) or (is_prose(text) and "." not in words[-1][:-1]):
         return False
@@ -66,12 +71,12 @@ def has_results(text: str) -> bool:
 
 
 def ends_in_number(line: str) -> bool:
-    """Whether a line ends as a row with a long label does, and no sentence: in a bare number."""
+    """Say whether a line ends in a bare number, as a long row does and no sentence."""
     last = line.removesuffix(" ns").split()[-1:]
     return any(is_number(word) and not word.endswith(".") for word in last)
 
 
 def ends_in_results(line: str) -> bool:
-    """Whether a line ends in two values with a fraction among them, as no title does."""
+    """Say whether a line ends in two values with a fraction among them, as no title does."""
     last = re.split(r"[\s;|]+", line.strip())[-2:]
     return all(map(is_value, last)) and bool(re.search(r"\.\d", " ".join(last)))

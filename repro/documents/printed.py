@@ -1,4 +1,4 @@
-"""The numbers in one box of a table, as papers print them, with every digit kept."""
+"""Read the numbers in one box of a table, as papers print them, and keep every digit."""
 
 import re
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from repro.documents.table import Role
 from repro.readers.decimals import possible_marks
 
 _LONGEST = 200
+"""A box with more characters is no number."""
 _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣－", "-")
@@ -33,7 +34,9 @@ _SPELLINGS = [
         (r"(?<![\d.])--(?=\.?\d)", "-"),
     ]
 ]
+"""Replacements, made in order, that leave one spelling of ±, exponents, marks and thousands."""
 _MARKS = r"*†‡§¶#↑↓▲▼△▽⇑⇓✝♦◊♣♠•°∘"
+"""The signs of significance and of footnotes that may stand around a number."""
 _UNITS = (
     "%|‰|pp|p\\.p\\.|bps?|[kKMBGT]|bn|mn|[x×]|[mµμnu]?s|secs?|mins?|m|h|hrs?|hours?|days?|years?"
     "|weeks?|months?|thousand|million|billion"
@@ -45,21 +48,27 @@ _NUMBER = re.compile(
     rf"\** ?(?P<unit>{_UNITS})?(?:[a-f](?:,[a-f])*| ?n\.?s\.?| ?\.| ?\+{{1,3}})?[{_MARKS}, ]*",
     re.ASCII,
 )
+"""One number, with the bound, sign and currency before it, and the unit and marks after it."""
 _STATED = re.compile(r"\s*(p|t|z|se|s\.e\.|sd)\s*(?:[=:]|(?=[<>≤≥]))\s*(.*)", re.IGNORECASE)
+"""A number that says what it is: `p = 0.03`."""
 _STATED_ROLES = {"p": Role.P_VALUE, "t": Role.T_STATISTIC, "z": Role.T_STATISTIC, "sd": Role.SD}
 _TAIL = re.compile(
     r"\s*(?:(?P<open>[(\[{])(?P<inside>[^()\[\]{}]*)[)\]}](?P<percent>%?)"
     rf"|±(?P<spread>[^()\[\]{{}}±]+))(?P<marks>[{_MARKS}+ ]*)"
 )
+"""What follows an estimate: one pair of brackets, or ± and a spread."""
 _BRACKETS = {"(": Role.ROUND, "[": Role.SQUARE, "{": Role.CURLY}
 _PARTS = re.compile(r"(?:[/|]|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])")
+"""Parts the numbers of one box, as in `88.5/84.3`, but not inside brackets or before an error."""
 _BETWEEN_ENDS = [re.compile(p) for p in (r";", r", ", r" to ", r",", r"(?<=[\d%]) ?--? ?", r" ")]
+"""What may part the two ends of an interval, the surest first."""
 _DATE = re.compile(r"\d{1,4}/\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?(/\d\d?)?")
 _NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
 _SETTING = re.compile(
     r"[-+−<>≤≥$]? ?(\d[\d,]*(\.0+)?|\d?\.(0*\d|\d5|9+\d5?|\d?[27]5)0*|\d\d\.5|\de-?\d+)"
     r" ?[%×A-Za-z]*"
 )
+"""A round number: a whole one, or a fraction such as 0.1, 0.25, 0.99 or 1e-3."""
 _FLAGS = re.compile(
     r"yes|no|(?-i:[YNXx])|true|false|[✓✔✗✘×√☑✅❌]\ufe0f?|included|none", re.IGNORECASE
 )
@@ -82,6 +91,8 @@ class Printed:
 
 @dataclass(frozen=True, slots=True)
 class Contents:
+    """The numbers that one box holds."""
+
     numbers: tuple[Printed, ...]
     remarks: tuple[str, ...] = ()
     """What stands in brackets after them and is no number, such as `(df = 30)`."""
@@ -93,19 +104,19 @@ class Contents:
 
 
 def is_blank(text: str) -> bool:
-    """Empty, or a dash or the like that stands for no value."""
+    """Say whether a text is empty, or a dash or the like that stands for no value."""
     if text[-1:].isdecimal():
         return False
     return bool(_NO_VALUE.fullmatch(text.strip().translate(_TYPOGRAPHY).lower()))
 
 
 def is_flag(text: str) -> bool:
-    """Yes, No, a tick or the like."""
+    """Say whether a text is Yes, No, a tick or the like."""
     return bool(_FLAGS.fullmatch(text))
 
 
 def yes_or_no(text: str) -> str:
-    """`Yes` or `No` for their usual spellings and for ticks and crosses, and else nothing."""
+    """Return `Yes` or `No` for their usual spellings, ticks and crosses, and else nothing."""
     text = text.rstrip("\ufe0f").lower()
     if text in ("yes", "y", "x", "true", "included", *"✓✔√☑✅"):
         return "Yes"
@@ -113,11 +124,12 @@ def yes_or_no(text: str) -> str:
 
 
 def is_setting(text: str) -> bool:
-    """Whether a number is round, as those that people choose are: a year, a quantile, a rate."""
+    """Say whether a number is round, as those that people choose are: a year, a quantile, a rate."""
     return bool(_SETTING.fullmatch(text))
 
 
 def is_number(text: str) -> bool:
+    """Say whether a text reads as one or more numbers."""
     return read(text) is not None
 
 
@@ -128,18 +140,18 @@ def is_error(text: str) -> bool:
 
 
 def starts_like_number(text: str) -> bool:
-    """Say whether a text is `NaN` or starts as a fraction or a time does, misspelt or not."""
+    """Say whether a text is `NaN`, or starts as a fraction or a time does."""
     return bool(re.match(r"\W{0,3}\d*[.,:]\d|\W?nan\W?$", text, re.IGNORECASE))
 
 
 def is_value(text: str) -> bool:
-    """Whether this is something that a column of results holds."""
+    """Say whether this is something that a column of results holds."""
     return is_number(text) or is_blank(text) or is_flag(text)
 
 
 @lru_cache(maxsize=1 << 16)
 def read(text: str) -> Contents | None:
-    """The numbers in a box, or None if it is anything else."""
+    """Read the numbers in a box, or return None if it holds anything else."""
     if _PLAIN.fullmatch(text):
         return Contents((Printed(text),))
     if len(text) > _LONGEST or not re.search(r"\d", text) or _DATE.fullmatch(text):
@@ -163,7 +175,7 @@ def read(text: str) -> Contents | None:
 
 
 def _read_part(text: str) -> Contents | None:
-    """An estimate, and then whatever follows it in brackets or after ±."""
+    """Read an estimate, and then whatever follows it in brackets or after ±."""
     head = re.split(r"[(\[{±]", text, maxsplit=1)[0]
     numbers: list[Printed] = []
     remarks = []
@@ -188,11 +200,12 @@ def _read_part(text: str) -> Contents | None:
 
 
 def _is_range(text: str) -> bool:
-    """`0.40-0.64` is an interval, where `1990-2010` is a label."""
+    """Say whether a text is an interval, as `0.40-0.64` is and the label `1990-2010` is not."""
     return bool(re.fullmatch(r"-?\d*\.\d+%?( ?--? ?|, | ?; ?| to )-?\d*\.\d+%?", text.strip()))
 
 
 def _enclosed(text: str, role: Role) -> list[Printed]:
+    """Read what stands in brackets or after ±: a number, an interval, or several with slashes."""
     if text.startswith("±"):
         text, role = text[1:], Role.PLUS_MINUS
     single = _number(text, role)
@@ -216,7 +229,7 @@ def _number(text: str, role: Role) -> Printed | None:
 
 
 def _stated(text: str) -> Printed | None:
-    """A number that says what it is: `p = 0.03`."""
+    """Read a number that says what it is: `p = 0.03`."""
     found = _STATED.fullmatch(text)
     if found is None:
         return None
@@ -224,6 +237,7 @@ def _stated(text: str) -> Printed | None:
 
 
 def _interval(text: str, role: Role) -> Printed | None:
+    """Read two numbers as the ends of an interval, or return None."""
     for between in _BETWEEN_ENDS:
         ends = [_number(end, role) for end in between.split(text.strip(), maxsplit=1)]
         low, high = ends[0], ends[-1]

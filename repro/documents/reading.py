@@ -1,4 +1,4 @@
-"""The entry points: a file or pasted text becomes grids, and one of them is chosen."""
+"""Read the tables of a file or of pasted text as grids, and choose one of them."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from repro.documents.printed import is_number
 from repro.readers.text import ReadError, decode
 
 MAX_BYTES = 2_000_000
-"""Of a text file. The modules of the other formats have limits of their own."""
+"""The most that a text file may have. The other formats have limits of their own."""
 FORMATS = {
     ".pdf": "pdf",
     ".tex": "manuscript",
@@ -28,7 +28,7 @@ _UNREAD = (".xls", ".ods", ".numbers", ".doc", ".odt", ".rtf")
 
 
 def read_grids(path: Path) -> list[Grid]:
-    """Every table in a file, in the order of the file. Raises `ReadError`."""
+    """Read every table in a file, in the order of the file. Raises `ReadError`."""
     suffix = path.suffix.lower()
     if suffix in FORMATS:
         return whole_tables(import_module(f"repro.documents.{FORMATS[suffix]}").read_grids(path))
@@ -48,7 +48,7 @@ def is_latex(path: Path) -> bool:
 
 
 def parse_grids(text: str) -> list[Grid]:
-    """Every table in pasted text, whose format is told from the text. Raises `ReadError`."""
+    """Read every table in pasted text, whose format is told from the text. Raises `ReadError`."""
     if len(text) > MAX_BYTES:
         raise ReadError(f"a table may have {MAX_BYTES:,} characters at most")
     return whole_tables(text_grids(text, ""))
@@ -73,7 +73,7 @@ def whole_tables(grids: list[Grid]) -> list[Grid]:
 
 
 def _continues(table: Grid, grid: Grid) -> bool:
-    """Whether a grid is more of a numbered table, which `table:` would otherwise leave out."""
+    """Say whether a grid is more of a numbered table, which `table:` would otherwise leave out."""
     if not table.number or not grid.rows:
         return False
     if grid.number:
@@ -87,7 +87,11 @@ def _has_numbers(grid: Grid) -> bool:
 
 
 def pick(grids: Sequence[Grid], wanted: str | None) -> Grid:
-    """The one table that `wanted` names by its number, its label or words of its caption."""
+    """Choose the table that `wanted` names by its label, its number or words of its caption.
+
+    With None there must be one table, or several that continue each other. Otherwise this raises
+    `ReadError`, which lists the choices.
+    """
     if wanted is None:
         found = list(grids)
     else:
@@ -112,7 +116,7 @@ def pick(grids: Sequence[Grid], wanted: str | None) -> Grid:
 
 
 def _is_one_table(grids: Sequence[Grid]) -> bool:
-    """Whether tables with no names of their own repeat one header, and so continue each other."""
+    """Say whether unnamed tables repeat one header, and so continue each other."""
     tops = (next((row for row in grid.rows if len(row.boxes) > 1), None) for grid in grids)
     headers = {top.boxes if top else () for top in tops}
     return len(headers) == 1 and not any(grid.label or grid.caption for grid in grids[1:])

@@ -35,14 +35,17 @@ class Row:
     """For an estimate's column, the column from which its error was joined to it."""
 
     def text(self, column: int) -> str:
+        """Return the text of the box that starts in a column, or an empty one."""
         return self.boxes[column].text if column in self.boxes else ""
 
     @property
     def stub(self) -> str:
+        """The text in its first column, which is usually its label."""
         return self.text(self.stub_column)
 
     @property
     def whole(self) -> str:
+        """All its text, on one line."""
         return label(" ".join(box.text for box in self.boxes.values()))
 
     @cached_property
@@ -57,6 +60,7 @@ class Row:
 
     @property
     def is_lone(self) -> bool:
+        """Whether it has text in the first column alone."""
         return max(self.boxes) <= self.stub_column
 
     @cached_property
@@ -71,6 +75,8 @@ class Row:
 
 @dataclass
 class Section:
+    """A header, with the titles above it and the rows below it."""
+
     titles: list[Row] = field(default_factory=list)
     header: list[Row] = field(default_factory=list)
     body: list[Row] = field(default_factory=list)
@@ -79,6 +85,7 @@ class Section:
 
 
 def sections(grid: Grid) -> list[Section]:
+    """Cut a grid into sections, one for each header."""
     found: list[Section] = []
     for rows in _tabulars(grid):
         at = 0
@@ -93,7 +100,7 @@ def sections(grid: Grid) -> list[Section]:
 
 
 def _tabulars(grid: Grid) -> Iterator[list[Row]]:
-    """The rows that have text, in runs that were laid out together."""
+    """Yield the rows that have text, in runs that were laid out together."""
     runs: list[list[Row]] = [[]]
     hanging: dict[int, tuple[Box, int]] = {}
     ruled = False
@@ -145,6 +152,7 @@ def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int
 
 
 def _is_title(row: Row, marked: int) -> bool:
+    """Say whether a row is a title. The format marks the first `marked` rows as the header."""
     if row.is_lone:
         return True
     has_fractions = any(_is_measure(text) for text in row.numbers)
@@ -152,17 +160,17 @@ def _is_title(row: Row, marked: int) -> bool:
 
 
 def _is_measure(text: str) -> bool:
-    """Whether a number is more than a count, a year or a size such as `7B`."""
+    """Say whether a number is more than a count, a year or a size such as `7B`."""
     return not re.fullmatch(r"\d+ ?[%×A-Za-z]*", text)
 
 
 def _is_bare(text: str) -> bool:
-    """Whether a number may name a column: it has no stars and no error."""
+    """Say whether a number may name a column: it has no stars and no error."""
     return not re.search(r"[*∗(±/]|\[.*\]", text)
 
 
 def _is_ordered(texts: Sequence[str]) -> bool:
-    """Whether numbers run one way, as years and quantiles do, perhaps once under each spanner."""
+    """Say whether numbers run one way, as years do, perhaps once under each spanner."""
     try:
         values = [float(re.sub(r"[ %×A-Za-z]+$", "", text).replace("−", "-")) for text in texts]
     except ValueError:
@@ -173,7 +181,7 @@ def _is_ordered(texts: Sequence[str]) -> bool:
 
 
 def _is_first_header(rows: list[Row]) -> bool:
-    """Whether the first row is a header. A fragment of a table starts with its results."""
+    """Say whether the first row is a header. A fragment of a table starts with its results."""
     row = rows[0]
     if _is_pairs(rows):
         return False
@@ -191,28 +199,31 @@ def _are_errors(row: Row) -> bool:
 
 
 def _is_pairs(rows: Sequence[Row]) -> bool:
-    """Whether the rows are `name: value` pairs, as above a statsmodels summary."""
+    """Say whether the rows are `name: value` pairs, as above a statsmodels summary."""
     split = [row for row in rows if not row.is_lone][:3]
     pairs = all(row.stub.endswith((":", "=")) for row in split)
     return pairs and len(split) > 1 and all(_names_alternate(row) for row in split)
 
 
 def _heads_pairs(rows: Sequence[Row]) -> bool:
+    """Say whether the first row is a title that is centred over `name: value` pairs."""
     wide = rows[1:] and len(rows[1].boxes) > 2
     return bool(wide) and not rows[0].stub and not rows[0].numbers and _is_pairs(rows[1:])
 
 
 def _names_alternate(row: Row) -> bool:
+    """Say whether a row's boxes come in twos, of which the first is no number."""
     texts = [box.text for box in row.boxes.values()]
     return len(texts) % 2 == 0 and not any(map(printed.is_number, texts[::2]))
 
 
 def is_pairs(section: Section) -> bool:
+    """Say whether a section is `name: value` pairs with no header."""
     return not section.header and _is_pairs(section.body)
 
 
 def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
-    """Whether the first of `rows` is one more row of the header."""
+    """Say whether the first of `rows` is one more row of the header."""
     row, below = rows[0], rows[1:]
     if row.index < marked or row.is_numbering:
         return True
@@ -244,13 +255,13 @@ def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
 
 
 def _is_unlike(row: Row, below: list[Row]) -> bool:
-    """Whether a row's numbers have other lengths than the numbers under them."""
+    """Say whether a row's numbers have other lengths than the numbers under them."""
     following = next(other for other in below if other.numbers)
     return max(map(len, row.numbers)) < min(map(len, following.numbers))
 
 
 def _number_columns(rows: Sequence[Row]) -> list[int]:
-    """The columns of estimates. Those that only hold their errors need no name."""
+    """List the columns of estimates. Those that only hold their errors need no name."""
     readings = (
         (column, printed.read(box.text))
         for row in rows
@@ -261,7 +272,7 @@ def _number_columns(rows: Sequence[Row]) -> list[int]:
 
 
 def _has_gaps(header: Sequence[Row], below: Sequence[Row]) -> bool:
-    """Whether some column of numbers has no box of its own in the header."""
+    """Say whether some column of numbers has no box of its own in the header."""
     own = {column for row in header for column, box in row.boxes.items() if box.width == 1}
     columns = _number_columns(below)
     starts = {column for row in header for column in row.boxes}
@@ -269,14 +280,14 @@ def _has_gaps(header: Sequence[Row], below: Sequence[Row]) -> bool:
 
 
 def _is_complete(header: Sequence[Row], below: Sequence[Row]) -> bool:
-    """Whether the header tells all the columns of numbers apart."""
+    """Say whether the header tells all the columns of numbers apart."""
     columns = _number_columns(below)
     labels = {tuple(_label_over(row, column) for row in header) for column in columns}
     return len(labels) == len(columns) and all(map(any, labels))
 
 
 def _label_over(row: Row, column: int) -> str:
-    """The label that a header row gives a column."""
+    """Return the label that a header row gives a column."""
     if column in row.boxes:
         return label(row.boxes[column].text)
     for box in row.boxes.values():
@@ -286,6 +297,7 @@ def _label_over(row: Row, column: int) -> str:
 
 
 def _inherited(section: Section, body: list[Row], previous: Section) -> list[Row]:
+    """List the rows of the previous section's header that still name this one's columns."""
     earlier = previous.inherited + previous.header
     if _is_pairs(body):
         return []
@@ -311,6 +323,7 @@ def _take_body(rows: list[Row], start: int, section: Section) -> int:
 
 
 def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
+    """Say whether the row at `at` starts another header, and so ends this section."""
     row, before = rows[at], rows[at - 1]
     header = section.inherited + section.header
     if not row.rest or not header:
@@ -346,6 +359,6 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
 
 
 def _has_whole_errors(rows: Sequence[Row]) -> bool:
-    """Whether errors are printed with no decimals, so that `(1) (2)` may be a row of them."""
+    """Say whether errors are printed with no decimals, so that `(1) (2)` may be a row of them."""
     errors = (row for row in rows if row.numbers and not row.is_numbering and _are_errors(row))
     return any("." not in "".join(row.numbers) for row in errors)

@@ -132,6 +132,8 @@ Piece = Cell | TextCell | Skipped
 
 @dataclass(frozen=True)
 class Table:
+    """What `cells.to_table` made of a grid. No number of its body is left unaccounted for."""
+
     grid: Grid
     """The layout, with the table's number, label, caption and notes."""
     rows: tuple[Heading, ...]

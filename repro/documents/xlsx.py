@@ -1,4 +1,4 @@
-"""The sheets of a workbook, with numbers written as the sheet shows them."""
+"""Read the sheets of a workbook, with numbers written as the sheet shows them."""
 
 import re
 import warnings
@@ -20,7 +20,7 @@ _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
 def read_grids(path: Path) -> list[Grid]:
-    """One grid for each sheet. A cell that holds 0.5 and shows 0.50 reads as `0.50`."""
+    """Read one grid for each sheet. A cell that holds 0.5 and shows 0.50 reads as `0.50`."""
     try:
         with open_archive(path) as archive, path.open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -37,7 +37,10 @@ def read_grids(path: Path) -> list[Grid]:
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
-    """openpyxl makes an object of each cell, and of each place in a merged range."""
+    """Refuse a workbook with too many cells, before it is loaded.
+
+    openpyxl makes an object of each cell, and of each place in a merged range.
+    """
     count = 0
     for name in archive.namelist():
         content = archive.read(name) if "worksheets/" in name else b""
@@ -50,6 +53,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
 
 
 def _grid(values: Any, formulas: Any) -> Grid:
+    """Read one sheet, which is given twice: with its saved values, and with its formulas."""
     if values.max_row * values.max_column > MAX_CELLS:
         raise ReadError(f"the sheet {values.title} spreads over more than {MAX_CELLS:,} cells")
     spans = {
@@ -70,6 +74,7 @@ def _grid(values: Any, formulas: Any) -> Grid:
 
 
 def _shown(value: object, pattern: str) -> str:
+    """Return the text that a value shows in the number format `pattern`."""
     if isinstance(value, list):  # Rich text, whose raised parts must not join a number.
         return "".join(map(_run, value)).strip()
     if isinstance(value, bool) or not isinstance(value, int | float):

@@ -1,4 +1,4 @@
-"""Dates written as text."""
+"""Read dates that are written as text."""
 
 import re
 from collections.abc import Iterable
@@ -16,6 +16,7 @@ _QUARTER = re.compile(r"(\d{4})[- ]?[Qq]([1-4])")
 _ZONE = re.compile(r":\d\d[\d.]*( ?[AaPp][Mm])? ?(UTC|GMT|[-+]\d)")
 _NAMED_MONTH = re.compile(r"(?=.*[A-Za-z]{3})(?=.*\d{4})")
 _NO_DAY = re.compile(r"\d{4}[-/.]\d\d?|\D*\d{4}\D*")
+"""A date, once its year is first, that names only a month."""
 _MONTH_END = pd.offsets.MonthEnd(0)
 
 
@@ -34,7 +35,7 @@ def parse_dates(values: Iterable[str]) -> pd.DatetimeIndex:
 
 
 def _day_first(texts: list[str]) -> bool:
-    """Whether the dates that end in their year begin with their day."""
+    """Say whether the dates that end in their year begin with their day."""
     found = [match for match in map(_YEAR_LAST.fullmatch, texts) if match]
     if any(int(match[1]) > 12 for match in found):
         return True
@@ -73,6 +74,7 @@ def _year_first(text: str, day_first: bool) -> str:
 
 
 def _convert(texts: list[str], written: list[str]) -> pd.DatetimeIndex:
+    """Convert respelled dates with pandas. `written` has the originals, for messages."""
     zoned = _zoned(texts)
     dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=zoned)
     if dates.hasnans:
@@ -84,6 +86,7 @@ def _convert(texts: list[str], written: list[str]) -> pd.DatetimeIndex:
 
 
 def _zoned(texts: list[str]) -> bool:
+    """Say whether the dates have time zones, and refuse a mixture."""
     zones = {text.endswith("Z") or bool(_ZONE.search(text)) for text in texts}
     if len(zones) > 1:
         raise ValueError("some dates have a time zone and some have none; give it for all or none")

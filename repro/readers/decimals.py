@@ -1,4 +1,4 @@
-"""Decimal points and commas: which one a file uses, and its numbers without separators."""
+"""Tell whether numbers have a decimal point or a decimal comma, and drop their separators."""
 
 import re
 from collections import Counter
@@ -11,6 +11,10 @@ _DIGITS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
 }
+"""The digits that are a number under each decimal mark.
+
+Commas may also group lakhs: `12,34,567`.
+"""
 
 
 def possible_marks(number: str) -> list[str]:
@@ -20,7 +24,11 @@ def possible_marks(number: str) -> list[str]:
 
 
 def decimal_mark(numbers: Iterable[tuple[str, int]], delimiter: str, advice: str = "") -> str:
-    """Return the mark that these (number, line) pairs use. Only 1,234 and 1.234 fit both."""
+    """Return the decimal mark that most of these (number, line) pairs can only be read with.
+
+    If none decides, the mark is a point. But `1,234` then raises `ReadError` with `advice`, unless
+    `delimiter` is a comma, and so does `1.234` if it is a semicolon.
+    """
     foreign = {",": "", ";": ".,"}.get(delimiter, ",")
     votes: Counter[str] = Counter()
     doubtful = None

@@ -1,4 +1,4 @@
-"""Files from Kenneth French's data library."""
+"""Read files from Kenneth French's data library."""
 
 import csv
 import io
@@ -25,9 +25,11 @@ _DATE = (
     r"\d{4}(?:\d\d){0,2}(?:\.0)?|\d{1,4}[-/.]\d[-/.\d]*(?:[ T][\d:]{5,8})?"
     r"|[\d -]*(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*[- ][\d, ]+"
 )
+"""What may be a row's date: `1963`, `196307`, `1963-07-31` or `Jul 1963`."""
 _FIRST_CELL = re.compile(
     r'^[\s,;|]*?"?(?:\d{4,8}(?:\.0)?|\d{1,4}[-/.]\d[-/.\d]*)"? *([,;\t|]| (?=[-\d]))'
 )
+"""A date that opens a line, and (group 1) the separator after it."""
 
 
 @dataclass
@@ -43,11 +45,11 @@ class _Block:
 
 
 def read_french(path: str | PathLike[str], block: str | None = None) -> pd.DataFrame:
-    """One block of a library file, from its CSV, its zip, or a copy saved by a spreadsheet.
+    """Read one block of a library file, from its CSV, its zip, or a copy saved by a spreadsheet.
 
-    `block` is the block's title or any part of it that no other title has, in any letter case;
-    the default is the first block. Values keep the file's units, which is percent for returns,
-    and the codes -99.99 and -999 become NaN. The index holds each period's last day.
+    `block` is the block's title or any part of it that no other title has, in any letter case; the
+    default is the first block. Values keep the file's units, which is percent for returns, and the
+    codes -99.99 and -999 become NaN. The index holds each period's last day.
 
     A breakpoint file gets the columns `count`, or `<= 0` and `>0`, and `p5`, `p10` ... `p100`.
     """
@@ -60,7 +62,7 @@ def read_french(path: str | PathLike[str], block: str | None = None) -> pd.DataF
 
 
 def _rows(path: Path) -> tuple[Iterable[list[str]], str]:
-    """The cells of each line, and the separator, which is what follows the first date."""
+    """Return the cells of each line, and the separator, which is what follows the first date."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         sheet = pd.read_excel(path, header=None, dtype=str, engine="calamine", na_filter=False)
         return sheet.to_numpy().tolist(), ","
@@ -124,6 +126,7 @@ def _refuse_undated_values(cells: list[str], line: int) -> None:
 
 
 def _choose(blocks: list[_Block], wanted: str | None) -> _Block:
+    """Choose the block whose title is `wanted` or has it as a part."""
     if wanted is None:
         return blocks[0]
     key = " ".join(wanted.casefold().split())
@@ -140,7 +143,7 @@ def _choose(blocks: list[_Block], wanted: str | None) -> _Block:
 def _layout(
     header: list[str], cells: list[str], line: int, delimiter: str
 ) -> tuple[int, list[str]]:
-    """The column of the dates, and the names of the columns after it, from a block's first row."""
+    """Find the column of the dates and the names after it, from a block's first row."""
     filled = [index for index, cell in enumerate(cells) if cell.strip()]
     start, values = filled[0], cells[filled[0] + 1 : filled[-1] + 1]
     names = [name.strip() for name in header]
@@ -161,7 +164,7 @@ def _layout(
 
 
 def _breakpoint_names(cells: list[str], line: int, delimiter: str) -> list[str]:
-    """The columns of a breakpoint file, whose header is partial or absent; [] for another file.
+    """Name the columns of a breakpoint file, which lacks a full header, or return [].
 
     Its rows hold one or two counts of firms, and then every fifth percentile in rising order.
     """
@@ -175,6 +178,7 @@ def _breakpoint_names(cells: list[str], line: int, delimiter: str) -> list[str]:
 
 
 def _frame(block: _Block, delimiter: str) -> pd.DataFrame:
+    """Turn a block into a frame by date, and refuse one whose header or rows are not whole."""
     start, names = block.start, block.names
     if repeated := sorted({name for name in names if name and names.count(name) > 1}):
         raise ReadError(
@@ -203,6 +207,7 @@ def _frame(block: _Block, delimiter: str) -> pd.DataFrame:
 
 
 def _values(rows: dict[int, list[str]], delimiter: str) -> np.ndarray:
+    """Convert rows of text to floats, directly if they are plain and else cell by cell."""
     try:
         values = np.array(list(rows.values()), dtype=float)
         if np.isfinite(values).all() and delimiter != ";":
@@ -217,7 +222,7 @@ def _values(rows: dict[int, list[str]], delimiter: str) -> np.ndarray:
 
 
 def _number(cell: str, line: int) -> str:
-    """A cell's number as text, or "" if it is blank. One in parentheses is negative."""
+    """Return a cell's number as text, or "" if it is blank. One in parentheses is negative."""
     text = re.sub(r"[\s'’]", "", re.sub("[−–—]", "-", cell))
     if text.lower() in _BLANKS:
         return ""
@@ -228,7 +233,7 @@ def _number(cell: str, line: int) -> str:
 
 
 def _period_ends(texts: list[str]) -> pd.DatetimeIndex:
-    """The last day of each year or month. Spreadsheets write a month as its first day."""
+    """Return the last day of each year or month. Spreadsheets write a month as its first day."""
     dates = parse_dates(texts)
     if len({len(text) == 4 for text in texts}) > 1:
         raise ReadError("one block mixes years with months or days; is a header missing?")

@@ -1,4 +1,4 @@
-"""PrefLib's ordinal files, soc, soi, toc and toi, in the format of September 2022."""
+"""Read PrefLib's ordinal files (soc, soi, toc and toi) in the format of September 2022."""
 
 import re
 from collections import Counter
@@ -62,7 +62,7 @@ def _parse(text: str, names: bool) -> PrefLib:
 
 
 def _header(lines: list[tuple[int, str]]) -> tuple[dict[int, str], dict[str, str]]:
-    """The alternatives' names by number, and the other fields."""
+    """Return the alternatives' names by number, and the other fields."""
     alternatives, metadata = {}, {}
     for at, line in lines:
         field, colon, value = line[1:].partition(":")

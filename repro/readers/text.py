@@ -16,7 +16,7 @@ class ReadError(ValueError):
 
 
 def decode(content: bytes) -> str:
-    """UTF-8, with or without a byte-order mark."""
+    """Decode UTF-8, with or without a byte-order mark, or raise `ReadError`."""
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -22,7 +22,7 @@ _SHORTLIST = 6
 
 @dataclass(frozen=True)
 class Pair:
-    """One output, and the cells of a published table that it answers for."""
+    """One output, and the cells of a published table that are compared with it."""
 
     output: str
     rows: dict[str, Match]
@@ -54,6 +54,8 @@ class Pairing:
 
 @dataclass(frozen=True)
 class _Offer:
+    """One way to pair the published table at `place` with an output."""
+
     place: int
     output: str
     candidate: Candidate
@@ -84,6 +86,7 @@ def pair_tables(
 
 
 def _worth(offer: _Offer, used: set[str]) -> float:
+    """Rate an offer. An output that is in use counts half, and only if its numbers clearly fit."""
     candidate = offer.candidate
     worth = candidate.score * (1 + 0.1 * offer.hint) * (0.99 if offer.is_transposed else 1)
     if offer.output not in used:
@@ -95,6 +98,7 @@ def _worth(offer: _Offer, used: set[str]) -> float:
 def _offers(
     place: int, pairing: Pairing, outputs: Mapping[str, Block], spelling: Spelling
 ) -> Iterator[_Offer]:
+    """Yield each likely way to pair what is left of a published table."""
     spent = {cell for pair in pairing.pairs for _, cell in pair.cells}
     for block in _left_over(pairing):
         for name in _shortlist(block, outputs):
@@ -115,7 +119,7 @@ def _offers(
 
 
 def _left_over(pairing: Pairing) -> list[Block]:
-    """What a further output may answer for: the rows, or the columns, that no pair has touched."""
+    """List the blocks that no pair has touched: the unpaired rows, and the unpaired columns."""
     table = pairing.table
     paired = [cell for pair in pairing.pairs for cell, _ in pair.cells]
     rows, columns = {c.row.name for c in paired}, {c.column.name for c in paired}
@@ -127,6 +131,8 @@ def _left_over(pairing: Pairing) -> list[Block]:
 
 
 def _shortlist(block: Block, outputs: Mapping[str, Block]) -> list[str]:
+    """List the outputs that are most like a block, by their numbers or by their labels."""
+
     def likeness(ours: set[str], theirs: set[str]) -> float:
         return len(ours & theirs) ** 2 / max(len(ours | theirs), 1)
 
@@ -136,7 +142,7 @@ def _shortlist(block: Block, outputs: Mapping[str, Block]) -> list[str]:
 
 
 def _hint(published: Table, name: str, output: Table) -> float:
-    """From 0 to 2: how alike the captions are, and whether the name has the table's number.
+    """Rate from 0 to 1.5 how alike the captions are, and whether the file has the table's number.
 
     A table's own file goes before one that gathers several, which may have copied an older one.
     """
@@ -165,7 +171,7 @@ def _pair(offer: _Offer) -> Pair:
 
 
 def _suggestions(candidate: Candidate) -> tuple[dict[str, str], dict[str, str]]:
-    """For rows and for columns: the one unused label under which a left-over's numbers stand."""
+    """Suggest, for rows and for columns, the one unused label that has a left-over's numbers."""
     found: list[dict[str, str]] = []
     for side, matches in (("row", candidate.rows), ("column", candidate.columns)):
         taken = {match.name for match in matches.values()}
@@ -181,6 +187,7 @@ def _suggestions(candidate: Candidate) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _by_name(block: Block, side: str, taken: set[str]) -> dict[str, list[Cell]]:
+    """Group a block's cells by the name of their row or column, leaving out the names taken."""
     found: dict[str, list[Cell]] = {}
     for cell in block.cells:
         if (name := getattr(cell, side).name) not in taken:
@@ -189,4 +196,5 @@ def _by_name(block: Block, side: str, taken: set[str]) -> dict[str, list[Cell]]:
 
 
 def _holds(written: list[Cell], printed: list[Cell], units: Units) -> bool:
+    """Say whether each published number is among the written ones."""
     return all(any(agree(cell, other, units) for other in written) for cell in printed)

@@ -106,7 +106,7 @@ class Block:
         return sorted(abs(Decimal(cell.printed)) for cell in self.cells)
 
     def _panels(self) -> Iterator["Block"]:
-        """The block under each outermost label of its rows or columns, and each tabular."""
+        """Yield each tabular, and the block under each outermost label of the rows or columns."""
         starts = [index for index, row in enumerate(self.table.grid.rows) if row.opens and index]
         tabulars: dict[int, list[Cell]] = defaultdict(list)
         for cell in self.cells:
@@ -135,7 +135,7 @@ def _distinct(headings: Iterable[Heading]) -> list[Heading]:
 
 
 def agree(printed: Cell, written: Cell, units: Units = Units.AS_PRINTED) -> bool:
-    """Whether two rounded numbers can be the same number. This only helps to choose a table."""
+    """Say whether two rounded numbers can be the same number. This only helps to choose a table."""
     ours, theirs = (
         Decimal(cell.printed).scaleb(-2 if cell.unit == "%" and units is Units.AS_PRINTED else 0)
         for cell in (printed, written)
@@ -220,11 +220,12 @@ class Candidate:
 
     @property
     def score(self) -> float:
+        """How good the fit is. Numbers that agree count most."""
         return self.agreeing + 0.25 * self.labelled + 0.1 * self.shared
 
 
 def candidates(printed: Block, written: Block, spelling: Spelling) -> Iterator[Candidate]:
-    """The two blocks whole, and each against a panel of the other if they do not fit whole."""
+    """Yield the two blocks whole and, unless they fit, each against the other's panels."""
 
     def beside(ours: Block, theirs: Block) -> Candidate:
         rows = match_labels(ours.rows, theirs.rows, spelling)
@@ -239,7 +240,10 @@ def candidates(printed: Block, written: Block, spelling: Spelling) -> Iterator[C
 
 
 def _allowed_panels(block: Block, other: Block) -> list[Block]:
-    """A table that carries the title of a panel is that panel, whatever its numbers say."""
+    """List the panels of a block that may be the other table, the likeliest first.
+
+    If the other table carries the title of a panel, it is that panel whatever its numbers say.
+    """
     panels = block.panels
     titles = (other.words | {squeezed(other.table.grid.caption)}) - {""}
     named = [panel for panel in panels if squeezed(panel.title) in titles]

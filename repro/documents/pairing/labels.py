@@ -16,9 +16,11 @@ Spelling = Callable[[str], Hashable]
 """Gives the labels that mean the same, such as `N` and `Observations`, one key."""
 
 _MOST_COMPARISONS = 10_000
-"""Of labels that are left over and only resemble each other."""
+"""Labels that are left over are not searched for likenesses if there are more pairs of them."""
 _ALIKE = 0.7
+"""The least share of their pairs of letters that two similar labels have in common."""
 _OPPOSITES = ("un", "non", "in", "dis", "fe", "wo")
+"""Prefixes that turn a word into its opposite, as in `unemployed`, `female` and `women`."""
 
 
 class Basis(StrEnum):
@@ -30,6 +32,8 @@ class Basis(StrEnum):
 
 
 class Match(NamedTuple):
+    """The row or column of an output that a published one was paired with."""
+
     name: str
     """The name of the output's row or column."""
     basis: Basis
@@ -38,7 +42,7 @@ class Match(NamedTuple):
 def match_labels(
     printed: Sequence[Heading], written: Sequence[Heading], spelling: Spelling = fold
 ) -> dict[str, Match]:
-    """For each name of the paper's, the output's. The surest rule that fits a label decides."""
+    """Map each name of the paper's to the output's. The surest rule that fits a label decides."""
     found: dict[Heading, tuple[Heading, Basis]] = {}
 
     def left_over() -> tuple[list[Heading], list[Heading]]:
@@ -67,7 +71,7 @@ def match_labels(
 
 @lru_cache(maxsize=65_536)
 def squeezed(label: str) -> str:
-    """A label's letters and digits, and the signs that change its meaning. Greek is spelt out."""
+    """Reduce a label to its letters, its digits and the signs that change its meaning."""
     return "".join(_words(label))
 
 
@@ -85,7 +89,10 @@ def _innermost(heading: Heading) -> str:
 def _by_key(
     printed: list[Heading], written: list[Heading], key: Callable[[Heading], Hashable]
 ) -> list[tuple[Heading, Heading]]:
-    """Labels that repeat pair in their order, if they repeat as often on both sides."""
+    """Pair the labels that have equal keys.
+
+    Those that repeat pair in their order, if they repeat as often on both sides.
+    """
     groups: dict[Hashable, tuple[list[Heading], list[Heading]]] = defaultdict(lambda: ([], []))
     for side, headings in enumerate((printed, written)):
         for heading in headings:
@@ -101,7 +108,7 @@ def _by_key(
 def _mutually_best(
     printed: list[Heading], written: list[Heading], score: Callable[[Heading, Heading], float]
 ) -> list[tuple[Heading, Heading]]:
-    """The pairs in which each fits the other better than any rival does."""
+    """List the pairs in which each fits the other better than any rival does."""
     if len(printed) * len(written) > _MOST_COMPARISONS:
         return []
     scores = {(a, b): fit for a in printed for b in written if (fit := score(a, b))}
@@ -114,13 +121,14 @@ def _mutually_best(
 
 
 def _containment(one: Heading, other: Heading) -> float:
+    """Count the labels of one heading, if the other has them all and ends in the same one."""
     fewer, more = sorted(({squeezed(text) for text in h.labels} for h in (one, other)), key=len)
     is_inner = squeezed(_innermost(one)) == squeezed(_innermost(other))
     return len(fewer) if is_inner and any(fewer) and fewer <= more else 0
 
 
 def _similarity(one: Heading, other: Heading) -> float:
-    """The innermost labels must be alike. The outer ones only break ties."""
+    """Rate how alike two headings are, or return 0. Outer labels mostly just break ties."""
     inner = _likeness(_innermost(one), _innermost(other))
     whole = inner
     if len(one.labels) > 1 or len(other.labels) > 1:
@@ -129,6 +137,8 @@ def _similarity(one: Heading, other: Heading) -> float:
 
 
 class _Spelt(NamedTuple):
+    """A label in the forms that are compared."""
+
     words: tuple[str, ...]
     text: str
     initials: str
@@ -146,7 +156,7 @@ def _spelt(label: str) -> _Spelt:
 
 
 def _likeness(one: str, other: str) -> float:
-    """From 0 to 1, for a slip of the pen, an added unit or an abbreviation."""
+    """Rate from 0 to 1 how alike two labels are, allowing for a slip, a unit or an abbreviation."""
     short, long = _spelt(one), _spelt(other)
     if len(short.text) > len(long.text):
         short, long = long, short
@@ -179,7 +189,7 @@ def _by_position(
 
 
 def _contradict(one: Heading, other: Heading) -> bool:
-    """`k = 5` is not `k = 10`, nor `Male` `Female`, however alike they look or are placed."""
+    """Say whether two labels plainly disagree, as `k = 5` and `k = 10`, or `Male` and `Female`."""
     short, long = sorted(
         (_spelt(_innermost(each)) for each in (one, other)), key=lambda s: len(s.text)
     )

@@ -21,7 +21,7 @@ __all__ = ["Kind", "Passage", "read_grids", "read_passages"]
 
 
 def read_grids(path: Path) -> list[Grid]:
-    """Every table of a PDF. One that is printed as a picture has its caption and no rows.
+    """Read every table of a PDF. One that is printed as a picture has its caption and no rows.
 
     A table's label is its place: `page-12`, then `page-12-2` for the second on that page.
     """
@@ -36,7 +36,7 @@ def read_grids(path: Path) -> list[Grid]:
 
 
 def read_passages(path: Path) -> list[Passage]:
-    """All the text of a PDF, page by page and column by column.
+    """Read all the text of a PDF, page by page and column by column.
 
     The passages of the kind `TEXT`, joined, are the running text: a sentence that a page break, a
     table or a footnote interrupts goes on in the next of them.

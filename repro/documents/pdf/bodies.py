@@ -16,11 +16,13 @@ _WIDEST_GAP = 3.2
 _FURTHEST = 8
 """In ems, between the lines of a table that rules do hold together."""
 _MOST_ENCLOSED_PROSE = 8
+"""So many lines of prose may stand between two rules of one table."""
 _NOTE = re.compile(
     r"(notes?|notas?|sources?|significance|signif\.|legend|abbreviations)\b|\*|†|‡|\^\{"
     r"|(\S+ ){0,4}(standard[- ]errors?|t[- ]statistics?|p[- ]values?) .*(parenthes|bracket)",
     re.I,
 )
+"""Opens a table's note. It is wider than `notes.is_note`, since the line's place confirms it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +73,15 @@ class Body:
         )
 
     def spans(self, item: Item) -> bool:
-        """Whether an item stands at least partly over or under the table."""
+        """Say whether an item stands at least partly over or under the table."""
         return overlaps(item, self)
 
 
 def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[Body]:
-    """Grow a body from each line of numbers, and then from each rule that is left."""
+    """Find the tables of a sheet.
+
+    Grow a body from each line of numbers, and then from each rule that is left.
+    """
     items: list[Item] = sorted([*sheet.lines, *sheet.rules], key=lambda item: item.y)
     places = {item: place for place, item in enumerate(items)}
     barriers: set[Item] = {line for caption in captions for line in caption.lines}
@@ -103,7 +108,7 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
 
 
 def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) -> list[Item]:
-    """What stands over and under an item, as far as a caption, a paragraph or a wide gap."""
+    """Collect what stands over and under an item, up to a caption, a paragraph or a wide gap."""
     seed = items[start]
     size = seed.size if isinstance(seed, TextLine) else text_size
     extent = Rule(seed.left, seed.right, seed.y)
@@ -123,7 +128,7 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
 
 
 def _in_line(items: list[Item], start: int, step: int, extent: Rule, gap: float) -> list[int]:
-    """The places of the items over or under an extent, up to the first gap that is too wide."""
+    """List the places of the items over or under an extent, up to the first gap that is too wide."""
     places, y = [], extent.y
     for place in range(start + step, len(items) if step == 1 else -1, step):
         if abs(items[place].y - y) > gap:
@@ -135,7 +140,7 @@ def _in_line(items: list[Item], start: int, step: int, extent: Rule, gap: float)
 
 
 def _typeset_among(grown: list[Item], level: list[Item]) -> list[TextLine]:
-    """The lines set just before a table's rows of numbers: their labels, where those wrap."""
+    """List the wrapped ends of labels, which are set just before their rows' numbers."""
     rows = {item.order: item for item in grown if isinstance(item, TextLine) and item.has_values}
     lines = (item for item in level if isinstance(item, TextLine) and not item.is_prose)
     pairs = ((line, rows.get(line.order + 1)) for line in lines)
@@ -159,7 +164,7 @@ def _without_neighbours(items: list[Item]) -> list[Item]:
 def _reach(
     seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float
 ) -> int:
-    """How many of the items ahead belong to the table."""
+    """Count the items ahead that belong to the table, and add the rules among them to `rules`."""
     last_y, own_y, count = seed.y, seed.y, 0
     while count < len(ahead) and ahead[count] not in barriers:
         item, step = ahead[count], 1
@@ -181,16 +186,17 @@ def _reach(
 
 
 def _is_ruled_off(ahead: list[Item], rules: list[Rule]) -> bool:
-    """Whether one of the table's rules follows within a few lines."""
+    """Say whether one of the table's rules follows within a few lines."""
     return any(isinstance(item, Rule) and _is_like(item, rules[:1]) for item in ahead[:6])
 
 
 def _is_like(rule: Rule, rules: list[Rule]) -> bool:
+    """Say whether a rule starts and ends where one of the others does."""
     return any(abs(other.left - rule.left) + abs(other.right - rule.right) < 3 for other in rules)
 
 
 def _is_paragraph(item: Item, seed: Item, size: float) -> bool:
-    """Whether an item is prose, other than a panel's title or a long label of a row."""
+    """Say whether an item is prose, other than a panel's title or a long label of a row."""
     if isinstance(item, Rule) or not item.is_prose or PANEL.match(item.text):
         return False
     return item.size != size or item.right - item.left > 0.35 * (seed.right - seed.left)
@@ -199,7 +205,7 @@ def _is_paragraph(item: Item, seed: Item, size: float) -> bool:
 def _enclosed(
     ahead: list[Item], y: float, rules: list[Rule], barriers: set[Item], size: float
 ) -> int:
-    """How many items lead up to the table's next rule or row. 0 if none is near."""
+    """Count the items up to the table's next rule or row, or return 0 if none is near."""
     prose = 0
     for count, item in enumerate(ahead, 1):
         gap = abs(item.y - y) / size
@@ -219,7 +225,7 @@ def _enclosed(
 
 
 def _trimmed(body: Body) -> Body | None:
-    """The body without the loose lines at its ends, or None if it is no table."""
+    """Return the body without the loose lines at its ends, or None if it is no table."""
     items = body.items
     rows = [line for line in body.lines if _is_row(line, body)]
     # One row is a table between two rules, or as the end of the table on the page before.
@@ -261,7 +267,7 @@ def _is_row(line: TextLine, body: Body) -> bool:
 
 
 def _notes(body: Body, barriers: set[Item], text_size: float) -> tuple[TextLine, ...]:
-    """The lines under a table that start as notes do, or are set in small type."""
+    """Return the lines under a table that start as notes do, or are set in small type."""
     below = sorted(
         (line for line in body.sheet.lines if line.y > body.bottom and body.spans(line)),
         key=lambda line: line.y,

@@ -14,11 +14,14 @@ _START = re.compile(
     r"(?P<number>(?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-]\d+)*[A-Za-z]?|(?:[A-Z]\.)?[IVXL]+|[A-Z])"
     r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
 )
+"""The first line of a caption: its kind in several languages, its number, a mark and a title."""
 _CONTINUED = re.compile(r"\b(continu(ed|ation|es)|cont[.’']?d?)\b", re.I)
 
 
 @dataclass(frozen=True, eq=False)
 class Caption:
+    """The caption of a table or a figure. `text` is what follows its number."""
+
     lines: tuple[TextLine, ...]
     of_table: bool
     number: str
@@ -30,7 +33,7 @@ class Caption:
 
 
 def caption_start(line: TextLine) -> re.Match[str] | None:
-    """Matches `Table 2: Wages` and `TABLE II`, but not `Table 2 shows` or a list of tables."""
+    """Match `Table 2: Wages` or `TABLE II`, but not `Table 2 shows` or a list of tables."""
     found = _START.match(line.text)
     if not found or re.search(r"(\. ?){5}", line.text):
         return None
@@ -43,6 +46,7 @@ def caption_start(line: TextLine) -> re.Match[str] | None:
 
 
 def find_captions(sheet: Sheet) -> list[Caption]:
+    """List the captions of a sheet, each with all its lines."""
     captions = []
     for index, line in enumerate(sheet.lines):
         found = caption_start(line)
@@ -66,7 +70,7 @@ def find_captions(sheet: Sheet) -> list[Caption]:
 
 
 def _ends_sentence(above: list[TextLine], line: TextLine) -> bool:
-    """Whether a line break has put the end of `... as shown in Table 2.` at the start of a line."""
+    """Say whether a line is only the end of a sentence such as `as shown in Table 2.`"""
     before = above[-1]
     pitch = min(max(before.y - above[0].y, 1.4 * line.size), 2.5 * line.size)
     return (
@@ -79,6 +83,7 @@ def _ends_sentence(above: list[TextLine], line: TextLine) -> bool:
 
 
 def _goes_on(before: TextLine, line: TextLine, rules: list[Rule], pitch: float) -> bool:
+    """Say whether a line continues a caption, no more than `pitch` ems below the one before."""
     return (
         0 < line.y - before.y < pitch * before.size
         and overlaps(before, line)

@@ -27,7 +27,7 @@ class _Column:
 
 
 def table_rows(bodies: list[Body]) -> tuple[GridRow, ...]:
-    """The grid of a table that may have several panels and go on over several pages."""
+    """Lay out a table that may have several panels and go on over several pages."""
     rows: list[Row] = []
     for body in bodies:
         more = body_rows(body, bodies[0].left - body.left if _is_as_wide(body, bodies[0]) else 0)
@@ -38,7 +38,7 @@ def table_rows(bodies: list[Body]) -> tuple[GridRow, ...]:
 
 
 def _is_as_wide(body: Body, first: Body) -> bool:
-    """Then it is the same table, and only the margins of odd and even pages differ."""
+    """Say whether two bodies have one width, and so differ only by their pages' margins."""
     return abs(body.right - body.left - (first.right - first.left)) < 2
 
 
@@ -53,7 +53,7 @@ def _is_data(row: Row) -> bool:
 
 
 def _header_length(rows: list[Row]) -> int:
-    """How many rows stand above the first result. A ruled-off row of numbers is no result."""
+    """Count the rows above the first result. A ruled-off row of numbers is no result."""
     first = next((n for n, row in enumerate(rows) if _is_data(row)), 0)
     ruled = [n for n, row in enumerate(rows[:6]) if row.over and n > first]
     is_whole = ruled and not any(re.search(r"\d\.\d", " ".join(r.texts)) for r in rows[: ruled[0]])
@@ -84,6 +84,7 @@ def _tabulars(rows: list[Row]) -> list[list[Row]]:
 
 
 def _laid_out(rows: list[Row]) -> list[GridRow]:
+    """Place the cells of one tabular in columns, from its last row up."""
     count = _header_length(rows)
     columns = _columns(rows[:count], rows[count:])
     laid: list[GridRow] = []
@@ -108,7 +109,7 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
 
 
 def _is_heading(row: Row, columns: list[_Column], in_header: bool) -> bool:
-    """Whether a row is one title, of a panel or a note, and no label of some columns."""
+    """Say whether a row is one title, of a panel or a note, and no label of some columns."""
     piece = row.pieces[0]
     if len(row.pieces) > 1 or piece.is_numeric:
         return False
@@ -123,7 +124,10 @@ def _under(piece: Piece, columns: list[_Column]) -> list[int]:
 
 
 def _columns(header: list[Row], body: list[Row]) -> list[_Column]:
-    """The fullest rows go first, since a row with a cell that spans has fewer cells."""
+    """Find the columns that the cells of a tabular stand in.
+
+    The fullest rows go first, since a row with a cell that spans has fewer cells.
+    """
     columns: list[_Column] = []
     rows = [row for row in body if len(row.pieces) > 1 or row.pieces[0].is_numeric]
     for row in sorted(rows, key=lambda row: (not _is_data(row), -len(row.pieces))):
@@ -156,7 +160,7 @@ def _take_in(row: Row, columns: list[_Column]) -> None:
 
 
 def _is_stray(index: int, columns: list[_Column], header: list[Row]) -> bool:
-    """Whether a column is just some cells that are aligned unlike the rest, or span two columns."""
+    """Say whether a column is only some cells that are aligned oddly, or span two columns."""
     column = columns[index]
     fuller = [
         other
@@ -169,7 +173,11 @@ def _is_stray(index: int, columns: list[_Column], header: list[Row]) -> bool:
 
 
 def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> list[range]:
-    """The columns of each cell: the choice, without overlaps, in which they are best centred."""
+    """Choose the columns of each cell, so that none overlap and all are best centred.
+
+    `best` holds the cheapest choice so far for each next free column. With `widen`, wider spans are
+    favoured, as for headings over repeated labels.
+    """
     under = [_under(piece, columns) for piece in row.pieces]
     if not is_header:
         under = [_mostly_under(p, each, columns) for p, each in zip(row.pieces, under, strict=True)]
@@ -194,7 +202,10 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
 
 
 def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> list[int]:
-    """A number's stars or its sign may reach under the next column, which is not its own."""
+    """Narrow a number's columns to the one that holds most of it.
+
+    Its stars or its sign may reach under the next column.
+    """
     shares = {
         n: min(piece.right, columns[n].right) - max(piece.left, columns[n].left) for n in under
     }
@@ -203,7 +214,10 @@ def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> lis
 
 
 def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) -> bool:
-    """Whether each heading starts where a column does. Then it reaches as far as the next one."""
+    """Say whether each heading starts where a column does.
+
+    Then it reaches as far as the next one.
+    """
     starts = [each[0] for each in under if each]
     return len(set(starts)) == len(under) and all(
         abs(piece.left - columns[start].left) < 0.1 * piece.size
@@ -214,7 +228,7 @@ def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) ->
 def _choices(
     piece: Piece, row: Row, columns: list[_Column], free: range
 ) -> list[tuple[range, float]]:
-    """The spans that a cell could have, each with how badly it fits."""
+    """List the spans that a cell could have, each with how badly it fits."""
     middle = (piece.left + piece.right) / 2
     near = min(free, key=lambda n: abs((columns[n].left + columns[n].right) / 2 - middle))
     under = _under(piece, columns)
@@ -238,7 +252,7 @@ def _choices(
 
 
 def _ruled_columns(piece: Piece, row: Row, columns: list[_Column]) -> list[int]:
-    """The columns of the rule under a heading, if the rule is that heading's alone."""
+    """List the columns of the rule under a heading, if the rule is that heading's alone."""
     for rule in row.under:
         if [other for other in row.pieces if overlaps(other, rule)] == [piece]:
             middles = ((column.left + column.right) / 2 for column in columns)

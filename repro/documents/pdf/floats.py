@@ -11,6 +11,7 @@ from repro.documents.pdf.lines import HEADING_SIZE, TextLine, is_numeric, overla
 from repro.documents.pdf.sheets import Rule, Sheet
 
 _MOST_DESCRIPTION_LINES = 25
+"""So many lines may stand between a caption and the table below it."""
 _GOES_ON = re.compile(r"continu(ed|es)", re.I)
 
 
@@ -37,7 +38,7 @@ class _Link:
 
 
 def text_size(sheets: list[Sheet]) -> float:
-    """The size of the type that most of the running text is set in."""
+    """Return the size of the type that most of the running text is set in."""
     sizes: Counter[float] = Counter()
     lines = [line for sheet in sheets for line in sheet.lines]
     for line in [line for line in lines if line.is_prose] or lines:
@@ -46,7 +47,7 @@ def text_size(sheets: list[Sheet]) -> float:
 
 
 def find_floats(sheets: list[Sheet]) -> list[Float]:
-    """The tables of a paper, in the order of its pages."""
+    """Find the tables of a paper, in the order of its pages."""
     size = text_size(sheets)
     captions = {sheet: find_captions(sheet) for sheet in sheets}
     bodies = {sheet: find_bodies(sheet, captions[sheet], size) for sheet in sheets}
@@ -78,7 +79,7 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
 
 
 def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
-    """Each body with the caption over it and the one under it, if nothing else is nearer."""
+    """Link each body to the captions over and under it, if nothing else is nearer."""
     links = []
     for body in bodies:
         others = [other for other in bodies if other is not body and overlaps(other, body)]
@@ -111,7 +112,7 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
 
 
 def _is_beside(caption: Caption, body: Body) -> bool:
-    """Some journals set the caption of a narrow table in the space to its left."""
+    """Say whether a caption stands to the left of a narrow table, as some journals set it."""
     first = caption.lines[0]
     ends = first.order - 1, caption.lines[-1].order + 1
     is_next = any(line.order in ends for line in body.lines)
@@ -119,7 +120,10 @@ def _is_beside(caption: Caption, body: Body) -> bool:
 
 
 def _in_one_column(caption: Caption, body: Body) -> bool:
-    """A short caption at the margin may miss a narrow table, but a paragraph spans both."""
+    """Say whether a caption and a body are in the same column of the page.
+
+    A short caption at the margin may miss a narrow table, but a paragraph spans both.
+    """
     start = caption.lines[0]
     return any(body.spans(line) for line in caption.lines) or any(
         line.is_prose and overlaps(line, start) and body.spans(line) for line in body.sheet.lines
@@ -147,7 +151,7 @@ def _choose(links: list[_Link]) -> dict[Body, _Link]:
 
 
 def _continues(last: Float, body: Body, link: _Link | None) -> bool:
-    """Whether a body is a further panel or a further page of the table before it."""
+    """Say whether a body is a further panel or a further page of the table before it."""
     before = last.bodies[-1]
     turned_page = body.sheet.page == before.sheet.page + 1
     if link and last.captions:
@@ -190,12 +194,12 @@ def _over_and_under(body: Body) -> list[TextLine]:
 
 
 def _may_be_plot(body: Body) -> bool:
-    """Whether few of its lines are a label with numbers beside it."""
+    """Say whether a body may be a plot: few of its lines are a label with numbers."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
     return 4 * sum(not is_numeric(line.pieces[0].text) for line in rows) < len(body.lines)
 
 
 def _stands_alone(body: Body) -> bool:
-    """Whether a body with no caption is surely a table, and no plot, formula or list."""
+    """Say whether a body with no caption is surely a table, and no plot, formula or list."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
     return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

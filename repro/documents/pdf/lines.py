@@ -26,7 +26,9 @@ _CELL_GAP = 0.62
 """Wider than any space, even in a typewriter font or after a full stop."""
 
 _NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+\ufffd]? ?[$€£]? ?[-−–]?[.,]?\d")
+"""The start of a number, with any bracket, bound, sign or currency before it."""
 _BARE_NUMBER = re.compile(r"[(\[]?[-−–+\ufffd]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
+"""A whole word that is one number, with its brackets, stars and superscript."""
 _INFIX = re.compile("[/±=]")
 _PROSE_WORD = re.compile(r"[^\W\d_]{2}")
 _ACCENTS = dict(
@@ -60,6 +62,7 @@ class Span:
     """Whether a space character stands before it."""
 
     def is_continued_at(self, left: float, y: float) -> bool:
+        """Say whether a character at this place touches the span and shares its baseline."""
         gap = (left - self.right) / self.size
         return -0.2 < gap < _WORD_GAP and abs(y - self.y) < 0.05 * self.size
 
@@ -128,6 +131,7 @@ class TextLine:
 
     @cached_property
     def is_prose(self) -> bool:
+        """Whether it is a line of running text."""
         return self.is_justified or (self._is_wordy and not self.is_split)
 
     @cached_property
@@ -137,7 +141,7 @@ class TextLine:
         return plain >= 6 and plain >= 0.6 * len(self.words) and median(gaps) < 0.7 * self.size
 
     def _widest_space(self, before: Word, word: Word) -> float:
-        """The widest gap that these two words can have between them and be in one cell."""
+        """Return the widest gap that these two words can have between them and be in one cell."""
         gap, size = word.left - before.right, self.size
         if _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text):
             are_results = "." in before.text and "." in word.text and word.text[0] not in "(["
@@ -151,19 +155,19 @@ class TextLine:
         return (_CELL_GAP if is_typed or before.text[-1] in _PUNCTUATION else 0.46) * size
 
     def laid_flat(self) -> "TextLine":
-        """This line as one narrow word on the sheet where it reads upwards."""
+        """Return this line as one narrow word, placed on the sheet where it reads upwards."""
         word = Word(self.text, self.y - 0.7 * self.size, self.y + 0.2 * self.size)
         return TextLine((word,), -self.left, self.size, -1)
 
 
 def is_numeric(text: str) -> bool:
-    """Whether a cell starts with a number, and has few letters after it."""
+    """Say whether a cell starts with a number, and has few letters after it."""
     is_name = re.match(r"\d+-[^\W\d]", text)
     return bool(_NUMBER.match(text)) and not is_name and len(_PROSE_WORD.findall(text)) <= 2
 
 
 def text_lines(spans: list[Span]) -> list[TextLine]:
-    """Follow the spans in their order, and start a line wherever they leave the baseline.
+    """Join spans into lines, in their order, and start one wherever they leave the baseline.
 
     Typesetters finish one column of a page before they start the next, so no line crosses both.
     """
@@ -187,7 +191,7 @@ def text_lines(spans: list[Span]) -> list[TextLine]:
 
 
 def _is_in_paragraph(line: TextLine, neighbour: TextLine) -> bool:
-    """Whether a line that seems to have cells is flush with the line of prose next to it."""
+    """Say whether a line that seems to have cells is flush with the line of prose next to it."""
     if len(line.pieces) == 1 or not neighbour.is_prose:
         return False
     gaps = [b.left - a.right for a, b in pairwise(line.words)]
@@ -202,6 +206,7 @@ def _is_in_paragraph(line: TextLine, neighbour: TextLine) -> bool:
 
 
 def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
+    """Say whether a span is on the line of `base`, perhaps raised or lowered."""
     small, large = sorted([span.size, base.size])
     is_script = small < _SCRIPT_SIZE * large
     near = span.left - before.right < large or span.size > base.size
@@ -213,6 +218,7 @@ def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
 
 
 def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
+    """Join the spans of one line into words, with superscripts written `^{2}`."""
     largest = max(span.size for span in spans)
     base = max(
         (s for s in spans if s.size > _SCRIPT_SIZE * largest), key=lambda span: len(span.text)
@@ -244,7 +250,7 @@ def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
 
 
 def _spelt(text: str) -> str:
-    """Plain letters for ligatures, and a mark for each glyph that has no name."""
+    """Spell ligatures as plain letters, and mark each glyph that has no name."""
     if text.isascii() and text.isprintable():
         return text
     # PDFium gives a character beyond 16 bits as two halves.
@@ -260,6 +266,8 @@ def _accented(word: Word) -> Word:
 
 
 class Extent(Protocol):
+    """Anything that has a left and a right edge."""
+
     @property
     def left(self) -> float: ...
     @property
@@ -267,12 +275,12 @@ class Extent(Protocol):
 
 
 def overlaps(one: Extent, other: Extent) -> bool:
-    """Whether one stands at least partly over the other."""
+    """Say whether one stands at least partly over the other."""
     return one.left < other.right and other.left < one.right
 
 
 def as_paragraph(lines: Iterable[str]) -> str:
-    """The lines of a paragraph as one, with the words that line ends split put together."""
+    """Join the lines of a paragraph, and the words that their ends split."""
     text = "\n".join(line for line in lines if line)
     text = re.sub(r"(?<=[^\W\d_])-\n(?=[a-z])", "", text)
     return re.sub(r"(?<=\w[-–])\n", "", text).replace("\n", " ")

@@ -11,13 +11,15 @@ from repro.documents.pdf.lines import TextLine
 from repro.documents.pdf.sheets import Sheet
 
 _FEWEST_LINE_NUMBERS = 12
+"""A shorter run of counting numbers on a page is not taken for line numbers."""
 _PAGE_NUMBER = re.compile(
     r"(page )?[-–— ]*([A-Z]{1,2}[-–.]?)?(\d{1,4}|[ivxl]+)[-–— ]*((of|/) ?\d+)?", re.I
 )
+"""A page's number: `12`, `xii`, `A-3`, `- 12 -` or `Page 12 of 30`."""
 
 
 def without_margins(sheets: list[Sheet]) -> tuple[list[Sheet], dict[Sheet, list[TextLine]]]:
-    """The sheets without their margins, and the lines that were taken from each."""
+    """Return the sheets without their margins, and the lines that were taken from each."""
     sheets = [_without_line_numbers(sheet) for sheet in sheets]
     edges = {sheet: _edge_lines(sheet) for sheet in sheets}
     seen = Counter(key for lines in edges.values() for key in {_key(line) for line in lines})
@@ -44,11 +46,12 @@ def without_margins(sheets: list[Sheet]) -> tuple[list[Sheet], dict[Sheet, list[
 
 
 def _key(line: TextLine) -> tuple[str, int]:
+    """Return what a running head keeps from page to page: its words and its height."""
     return re.sub(r"\d+", "", line.text).strip(), round(line.y)
 
 
 def _edge_lines(sheet: Sheet) -> list[TextLine]:
-    """The first and the last printed line, if white space sets them off from the rest."""
+    """List the first and the last printed line, if white space sets them off from the rest."""
     found: list[TextLine] = []
     for direction in (1, -1):
         lines = sorted(sheet.lines, key=lambda line: direction * line.y)
@@ -60,7 +63,10 @@ def _edge_lines(sheet: Sheet) -> list[TextLine]:
 
 
 def _is_running_head(line: TextLine, sheet: Sheet) -> bool:
-    """A long table repeats its caption and its header on each page, but those are no margin."""
+    """Say whether a line that recurs at a page's edge is a margin.
+
+    The caption and the header that a long table repeats on each page are not.
+    """
     is_first = all(other.y > line.y - 2 for other in sheet.lines)
     beyond = any(rule.y < line.y if is_first else rule.y > line.y for rule in sheet.rules)
     is_row = len(line.pieces) > 3 or (line.has_values and re.search(r"\d[.,]\d", line.text))

@@ -1,4 +1,4 @@
-"""A PDF's text in reading order, with tables, captions, footnotes and margins told apart."""
+"""Put a PDF's text in reading order, and tell tables, captions, footnotes and margins apart."""
 
 import re
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ _NOT_A_LABEL = re.compile(r"\^|[A-Z\d][.\d]* [A-Z][a-z]")
 
 
 class Kind(StrEnum):
+    """What a passage is to its page."""
+
     TEXT = "text"
     HEADING = "heading"
     FOOTNOTE = "footnote"
@@ -48,6 +50,7 @@ class Passage:
 def find_passages(
     sheets: list[Sheet], floats: list[Float], margins: dict[Sheet, list[TextLine]]
 ) -> list[Passage]:
+    """List the passages of all the sheets, each with its kind."""
     size = text_size(sheets)
     kinds: dict[TextLine, Kind] = {}
     for table in floats:
@@ -70,7 +73,10 @@ def find_passages(
 
 
 def _mark_captions_and_figures(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> None:
-    """A figure's labels are typeset next to its caption, and in other sizes than the text."""
+    """Mark the lines of captions, and the labels and notes of figures.
+
+    A figure's labels are typeset next to its caption, and in other sizes than the text.
+    """
     captions = find_captions(sheet)
     for caption in captions:
         kinds |= dict.fromkeys(caption.lines, Kind.CAPTION)
@@ -101,6 +107,7 @@ def _mark_footnotes(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> s
 
 
 def _paragraphs(lines: list[TextLine], kind: Kind) -> list[list[TextLine]]:
+    """Group lines of one kind into paragraphs, by their gaps and indents."""
     if kind in (Kind.TABLE, Kind.FIGURE):
         return [lines]
     paragraphs = [[lines[0]]]
@@ -121,6 +128,7 @@ def _paragraphs(lines: list[TextLine], kind: Kind) -> list[list[TextLine]]:
 
 
 def _passage(page: int, kind: Kind, lines: list[TextLine], footnotes: set[str]) -> Passage:
+    """Make a passage of lines, and lift the marks of these footnotes out of its text."""
     text = "\n".join(line.text for line in lines)
     if kind is Kind.FOOTNOTE and (start := _FOOTNOTE_START.match(text)):
         return Passage(page, kind, text[start.end() :], (start[1] or start[2],))

@@ -34,6 +34,8 @@ class Piece:
 
 @dataclass(eq=False)
 class Row:
+    """The cells of one row from left to right, and the rules next to it."""
+
     pieces: list[Piece]
     page: int
     over: list[Rule] = field(default_factory=list)
@@ -47,7 +49,7 @@ class Row:
 
 
 def body_rows(body: Body, shift: float = 0) -> list[Row]:
-    """The rows of a body, moved right by `shift`."""
+    """List the rows of a body, moved right by `shift`."""
     rules = [item for item in body.items if isinstance(item, Rule)]
     pieces = _level(_unwrapped(_pieces(body, rules), rules), body.left) + _steep_pieces(body)
     rows = [Row(group, body.sheet.page) for group in _by_baseline(pieces)]
@@ -65,7 +67,7 @@ def body_rows(body: Body, shift: float = 0) -> list[Row]:
 
 
 def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
-    """The cells of each line, in the order of typesetting."""
+    """List the cells of each line, in the order of typesetting."""
     lines: list[list[Piece]] = []
     for line in sorted(body.lines, key=lambda line: -line.order):
         pieces = [_piece(word, line) for word in line.pieces]
@@ -79,7 +81,10 @@ def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
 
 
 def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], left: float) -> int:
-    """Where the words start that justifying a wrapped cell has pulled apart, if there are any."""
+    """Return the index of the first piece that is only a word of a justified cell.
+
+    Justifying pulls such words apart. If there are none, return the number of pieces.
+    """
     for start, piece in enumerate(pieces):
         if len(after) == 1 and abs(piece.left - after[0].left) < 0.2 * piece.size:
             gaps = [b.left - a.right for a, b in pairwise(pieces[start:])]
@@ -96,7 +101,7 @@ def _piece(word: Word, line: TextLine) -> Piece:
 
 
 def _steep_pieces(body: Body) -> list[Piece]:
-    """The headings and the labels that are turned to read upwards."""
+    """List the headings and the labels that are turned to read upwards."""
     return [
         _piece(line.words[0], line)
         for line in body.sheet.turned
@@ -127,6 +132,7 @@ def _unwrapped(pieces: list[Piece], rules: list[Rule]) -> list[Piece]:
 
 
 def _is_next_line(above: Piece, piece: Piece, rules: list[Rule]) -> bool:
+    """Say whether a piece may be the next line of the cell above it."""
     return (
         0.5 < (piece.y - above.y) / piece.size < 2.1
         and overlaps(above, piece)
@@ -139,7 +145,7 @@ def _is_next_line(above: Piece, piece: Piece, rules: list[Rule]) -> bool:
 def _wrap_start(
     stack: list[Piece], before: Piece | None, after: Piece | None, results: list[Piece]
 ) -> int:
-    """Where, in lines that stand one under another, those of one cell start."""
+    """Return the index at which the last cell starts, in a stack of lines."""
     last = len(stack) - 1
     beside = [p for p in stack if any(abs(r.y - p.y) < 1 and not overlaps(r, p) for r in results)]
     if len(beside) > 1:
@@ -156,7 +162,7 @@ def _wrap_start(
 
 
 def _reads_on(stack: list[Piece], after: Piece) -> bool:
-    """Whether the line that is level with the next cell is the middle of a phrase."""
+    """Say whether the line that is level with the next cell is the middle of a phrase."""
     return any(abs(piece.y - after.y) < 1 and piece.text[0].islower() for piece in stack[1:])
 
 

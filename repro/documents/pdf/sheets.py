@@ -26,6 +26,7 @@ MAX_PAGE_CHARACTERS = 100_000
 _MOST_SHAPES, _MOST_RULES = 20_000, 1_000
 """A page or a picture with more of either is a plot, and is not searched for rules."""
 _THICKEST_RULE = 3.5
+"""In points. A thicker shape is a bar or a shaded cell."""
 _TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 """The cosine and sine of each quarter turn."""
 
@@ -53,7 +54,7 @@ class Sheet:
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    """The sheets of every page. A page's fullest sheet comes first."""
+    """Read the sheets of every page. A page's fullest sheet comes first."""
     if path.stat().st_size > MAX_BYTES:
         raise ReadError(f"the PDF is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
@@ -85,7 +86,7 @@ def _sheets(document: Any) -> Iterator[Sheet]:
 
 
 def _upright(bounds: Bounds, turn: int) -> Bounds:
-    """Left, top, right and bottom, as a reader of text with that turn sees PDFium's bounds."""
+    """Turn PDFium's bounds into left, top, right and bottom, for text with this turn."""
     left, bottom, right, top = bounds
     if turn == 0:
         return left, -top, right, -bottom
@@ -147,7 +148,10 @@ def _spans(text: Any, count: int) -> dict[int, list[Span]]:
 
 
 def _is_minus(text: Any, index: int) -> bool:
-    """Some symbol fonts give their minus sign no name, or that of a digit. Its shape tells."""
+    """Say whether a character has the shape of a minus sign.
+
+    Some symbol fonts give their minus sign no name, or that of a digit. Its shape tells.
+    """
     sides = [ctypes.c_double() for _ in range(4)]
     pdfium.FPDFText_GetCharBox(text, index, *sides)
     left, right, bottom, top = (side.value for side in sides)
@@ -159,14 +163,17 @@ def _is_minus(text: Any, index: int) -> bool:
 
 
 def _is_wide_accent(text: Any, index: int) -> bool:
-    """TeX's font of large symbols keeps its wide hats and tildes in the places of letters."""
+    """Say whether a letter is really a wide accent.
+
+    TeX's font of large symbols keeps its wide hats and tildes in the places of letters.
+    """
     name = ctypes.create_string_buffer(128)
     pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
     return any(part in name.value.lower() for part in (b"cmex", b"extension", b"txex", b"pxex"))
 
 
 def _shapes(page: Any) -> Iterator[Bounds]:
-    """The bounds of what is drawn on the page, or in a page or picture that it includes."""
+    """Yield the bounds of what is drawn on the page, or in a page or picture that it includes."""
     count = pdfium.FPDFPage_CountObjects(page)
     if count > _MOST_SHAPES:
         return
@@ -191,7 +198,10 @@ def _shapes(page: Any) -> Iterator[Bounds]:
 
 
 def _rules(shapes: list[Bounds], turn: int) -> list[Rule]:
-    """The thin, level shapes. Those that touch end to end, as cell borders do, are one rule."""
+    """List the thin, level shapes.
+
+    Those that touch end to end, as cell borders do, are one rule.
+    """
     thin = sorted(
         (round((top + bottom) / 2 * 2) / 2, left, right)
         for left, top, right, bottom in (_upright(shape, turn) for shape in shapes)

@@ -1,4 +1,4 @@
-"""The numbers in running text, each read whole: its sign, its separators and its unit."""
+"""Read the numbers in running text, each whole: with its sign, its separators and its unit."""
 
 import re
 import unicodedata
@@ -20,6 +20,7 @@ _NUMBER = re.compile(
     r"|\^\{\ ?(?P<power>[-+−–]?\ ?\d{1,3})\})?",
     re.ASCII,
 )
+"""Digits with their separators, and then an exponent (`e-3`, `× 10^{-3}`) or another power."""
 _SPACED_THOUSANDS = re.compile(
     r"(?:[$€£¥₹]\d{1,3}|(?<![\d.,])\d{1,3}(?=, 0\d\d))(?:, \d{3})+(?!\d)"
 )
@@ -31,22 +32,28 @@ _MINUS = re.compile(
     r"|(?:(?<=[=(\[<>])|(?<=[=<>] )|(?<=\b(?:is|of|to|by|at) )|(?<=\b(?:was|are) ))[-–] )"
     rf"(?:{_CURRENCY} ?)?$"
 )
+"""A dash just before a number that is its minus, and not a hyphen or the middle of a range."""
 _BOUND = re.compile(rf"(?:(?<![-=<>])[<>]=?|[≤≥]) ?\+?(?:{_CURRENCY} ?)?$")
+"""A `<` or `>` just before a number, other than the head of an arrow."""
 _UNIT = re.compile(
     r"\**(?:[ -]?(?P<percent>%|per ?cent(?:age[ -]points?)?\b|pct\b|pp\b|p\.p\.)"
     r"|[ -](?P<word>thousand|million|billion|trillion|mn|bn)s?\b"
     r"|(?-i:(?P<letter>[kKMBGT]|[mb]n))\b)",
     re.IGNORECASE,
 )
+"""What follows a number and scales it: a percent, a word such as `million`, or a letter."""
 _POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _POWERS |= {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "g": 9, "t": 12}
 _RANGE = re.compile(rf" ?(?:[-–±/]|to|and|or|vs\.?) ?\+?{_CURRENCY}?")
+"""What stands between two numbers that share a unit."""
 _GROUPED = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(,\d\d\d?)*,\d{3})(\.\d+)?"),
     "comma": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
 }
+"""The digits that are one number under each decimal mark."""
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d|2100")
 _NAME = re.compile(rf"(?:[^\W\d{UNSPACED}][-_]?|[A-Z]\.)$")
+"""The end of a name that digits may follow."""
 _LONGEST = 100
 
 
@@ -131,7 +138,7 @@ def usual_decimal_mark(figures: list[Figure]) -> str:
 
 
 def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
-    """A run of digits is one number, unless it is a list with no spaces: `[0.1,0.3]`."""
+    """Yield the number that was found, or each of a list with no spaces: `[0.1,0.3]`."""
     start, digits = found.start(), found["digits"]
     if "," in digits and _is_list(digits, text[max(start - 2, 0) : start]):
         *firsts, digits = digits.split(",")
@@ -152,6 +159,7 @@ def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
 
 
 def _is_list(digits: str, before: str) -> bool:
+    """Say whether the commas among these digits part several numbers."""
     if before == "F(":  # The two degrees of freedom of a test.
         return True
     if _GROUPED["point"].fullmatch(digits):
@@ -160,7 +168,10 @@ def _is_list(digits: str, before: str) -> bool:
 
 
 def _with_sign(text: str, figure: Figure) -> Figure:
-    """A hyphen or a dash that is joined to what stands before it is no minus: `10-20`, `top-5`."""
+    """Give a number the minus and the bound that stand before it.
+
+    A hyphen or a dash that is joined to what stands before it is no minus: `10-20`, `top-5`.
+    """
     if text[max(figure.start - 1, 0) : figure.start] == "\ufffd":
         return figure._replace(start=figure.start - 1, is_part=True)
     if minus := _MINUS.search(text, max(figure.start - 7, 0), figure.start):

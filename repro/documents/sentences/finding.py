@@ -30,11 +30,14 @@ _PLACEHOLDER = re.compile(
     r"(?P<command>\\(?!(?:approx|simeq|sim|pm|times|[lg]eq?|neq?|to|pounds|euro)\{)[A-Za-z]+|[\^_])"
     r"\{(?=[^{])|\{(?P<name>[^{}\\]*[^\W_][^{}\\]*)\}"
 )
+"""A `{name}`, or else a LaTeX command or script whose braces are its own."""
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|[^\W\d_]|[<>]=|[<>=≤≥±{BARRIER}]")
 _FOOTNOTE_MARK = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?”’\"%]))\^\{[^{}]{1,12}\}")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"\d[/:_]$|\^\{$"), re.compile(r"[/:_]\d")
 _VARIANT = re.compile("var(?=phi|epsilon|theta|rho|sigma)")
+r"""The `var` of LaTeX's `\varphi` and the like, which a PDF does not show."""
 _CONTEXT = 60
+"""So many characters are shown on each side of the nearest text."""
 
 
 class Found(NamedTuple):
@@ -142,7 +145,10 @@ def _pieces(passage: str, path: Path) -> list[str]:
 
 
 def _piece(token: _Token, text: str) -> str:
-    """A number's unit must be there if the passage gives it, and may be if it does not."""
+    """Return the pattern for one token of a passage.
+
+    A number's unit must be there if the passage gives it, and may be if it does not.
+    """
     if token.figure is None:
         return re.escape(token.key)
     number, _, unit = token.key[1:-1].partition(" ")
@@ -165,6 +171,7 @@ def _tokens(text: str, figures: Sequence[Figure]) -> list[_Token]:
 
 
 def _key(figure: Figure) -> str:
+    """Spell a number for the skeleton, in one way whatever its separators."""
     sign = "-" if figure.is_negative else ""
     digits = re.sub(r"[ '’]|,(?=\d{3}(?!\d))", "", figure.digits)
     unit = "%" if figure.is_percent else f"e{figure.magnitude}"

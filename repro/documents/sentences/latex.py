@@ -1,4 +1,4 @@
-"""The words that a LaTeX manuscript prints."""
+"""Read the words that a LaTeX manuscript prints."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ _NO_PROSE = re.compile(
     r"|tikzpicture|picture|axis|algorithmic|algorithm2e|minted|Verbatim|filecontents|CCSXML"
     r"|thebibliography|references)\*?"
 )
+"""The environments whose content is no running text."""
 _EQUATION = re.compile(r"(?:equation|(?:fl)?align(?:at)?|gather|multline|eqnarray|displaymath)\*?")
 _FLOAT = re.compile(r"(?:sideways|wrap|margin|SC)?(?:table|figure)\*?|threeparttable|algorithm")
 _STRUCTURE = re.compile(
@@ -30,6 +31,7 @@ _STRUCTURE = re.compile(
     r"|\\.",
     re.DOTALL,
 )
+"""What ends or interrupts a paragraph, or else an escape that must be passed over."""
 _UNPRINTED = {
     "[{": "todo deleted sout st marginpar marginnote bibliography bibliographystyle nocite "
     "addbibresource graphicspath hypersetup pagestyle thispagestyle pagenumbering setstretch "
@@ -38,6 +40,7 @@ _UNPRINTED = {
     "{{{": "addcontentsline definecolor",
     "{[{": "newcolumntype",
 }
+"""Commands that add nothing to the running text, by the arguments that they take."""
 _SHAPES = shapes_by_command(_UNPRINTED)
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)\*?|.)", re.DOTALL)
 _REFERENCE = re.compile(r"(?:eq|auto|c|C|v|name|page|sub)?ref")
@@ -47,12 +50,14 @@ _LAYOUT = re.compile(
     r"\\[a-z]*(?:width|height|skip|sep|indent|margin|penalty)\s*=\s*-?[\d.]+(?:pt|[cm]m|in|e[mx])?"
     r"|\\[bB]igg?[lrm]?(?![A-Za-z])"
 )
+"""The setting of a length, or the size of a bracket."""
 _CONDITIONAL = re.compile(
     r"\\newif\s*\\if(?P<new>[A-Za-z]+)|\\(?P<flag>[A-Za-z]+?)(?P<value>true|false)(?<!\\iftrue)\b"
     r"|\\if(?!f\b|thenelse|toggle|bool|defempty|strequal)(?P<test>[A-Za-z]+|\s*0)"
     r"|\\(?P<turn>else|fi)\b|\\.",
     re.DOTALL,
 )
+r"""A `\newif`, the setting of its switch, a test, an `\else` or a `\fi`, or else an escape."""
 
 
 def latex_paragraphs(source: str) -> Iterator[Paragraph]:
@@ -165,6 +170,7 @@ def _without_unprinted(source: str) -> str:
 
 
 def _printed(source: str) -> str:
+    """Return the text that a paragraph's source prints, with its dashes and quotation marks."""
     source = _LAYOUT.sub("", source).replace("---", "—").replace("--", "–")
     source = _MATH.sub(_inline_mathematics, source).replace("``", "“").replace("''", "”")
     return plain(re.sub(r"(?<!\\)\$", "", source))
@@ -176,6 +182,6 @@ def _inline_mathematics(found: re.Match[str]) -> str:
 
 
 def _as_mathematics(source: str) -> str:
-    """A hyphen before a number is a minus there, whatever space follows it."""
+    """Turn each hyphen before a number into a minus, whatever space follows it."""
     source = re.sub(r"\\(?:text)?(?:minus|-)(?![a-z])", "-", source)
     return re.sub(r"(?<![A-Za-z])-(?:\s|\\[,!;])*(?=[\d.{}\\]|$)", "−", source)

@@ -1,4 +1,4 @@
-"""The words that an HTML page or a Markdown text shows."""
+"""Read the words that an HTML page or a Markdown text shows."""
 
 import re
 from collections.abc import Iterator

@@ -14,7 +14,7 @@ from repro.documents.sentences.figures import Figure, find_figures, tidy
 from repro.readers.text import ReadError
 
 MAX_CHARACTERS = 3_000_000
-"""Of running text, which is about a thousand pages."""
+"""The most running text that is read, which is about a thousand pages."""
 
 BARRIER = "\f"
 """Stands before each aside, so that no passage runs from one into another."""
@@ -22,6 +22,8 @@ _ENDS_SENTENCE = re.compile(r"[.!?][)”’\"']*(\^\{[^{}]*\})?$")
 
 
 class Kind(Enum):
+    """What a paragraph is to the running text."""
+
     TEXT = auto()
     HEADING = auto()
     EQUATION = auto()
@@ -30,6 +32,8 @@ class Kind(Enum):
 
 
 class Paragraph(NamedTuple):
+    """One paragraph, heading, equation or aside, without markup."""
+
     text: str
     """A superscript is written `R^{2}`."""
     line: int
@@ -108,11 +112,13 @@ def arranged(paragraphs: Iterable[Paragraph], *, rejoin: bool = False) -> tuple[
 
 
 def require_within_limit(characters: int) -> None:
+    """Raise `ReadError` if a manuscript has too many characters of text."""
     if characters > MAX_CHARACTERS:
         raise ReadError(f"a manuscript may have {MAX_CHARACTERS:,} characters of text at most")
 
 
 def _is_cut(before: Paragraph, after: Paragraph) -> bool:
+    """Say whether a paragraph stops in mid-sentence, and the next one goes on with it."""
     if not before.kind == after.kind == Kind.TEXT or _ENDS_SENTENCE.search(before.text[-40:]):
         return False
     return not after.text.lstrip()[:1].isupper() or len(before.text) > 60

@@ -9,7 +9,7 @@ from repro.documents.sentences.prose import Kind, Paragraph, Prose, arranged
 from repro.readers.text import ReadError, decode, with_unix_newlines
 
 MAX_BYTES = 20_000_000
-"""Of HTML, Markdown and plain text. The other formats have the limits of their tables."""
+"""The most that HTML, Markdown or plain text may have. Other formats have their own limits."""
 
 _LATEX = (".tex", ".ltx")
 _HTML = (".html", ".htm", ".xhtml")

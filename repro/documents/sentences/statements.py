@@ -21,6 +21,7 @@ _PART = (
     r"|examples?|experiments?|study|studies|parts?|phases?|stages?|waves?|listings?|refs?\.|no\."
     r"|vol\.|cases?|tiers?|version|release|python|stata|cuda|s&p|§+"
 )
+"""The words after which a number names something, as in `Table 2` or `Python 3`."""
 _LABEL = r"\(?(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,2})*[a-z]?\)?"
 _AND = r"(?: ?[-–,&] ?|,? (?:and|or|to|through) )"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b\.?"
@@ -28,7 +29,9 @@ _CROSS_REFERENCE = re.compile(
     rf"(?<!\w)(?:(?i:{_PART}) ?|(?<=\?\?))(?:(?<=[s§?] )(?:{_LABEL}{_AND}){{1,9}}|"
     rf"(?:{_LABEL}[-–]|\(\d+\){_AND}){{0,9}})(?:\(?[A-Z]{{1,2}}[.-]?|\()?$"
 )
+"""What stands just before the number of a cross-reference: `Table `, or `Tables 2 and `."""
 _BRACKETED = re.compile(r"\[[1-9]\d{0,2}(?: ?[-–,;] ?[1-9]\d{0,2}){0,30}(?:, [^][]{1,20})?\]")
+"""A citation by numbers: `[12]`, `[3-5, 9]` or `[4, p. 10]`."""
 _NO_FIGURE_PATTERNS = (
     # Links, mail addresses and DOIs.
     r"(?:https?://|www\.|doi:|arXiv:) ?\S+|(?<!\S)\S{1,64}@\S+|\b10\.\d{4,9}/\S+",
@@ -51,10 +54,12 @@ _NO_FIGURE_PATTERNS = (
 )
 _NO_FIGURES = re.compile("|".join(_NO_FIGURE_PATTERNS))
 _COUNTED = re.compile(r" (?:observations|obs\b|participants|respondents|subjects|samples|patients)")
+"""Shows that a number which looks like a year is a count."""
 _SENTENCE_END = re.compile(
     rf"[\n{BARRIER}]|(?<!\bal)(?<!\b[A-Zp])(?<!\b[ei]\.[ge])(?<!\b(?:vs|Eq|cf|pp|No|Dr))"
     r"(?<!\b(?:Fig|Tab|Sec|Col))[.!?](?<!\?\?)[)”’\"]?(?= [A-Z“\"(\[?])"
 )
+"""The end of a paragraph, or a stop before a capital that ends no abbreviation."""
 _BIBLIOGRAPHY = re.compile(
     r"(?:[\dA-Z]{1,4}\.? )?(?:References|REFERENCES|Bibliography|BIBLIOGRAPHY|Works [Cc]ited"
     r"|Literature [Cc]ited)(?:$| (?=[\[A-Z]))"
@@ -63,6 +68,7 @@ _AFTER_BIBLIOGRAPHY = re.compile(r"(?i:(?:online |web )?(?:appendi|supplement))"
 _LEADERS = re.compile(r"(?:\. ){5}")
 """The dots that lead to a page's number in a table of contents."""
 _REACH = 80
+"""So many characters before a number are searched for what makes it a reference."""
 
 
 class Statement(NamedTuple):
@@ -102,6 +108,7 @@ def points_elsewhere(text: str, figure: Figure) -> bool:
 
 
 def _is_stated(text: str, figure: Figure) -> bool:
+    """Say whether a number is a figure, and not a year, a reference or part of a name."""
     before = text[max(figure.start - 3, 0) : figure.start]
     if ends_a_name(text, figure.start) and not figure.has_unit:
         return False

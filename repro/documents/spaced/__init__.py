@@ -1,4 +1,4 @@
-"""Tables set out with spaces: aligned text, a console's output, or text copied from a PDF."""
+"""Read tables set out with spaces: aligned text, a console's output, or text from a PDF."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,20 +14,26 @@ from repro.documents.spaced.levels import with_levels
 from repro.documents.spaced.pieces import words_of
 
 _ODD_SPACE = re.compile(r"(?<!\d)[^\S ]|[^\S ](?!\d{3}(?!\d))")
+"""A space of another kind, unless it sets off thousands."""
 _PROMPT = re.compile(r"(\.|>|>>>|In \[\d+\]:) +[A-Za-z*/]")
+"""A command at the prompt of Stata, R, Python or IPython."""
 _R_STATISTIC = re.compile(
     r"([A-Za-z][-A-Za-z ]*): +((?:< ?)?-?[\d.]+(?:e[-+]\d+)?)"
     r"(?: +on +(\d+(?: and \d+)?) +(?:degrees of freedom|DF))?,?"
 )
+"""A statistic under a fit in R: `Residual standard error: 2.6 on 29 degrees of freedom`."""
 _TWO_PAIRS = re.compile(r"\S[^:]*: +\S.*  \S[^:]*: +\S")
+"""A line with two `name: value` pairs, as above a statsmodels summary."""
 _TYPES = re.compile(r"(\s*<[a-z]{3,5}>)+\s*")
+"""The line of types under a tibble's header: `<dbl> <chr>`."""
 _STATISTIC = re.compile(
     r"(?:^|(?<=  ))([A-Za-z](?:[^\s=]| (?! ))*?) *= +(-?[\d.,]+(?:e[-+]\d+)?) *$"
 )
+"""A statistic at the end of a line of Stata's: `Number of obs = 74`."""
 
 
 def spaced_tables(lines: Lines) -> Iterator[list[GridRow]]:
-    """The rows of each table in the text."""
+    """Yield the rows of each table in the text."""
     for block in _blocks([(n, _ODD_SPACE.sub(" ", text.expandtabs())) for n, text in lines]):
         pairs: list[GridRow] = []
         if any("-+-" in text for _, text in block):
@@ -42,7 +48,10 @@ def spaced_tables(lines: Lines) -> Iterator[list[GridRow]]:
 
 
 def _without_stata_statistics(block: Lines) -> tuple[list[tuple[int, str]], list[GridRow]]:
-    """Stata prints `Number of obs = 74` and the like beside or above a table. They are another."""
+    """Take `Number of obs = 74` and the like out of a table of Stata's.
+
+    Return the lines that are left, and the statistics as the rows of another table.
+    """
     kept, pairs = [], []
     for number, text in block:
         if found := _STATISTIC.search(text[-200:]):
@@ -53,7 +62,10 @@ def _without_stata_statistics(block: Lines) -> tuple[list[tuple[int, str]], list
 
 
 def _without_r_statistics(block: Lines) -> tuple[list[tuple[int, str]], list[GridRow]]:
-    """R prints `Multiple R-squared: 0.83` and the like under a fit's coefficients."""
+    """Take `Multiple R-squared: 0.83` and the like from under a fit of R's.
+
+    Return the lines that are left, and the statistics as the rows of another table.
+    """
     kept, pairs = [], []
     for number, text in block:
         if len(text) > 200 or _R_STATISTIC.sub("", text).strip() or not text.strip():
@@ -66,7 +78,10 @@ def _without_r_statistics(block: Lines) -> tuple[list[tuple[int, str]], list[Gri
 
 
 def _blocks(lines: Lines) -> Iterator[list[tuple[int, str]]]:
-    """A table ends at the next caption or command, or where another header follows a break."""
+    """Cut the lines into tables.
+
+    A table ends at the next caption or command, or where another header follows a break.
+    """
     block: list[tuple[int, str]] = []
     has_results = after_break = False
     for index, (number, text) in enumerate(lines):
@@ -87,7 +102,7 @@ def _blocks(lines: Lines) -> Iterator[list[tuple[int, str]]]:
 
 
 def _opens_table(lines: Lines, block: Lines) -> bool:
-    """Whether a header that the table so far does not have comes before the next numbers."""
+    """Say whether a header that the table so far does not have comes before the next numbers."""
     texts = [text for _, text in lines if not RULE.fullmatch(text)]
     if not texts or not texts[0].strip() or notes.PANEL.match(texts[0].strip()):
         return False
@@ -103,7 +118,7 @@ def _opens_table(lines: Lines, block: Lines) -> bool:
 
 
 def _is_header(text: str) -> bool:
-    """Whether a line is set out in columns, and has mostly names in them and no fraction."""
+    """Say whether a line is set out in columns, and has mostly names in them and no fraction."""
     words = [word.text for word in words_of(text)]
     gaps = len(re.findall(r"\S  +\S|^ {4}|\|", text)) + (1 if text[:1] == " " and words[3:] else 0)
     names = [word for word in words[1:] if not printed.is_value(word)]
@@ -134,7 +149,7 @@ def spaced_rows(lines: Lines) -> list[GridRow]:
 
 
 def _is_aligned(texts: Sequence[str]) -> bool:
-    """Whether most rows have wide gaps, or all end where an indented header does, as R's do."""
+    """Say whether most rows have wide gaps, or all end where an indented header does, as R's do."""
     results = [text.strip() for text in texts if notes.has_results(text) and text.split()[1:]]
     is_flush = len(set(map(len, texts))) == 1 and any(text[:2] == "  " for text in texts[:2])
     return 2 * sum("  " in text for text in results) >= len(results) or is_flush

@@ -25,7 +25,7 @@ _WIDEST_SPANNER = 25
 
 
 def aligned_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
-    """The boxes of each line, or None for a line that fits the columns in no one way."""
+    """List the boxes of each line, or None for a line that fits the columns in no one way."""
     lines = [split.pieces_of(split.words_of(text)) for text in texts]
     if any(map(split.has_error_column, lines)):
         lines = [split.pieces_of(split.words_of(text, join_errors=False)) for text in texts]
@@ -61,7 +61,7 @@ def aligned_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
 
 
 def _is_header_of_numbers(lines: list[list[Piece]], index: int) -> bool:
-    """Whether a line of round numbers, such as years, has no line of names above it."""
+    """Say whether a line of round numbers, such as years, has no line of names above it."""
     line = lines[index]
     above = [each for each in lines[max(index - 3, 0) : index] if not split.is_text(each, True)]
     named = any(p[1:] or p[0].left > line[0].left or len(p[0].words) >= len(line) for p in above)
@@ -97,7 +97,7 @@ def _peeled(pieces: list[Piece], columns: Sequence[Extent]) -> list[Piece]:
 
 
 def _is_label(piece: Piece, first: Extent, margin: float = 0) -> bool:
-    """Whether a line's first piece lies to the left of the first column, or mostly so."""
+    """Say whether a line's first piece lies to the left of the first column, or mostly so."""
     if printed.is_value(piece.text):
         is_error = printed.is_error(piece.text) and not NUMBERING.fullmatch(piece.text)
         return piece.right <= first.left and not is_error
@@ -106,7 +106,7 @@ def _is_label(piece: Piece, first: Extent, margin: float = 0) -> bool:
 
 
 def _place_values(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:
-    """A full row goes by the order of its pieces, and any other by where they stand."""
+    """Place a line of values: a full one by their order, and any other by where they stand."""
     only_errors = len(pieces) == len(columns) and split.are_bracketed(pieces)
     count = 1 if len(pieces) > len(columns) or _is_label(pieces[0], columns[0]) else 0
     if only_errors and printed.is_number(pieces[0].text):
@@ -125,7 +125,7 @@ def _place_values(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] |
 
 
 def _straddles(piece: Piece, columns: Sequence[Extent]) -> bool:
-    """Whether a number has a third of its length in each of two columns."""
+    """Say whether a number has a third of its length in each of two columns."""
     shares = [shared_width(piece, columns[place]) for place in under(piece, columns)]
     large = [share for share in shares if 3 * share >= piece.right - piece.left]
     return len(large) > 1 and printed.is_number(piece.text)
@@ -163,7 +163,7 @@ def _place_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | 
 
 
 def _centred(name: Piece, columns: Sequence[Extent], free: range) -> range:
-    """The widest run of the free columns that has the name about its middle."""
+    """Return the widest run of the free columns that has the name about its middle."""
     near = min(max(nearest(name, columns), free.start), free.stop - 1)
     pitch = (columns[-1].right - columns[0].left) / len(columns)
     touched, reach = under(name, columns), _WIDEST_SPANNER // 2

@@ -11,7 +11,7 @@ from repro.documents.spaced.pieces import words_of
 
 
 def counted_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
-    """The boxes of each line, or None for one that has too few values or too many."""
+    """List the boxes of each line, or None for one that has too few values or too many."""
     lines = [[word.text for word in words_of(text)] for text in texts]
     top, names = _best_header(lines)
     placed: list[list[Box] | None] = []
@@ -26,7 +26,10 @@ def counted_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
 
 
 def _best_header(lines: list[list[str]]) -> tuple[int, list[str]]:
-    """The line, and the way of splitting it, that fits the most labels. -1 if there is none."""
+    """Find the header under which the most rows fit, and return its index and its names.
+
+    The index is -1 if there is none.
+    """
     runs = Counter(_run(words) for words in lines if notes.has_results(" ".join(words)))
     usual = max(runs, key=lambda count: (runs[count], count), default=0)
     best, top, names = (0, False, 0), -1, [""] * usual
@@ -43,13 +46,13 @@ def _best_header(lines: list[list[str]]) -> tuple[int, list[str]]:
 
 
 def _run(words: list[str]) -> int:
-    """How many values end a line that starts with a label."""
+    """Count the values that end a line which starts with a label."""
     count = next((n for n, w in enumerate(reversed(words)) if not printed.is_value(w)), len(words))
     return count if words[0][0] in "([" and count == len(words) else min(count, len(words) - 1)
 
 
 def _headers(words: list[str]) -> Iterator[list[str]]:
-    """The names that a line may give the columns, likeliest first: one may head the labels."""
+    """Yield the ways to split a line into column names. Its first may head the labels."""
     line = " ".join(words)
     starred = any(
         printed.is_number(w) and re.search(r"[*∗]|\.\d", w) and not printed.is_setting(w)
@@ -63,7 +66,10 @@ def _headers(words: list[str]) -> Iterator[list[str]]:
 
 
 def _by_count(words: list[str], count: int) -> list[str] | None:
-    """The label and the values that end the line. A label may end in a whole number: `ME 1`."""
+    """Split a line into its label and `count` values, or return None.
+
+    A label may end in a whole number, as `ME 1` does.
+    """
     label, values = words[:-count], words[-count:]
     if len(values) < count or not all(map(printed.is_value, values)):
         return None

@@ -1,4 +1,4 @@
-"""A line of spaced text as the pieces that belong in one box each, with their positions."""
+"""Split a line of spaced text into the pieces that belong in one box each."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,9 @@ from repro.documents.grid import CAPTION, Word
 from repro.documents.labels import NUMBERING
 
 _MARK = re.compile(r"[*∗⁎†‡]+|%|\^\{[^{}]*\}|±.*|\+/-")
+"""A word that belongs to the number before it."""
 _SIGN = re.compile(r"[<>≤≥$]|.*(±|\+/-)")
+"""A word that belongs to the number after it."""
 _OPEN_BRACKET = re.compile(r"[(\[]([-−+\d.,;e% ]*|df[ =\d;,]*)")
 
 
@@ -34,7 +36,7 @@ class Piece:
 
 
 def words_of(line: str, join_errors: bool = True) -> list[Word]:
-    """A line's words. A number has its sign, its stars, its ± and, if asked, its brackets."""
+    """Split a line into words. A number keeps its sign, stars, ± and, if asked, its brackets."""
     words = [Word(found[0], *found.span()) for found in re.finditer("[^ ]+", line)]
     for belongs in (_completes, _is_its_error) if join_errors else (_completes,):
         joined: list[Word] = []
@@ -48,7 +50,7 @@ def words_of(line: str, join_errors: bool = True) -> list[Word]:
 
 
 def _completes(last: Word, word: Word) -> bool:
-    """Whether a word is the rest of the number, or of the bracket, before it."""
+    """Say whether a word is the rest of the number, or of the bracket, before it."""
     gap = word.left - last.right
     if gap > 3 or len(last.text) > 60:
         return False
@@ -68,6 +70,7 @@ def _completes(last: Word, word: Word) -> bool:
 
 
 def _is_its_error(last: Word, word: Word) -> bool:
+    """Say whether a word is the bracketed error of the estimate one space before it."""
     if word.left - last.right > 1 or not re.match(r"[(\[].*(\d|\.\))", word.text):
         return False
     before = printed.read(last.text)
@@ -75,7 +78,7 @@ def _is_its_error(last: Word, word: Word) -> bool:
 
 
 def pieces_of(words: Sequence[Word]) -> list[Piece]:
-    """Runs of words one space apart. Values that stand so close are still apart."""
+    """Group words that stand one space apart. Values that stand so close are still apart."""
     runs: list[list[Word]] = []
     for word in words:
         if runs and word.left - runs[-1][-1].right == 1:
@@ -95,17 +98,18 @@ def pieces_of(words: Sequence[Word]) -> list[Piece]:
 
 
 def whole(pieces: Sequence[Piece]) -> str:
+    """Join the texts of pieces with spaces."""
     return " ".join(piece.text for piece in pieces)
 
 
 def has_error_column(pieces: Sequence[Piece]) -> bool:
-    """Whether a bracketed number stands apart from an estimate on its left."""
+    """Say whether a bracketed number stands apart from an estimate on its left."""
     readings = (printed.read(piece.text) for piece in pieces[1:])
     return any(a and b and b.is_error and not a.is_error for a, b in pairwise(readings))
 
 
 def is_data(pieces: Sequence[Piece]) -> bool:
-    """Whether a line is a row of numbers."""
+    """Say whether a line is a row of numbers."""
     if is_text(pieces, in_body=True):
         return False
     numbers = [piece.text for piece in pieces[1:] or pieces if printed.is_number(piece.text)]
@@ -117,11 +121,12 @@ def is_data(pieces: Sequence[Piece]) -> bool:
 
 
 def is_numbering(pieces: Sequence[Piece]) -> bool:
+    """Say whether a line only numbers the columns: `(1) (2) (3)`."""
     return all(NUMBERING.fullmatch(piece.text) for piece in pieces[1:] or pieces)
 
 
 def is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
-    """Whether a line is a caption or a note, whatever gaps it has."""
+    """Say whether a line is a caption or a note, whatever gaps it has."""
     text = whole(pieces)
     if CAPTION.match(pieces[0].text) or notes.is_note(text):
         return not (len(pieces) > 2 and all(printed.is_number(p.text) for p in pieces[1:]))
@@ -129,10 +134,14 @@ def is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
 
 
 def are_bracketed(pieces: Sequence[Piece]) -> bool:
+    """Say whether every piece opens with a bracket."""
     return all(piece.text[0] in "([" for piece in pieces)
 
 
 def values_of(pieces: Sequence[Piece]) -> Sequence[Piece]:
-    """The pieces after the label. A line that opens with an error has none, but `(1)` is one."""
+    """Return the pieces after the label.
+
+    A line that opens with an error has none, but `(1)` is one.
+    """
     is_numbered = NUMBERING.fullmatch(pieces[0].text) and not are_bracketed(pieces)
     return pieces if printed.is_error(pieces[0].text) and not is_numbered else pieces[1:]

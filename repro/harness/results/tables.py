@@ -1,4 +1,4 @@
-"""A table's cells as names and values, by one rule for a paper's table and for a program's."""
+"""Name a table's cells and give their values, by one rule for a paper's and a program's."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,6 +44,7 @@ class TableKeys(NamedTuple):
     transpose: bool = False
 
     def as_json(self) -> str:
+        """Write the keys that are not at their defaults as JSON, in a fixed order."""
         given = {k: v for k, v in self._asdict().items() if v != self._field_defaults[k]}
         return json.dumps(given, sort_keys=True)
 
@@ -129,6 +130,7 @@ def unscaled(number: Decimal, factor: Decimal) -> Decimal:
 
 
 def stars_of(cell: Cell) -> Other:
+    """Return a cell's stars as a text that can be compared."""
     return Other("text", "*" * cell.stars or "no stars")
 
 
@@ -148,6 +150,7 @@ def read_table_output(path: str, keys: Mapping[str, Any]) -> dict[tuple[str, ...
 
 
 def _rounded(cell: Cell, factor: Decimal) -> Value:
+    """Return a cell as a rounded number, in the result's units."""
     if not cell.printed.lstrip("-").isdecimal() and abs(Decimal(cell.printed).adjusted()) > 300:
         return Other("object", cell.printed)
     shown = printed(cell.printed, bound=cell.bound)

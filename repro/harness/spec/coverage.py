@@ -1,4 +1,4 @@
-"""Which of a paper's numbers the cases check."""
+"""Work out which of a paper's numbers the cases check."""
 
 import re
 from collections import Counter
@@ -92,7 +92,10 @@ def _cells(grid: Grid) -> tuple[Sequence[Cell], str]:
 
 
 def _is_made_of(read: Grid, grid: Grid) -> bool:
-    """Tables with no names that continue each other are read as one."""
+    """Say whether the table that an entry read is this grid, or has it as a part.
+
+    Tables with no names that continue each other are read as one.
+    """
     is_joined = len(read.rows) > len(grid.rows) and not (grid.label or grid.caption)
     return read == grid or (is_joined and bool(grid.rows) and grid.rows[-1] in read.rows)
 

@@ -60,7 +60,10 @@ def run_keys(
 
 
 def _words(command: str) -> list[str]:
-    """A spec's command gets no shell, so one that was typed for a shell is given to `sh`."""
+    """Split a typed command into the words of a spec's `command`.
+
+    A spec's command gets no shell, so one that was typed for a shell is given to `sh`.
+    """
     if _NEEDS_A_SHELL.search(_QUOTED.sub("", command)):
         return ["sh", "-c", command]
     return shlex.split(command, posix=os.name != "nt")
@@ -104,6 +107,7 @@ def folder_of(path: Path, keys: Mapping[str, Any]) -> Path:
 
 
 def relative(path: Path, folder: Path) -> str:
+    """Spell a path from a folder, with forward slashes."""
     return Path(os.path.relpath(path, folder)).as_posix()
 
 

@@ -34,7 +34,7 @@ class PaperDraft:
     _unchecked: list[str] = field(default_factory=list)
 
     def published_tables(self, grids: Sequence[Grid]) -> list[DraftTable]:
-        """The paper's tables of numbers. The others are noted as not checked."""
+        """Read the paper's tables of numbers, and note the others as not checked."""
         tables = []
         for grid in grids:
             try:
@@ -66,7 +66,10 @@ class PaperDraft:
                     self._texts.append(check)
 
     def _add_output(self, pair: Pair, published: Table) -> str:
-        """A file that serves two tables gets two names, so that each has results of its own."""
+        """Add an entry of `outputs`, and return its name.
+
+        A file that serves two tables gets two names, so that each has results of its own.
+        """
         output = self.found[pair.output]
         unknown = {cell.role for cell in output.table.cells if cell.role.is_unknown}
         if not unknown <= {cell.enclosure for cell in published.cells}:
@@ -88,7 +91,7 @@ class PaperDraft:
         return keys
 
     def summary(self) -> list[str]:
-        """What paired, and every table and cell that did not."""
+        """List what paired, and every table and cell that did not."""
         return [
             *self._told,
             *(f"not checked: {text}" for text in self._unchecked),
@@ -96,6 +99,7 @@ class PaperDraft:
         ]
 
     def text(self, source: str) -> str:
+        """Return the whole spec as YAML."""
         lines = ["tables:", *self._entries]
         if self._texts:
             lines += ["# These cells are not numbers, so their text is compared.", "expect:"]
@@ -119,7 +123,7 @@ def _tally(pairing: Pairing) -> str:
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
-    """A document's text as YAML comments, with nothing in it that could end one."""
+    """Write a document's text as YAML comments, with nothing in it that could end one."""
     plain = "".join(character if character.isprintable() else " " for character in text)
     return [f"{indent}# {line}" for line in wrap(plain, 96, break_long_words=False)]
 
@@ -130,7 +134,7 @@ def _percent(pair: Pair, table: Table) -> dict[str, str]:
 
 
 def _remarks(pairing: Pairing, table: Table, notes: list[Skipped]) -> Iterator[str]:
-    """What a person must look at. `table` is the published one, as the spec will read it."""
+    """Yield what a person must look at. `table` is the published one, as the spec will read it."""
     names = dict(zip(pairing.table.cells, table.cells, strict=False))
     if unpaired := [names.get(cell, cell).name for cell in pairing.unpaired]:
         yield f"not paired, so they fail until they are mapped or ignored: {', '.join(unpaired)}"
@@ -144,7 +148,7 @@ def _remarks(pairing: Pairing, table: Table, notes: list[Skipped]) -> Iterator[s
 
 
 def _entry(keys: dict[str, Any], left_out: dict[str, list[str]], pair: Pair) -> list[str]:
-    """One item of `tables`, on one line if it is simple."""
+    """Write one item of `tables`, on one line if it is simple."""
     maps = [
         *_label_map("rows", pair.rows, pair.suggested_rows),
         *_label_map("columns", pair.columns, pair.suggested_columns),
@@ -156,7 +160,10 @@ def _entry(keys: dict[str, Any], left_out: dict[str, list[str]], pair: Pair) -> 
 
 
 def _label_map(key: str, matches: Mapping[str, Match], suggested: Mapping[str, str]) -> list[str]:
-    """The labels that differ. One that only the numbers speak for is left as a comment."""
+    """Write `rows` or `columns` for the labels that differ.
+
+    A pair that only the numbers speak for is left as a comment.
+    """
     lines = [
         f"  {draft.flow(name)}: {draft.flow(match.name)}"
         + ("" if match.basis is Basis.SAME else f"  # {match.basis}")

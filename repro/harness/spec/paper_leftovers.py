@@ -1,4 +1,4 @@
-"""What a new spec says of the parts of a published table that one output does not answer for."""
+"""Decide what a new spec says of the parts of a published table that an output lacks."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,17 +13,17 @@ from repro.readers.text import ReadError
 
 
 def unread_cells(table: Table) -> list[Skipped]:
-    """The cells that are not numbers but may be results, such as `10-50`."""
+    """List the cells that are not numbers but may be results, such as `10-50`."""
     return [piece for piece in table.skipped if piece.may_be_result and piece.column]
 
 
 def unread_lines(table: Table) -> list[Skipped]:
-    """The lines with numbers that fit no columns."""
+    """List the lines with numbers that fit no columns."""
     return [piece for piece in table.skipped if piece.may_be_result and not piece.column]
 
 
 def as_text(piece: Skipped, pair: Pair, output: Table) -> tuple[tuple[str, str], str]:
-    """The output's labels for an unread cell, and the text that it must have there.
+    """Return the output's labels for an unread cell, and the text that it must have there.
 
     That is the paper's text, in the output's spelling if the two differ only in typography.
     """
@@ -41,7 +41,10 @@ def _plain(text: str) -> str:
 
 
 def is_a_note(line: Skipped, pairing: Pairing, outputs: Mapping[str, DraftTable]) -> bool:
-    """Whether an unread line is no row of an output: it is skipped there too, or none is left."""
+    """Say whether an unread line can be ignored, as no row of an output.
+
+    That is so if each output skips it too, or has no cell left over.
+    """
     for pair in pairing.pairs:
         table = outputs[pair.output].table
         skipped = "".join([*(piece.text for piece in table.skipped), table.grid.notes])
@@ -52,7 +55,7 @@ def is_a_note(line: Skipped, pairing: Pairing, outputs: Mapping[str, DraftTable]
 
 
 def owner(row: str, column: str, pairing: Pairing) -> Pair:
-    """The pair that answers for a place: the one that has its labels, or else the first."""
+    """Return the pair that a place belongs to: the one that has its labels, or else the first."""
 
     def claim(pair: Pair) -> tuple[bool, int]:
         has_it = any((a.row.name, a.column.name) == (row, column) for a, _ in pair.cells)
@@ -64,7 +67,10 @@ def owner(row: str, column: str, pairing: Pairing) -> Pair:
 def left_out(
     published: DraftTable, pairing: Pairing, pair: Pair, lines: list[Skipped]
 ) -> dict[str, list[str]]:
-    """`ignore` and `ignore_rows`: these lines, unread cells, and the cells of the other outputs."""
+    """Return the `ignore` and `ignore_rows` of a pair's entry.
+
+    They name these lines, the unread cells, and the cells of the table's other outputs.
+    """
     table = published.table
     others = [c for c in table.cells if owner(c.row.name, c.column.name, pairing) is not pair]
     unread = {
@@ -80,6 +86,7 @@ def left_out(
 
 
 def _remaining(published: DraftTable, keys: Mapping[str, list[str]]) -> set[str]:
+    """Return the names of the cells that are left with these keys, or none if they do not fit."""
     ignore, ignore_rows = tuple(keys["ignore"]), tuple(keys["ignore_rows"])
     options = replace(published.options, ignore=ignore, ignore_rows=ignore_rows)
     try:
@@ -89,7 +96,7 @@ def _remaining(published: DraftTable, keys: Mapping[str, list[str]]) -> set[str]
 
 
 def _ways_to_name(cells: list[Cell]) -> Iterator[tuple[str, list[str]]]:
-    """From the shortest, a panel's title, to the one that never names too much: cell by cell."""
+    """Yield ways to ignore cells, from the shortest to the one that never names too much."""
     yield "ignore_rows", [(*cell.row.labels, cell.row.name)[0] for cell in cells]
     yield "ignore", [(*cell.column.labels, cell.column.name)[0] for cell in cells]
     yield "ignore_rows", [cell.row.name for cell in cells]

@@ -18,7 +18,7 @@ TABLE_SUFFIXES = (
     *(".tex", ".csv", ".tsv", ".txt", ".out", ".md", ".html", ".htm"),
     *(".xlsx", ".xls", ".docx", ".json"),
 )
-"""Of the files in a folder that are searched for tables. A file that is named may have any."""
+"""The files in a folder that are searched for tables. A file that is named may have any suffix."""
 MOST_CELLS = 20_000
 """An output with more numbers is data, and no table of a paper."""
 
@@ -43,6 +43,7 @@ class DraftTable:
 
     @property
     def keys(self) -> dict[str, Any]:
+        """The keys that a spec needs to read the table in this way."""
         options = self.options
         brackets = {"round": options.round, "square": options.square}
         stated = {kind: meaning for kind, meaning in brackets.items() if meaning}
@@ -87,6 +88,7 @@ def draft_table(grid: Grid, grids: Sequence[Grid]) -> DraftTable:
 
 
 def _choice(grid: Grid, grids: Sequence[Grid]) -> str:
+    """Return a value of `table:` that chooses this grid and no other."""
     for wanted in filter(None, (grid.number, grid.label, grid.caption[:60], grid.caption)):
         try:
             if pick(grids, wanted) is grid:
@@ -97,7 +99,7 @@ def _choice(grid: Grid, grids: Sequence[Grid]) -> str:
 
 
 def file_tables(file: Path) -> list[DraftTable]:
-    """The tables of numbers in an output. Raises ReadError or ResultError if it has none."""
+    """Read the tables of numbers in an output. Raises ReadError or ResultError if it has none."""
     if file.suffix.lower() == ".json":
         tables = [DraftTable(_json_table(file), "")]
     else:
@@ -116,7 +118,7 @@ def file_tables(file: Path) -> list[DraftTable]:
 
 
 def _json_table(file: Path) -> Table:
-    """Nested objects as a table: the outer keys are its columns, and the innermost its rows."""
+    """Read nested objects as a table, with the innermost keys as its rows."""
     values = read_output(Output("json", file.name), str(file)).values
     cells: list[Cell] = []
     for name, value in values.items():

@@ -31,7 +31,7 @@ Keys = Mapping[str, Node]
 
 
 class Quoted(NamedTuple):
-    """One entry of `quotes`."""
+    """The checks that one entry of `quotes` makes."""
 
     numbers: list[Number]
     files: list[Path]
@@ -39,6 +39,8 @@ class Quoted(NamedTuple):
 
 
 class _Manuscript:
+    """A manuscript that is read once for all the quotes of a spec."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.searcher = Searcher(read_prose(path))
@@ -98,6 +100,7 @@ def _read_quote(node: Node, source: Source) -> Quoted:
 def _numbers(
     keys: Keys, passage: str, found: Found, manuscript: _Manuscript, source: Source
 ) -> Iterator[Number]:
+    """Yield a check for the number at each placeholder, in the result's units."""
     prose, place = manuscript.searcher.prose, source.place(keys["text"].line)
     file = Path(os.path.normpath(values.text(keys["file"]))).as_posix()
     names = placeholders(passage)

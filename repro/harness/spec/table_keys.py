@@ -1,4 +1,4 @@
-"""The keys of a table, in `tables` and in `outputs`."""
+"""Check the keys of a table, in `tables` and in `outputs`."""
 
 from typing import Any
 

@@ -29,7 +29,7 @@ Keys = dict[str, Node]
 
 
 class PublishedTable(NamedTuple):
-    """One entry of `tables`."""
+    """The checks that one entry of `tables` makes."""
 
     numbers: list[Number]
     shape: Shape
@@ -40,6 +40,7 @@ class PublishedTable(NamedTuple):
 
 
 def read_tables(node: Node, source: Source) -> tuple[PublishedTable, ...]:
+    """Read each entry of `tables`. One that is at fault is reported to `source` and left out."""
     read = (source.attempt("table", _read_table, item, source) for item in values.items(node))
     return tuple(table for table in read if table)
 
@@ -94,6 +95,7 @@ def _files(path: Path, grid: Grid, source: Source) -> list[Path]:
 
 
 def _below(origin: Place, line: int) -> Place:
+    """Return the place of a table's line, given the place of its first line."""
     return Place(origin.file, origin.line + line - 1)
 
 
@@ -134,6 +136,7 @@ class _Checks:
             yield Problem(self._place(cell), f"{where}: {what!r} is ambiguous; {advice}")
 
     def numbers(self) -> list[Number]:
+        """Make a check of each cell, other than a band or a number of unknown meaning."""
         spreads = {_spot(cell): cell.printed for cell in self._cells if cell.role is Role.BAND}
         made = []
         for cell in self._cells:
@@ -148,6 +151,7 @@ class _Checks:
         return made
 
     def _number(self, cell: Cell, name: str, spread: str | None) -> Number:
+        """Make one cell's check, in the result's units. `spread` is a band that follows its ±."""
         factor = self._named.factor(cell)
         # Under `scale`, bands are in the paper's units. A percent is read as a fraction first.
         later = factor if self._named.keys.scale or spread else Decimal(1)
@@ -286,6 +290,7 @@ def _advice(piece: Skipped) -> str:
 
 
 def _hint(cell: Cell, factor: Decimal, named: NamedTable) -> str:
+    """Return the advice to show if a cell that has a unit is missed."""
     if factor == 1 or named.keys.scale:
         return ""
     if cell.unit == "%":
