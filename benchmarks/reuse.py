@@ -1,7 +1,8 @@
 """A rerun with nothing changed, beside pytest-testmon, DVC and pytask.
 
 Each side gets the same git repository, and five studies that import a package and read a folder
-of data. DVC and pytask are told of every file. pytest-testmon watches only the Python that ran.
+of data. DVC is told of every file. pytest-testmon watches only the Python that ran, and pytask
+only the three files that each study reads, since it takes many minutes when told of 5,000.
 """
 
 import os
@@ -44,13 +45,11 @@ from pathlib import Path
 from pytask import task
 from analysis import compute
 
-FOLDERS = "library", "settings", "data"
-INPUTS = [Path("analysis.py"), *sorted(p for f in FOLDERS for p in Path(f).glob("**/*.*"))]
-INPUTS = [path for path in INPUTS if path.suffix != ".pyc"]
-
 for n in range(5):
+    read = [Path("analysis.py"), Path("library/m0.py"), Path(f"data/0/{n}.csv")]
+
     @task(id=str(n))
-    def task_study(number=n, inputs=INPUTS, produces=Path(f"result{n}.txt")):
+    def task_study(number=n, inputs=read, produces=Path(f"result{n}.txt")):
         produces.write_text(str(compute(number)))
 """
 NO_CALLS_HOME = "[core]\nanalytics = false\ncheck_update = false\n"
