@@ -84,7 +84,8 @@ def _read_paper(path: Path) -> _Paper:
     try:
         grids = read_grids(path)
         source = manuscript.read_manuscript(path) if is_latex(path) else None
-        copy = manuscript.tables_only(source).encode() if source else path.read_bytes()
+        tables = manuscript.tables_only(source).encode() if source else b""
+        copy = tables if tables.strip() else path.read_bytes()
     except ReadError as error:
         raise UsageError(error.located(path)) from None
     if not grids:

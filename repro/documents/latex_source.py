@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from repro.readers.text import ReadError
@@ -122,6 +122,17 @@ def line_at(breaks: list[int], place: int) -> int:
 def _skip_space(source: str, at: int) -> int:
     found = _SPACE.match(source, at)
     return found.end() if found else at
+
+
+def constants(source: str) -> Iterator[tuple[str, str, int]]:
+    """Yield the name, the body and the line of each macro that is defined with no arguments."""
+    at, line = 0, 1
+    while found := _DEFINITION.search(source, at):
+        line += source.count("\n", at, found.start())
+        body, at = group(source, found.end())
+        if body and not found["count"] and not found["parameters"]:
+            yield found["new"] or found["def"], body, line
+        line += source.count("\n", found.start(), at)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ _SILENT = {
     "Large LARGE huge Huge displaystyle textstyle scriptstyle scriptscriptstyle left right big Big "
     "xspace smallskip medskip bigskip selectfont unskip ignorespaces hline cal limits nobreak "
     "begingroup endgroup bgroup egroup arraystretch leavevmode ifmmode fi mathstrut allowbreak "
-    "newpage clearpage pagebreak nopagebreak indent tabularnewline hdashline vline ! / - @",
+    "newpage clearpage pagebreak nopagebreak indent tabularnewline hdashline vline maketitle today "
+    "! / - @",
     "[": "footnotemark bigstrut toprule midrule bottomrule addlinespace",
     "*{": "hspace vspace",
     "{": "phantom hphantom vphantom label noalign index rowfont rowstyle sisetup tnotex SetRow",

@@ -11,9 +11,10 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from repro.documents.grid import Grid
+from repro.documents.grid import Box, Grid, GridRow
 from repro.documents.latex import latex_grids
-from repro.documents.latex_source import expand, without_comments
+from repro.documents.latex_source import constants, expand, without_comments
+from repro.documents.latex_text import plain
 from repro.readers.text import ReadError, decode, with_unix_newlines
 
 MAX_BYTES = 2_000_000
@@ -54,12 +55,26 @@ def read_manuscript(
 def read_grids(path: Path) -> list[Grid]:
     r"""Read a manuscript's tables, and add one with no rows for each missing `\input`.
 
-    A table in an included file has the line of the main file's `\input`.
+    A table in an included file has the line of the main file's `\input`. A file that only defines
+    macros, as programs write for a manuscript's numbers, is one table with a row for each.
     """
     manuscript = read_manuscript(path, on_one_line=True)
+    if not manuscript.source.strip() and (rows := _macro_rows(_source(path))):
+        header = GridRow((Box("macro", 0), Box("value", 1)), 1)
+        return [Grid((header, *rows), lines=(1, manuscript.source.count("\n") + 1))]
     return latex_grids(manuscript.source) + [
         Grid((), number=name, caption=f"\\input{{{name}}} names a file that is not there")
         for name in manuscript.missing
+    ]
+
+
+def _macro_rows(source: str) -> list[GridRow]:
+    """A row for each macro that prints a digit. The last definition of a name counts."""
+    texts = {name: (plain(body), line) for name, body, line in constants(source)}
+    return [
+        GridRow((Box(name, 0), Box(text, 1)), line)
+        for name, (text, line) in texts.items()
+        if re.search(r"\d", text)
     ]
 
 

@@ -309,3 +309,34 @@ def test_neither_missing_results_nor_a_long_log_bury_a_miss(project):
     assert "and 79 more with no result" in text
     assert (text.count("| step"), text.count("| done")) == (19, 1)
     assert "100 failed" in text
+
+
+MACROS = r"""% Made by a program
+\newcommand{\nFirms}{1{,}250}
+\newcommand{\sym}[1]{$^{#1}$}
+\newcommand\places{Paris, Rome}
+\def\share{11.0\%}
+\renewcommand{\share}{12.4\%\xspace}
+\newcommand{\slope}{$-0.52$}
+"""
+
+
+@pytest.mark.parametrize(("slope", "code"), [("-0.52", 0), ("-0.54", 1)])
+def test_a_file_of_macros_is_a_table_of_its_numbers(project, slope, code):
+    project.write("references/old.tex", MACROS)
+    project.write("references/new.tex", MACROS.replace("-0.52", slope))
+    keys = 'outputs: {new: new.tex}\ntables: [{file: old.tex}]\nexpect: {"value[share]": 0.124}'
+    project.write("references/a.yaml", f"source: s\n{keys}")
+    result = project.repro("check")
+    assert (result.code, f"{3 - code} reproduced, 0 disputed, {code} failed" in result.text) == (code, True)  # fmt: skip
+    assert ("old.tex:7" in result.text) == bool(code)
+
+
+@pytest.mark.parametrize(
+    ("check", "code"),
+    [("p: 1.4e-14", 0), ("p: 1.5e-14", 1), ("p: 1.441e-14", 1), ('v: {is: "3.10"}', 0), ('v: {is: "3.1"}', 1)],
+)  # fmt: skip
+def test_a_number_in_quotes_in_a_json_output_is_a_rounded_number(project, check, code):
+    project.write("references/r.json", '{"p": "1.44e-14", "v": "3.10"}')
+    project.write("references/a.yaml", f"source: s\noutputs: {{r: r.json}}\nexpect: {{{check}}}")
+    assert project.repro("check").code == code

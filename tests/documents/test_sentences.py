@@ -324,3 +324,8 @@ def test_bad_files_are_refused(tmp_path, monkeypatch, name, content, message):
     monkeypatch.setattr(prose_module, "MAX_CHARACTERS", 1_000)
     with pytest.raises(ReadError, match=message):
         written(tmp_path, name, content)
+
+
+def test_front_matter_adds_no_words_and_no_date(tmp_path):
+    source = r"\affil[1]{Main Street 2}\maketitle\today We study 14 states."
+    assert written(tmp_path, "a.tex", source).text.strip() == "We study 14 states."

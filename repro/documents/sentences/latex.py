@@ -35,7 +35,8 @@ _STRUCTURE = re.compile(
 _UNPRINTED = {
     "[{": "todo deleted sout st marginpar marginnote bibliography bibliographystyle nocite "
     "addbibresource graphicspath hypersetup pagestyle thispagestyle pagenumbering setstretch "
-    "linespread geometry newgeometry date includepdf lstinputlisting stepcounter refstepcounter",
+    "linespread geometry newgeometry date includepdf lstinputlisting stepcounter refstepcounter "
+    "affil affiliation address email",
     "{{": "numberwithin counterwithin",
     "{{{": "addcontentsline definecolor",
     "{[{": "newcolumntype",

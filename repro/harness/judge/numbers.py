@@ -64,7 +64,11 @@ def correct_digits(check: NumberCheck) -> float | None:
 
 def _check_exactly(number: Number, name: str, value: Value) -> NumberCheck:
     wanted = number.exactly
-    if isinstance(value, Other) and value == wanted:
+    if wanted and isinstance(value, Printed) and not value.is_bound:
+        spelt: Value = Other("text", value.digits)  # As in `is: "3.10"`, for a version.
+    else:
+        spelt = value
+    if spelt == wanted:
         return NumberCheck(number, name, Status.PASSED, number.band, grade=Grade.AS_PRINTED)
     if wanted is None:
         message = f"the result is {value}, not a finite number"

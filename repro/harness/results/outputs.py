@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from repro.harness import limits
 from repro.harness.errors import ResultError
 from repro.harness.results.flatten import flatten
-from repro.harness.results.values import Printed, Results, printed
+from repro.harness.results.values import Other, Printed, Results, Value, printed
 
 _NUMBER = re.compile(r"([<>]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(%?)")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}((,\d{3}){2,}(\.\d*)?|,\d{3}\.\d*)")
@@ -58,7 +58,17 @@ def read_output(output: Output, path: str, start: int = 0) -> Results:
             parsed = parse_json(content)
     except (ValueError, RecursionError) as error:
         raise ResultError(f"it is not JSON ({error})") from None
-    return flatten({output.name: parsed})
+    results = flatten({output.name: parsed})
+    return results._replace(values={name: _unquoted(v) for name, v in results.values.items()})
+
+
+def _unquoted(value: Value) -> Value:
+    """Read a plain number in quotes, such as a formatted p-value, as a rounded number."""
+    if isinstance(value, Other) and value.kind == "text":
+        number = _printed(value.text)
+        if isinstance(number, Printed) and number.digits == value.text:
+            return number
+    return value
 
 
 def parse_json(content: bytes) -> Any:
