@@ -7,9 +7,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from repro.panel.grid import first_rows
 from repro.panel.sections import Sections
-from repro.stats.arrays import Floats, Ints
-
-_CELLS = 2**15  # A block's scratch arrays then stay in the processor's cache.
+from repro.stats.arrays import CELLS_IN_CACHE, Floats, Ints
 
 
 def by_date(
@@ -42,7 +40,9 @@ def _blocks(sizes: Ints) -> Iterator[slice]:
     start = 0
     while start < len(sizes):
         widest = min(int(sizes[start]) * 5 // 4 + 8, int(sizes[-1]))
-        stop = min(int(sizes.searchsorted(widest, "right")), start + max(_CELLS // widest, 1))
+        stop = min(
+            int(sizes.searchsorted(widest, "right")), start + max(CELLS_IN_CACHE // widest, 1)
+        )
         yield slice(start, stop)
         start = stop
 

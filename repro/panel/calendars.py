@@ -46,10 +46,15 @@ def own_calendars(
 def _weekdays(dates: Any) -> Ints | None:
     """The day of the week of each date, or None for labels that have none."""
     index = pd.Index(dates)
+    if index.dtype.kind == "f" and (index % 1 == 0).all():
+        index = index.astype(np.int64)
     if index.dtype.kind in "iu":
         days = pd.to_datetime(index.astype(str), format="%Y%m%d", errors="coerce")
-        # Other whole numbers count days, or else no weekday will stand out as closed.
-        return np.asarray(index % 7 if days.hasnans else days.day_of_week, dtype=np.int64)
+        if not days.hasnans:
+            return np.asarray(days.day_of_week, dtype=np.int64)
+        # Other numbers count days in some unit, or else no weekday will stand out as closed.
+        counts = np.asarray(index - index[0], dtype=np.int64)
+        return np.asarray(counts // max(np.gcd.reduce(counts), 1) % 7)
     if index.inferred_type in ("date", "datetime"):
         return np.array([date.weekday() for date in index], dtype=np.int64)
     return np.asarray(index.day_of_week, dtype=np.int64) if hasattr(index, "day_of_week") else None

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from repro.stats.arrays import Ints
+from repro.stats.arrays import Ints, row_blocks
 from repro.stats.ranks import opens_run
 
 _SAMPLE = 2**14
@@ -30,8 +30,11 @@ def factorize_integers(values: np.ndarray) -> tuple[Ints, np.ndarray]:
     seen = seen[firsts]
     table = np.zeros(2**bits, dtype=np.int64)
     table[slots] = np.arange(len(seen))
-    codes = table.take(_slots(values, bits), mode="clip")
-    missed = np.flatnonzero(seen.take(codes, mode="clip") != values)
+    codes, is_missed = np.empty(len(values), dtype=np.int64), np.empty_like(opens)
+    for rows in row_blocks(len(values)):
+        table.take(_slots(values[rows], bits), mode="clip", out=codes[rows])
+        np.not_equal(seen.take(codes[rows], mode="clip"), values[rows], out=is_missed[rows])
+    missed = np.flatnonzero(is_missed)
     more_codes, more = pd.factorize(values[missed])
     codes[missed] = more_codes + len(seen)
     return codes, np.concatenate([seen, more])

@@ -6,7 +6,7 @@ import numpy as np
 
 from repro.panel.frames import ASSET, DATE, Column, Frame, column
 from repro.panel.grid import Grid, date_grid, first_rows
-from repro.stats.arrays import Ints
+from repro.stats.arrays import Ints, row_blocks
 
 _CELLS_A_ROW = 6  # A table of every date and asset may be this much larger than the panel.
 _NO_ROWS = np.empty(0, dtype=np.int64)
@@ -85,10 +85,9 @@ def _order_by_table(grid: Grid, assets: Ints) -> Ints | None:
     rows, width = len(assets), int(assets.max(initial=0)) + 1
     if len(grid.sizes) * width > _CELLS_A_ROW * rows:
         return None
-    cells = grid.row_dates() * width
-    cells += assets
-    table = np.full(len(grid.sizes) * width, -1)
-    table[cells] = np.arange(rows)
+    dates, table = grid.row_dates(), np.full(len(grid.sizes) * width, -1)
+    for block in row_blocks(rows):
+        table[dates[block] * width + assets[block]] = np.arange(*block.indices(rows))
     order = table if table.min(initial=0) >= 0 else table[table >= 0]
     return order if len(order) == rows else None
 

@@ -23,6 +23,7 @@ _LEVEL = 1e-4  # The chance of seeing a correlation at one lag where there is no
 _MARK = -0.4  # Of the -1/2, at a lag and its lower neighbour together.
 _SPILL = -0.1  # At the lag after the mark, where a return ends between two dates of the grid.
 _PERSISTENT, _FADED, _WANDERING = 0.25, 0.05, 0.8  # Autocorrelations of the returns themselves.
+_LINGERING = 0.15  # Likewise, at the lag of a mark, where a pure overlap leaves 0.
 
 
 def carried_horizon(data: Frame) -> int | None:
@@ -39,12 +40,19 @@ def find_horizon(keys: Keys, returns: Floats, carried: int | None) -> int:
     The data outrank the horizon that the frame carries, which goes stale when dates are filtered
     out or the returns are replaced. Returns that never stop overlapping span all the dates.
     """
-    table = np.empty((0, 0))
+    table, spacing, least = np.empty((0, 0)), 1, 1
     for table in _widening_tables(keys, returns, carried or 1):
         is_whole = len(table) == len(keys.grid.sizes)
-        if seen := _marked_lag(table, is_whole):
-            return carried if carried and abs(seen - carried) <= carried / 10 else seen
-    return carried or _fading_lag(table, bool((returns < 0).any() and (returns > 0).any()))
+        table, spacing = _closed_up(table)
+        if lag := _marked_lag(table, is_whole):
+            seen = lag * spacing if lag > 1 else 1
+            if carried and abs(seen - carried) <= carried / 10:
+                return carried
+            if not _outlasts(table, lag):
+                return seen
+            least = seen
+    faded = _fading_lag(table, bool((returns < 0).any() and (returns > 0).any()))
+    return max(least, carried or (faded * spacing if faded > 1 else 1))
 
 
 def _widening_tables(keys: Keys, returns: Floats, horizon: int) -> Iterator[Floats]:
@@ -75,6 +83,36 @@ def _table(keys: Keys, returns: Floats, dates: slice) -> Floats:
     table = np.full((len(sizes), len(chosen)), np.nan)
     table[sizes.cumsum().searchsorted(kept, "right"), columns[kept]] = values[kept]
     return table
+
+
+def _closed_up(table: Floats) -> tuple[Floats, int]:
+    """Remove the gaps of assets that have a return only every few dates, such as once a week.
+
+    Returns the table, and the usual number of dates from one of its rows to the next.
+    """
+    known = ~np.isnan(table)
+    if 10 * np.count_nonzero(known[1:] & known[:-1]) >= np.count_nonzero(known):
+        return table, 1
+    steps = np.diff(np.nonzero(known.T)[1])
+    if not (steps > 0).any():
+        return table, 1
+    order = np.argsort(~known, axis=0, kind="stable")[: known.sum(axis=0).max()]
+    return np.take_along_axis(table, order, axis=0), int(np.median(steps[steps > 0]))
+
+
+def _outlasts(table: Floats, lag: int) -> bool:
+    """Whether the returns still clearly resemble those `lag` dates earlier, own means aside.
+
+    The mark at that lag then comes from only a part of them, such as noise in the prices or the
+    shortest of several horizons that were blended.
+    """
+    known = ~np.isnan(table)
+    means = table.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+    values = _standardised(table - means, known)
+    pairs = np.count_nonzero(known[lag:] & known[:-lag])
+    linked = np.vdot(values[lag:], values[:-lag]) / max(pairs, 1)
+    least = max(_LINGERING, 3 * (lag / max(pairs, 1)) ** 0.5)
+    return bool(linked > least * np.vdot(values, values) / np.count_nonzero(known))
 
 
 def _marked_lag(table: Floats, is_whole: bool) -> int | None:
@@ -112,18 +150,12 @@ def _fading_lag(table: Floats, has_both_signs: bool) -> int:
 class _Series:
     """Columns of values in time order, with gaps, and their pooled autocorrelations.
 
-    `autocorrelations` runs from lag 0 to half the dates. First each date loses its mean, where it
-    has several assets, and each column is scaled and clipped. So no one shock, asset or outlier
-    decides them.
+    `autocorrelations` are those of the standardised values, from lag 0 to half the dates.
     """
 
     def __init__(self, table: Floats) -> None:
         known = ~np.isnan(table)
-        values, present = np.where(known, table, 0), known.sum(axis=1)
-        means = np.where(present > 2, values.sum(axis=1) / np.maximum(present, 1), 0)
-        np.subtract(values, means[:, None], out=values, where=known)
-        scale = np.sqrt(np.square(values).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
-        self.values = (values / np.where(scale > 0, scale, 1)).clip(-4, 4)
+        self.values = _standardised(table, known)
         self.autocorrelations = np.zeros(1)
         if self.values.any():
             self.pairs = _lagged_products(known).round()
@@ -139,6 +171,18 @@ class _Series:
             return False
         t = abs(products.mean()) / products.std() * (len(products) - 1) ** 0.5
         return bool(stdtr(len(products) - 1, -t) < _LEVEL)
+
+
+def _standardised(table: Floats, known: np.ndarray) -> Floats:
+    """Subtract the mean of each date with several assets, then scale and clip each column.
+
+    No one shock, asset or outlier then decides a correlation. Unknown values become 0.
+    """
+    values, present = np.where(known, table, 0), known.sum(axis=1)
+    means = np.where(present > 2, values.sum(axis=1) / np.maximum(present, 1), 0)
+    np.subtract(values, means[:, None], out=values, where=known)
+    scale = np.sqrt(np.square(values).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+    return np.asarray((values / np.where(scale > 0, scale, 1)).clip(-4, 4))
 
 
 def _lagged_products(values: np.ndarray) -> Floats:

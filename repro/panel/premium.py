@@ -29,8 +29,9 @@ def fama_macbeth(
     On each sampled date, fit return = a + b * factor + c' controls by least squares (Fama and
     MacBeth, 1973, JPE 81). `value` is the mean of b over the T dates whose fit is unique, and
     `n_obs` is T. The t-test and the other arguments are those of `ic`. With `newey_west_lags`,
-    counted in those dates, the error is `repro.stats.newey_west_error` on T - 1 degrees of freedom,
-    and lags that do not cover an overlap of the returns are an error.
+    counted in those dates, the error is `repro.stats.newey_west_error` on T - 1 degrees of freedom.
+    If the returns overlap, lags that do not cover the overlap are an error. With enough lags the
+    error and `stat` are Newey and West's, and `p_value` allows for that error being too small.
 
     `metadata` has the means of the other coefficients with their errors, and of R².
     """

@@ -10,11 +10,8 @@ import pandas as pd
 
 from repro.panel.sections import Sections
 from repro.stats.arrays import Floats, Ints
-from repro.stats.hac import cosine_error, newey_west_error
+from repro.stats.hac import cosine_error, cosine_terms, newey_west_error, newey_west_law
 from repro.stats.means import plain_error, t_test
-
-# Faster waves understate the error: with 2, a 5% test of 63-day returns on 750 dates rejects 7%.
-_HORIZONS_A_WAVE = 3
 
 
 @dataclass(frozen=True)
@@ -66,16 +63,20 @@ class UsedDates:
             "dropped_rows_null": self.sections.dropped_rows,
         }
 
-    @property
+    @cached_property
     def _overlap(self) -> float:
-        """The sampled dates that one return spans."""
-        return self.sections.horizon / self.sections.stride
+        """How many of the used dates one return spans. A monthly factor uses few daily dates."""
+        sampled = self.sections.horizon / self.sections.stride
+        if sampled <= 1 or len(self.places) < 2:
+            return sampled
+        steps = np.sort(np.diff(self.places))
+        return sampled / int(steps[len(steps) // 4])
 
     @property
     def df(self) -> int:
         """The degrees of freedom of `error`: under an overlap, one for every three horizons."""
         if self.lags is None and self._overlap > 1:
-            return int(len(self.places) / (_HORIZONS_A_WAVE * self._overlap))
+            return cosine_terms(len(self.places), self._overlap)
         return len(self.places) - 1
 
     def error(self, series: Floats) -> float:
@@ -116,9 +117,10 @@ class UsedDates:
         """A result whose test is that the mean of `effects`, one for each date, is zero."""
         error = self.error(effects)
         details = details | {"std_error": error}
+        share, df = self._law()
         if self._overlap > 1:
-            details |= {"overlap_periods": self.sections.horizon, "df": self.df}
-        test = t_test(float(effects.mean()), error, self.df)
+            details |= {"overlap_periods": self.sections.horizon, "df": df}
+        test = t_test(float(effects.mean()), error, df, share)
         if not test:
             return self.untested(value, n_obs, columns, details | {"reason": self._why_no_test()})
         result = MetricResult(value, *test, n_obs, details | self.counts())
@@ -128,6 +130,12 @@ class UsedDates:
         """A result that is the mean of `columns["value"]`, tested against zero."""
         series = columns["value"]
         return self.tested(float(series.mean()), len(series), series, columns, details)
+
+    def _law(self) -> tuple[float, float]:
+        """Return the share of the true variance that `error` finds, and its degrees of freedom."""
+        if self.lags is None or self._overlap <= 1:
+            return 1, self.df
+        return newey_west_law(len(self.places), self.lags, self._overlap)
 
     def _why_no_test(self) -> str:
         if len(self.places) < 2:

@@ -2,17 +2,22 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from repro.pricing.values import has_gaps
-from repro.stats.arrays import Floats
+from repro.stats.arrays import Flags, Floats
 
-Flags = NDArray[np.bool_]
-
-_SATURDAY = 5
+_WEEKENDS = [(5, 6), (4, 5), (3, 4), (6,), (5,), (4,)]  # Monday is 0. The first that fits counts.
 _LONGEST_HOLIDAY = np.timedelta64(12, "D")  # A longer break is a gap in the data.
 _SESSIONS_A_YEAR = {5: 252, 6: 302, 7: 365}  # By the number of sessions in a usual week.
-_DAYS_APART = {52: (6, 8), 26: (13, 15), 12: (27, 33), 4: (88, 94), 2: (178, 187), 1: (360, 371)}
+_DAYS_APART = {
+    52: (6, 8),
+    26: (13, 14.5),
+    24: (14.5, 16),
+    12: (27, 33),
+    4: (88, 94),
+    2: (178, 187),
+    1: (360, 371),
+}
 
 
 def periods_per_year(calendar: pd.DatetimeIndex) -> int:
@@ -51,7 +56,16 @@ def open_dates(calendar: pd.DatetimeIndex, returns: Floats) -> Flags | None:
     """
     if len(calendar) < 3 or _usual_gap(calendar) > 1.1:
         return None
-    weekend = np.asarray(calendar.day_of_week >= _SATURDAY)
+    weekdays = np.asarray(calendar.day_of_week)
+    has_seven_days = np.bincount(weekdays, minlength=7).all()
+    for days in _WEEKENDS if has_seven_days else _WEEKENDS[:1]:
+        if (is_open := _open_around(np.isin(weekdays, days), calendar, returns)) is not None:
+            return is_open
+    return None
+
+
+def _open_around(weekend: Flags, calendar: pd.DatetimeIndex, returns: Floats) -> Flags | None:
+    """Flag the open dates of the assets that rest on this `weekend`, or give None if none does."""
     if not has_gaps(returns[weekend]):
         return None
     traded = ~np.isnan(returns)

@@ -8,9 +8,8 @@ import numpy as np
 
 from repro.pricing.outputs import ForecastOutput, cells
 from repro.pricing.results import Metric, Score
-from repro.stats.arrays import Floats, Ints, is_flat
-
-_CELLS_IN_CACHE = 2**15
+from repro.pricing.values import sum_of_squares
+from repro.stats.arrays import Floats, Ints, is_flat, row_blocks
 
 
 @dataclass(frozen=True)
@@ -41,21 +40,15 @@ class _AgainstBenchmark(Metric[ForecastOutput]):
 def _squared_errors(realized: Floats, model: Floats, rival: Floats) -> tuple[Floats, Ints]:
     """The sums of squared errors of the model, the rival and zero, and each asset's cell count."""
     squares, counts = np.zeros(3), np.zeros(realized.shape[1], dtype=np.int64)
-    step = _CELLS_IN_CACHE // max(len(counts), 1) + 1
-    for rows in (slice(start, start + step) for start in range(0, len(realized), step)):
+    for rows in row_blocks(*realized.shape):
         errors = [realized[rows] - model[rows], realized[rows] - rival[rows], realized[rows]]
         counts += len(errors[0])
-        if np.isnan(sums := [_sum_of_squares(part) for part in errors]).any():
+        if np.isnan(sums := [sum_of_squares(part) for part in errors]).any():
             missing = np.isnan(errors[0] + errors[1])
             counts -= missing.sum(axis=0)
-            sums = [_sum_of_squares(part[~missing]) for part in errors]
+            sums = [sum_of_squares(part[~missing]) for part in errors]
         squares += sums
     return squares, counts
-
-
-def _sum_of_squares(values: Floats) -> float:
-    flat = values.ravel(order="K")
-    return float(np.einsum("i,i", flat, flat))
 
 
 class OutOfSampleR2Evaluator(_AgainstBenchmark):

@@ -52,6 +52,8 @@ def last_instant(date: object, calendar: pd.DatetimeIndex) -> pd.Timestamp:
         return date
     if isinstance(date, float | np.floating) and not float(date).is_integer():
         raise ValueError(f"{date} is not a date, since 2004.10 equals 2004.1; write YYYY-MM")
+    if isinstance(date, np.datetime64) and np.datetime_data(date.dtype)[0] in ("Y", "M", "D"):
+        date = str(date)
     if isinstance(date, pd.Period):
         instant = date.end_time
     elif isinstance(date, datetime.datetime | np.datetime64):

@@ -13,6 +13,8 @@ from repro.stats.arrays import Floats, Ints
 
 IN_SAMPLE = "in_sample"
 WALK_FORWARD = "walk_forward"
+ALL_DATES = np.zeros(1, np.int64)
+"""The `group_starts` of one group that holds every date."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -88,20 +90,17 @@ class PricingOutput(Output):
         These pool the folds. Later folds were trained on the returns of earlier ones, so the two
         columns of a walk-forward output go together even on noise.
         """
-        predicted, realized, counts = (table[0] for table in group_means(self, pooled=True))
+        predicted, realized, counts = (table[0] for table in group_means(self, ALL_DATES))
         table = {"predicted": predicted, "realized": realized, "n_obs": counts}
         return pd.DataFrame(table, self.predicted.columns)[counts > 0]
 
 
-def group_means(output: PricingOutput, pooled: bool = False) -> tuple[Floats, Floats, Ints]:
-    """Mean predicted and realised returns, and the dates that have both, each as group x asset.
+def group_means(output: PricingOutput, starts: Ints) -> tuple[Floats, Floats, Ints]:
+    """Average the predicted and the realised returns over the groups of dates at `starts`.
 
-    In sample or `pooled`, all dates are one group. Otherwise each fold is one, so that no mean
-    holds a prediction that was made after one of its returns. For the same reason, a fold in
-    which the predictions move is split into its dates.
+    Returns those two means and the number of dates that have both, each as group x asset.
     """
     sides = [cells(output.predicted), cells(output.realized)]
-    starts = np.zeros(1, np.int64) if pooled or output.protocol == IN_SAMPLE else _groups(output)
     totals = [_group_sums(side, starts) for side in sides]
     if has_gaps(totals[0]) or has_gaps(totals[1]) or not sides[0].size:
         both = ~(np.isnan(sides[0]) | np.isnan(sides[1]))
@@ -114,19 +113,26 @@ def group_means(output: PricingOutput, pooled: bool = False) -> tuple[Floats, Fl
     return totals[0], totals[1], np.broadcast_to(sizes, totals[0].shape)
 
 
-def _groups(output: PricingOutput) -> Ints:
-    """The row at which each group of a walk-forward output starts."""
+def group_starts(output: PricingOutput) -> tuple[Ints, bool]:
+    """Find the first row of each group of dates that is scored together.
+
+    In sample, all dates are one group. Otherwise each fold is one, so that no mean holds a
+    prediction that was made after one of its returns. For the same reason, a fold in which the
+    predictions move is split into its dates. Also returns whether any fold was split.
+    """
+    if output.protocol == IN_SAMPLE:
+        return ALL_DATES, False
     predicted = cells(output.predicted)
     if output.folds is None or not len(predicted):
-        return np.arange(len(predicted))
+        return np.arange(len(predicted)), False
     folds = output.folds.reindex(output.predicted.index).to_numpy()
     is_first = np.append(True, folds[1:] != folds[:-1])
     starts = np.flatnonzero(is_first)
     if len(starts) == len(predicted):
-        return starts
+        return starts, False
     highest, lowest = np.fmax.reduceat(predicted, starts), np.fmin.reduceat(predicted, starts)
     moves = np.asarray((highest > lowest).any(axis=1))
-    return np.flatnonzero(is_first | moves[np.cumsum(is_first) - 1])
+    return np.flatnonzero(is_first | moves[np.cumsum(is_first) - 1]), bool(moves.any())
 
 
 def _group_sums(values: np.ndarray, starts: Ints) -> np.ndarray:

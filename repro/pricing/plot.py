@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from repro.pricing.outputs import PricingOutput, group_means
+from repro.pricing.outputs import PricingOutput, group_means, group_starts
+from repro.stats.figures import new_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,9 +22,9 @@ def plot_means(
     outputs = list(outputs) if isinstance(outputs, Iterable) else [outputs]
     if not outputs or not all(isinstance(output, PricingOutput) for output in outputs):
         raise TypeError("plot_means draws the outputs of price_entries or of a pricing backtest")
-    ax = ax or _new_axes()
+    ax = ax or new_axes((6, 6))
     for output, marker in zip(outputs, cycle("os^Dv<>PX")):
-        predicted, realized, counts = group_means(output)
+        predicted, realized, counts = group_means(output, group_starts(output)[0])
         label = f"{output.method} ({output.protocol.replace('_', ' ')})"
         ax.scatter(
             predicted[counts > 0], realized[counts > 0], marker=marker, alpha=0.75, label=label
@@ -36,11 +37,3 @@ def plot_means(
     ax.locator_params(nbins=6)
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
     return ax
-
-
-def _new_axes() -> "Axes":
-    try:
-        from matplotlib import pyplot
-    except ImportError as error:
-        raise ImportError("plot_means needs matplotlib: install repro-harness[plot]") from error
-    return pyplot.figure(figsize=(6, 6), layout="constrained").add_subplot()

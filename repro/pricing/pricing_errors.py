@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from repro.pricing.outputs import PricingOutput, group_means
+from repro.pricing.outputs import ALL_DATES, PricingOutput, group_means, group_starts
 from repro.pricing.results import Metric, Score
 from repro.pricing.values import has_gaps, ratio
-from repro.stats.arrays import Floats, is_flat
+from repro.stats.arrays import Floats, Ints, is_flat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,17 +17,30 @@ class _OfMeans(Metric[PricingOutput]):
 
     accepts = PricingOutput
     pooled: bool = False
+    by_date: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pooled and self.by_date:
+            raise ValueError("give only one of pooled and by_date")
 
     @property
     def metric(self) -> str:
-        return f"{self.name}_pooled" if self.pooled else self.name
+        if self.pooled:
+            return f"{self.name}_pooled"
+        return f"{self.name}_by_date" if self.by_date else self.name
+
+    def _groups(self, output: PricingOutput) -> tuple[Ints, bool]:
+        if self.pooled:
+            return ALL_DATES, False
+        return (np.arange(len(output.predicted)), False) if self.by_date else group_starts(output)
 
     @abstractmethod
     def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
         """One score for each row of two group x asset tables, which are NaN in the same cells."""
 
     def score(self, output: PricingOutput) -> Score:
-        predicted, realized, counts = group_means(output, self.pooled)
+        starts, folds_split = self._groups(output)
+        predicted, realized, counts = group_means(output, starts)
         by_asset = counts.sum(axis=0)
         if not by_asset.any():
             raise ValueError(f"{output.method} has no cell with both a prediction and a return")
@@ -36,7 +49,7 @@ class _OfMeans(Metric[PricingOutput]):
         values = values[~np.isnan(values)]
         value = float(values.sum() / len(values)) if len(values) else np.nan
         scored = assets if by_asset.all() else assets[by_asset > 0]
-        return Score(value, int(by_asset.sum()), scored, dates[-1])
+        return Score(value, int(by_asset.sum()), scored, dates[-1], folds_split)
 
 
 class CrossSectionalR2Evaluator(_OfMeans):
@@ -46,10 +59,12 @@ class CrossSectionalR2Evaluator(_OfMeans):
     (Lewellen, Nagel and Shanken 2010). It is 0 if all assets get one prediction, and NaN if they
     all earn the same or are fewer than three, since a line fits any two points.
 
-    A walk-forward output is scored fold by fold, or date by date in a fold whose predictions
-    move, and the scores are averaged. `pooled=True` takes the means over all dates, as
-    `xs_r2_pooled`. That is near 1 for a rolling mean of noise, since later predictions hold the
-    returns that the earlier ones are scored on.
+    A walk-forward output is scored fold by fold, and the scores are averaged. A fold whose
+    predictions move is split into its dates, and such a score cannot be compared with one of whole
+    folds. `by_date=True` scores any output date by date, as `xs_r2_by_date`, which can be.
+
+    `pooled=True` takes the means over all dates, as `xs_r2_pooled`. That is near 1 for a rolling
+    mean of noise, since later predictions hold the returns that the earlier ones are scored on.
     """
 
     name = "xs_r2"
@@ -68,9 +83,9 @@ class CrossSectionalR2Evaluator(_OfMeans):
 class AverageAbsAlphaEvaluator(_OfMeans):
     """`avg_abs_alpha`: the mean over assets of |mean realised - mean predicted return|.
 
-    It is in the units of the returns, for h periods (Fama and French 2015, Table 5). Folds and
-    `pooled` are treated as by `CrossSectionalR2Evaluator`. Longer folds average more noise away,
-    so compare only outputs that are scored over the same stretches.
+    It is in the units of the returns, for h periods (Fama and French 2015, Table 5). Folds,
+    `by_date` and `pooled` are treated as by `CrossSectionalR2Evaluator`. Longer folds average more
+    noise away, so compare methods on one splitter.
     """
 
     name = "avg_abs_alpha"

@@ -24,6 +24,7 @@ RESULT_COLUMNS = (
     "n_obs",
 )
 _HEADER = pd.Index(RESULT_COLUMNS)
+_SPLIT = ", folds split by date"  # Ends the `universe` of such a score, so that the row says so.
 
 Row = dict[str, object]
 Kind = TypeVar("Kind", bound=Output)
@@ -43,10 +44,14 @@ class Score:
     n_obs: int
     assets: pd.Index
     date: pd.Timestamp
+    folds_split: bool = False
+    """Whether folds were scored date by date, because the predictions moved within them."""
 
     def row(self, metric: str) -> Row:
         """The columns of the tidy frame that do not come from the output's labels."""
         universe = str(self.assets[0]) if len(self.assets) == 1 else f"n={len(self.assets)}"
+        if self.folds_split:
+            universe += _SPLIT
         named = {"metric": metric, "value": self.value, "universe": universe}
         return named | {"n_obs": self.n_obs, "date": self.date}
 
@@ -108,7 +113,8 @@ def _typed(values: list[object]) -> object:
 def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFrame:
     """Pivot one tidy frame, or several, into method x metric, in order of appearance.
 
-    A column that would mix in-sample and walk-forward numbers is an error. The table's
+    A column that would mix in-sample and walk-forward numbers is an error. So is one that would
+    mix scores of whole folds with scores of folds that were split by date. The table's
     `attrs["protocol"]` is its protocol, or a sorted list if its columns have several.
     """
     frame = results if isinstance(results, pd.DataFrame) else pd.concat(results)
@@ -124,8 +130,26 @@ def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFram
         if method in columns.setdefault(metric, {}):
             raise ValueError(f"{method!r} has two values of {metric}; give each run its own name")
         columns[metric][method] = value
+    _refuse_unequal_stretches(frame)
     table = pd.DataFrame(columns, pd.Index(frame["method"].unique(), name="method"))
     table = table.rename_axis(columns="metric")
     found = sorted(set(protocols.values()))
     table.attrs["protocol"] = found[0] if len(found) == 1 else found
     return table
+
+
+def _refuse_unequal_stretches(frame: pd.DataFrame) -> None:
+    """Refuse a metric that scores one method over whole folds and another date by date."""
+    if "universe" not in frame:
+        return
+    whole: dict[str, str] = {}
+    split: dict[str, str] = {}
+    keys = ("method", "metric", "universe")
+    for method, metric, universe in zip(*(frame[key].tolist() for key in keys), strict=True):
+        (split if str(universe).endswith(_SPLIT) else whole)[metric] = method
+        if metric in split and metric in whole:
+            raise ValueError(
+                f"{metric} scores {whole[metric]!r} over whole folds, which averages noise away, "
+                f"but {split[metric]!r} date by date, since its predictions move within a fold; "
+                "to compare them, give the evaluator by_date=True"
+            )

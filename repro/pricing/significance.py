@@ -11,15 +11,15 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.fft import dct
 from scipy.special import ndtr, stdtr
 
 from repro.pricing.outputs import ForecastOutput, Output, WeightsOutput, cells, like, positions_of
 from repro.pricing.performance import paired_returns
 from repro.pricing.results import Score, origin_of, tidy
-from repro.pricing.values import as_floats, has_gaps
-from repro.stats import newey_west_error
+from repro.pricing.values import as_floats, has_gaps, sum_of_squares
 from repro.stats.arrays import Floats, is_flat, whole_number
+from repro.stats.hac import cosine_error, cosine_terms, newey_west_error
+from repro.stats.means import plain_error
 
 Values: TypeAlias = pd.DataFrame | pd.Series | ArrayLike
 
@@ -184,14 +184,9 @@ def _clark_west(
     gains *= 2 * dates / count
     value = float(gains.sum() / dates)
     error, df = _error_of_mean(gains, overlap, lags)
-    alike = is_flat(_norm(lean), _norm(theirs), 8 * dates)
+    alike = is_flat(sum_of_squares(lean) ** 0.5, sum_of_squares(theirs) ** 0.5, 8 * dates)
     statistic = np.nan if alike or not error else value / error
     return Difference(value, error, statistic, _upper_tail(statistic, df), dates), scored
-
-
-def _norm(values: Floats) -> float:
-    flat = values.ravel(order="K")
-    return float(np.sqrt(flat @ flat))
 
 
 def _error_of_mean(series: Floats, overlap: int, lags: int | None) -> tuple[float, int | None]:
@@ -200,14 +195,11 @@ def _error_of_mean(series: Floats, overlap: int, lags: int | None) -> tuple[floa
     if lags is not None:
         return newey_west_error(series, whole_number(lags, "lags", least=0)), None
     if overlap == 1:
-        gaps = series - series.sum() / dates
-        return float(np.sqrt(gaps @ gaps / (dates * (dates - 1)))), dates - 1
-    # Cosines that are slower than six overlaps see at least 90% of the long-run variance.
-    cosines = min(int(0.4 * dates ** (2 / 3)), dates // (3 * overlap))
+        return plain_error(series), dates - 1
+    cosines = min(int(0.4 * dates ** (2 / 3)), cosine_terms(dates, overlap))
     if cosines < 1:
         raise ValueError(f"{dates} returns are too few for a test when each overlaps {overlap}")
-    slow = dct(series, norm="ortho")[1 : cosines + 1]
-    return float(np.sqrt(slow @ slow / (cosines * dates))), cosines
+    return cosine_error(series, cosines), cosines
 
 
 def _upper_tail(statistic: float, df: int | None) -> float:

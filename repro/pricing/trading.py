@@ -9,9 +9,7 @@ from repro.pricing.labels import distinct_dates, locate
 from repro.pricing.outputs import WeightsOutput, calendar_of, cells, positions_of
 from repro.pricing.provenance import config_hash
 from repro.pricing.values import as_floats, has_gaps
-from repro.stats.arrays import Floats, Ints
-
-_CELLS_IN_CACHE = 2**15
+from repro.stats.arrays import Floats, Ints, row_blocks
 
 
 def turnover(
@@ -79,8 +77,7 @@ def _trades(
     rows, earlier = _forerunners(output, positions)
     safe = _safe_growth(output, positions[rows], risk_free)[:, None]
     traded = np.full(len(weights), float(opening))
-    step = _CELLS_IN_CACHE // weights.shape[1] + 1
-    for block in (slice(start, start + step) for start in range(0, len(rows), step)):
+    for block in row_blocks(len(rows), weights.shape[1]):
         old, new, returns = weights[earlier[block]], weights[rows[block]], realized[earlier[block]]
         if has_gaps(old) or has_gaps(new) or has_gaps(returns):
             old, new = np.nan_to_num(old), np.nan_to_num(new)

@@ -28,6 +28,12 @@ def has_gaps(values: Floats) -> bool:
     return bool(values.size and np.isnan(values.min()))
 
 
+def sum_of_squares(values: Floats) -> float:
+    """Sum the squares of all the values, with no temporary array."""
+    flat = values.ravel(order="K")
+    return float(np.einsum("i,i", flat, flat))
+
+
 def compound(returns: Floats, horizon: int) -> Floats:
     """Compound each run of h rows: row t is (1 + r[t]) ... (1 + r[t + h - 1]) - 1.
 

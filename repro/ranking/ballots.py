@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Flags, Floats, Ints
 
-Flags = NDArray[np.bool_]
 Award = Callable[[Ints, Ints], Floats]
 """Gives the points for each place, from the place (1 is best) and its ranking's length."""
 

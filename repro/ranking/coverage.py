@@ -2,10 +2,13 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import chdtrc
+from scipy.special import binom, chdtrc
 
 from repro.ranking.ballots import Ballots, name_some
 from repro.stats.arrays import Floats, Ints
+
+_FEW_LISTS = 30
+_LEAST_ITEMS = 8  # Among fewer, counts and places cannot show a pattern.
 
 
 def refuse_top_k(ballots: Ballots) -> None:
@@ -21,12 +24,13 @@ def refuse_top_k(ballots: Ballots) -> None:
 def looks_like_top_k(ballots: Ballots) -> bool:
     """Whether the rankers seem to have listed their favourites, not the items that they saw.
 
-    Either sign is enough:
+    Any of three signs is enough:
 
     - The items that are listed most often are also placed highest within the lists.
     - Some items are listed far more often than others, and nothing else accounts for it: the
       rankers do not each cover a neighbourhood, and their orders do not contradict the counts.
       Noisy voters show only this sign, since their order within a short list is nearly random.
+    - A few lists of one length lean both of those ways, though too little for either sign alone.
 
     Pairs are usually games, and winners may play on. So pairs must have uneven counts, and the
     second sign needs enough items, and enough games each, for an order to have shown.
@@ -44,9 +48,29 @@ def looks_like_top_k(ballots: Ballots) -> bool:
     contradicted = orders_agree and correlation < (0.6 if pairs else 0.25)
     unexplained = uneven and not contradicted and not _is_local(ballots, listed)
     if pairs:
-        enough = ballots.size >= 8 and bool(listed.mean() >= 8)
+        enough = ballots.size >= _LEAST_ITEMS and bool(listed.mean() >= 8)
         return (favourites_lead and uneven) or (unexplained and enough)
-    return favourites_lead or unexplained
+    return favourites_lead or unexplained or _few_lists_lean(ballots, listed, correlation)
+
+
+def _few_lists_lean(ballots: Ballots, listed: Floats, correlation: float) -> bool:
+    """Whether a few lists of one length show both signs of top-k lists, in one test at about 5%.
+
+    So few lists miss many of the items. The counts of the others are therefore held against a
+    binomial distribution without its zeros, which spreads much less than the whole one.
+    """
+    voters, mean = round(ballots.counts.sum()), listed.mean()
+    are_few = 3 <= voters <= _FEW_LISTS and (ballots.counts % 1 == 0).all()
+    if not are_few or np.ptp(ballots.lengths) or ballots.size < _LEAST_ITEMS:
+        return False
+    times, chance = np.arange(1, voters + 1), mean / voters
+    for _ in range(50):  # Find the chance of being listed that gives this mean count.
+        chance = mean / voters * (1 - (1 - chance) ** voters)
+    shares = binom(voters, times) * chance**times * (1 - chance) ** (voters - times)
+    second, third, fourth = (np.average((times - mean) ** k, weights=shares) for k in (2, 3, 4))
+    error = np.sqrt((fourth - second**2 - third**2 / second) / ballots.size)
+    spread_z, place_z = (listed.var() - second) / error, correlation * (ballots.size - 1) ** 0.5
+    return bool(place_z > 0 and (spread_z + place_z) / np.sqrt(2) > 1.64)
 
 
 def _is_uneven(ballots: Ballots, listed: Floats) -> bool:
@@ -59,8 +83,10 @@ def _is_uneven(ballots: Ballots, listed: Floats) -> bool:
 
 
 def _place_against_count(ballots: Ballots, listed: Floats) -> tuple[float, bool]:
-    """The correlation over the items of mean place with count, and whether mean places differ
-    by more than those of random orders would."""
+    """Correlate each item's mean place with the number of lists that hold it.
+
+    Also returns whether the mean places differ by more than those of random orders would.
+    """
     places, lengths = ballots.places()
     height = ballots.share_ties((lengths + 1) / 2 - places) / lengths
     counts = np.repeat(ballots.counts, ballots.lengths)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from repro.ranking.ballots import Flags, sum_by
+from repro.ranking.ballots import sum_by
 from repro.ranking.laplacian import graph_laplacian
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Turn lists of labels, dicts of scores and frames into flat arrays."""
 
+import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from itertools import chain, product
 from typing import Any, NamedTuple
@@ -7,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from repro.ranking.ballots import Flags
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Flags, Floats, Ints
 
 _NOT_A_RANKING = (str, bytes, Set, Mapping, pd.Series, pd.DataFrame)
 
@@ -21,6 +21,14 @@ class Entries(NamedTuple):
     tied: Flags
     lengths: Ints
     scores: Floats | None = None
+
+
+def as_pandas(data: Any) -> Any:
+    """Convert a polars frame to a pandas one, and return anything else as it is."""
+    # polars is optional, and whoever holds one of its frames has already imported it.
+    if (polars := sys.modules.get("polars")) and isinstance(data, polars.DataFrame):
+        return pd.DataFrame({column.name: column.to_numpy() for column in data})
+    return data
 
 
 def from_frame(frame: pd.DataFrame, better: str | None) -> Entries:

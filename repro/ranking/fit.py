@@ -9,13 +9,13 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from repro.ranking import davidson
-from repro.ranking.ballots import Ballots, Flags
+from repro.ranking.ballots import Ballots
 from repro.ranking.coverage import check_connected, refuse_top_k
 from repro.ranking.graph import check_dense_size
 from repro.ranking.inputs import PerRanking, Rankings, by_name, select
 from repro.ranking.luce import Choices, information, likelihood
 from repro.ranking.plackett_luce import maximise, why_not_finite, why_not_linked
-from repro.stats.arrays import Floats
+from repro.stats.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
-from repro.ranking.entries import higher_is_better
+from repro.ranking.entries import as_pandas, higher_is_better
 from repro.stats import average_ranks
 from repro.stats.arrays import Floats, finite_columns, whole_number
 
@@ -76,7 +76,7 @@ def friedman_test(scores: Any, *, better: str, tie_correction: bool = True) -> F
         tie_correction: Allow for ties, as scipy and R do. Demšar's formula, which many papers
             follow, does not.
     """
-    frame = scores if isinstance(scores, pd.DataFrame) else pd.DataFrame(scores)
+    frame = scores if isinstance(scores, pd.DataFrame) else pd.DataFrame(as_pandas(scores))
     values = finite_columns(frame, "scores")
     rows, methods = values.shape
     if rows < 2 or methods < 2:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from repro.ranking.ballots import Ballots, best_first
 from repro.ranking.coverage import check_connected
-from repro.ranking.entries import by_score, number_labels
+from repro.ranking.entries import as_pandas, by_score, number_labels
 from repro.ranking.methods import scorer
 
 GAME_METHODS = ("massey", "colley", "thurstone", "plackett_luce")
@@ -29,7 +29,7 @@ def rate_games(
     """
     if method not in GAME_METHODS:
         raise ValueError(f"method must be one of {', '.join(GAME_METHODS)}, not {method!r}")
-    ballots = _to_ballots(games, teams, points)
+    ballots = _to_ballots(as_pandas(games), teams, points)
     check_connected(ballots)
     return best_first(scorer(method)(ballots), ballots.labels, method)
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from repro.ranking.ballots import Ballots, Flags, drop_unranked
-from repro.ranking.entries import from_dicts, from_frame, from_lists
-from repro.stats.arrays import Floats
+from repro.ranking.ballots import Ballots, drop_unranked
+from repro.ranking.entries import as_pandas, from_dicts, from_frame, from_lists
+from repro.stats.arrays import Flags, Floats
 
 Rankings: TypeAlias = Iterable[Iterable[Any]] | Mapping[Any, Iterable[Any]] | pd.DataFrame
 PerRanking: TypeAlias = ArrayLike | Mapping[Any, float] | pd.Series | None
@@ -40,6 +40,9 @@ def select(
     """As `to_ballots`, with a name for each ranking that was given, and whether it was kept."""
     if unranked not in (None, "last", "unknown"):
         raise ValueError(f'unranked must be "last" or "unknown", not {unranked!r}')
+    rankings = as_pandas(rankings)
+    if isinstance(rankings, np.ndarray) and (better or _holds_scores(rankings)):
+        rankings = pd.DataFrame(rankings)
     if isinstance(rankings, pd.DataFrame):
         entries, names = from_frame(rankings, better), rankings.index.tolist()
     else:
@@ -67,6 +70,13 @@ def select(
         names,
         kept,
     )
+
+
+def _holds_scores(array: np.ndarray) -> bool:
+    """Whether a matrix holds fractions that mostly differ, as scores do and labels do not."""
+    if array.ndim != 2 or array.dtype.kind != "f" or not (np.modf(array)[0] > 0).any():
+        return False
+    return len(np.unique(array)) > 1.5 * array.shape[1]
 
 
 def _rows(rankings: Any) -> tuple[list[Any], Sequence[Hashable]]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from repro.ranking.friedman import FriedmanTest
 from repro.stats.arrays import Floats
+from repro.stats.figures import new_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +20,7 @@ def plot_study(table: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
 
     Draws on `ax`, or on a new pyplot figure. Needs the `plot` extra.
     """
-    ax = ax or _new_axes()
+    ax = ax or new_axes()
     methods = table.drop(columns="agreement", errors="ignore").sort_index()
     for method, marker in zip(methods, cycle("os^Dv")):
         ax.plot(methods.index, methods[method], marker=marker, markersize=4, label=method)
@@ -56,7 +57,7 @@ def plot_critical_difference(
     # The axis is at height 0. Below it come the bars, and then two columns of names.
     names_from = 1 + len(bars) / 2
     depth, margin = names_from + (count + 1) // 2, (count - 1) / 20
-    ax = ax or _new_axes((7, 0.9 + 0.3 * depth))
+    ax = ax or new_axes((7, 0.9 + 0.3 * depth))
     leaders: list[tuple[float, float]] = []
     for place, (name, rank) in enumerate(means.items()):
         on_left = place < count / 2
@@ -85,11 +86,3 @@ def _alike(ranks: Floats, reach: float) -> list[tuple[float, float]]:
         for first, last in enumerate(lasts)
         if last > first and (first == 0 or last > lasts[first - 1])
     ]
-
-
-def _new_axes(size: tuple[float, float] | None = None) -> "Axes":
-    try:
-        from matplotlib import pyplot
-    except ImportError as error:
-        raise ImportError("plots need matplotlib: install repro-harness[plot]") from error
-    return pyplot.subplots(figsize=size, layout="constrained")[1]

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from repro.ranking.ballots import Ballots, Flags
+from repro.ranking.ballots import Ballots
 from repro.ranking.chain import normalise, transitions
 from repro.ranking.graph import edge_weights
-from repro.stats.arrays import Floats, whole_number
+from repro.stats.arrays import Flags, Floats, whole_number
 
 STEPS = 10_000
 _TICKS = 2**40

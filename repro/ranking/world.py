@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from repro.ranking.ballots import Ballots, Flags, drop_unranked
-from repro.stats.arrays import Floats, Ints
+from repro.ranking.ballots import Ballots, drop_unranked
+from repro.stats.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Array types and input checks."""
 
+from collections.abc import Iterator
 from numbers import Integral
 
 import numpy as np
@@ -8,8 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(np.float64).eps)
+CELLS_IN_CACHE = 2**15  # Scratch arrays of this size stay in the processor's cache.
 _LABELLED = (pd.Series, pd.DataFrame)
 
 
@@ -48,6 +51,12 @@ def centre(columns: Floats) -> Floats:
     return np.asarray(means)
 
 
-def is_flat(spread: Floats | float, level: Floats | float, terms: int) -> NDArray[np.bool_]:
+def is_flat(spread: Floats | float, level: Floats | float, terms: int) -> Flags:
     """Whether a spread is no more than the rounding in a sum of `terms` numbers of that level."""
     return np.asarray(spread <= max(terms, 8) * EPSILON * np.abs(level))
+
+
+def row_blocks(rows: int, width: int = 1) -> Iterator[slice]:
+    """Cut rows of `width` cells into blocks that are small enough to be worked on in the cache."""
+    step = CELLS_IN_CACHE // max(width, 1) + 1
+    return (slice(start, start + step) for start in range(0, rows, step))

@@ -8,6 +8,9 @@ from scipy.fft import dct
 
 from repro.stats.arrays import Floats, finite_columns, is_flat, whole_number
 
+# Faster waves understate the error: with 2, a 5% test of 63-day returns on 750 dates rejects 7%.
+_OVERLAPS_A_WAVE = 3
+
 
 def newey_west_error(values: ArrayLike, lags: int) -> float:
     """The standard error of the mean of T values in time order (Newey and West, 1987).
@@ -20,6 +23,27 @@ def newey_west_error(values: ArrayLike, lags: int) -> float:
     gaps = series - series.sum() / len(series)
     cross = sum((1 - j / (lags + 1)) * gaps[j:].dot(gaps[:-j]) for j in range(1, lags + 1))
     return math.sqrt(max(gaps.dot(gaps) + 2 * cross, 0)) / len(gaps)
+
+
+def newey_west_law(periods: int, lags: int, overlap: float) -> tuple[float, float]:
+    """Work out how Newey and West's t behaves on returns that each span `overlap` of the periods.
+
+    Returns (share, df), for which t * sqrt(share) is close to Student's t on df degrees of freedom.
+    `share` is the part of the true variance that the estimate finds on average: Bartlett's weights
+    discount the very lags that overlap, and the estimated mean takes some more (Kiefer and
+    Vogelsang, 2005). `df` matches the estimate's spread (Satterthwaite, 1946).
+    """
+    weights, correlations = _triangle(lags + 1), _triangle(overlap)
+    smoothed = np.convolve(weights, correlations)
+    at_lag_0, bandwidth = smoothed[len(smoothed) // 2], (lags + 1) / periods
+    share = at_lag_0 / correlations.sum() * (1 - bandwidth + bandwidth**2 / 3)
+    return float(share), float(periods * at_lag_0**2 / (smoothed @ smoothed))
+
+
+def _triangle(width: float) -> Floats:
+    """Return 1 - |j| / width for each whole j at which that is positive."""
+    last = math.ceil(width) - 1
+    return np.asarray(1 - np.abs(np.arange(-last, last + 1)) / width)
 
 
 def autocorrelation(values: ArrayLike, lag: int = 1) -> float:
@@ -36,6 +60,11 @@ def autocorrelation(values: ArrayLike, lag: int = 1) -> float:
     if is_flat(math.sqrt(squares / len(gaps)), mean, 1):
         return math.nan
     return float(gaps[lag:].dot(gaps[:-lag]) / squares)
+
+
+def cosine_terms(periods: int, overlap: float) -> int:
+    """Count the cosine waves that are slow enough for returns that span `overlap` periods."""
+    return int(periods / (_OVERLAPS_A_WAVE * overlap))
 
 
 def cosine_error(values: Floats, terms: int) -> float:

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy.special import stdtr
 
-from repro.stats.arrays import Floats
+from repro.stats.arrays import EPSILON, Floats
 
-_ROUNDING = 8 * float(np.finfo(np.float64).eps)
+_ROUNDING = 8 * EPSILON
 
 
 def plain_error(values: Floats) -> float:
@@ -19,9 +19,12 @@ def plain_error(values: Floats) -> float:
     return math.sqrt(np.square(gaps).sum() / (count * (count - 1)))
 
 
-def t_test(mean: float, error: float, df: float) -> tuple[float, float] | None:
-    """t = mean / error and its two-sided p-value; None if the error is NaN or mere rounding."""
+def t_test(mean: float, error: float, df: float, share: float = 1) -> tuple[float, float] | None:
+    """Return t = mean / error and its two-sided p-value, or None if the error is NaN or rounding.
+
+    If the squared error is known to be only a `share` of the variance, the p-value allows for that.
+    """
     if not error > _ROUNDING * abs(mean):
         return None
     t = mean / error
-    return t, 2 * float(stdtr(df, -abs(t)))
+    return t, 2 * float(stdtr(df, -abs(t) * math.sqrt(share)))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import EPSILON, Floats, Ints
 
-_ROUNDING = 16 * float(np.finfo(np.float64).eps)
+_ROUNDING = 16 * EPSILON
 
 
 def row_regressions(regressors: Sequence[Floats], outcome: Floats, sizes: Ints) -> Floats:

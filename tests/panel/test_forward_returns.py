@@ -102,3 +102,20 @@ def test_polars_dates_have_weekdays_too():
 def test_a_default_sample_does_not_fall_on_every_saturday():
     data = compute_forward_return(pd.concat(stocks_and_a_coin()[:2]))
     assert set(ic(data).series.index.day_name()) == {"Monday"}
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda dates: dates.dt.strftime("%Y%m%d").astype(float),
+        lambda dates: dates.astype("M8[s]").astype("int64"),
+        lambda dates: (dates - pd.Timestamp("1899-12-30")).dt.days + 0.0,
+    ],
+    ids=["float", "epoch seconds", "spreadsheet"],
+)
+def test_dates_as_numbers_show_the_same_calendars(spell):
+    days = pd.date_range("2020-01-01", periods=60)
+    rows = [(day, "coin") for day in days] + [(day, "stock") for day in days[days.day_of_week < 5]]
+    data = pd.DataFrame(rows, columns=["date", "asset_id"]).assign(price=np.arange(len(rows)) + 1.0)
+    found = compute_forward_return(data.assign(date=spell(data["date"])))["forward_return"]
+    assert found.equals(compute_forward_return(data)["forward_return"])

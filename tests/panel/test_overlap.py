@@ -58,12 +58,28 @@ def test_the_frame_carries_its_horizon_where_the_data_are_too_few_to_show_it(lib
         assert repr(metric(panel.sample_non_overlapping(data))) == repr(metric(data))
 
 
+def plus(data, extra):
+    return data.assign(forward_return=data["forward_return"] + extra)
+
+
 CHANGES = {
     "shuffled with gaps": (lambda data: data.sample(frac=0.7, random_state=0), 21, 21),
     "one asset": (lambda data: data[data["asset_id"] == 0], 21, 21),
     "every third date": (lambda data: data[data["date"] % 3 == 0], 7, 7),
     "every sixth date": (lambda data: data[data["date"] % 6 == 0], 4, 4),
     "signs": (lambda data: data.assign(forward_return=np.sign(data["forward_return"])), 18, 24),
+    "with noise": (
+        lambda data: plus(data, np.random.default_rng(0).normal(0, 0.06, 15_000)),
+        18,
+        24,
+    ),
+    "blended": (lambda data: plus(data, 3 * users_own(data, 2)["forward_return"]), 16, 24),
+    "null on four dates in five": (
+        lambda data: plus(data, np.where(data["date"] % 5, np.nan, 0)),
+        20,
+        25,
+    ),
+    "assets take turns": (lambda data: data[(data["date"] + data["asset_id"]) % 2 == 0], 20, 22),
 }
 
 
@@ -72,6 +88,12 @@ def test_the_overlap_is_seen_in_returns_that_were_worked_on(change):
     work, least, most = CHANGES[change]
     result = panel.directional_hit_rate(work(users_own(null_panel(0), 21)), 1)
     assert least <= result.metadata["overlap_periods"] <= most
+
+
+def test_a_monthly_factor_in_a_daily_panel_has_the_test_of_its_own_dates():
+    data = users_own(null_panel(0), 21)
+    monthly = data.assign(factor=data["factor"].where(data["date"] % 21 == 0))
+    assert panel.ic(monthly, 1).p_value == panel.ic(data, 21).p_value
 
 
 def test_the_data_outrank_a_horizon_that_went_stale():
@@ -94,6 +116,21 @@ def test_returns_over_most_of_the_panel_have_no_test():
     result = panel.ic(data)
     assert (result.n_obs, result.p_value) == (10, None)
     assert "the returns overlap" in result.metadata["reason"]
+
+
+@pytest.mark.parametrize(("horizon", "stride", "lags"), [(21, 1, 20), (63, 5, 12), (63, 1, 126)])
+def test_newey_west_lags_that_cover_the_overlap_keep_the_level(horizon, stride, lags):
+    results = [
+        panel.fama_macbeth(
+            users_own(null_panel(seed, assets=5), horizon),
+            stride,
+            newey_west_lags=lags,
+            overlap_periods=horizon,
+        )
+        for seed in range(300)
+    ]
+    assert np.mean([abs(result.stat) > 1.96 for result in results]) > 0.08
+    assert 0.01 < np.mean([result.p_value < 0.05 for result in results]) <= 0.08
 
 
 def test_newey_west_lags_must_cover_the_overlap():

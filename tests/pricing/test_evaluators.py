@@ -25,6 +25,7 @@ from repro.pricing import (
     WeightsOutput,
     backtest_pricing,
     backtest_weights,
+    results_table,
 )
 from tests.pricing.samples import Every, Says, assert_close, panel, seeds
 
@@ -106,6 +107,22 @@ def test_the_last_return_does_not_price_noise_inside_a_long_fold():
     echo = Says(lambda view: view.features_frame())
     output = backtest_pricing(echo, TimeSeriesView(NOISE, NOISE), WalkForwardSplitter(400, 50))
     assert row(CrossSectionalR2Evaluator(), output).value == pytest.approx(1 / 24, abs=0.02)
+
+
+def test_whole_folds_are_not_compared_with_folds_split_by_date():
+    view, splitter = TimeSeriesView(NOISE, NOISE), WalkForwardSplitter(400, 50)
+    outputs = [
+        backtest_pricing(Says(answer), view, splitter, method=name)
+        for name, answer in [
+            ("still", lambda view: 0 * view.features_frame()),
+            ("moving", lambda view: 1e-9 * view.features_frame()),
+        ]
+    ]
+    with pytest.raises(ValueError, match=r"'still' over whole folds.*'moving' date by date"):
+        results_table(pd.concat(map(AverageAbsAlphaEvaluator().evaluate, outputs)))
+    table = results_table(map(AverageAbsAlphaEvaluator(by_date=True).evaluate, outputs))
+    expected = outputs[0].realized.abs().mean().mean()
+    assert table["avg_abs_alpha_by_date"].tolist() == pytest.approx([expected] * 2)
 
 
 def test_a_walk_forward_output_with_no_folds_is_scored_by_date():

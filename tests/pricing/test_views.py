@@ -235,3 +235,17 @@ def test_too_large_a_grid_is_refused():
     rows = pd.DataFrame({"date": dates, "asset": range(40_000), "ret": 0.0})
     with pytest.raises(ValueError, match="40,000 dates x 40,000 assets"):
         CrossSectionView(rows, [])
+
+
+@pytest.mark.parametrize("weekend", [[4, 5], [6]])
+def test_other_weekends_are_rolled_over_too(weekend):
+    days = pd.date_range("2020-01-01", periods=60)
+    closed = days.day_of_week.isin(weekend)
+    returns = pd.DataFrame({"coin": 0.01, "stock": np.where(closed, np.nan, 0.01)}, days)
+    assert TimeSeriesView(returns).calendar.equals(days[~closed])
+
+
+@pytest.mark.parametrize("end", ["2004", "2004-12", "2004-12-31"])
+def test_a_numpy_year_month_or_day_stands_for_its_end(end):
+    closes = pd.date_range("2004-01-31 16:00", periods=24, freq="ME")
+    assert len(TimeSeriesView(pd.Series(0.01, closes)).window(np.datetime64(end)).calendar) == 12

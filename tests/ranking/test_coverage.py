@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from repro.ranking import METHODS, combine, fit_plackett_luce, learn_confidence
+from repro.ranking.coverage import looks_like_top_k
+from repro.ranking.inputs import to_ballots
 
 ITEMS = 50
 
@@ -44,6 +46,16 @@ def a_popular_item_and_others(rng, order):
 def test_the_default_method_asks_about_top_k_lists(choose, noise, seed):
     with pytest.raises(ValueError, match=r'top-k lists.*unranked="last".*unranked="unknown"'):
         combine(poll(seed, 200, noise, choose)[1])
+
+
+@pytest.mark.parametrize(("voters", "noise"), [(5, 0.5), (10, 1), (20, 2)])
+def test_a_few_lists_are_mostly_told_from_random_subsets(voters, noise):
+    def share_asked(choose):
+        polls = [poll(seed, voters, noise, choose)[1] for seed in range(60)]
+        return np.mean([looks_like_top_k(to_ballots(rankings)) for rankings in polls])
+
+    assert share_asked(top(5)) > 0.7
+    assert share_asked(any_five) < 0.15
 
 
 @pytest.mark.parametrize("function", [fit_plackett_luce, learn_confidence])

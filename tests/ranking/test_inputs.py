@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -174,3 +175,12 @@ def test_the_posts_pairs_are_the_same_as_lists_and_confidences(poll, random):
 def test_bad_scores_and_pairs(rankings, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         combine(rankings, **options)
+
+
+@pytest.mark.parametrize("convert", [lambda frame: pl.DataFrame(frame.to_dict("list")), np.array])
+def test_scores_in_a_polars_frame_or_a_matrix_are_read_as_in_pandas(convert):
+    scores = pd.DataFrame({"a": [0.9, 0.8], "b": [0.7, 0.6], "c": [0.5, 0.5]})
+    with pytest.raises(ValueError, match="cannot be ranks"):
+        combine(convert(scores))
+    expected = combine(scores, better="higher").tolist()
+    assert combine(convert(scores), better="higher").tolist() == expected
