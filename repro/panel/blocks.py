@@ -36,7 +36,7 @@ def by_date(
 
 
 def _blocks(sizes: Ints) -> Iterator[slice]:
-    """Cut ascending sizes into stretches that are alike, and small enough."""
+    """Cut ascending sizes into blocks of similar size that fit in the processor's cache."""
     start = 0
     while start < len(sizes):
         widest = min(int(sizes[start]) * 5 // 4 + 8, int(sizes[-1]))
@@ -48,7 +48,10 @@ def _blocks(sizes: Ints) -> Iterator[slice]:
 
 
 def _matrices(columns: list[Floats], starts: Ints, sizes: Ints, fill: float) -> list[Floats]:
-    """A matrix of each column on one block's dates; a view if they are adjacent and of one size."""
+    """Lay out each column as a matrix with a row for each of a block's dates.
+
+    It is a view if the dates are adjacent and of one size.
+    """
     width, first = int(sizes[-1]), int(starts[0])
     stop = first + len(sizes) * width
     if sizes[0] == width and starts[-1] + width == stop:
@@ -61,7 +64,7 @@ def _matrices(columns: list[Floats], starts: Ints, sizes: Ints, fill: float) -> 
 
 
 def _windows(values: Floats, starts: Ints, width: int) -> Floats:
-    """A matrix whose rows copy `width` values from each start; arbitrary past the last value."""
+    """Copy `width` values from each start into a row. Cells past the last value are arbitrary."""
     last = len(values) - width
     windows = as_strided(values, (last + 1, width), values.strides * 2)[np.minimum(starts, last)]
     for row in np.flatnonzero(starts > last):

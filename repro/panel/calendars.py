@@ -22,8 +22,9 @@ _BITS = 1 << np.arange(7)
 def own_calendars(
     dates: Any, places: Ints, assets: Ints, count: int
 ) -> tuple[Ints, np.ndarray] | None:
-    """Each asset's calendar, and for each calendar whether it holds each of the `dates`.
+    """Group the assets into calendars by the weekdays on which they are closed.
 
+    Returns each asset's calendar number, and a table of calendars by `dates` that flags open days.
     `places` and `assets` are the date and the asset of every price, and `count` the number of
     assets. Returns None if they all follow the panel's dates.
     """
@@ -44,7 +45,7 @@ def own_calendars(
 
 
 def _weekdays(dates: Any) -> Ints | None:
-    """The day of the week of each date, or None for labels that have none."""
+    """Number each date's day of the week, or return None for labels that have none."""
     index = pd.Index(dates)
     if index.dtype.kind == "f" and (index % 1 == 0).all():
         index = index.astype(np.int64)
@@ -61,7 +62,7 @@ def _weekdays(dates: Any) -> Ints | None:
 
 
 def _chances(weekdays: Ints, places: Ints, assets: Ints, count: int) -> Ints:
-    """For each asset and weekday, the panel's dates from the asset's first price to its last."""
+    """Count, for each asset and weekday, the panel's dates from its first price to its last."""
     first, last = np.full(count, len(weekdays)), np.full(count, -1)
     np.minimum.at(first, assets, places)
     np.maximum.at(last, assets, places)
@@ -71,7 +72,10 @@ def _chances(weekdays: Ints, places: Ints, assets: Ints, count: int) -> Ints:
 
 
 def _closed_days(prices: Ints, chances: Ints) -> tuple[Ints, np.ndarray]:
-    """The weekdays on which each asset is closed, as bits, and whether its prices show that."""
+    """Find the weekdays on which each asset is closed, as bits.
+
+    Also flags the assets that have enough prices to tell.
+    """
     is_closed = (chances >= _LEAST_WEEKS) & (prices <= _CLOSED * chances)
     shut = (chances * is_closed).sum(axis=1)
     priced, possible = prices.sum(axis=1), chances.sum(axis=1)

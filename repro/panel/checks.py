@@ -13,5 +13,5 @@ def check_exact(name: object, low: int, high: int) -> None:
 
 
 def not_numeric(name: object, kind: object) -> ValueError:
-    """The error for a column that holds something other than numbers."""
+    """Build the error for a column that holds something other than numbers."""
     return ValueError(f"column {name!r} must hold numbers, but holds {kind}; convert it first")

@@ -12,7 +12,7 @@ from repro.stats.arrays import Floats, Ints, whole_number
 def compute_forward_return(
     data: SameFrame, forward_periods: int = 5, price_col: str = "price"
 ) -> SameFrame:
-    """A new frame with the column forward_return = (P[t+1+h] / P[t+1] - 1) / h.
+    """Copy the frame, and add the column forward_return = (P[t+1+h] / P[t+1] - 1) / h.
 
     A factor known at t is traded at t+1 and held for h dates. t counts the dates of the asset's
     calendar, which it shares with all assets that are closed on the same days of the week. So a
@@ -56,7 +56,7 @@ def compute_forward_return(
 
 
 def holding_return(bought: Floats, sold: Floats, horizon: int) -> Floats:
-    """The return from one price to another, divided by the dates between them."""
+    """Compute the return from one price to another, divided by the dates between them."""
     returns = sold / bought
     returns -= 1
     returns /= horizon
@@ -64,13 +64,13 @@ def holding_return(bought: Floats, sold: Floats, horizon: int) -> Floats:
 
 
 def _usual_span(places: Ints, horizon: int) -> int:
-    """The median number of the panel's dates in `horizon` steps along a calendar's `places`."""
+    """Find the median number of the panel's dates in `horizon` steps along a calendar."""
     spans = places[horizon:] - places[:-horizon]
     return int(np.median(spans)) if len(spans) else horizon
 
 
 def _later(prices: Floats, keys: Ints, steps: int) -> Floats:
-    """Each row's price `steps` dates later, or NaN. Only rows before a gap need a search."""
+    """Look up each row's price `steps` dates later, or NaN. Only gaps need a search."""
     later = np.full(len(prices), np.nan)
     later[:-steps] = prices[steps:]
     gapped = np.ones(len(prices), dtype=bool)

@@ -19,7 +19,7 @@ Column: TypeAlias = PandasColumn | PolarsColumn
 
 
 def column(data: Frame, name: str) -> Column:
-    """The column of that name, which must exist once."""
+    """Wrap the frame's column of that name, and refuse one that is missing or repeated."""
     is_pandas = _is_pandas(data)
     if name not in data.columns:
         in_index = is_pandas and name in data.index.names
@@ -32,14 +32,17 @@ def column(data: Frame, name: str) -> Column:
 
 
 def keep_rows(data: SameFrame, keep: np.ndarray) -> SameFrame:
-    """A new frame with the rows where `keep` is true."""
+    """Return a new frame with the rows where `keep` is true."""
     frame: Frame = data
     kept = frame.take(np.flatnonzero(keep)) if _is_pandas(data) else frame.filter(keep)
     return cast(SameFrame, kept)
 
 
 def with_columns(data: SameFrame, columns: dict[str, Floats | int]) -> SameFrame:
-    """A new frame with these columns. A number fills its column; in polars, NaN becomes null."""
+    """Return a new frame with these columns added.
+
+    A number fills its column. In polars, NaN becomes null.
+    """
     frame: Frame = data
     if _is_pandas(data):
         return cast(SameFrame, frame.assign(**columns))

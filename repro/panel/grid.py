@@ -32,7 +32,7 @@ class Grid:
         return 0 if self.codes is None else len(self.codes) - int(self.sizes.sum())
 
     def row_dates(self) -> Ints:
-        """Each row's place on the grid, or -1 if it has no date."""
+        """Return each row's place among the dates, or -1 if it has no date."""
         return np.arange(len(self.sizes)).repeat(self.sizes) if self.codes is None else self.codes
 
     def falls_on(self, dates: slice) -> np.ndarray:
@@ -43,19 +43,22 @@ class Grid:
 
 
 def first_rows(sizes: Ints) -> Ints:
-    """Where each date begins, among rows that are in date order."""
+    """Find the row at which each date begins, if the rows are in date order."""
     return np.asarray(sizes.cumsum() - sizes)
 
 
 def date_grid(dates: Column) -> Grid:
-    """The grid of any column of dates."""
+    """Find the distinct dates of a column, in time order, and count the rows on each."""
     ticks = dates.ticks()
     grid = None if ticks is None or not len(ticks) else _ordered_grid(dates, ticks)
     return grid or _hashed_grid(dates)
 
 
 def _ordered_grid(dates: Column, ticks: np.ndarray) -> Grid | None:
-    """The grid of rows in date order, or of assets that each list the same dates in order."""
+    """Build the grid without hashing, or return None if the rows' order does not allow it.
+
+    The rows must be in date order, or each asset must list the same dates in order.
+    """
     if int(ticks[0]) == _NOT_A_TIME:
         return None
     falls = ticks[1:] < ticks[:-1]
@@ -71,7 +74,7 @@ def _ordered_grid(dates: Column, ticks: np.ndarray) -> Grid | None:
 
 
 def _hashed_grid(dates: Column) -> Grid:
-    """The grid of dates of any type, in any order."""
+    """Build the grid from dates of any type, in any order."""
     codes, labels = dates.factorize()
     places, distinct = time_order(pd.Index(labels), f"column {DATE!r}")
     if (places != np.arange(len(places))).any():

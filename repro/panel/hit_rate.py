@@ -19,7 +19,7 @@ def directional_hit_rate(
     *,
     overlap_periods: int | None = None,
 ) -> MetricResult:
-    """The share of rows whose factor and forward return have the same sign.
+    """Measure and test the share of rows whose factor and forward return have the same sign.
 
     Pools the sampled dates. A row with a zero on either side is left out, and
     `n_obs` counts the N others. Let x and y be 1 for a positive factor and return, with means p
@@ -50,7 +50,7 @@ def directional_hit_rate(
 
 
 def _excesses(counts: Ints) -> Floats:
-    """A series by date whose mean is the excess hit rate, and whose error is the clustered one.
+    """Build a series by date whose mean and plain error are the excess hit rate and its error.
 
     It works in whole multiples of 1 / N^2, so that dates which agree exactly leave no rounding.
     """
@@ -62,7 +62,7 @@ def _excesses(counts: Ints) -> Floats:
 
 
 def _sign_counts(sections: Sections) -> tuple[Ints, Ints]:
-    """The dates that have a row with no zero, and four counts of such rows on each.
+    """Count signs on each date that has a row with no zero. Returns the dates and the counts.
 
     The counts are of all of them, and of those with a positive factor, a positive return, and both.
     """

@@ -17,7 +17,9 @@ def ic(
     *,
     overlap_periods: int | None = None,
 ) -> MetricResult:
-    """The mean same-date rank correlation of factor and forward return (Spearman, 1904).
+    """Measure and test the information coefficient: the mean rank correlation on a date.
+
+    It is Spearman's (1904) correlation of the factor and the forward return across assets.
 
     Equal values share their average rank. The mean is over the sampled dates on which both columns
     vary, and `n_obs` counts those T dates. t = mean / (sd / sqrt(T)), with ddof 1, and the p-value

@@ -13,11 +13,12 @@ _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Knuth'
 
 
 def factorize_integers(values: np.ndarray) -> tuple[Ints, np.ndarray]:
-    """A code from 0 for each 64-bit integer, and the integer of each code, in no set order.
+    """Number the distinct 64-bit integers from 0, in no set order.
 
-    A panel repeats few values many times. So those in a sample go into a plain table, in which
-    numpy looks up all rows at once, nearly twice as fast as pandas hashes them. pandas then gets
-    only the rows whose value the sample missed, or whose slot another value took.
+    Returns each row's number, and the integer of each number. A panel repeats few values many
+    times. So those in a sample go into a plain table, in which numpy looks up all rows at once,
+    nearly twice as fast as pandas hashes them. pandas then gets only the rows whose value the
+    sample missed, or whose slot another value took.
     """
     opens = opens_run(values)
     if np.count_nonzero(opens) < len(values) // 8:  # Long runs, as in rows sorted by this column.

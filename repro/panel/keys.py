@@ -26,7 +26,7 @@ class Keys:
     """The rows with no asset."""
 
     def rows_on(self, dates: slice) -> Ints | slice:
-        """An index that takes the rows on these places of the grid, earliest first."""
+        """Return an index that takes the rows on these places of the grid, earliest first."""
         sizes = self.grid.sizes
         start, stop, step = dates.indices(len(sizes))
         if step == 1:
@@ -38,12 +38,12 @@ class Keys:
         return rows if self.order is None else self.order[rows]
 
     def assets_of(self, rows: Ints | slice) -> Ints:
-        """A number for the asset of each of these rows, or -1 for null."""
+        """Number the asset of each of these rows, with -1 for null."""
         return self.assets.codes(rows) if self.asset_codes is None else self.asset_codes[rows]
 
 
 def read_keys(data: Frame) -> Keys:
-    """The keys of a panel. A duplicate (date, asset_id) is an error."""
+    """Read a panel's dates and assets, and refuse a duplicate (date, asset_id)."""
     grid, assets = date_grid(column(data, DATE)), column(data, ASSET)
     if grid.codes is None and _plainly_unique(assets, grid):
         return Keys(grid, assets, None, None, _NO_ROWS)
@@ -58,7 +58,7 @@ def read_keys(data: Frame) -> Keys:
 
 
 def row_keys(assets: Ints, dates: Ints, span: int) -> Ints:
-    """asset * span + date for each row, or -1 if either is null."""
+    """Pack each row's asset and date into one integer, which is -1 if either is null."""
     keys = assets * np.int64(span)
     keys += dates
     keys[(assets < 0) | (dates < 0)] = -1
@@ -66,7 +66,7 @@ def row_keys(assets: Ints, dates: Ints, span: int) -> Ints:
 
 
 def refuse_duplicates(data: Frame, keys: Ints, ordered: Ints) -> None:
-    """Name the first two rows that share a key, if any do. `ordered` is `keys`, sorted."""
+    """Raise an error that names two rows with one key, if any. `ordered` is `keys`, sorted."""
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if len(repeated := repeated[repeated >= 0]):
         rows = np.flatnonzero(keys == repeated[0])[:2]

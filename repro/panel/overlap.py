@@ -27,7 +27,7 @@ _LINGERING = 0.15  # Likewise, at the lag of a mark, where a pure overlap leaves
 
 
 def carried_horizon(data: Frame) -> int | None:
-    """The horizon that `compute_forward_return` wrote into the frame, if it is there."""
+    """Read the horizon that `compute_forward_return` wrote into the frame, if it is there."""
     if OVERLAP not in data.columns:
         return None
     longest = column(data, OVERLAP).largest()
@@ -35,7 +35,7 @@ def carried_horizon(data: Frame) -> int | None:
 
 
 def find_horizon(keys: Keys, returns: Floats, carried: int | None) -> int:
-    """The number of the panel's dates that a return spans; 1 if the returns do not overlap.
+    """Find how many of the panel's dates a return spans. It is 1 if the returns do not overlap.
 
     The data outrank the horizon that the frame carries, which goes stale when dates are filtered
     out or the returns are replaced. Returns that never stop overlapping span all the dates.
@@ -48,7 +48,7 @@ def find_horizon(keys: Keys, returns: Floats, carried: int | None) -> int:
             seen = lag * spacing if lag > 1 else 1
             if carried and abs(seen - carried) <= carried / 10:
                 return carried
-            if not _outlasts(table, lag):
+            if not _outlasts(table, lag, is_whole):
                 return seen
             least = seen
     faded = _fading_lag(table, bool((returns < 0).any() and (returns > 0).any()))
@@ -56,7 +56,7 @@ def find_horizon(keys: Keys, returns: Floats, carried: int | None) -> int:
 
 
 def _widening_tables(keys: Keys, returns: Floats, horizon: int) -> Iterator[Floats]:
-    """Returns by date and asset, on ever more dates around the middle, and last on all of them."""
+    """Yield date x asset tables of returns, on ever more dates and last on all of them."""
     sizes = keys.grid.sizes
     if sizes.sum() < _LEAST_PAIRS:
         return
@@ -70,7 +70,7 @@ def _widening_tables(keys: Keys, returns: Floats, horizon: int) -> Iterator[Floa
 
 
 def _table(keys: Keys, returns: Floats, dates: slice) -> Floats:
-    """The returns on these dates of the assets that have the most of them; NaN for none."""
+    """Tabulate the returns on these dates of the assets that have the most; NaN for none."""
     rows, sizes = keys.rows_on(dates), keys.grid.sizes[dates]
     assets, values = keys.assets_of(rows), returns[rows]
     known = np.isfinite(values) & (assets >= 0)
@@ -100,15 +100,16 @@ def _closed_up(table: Floats) -> tuple[Floats, int]:
     return np.take_along_axis(table, order, axis=0), int(np.median(steps[steps > 0]))
 
 
-def _outlasts(table: Floats, lag: int) -> bool:
-    """Whether the returns still clearly resemble those `lag` dates earlier, own means aside.
+def _outlasts(table: Floats, lag: int, is_whole: bool) -> bool:
+    """Whether the returns still clearly resemble those `lag` dates earlier.
 
     The mark at that lag then comes from only a part of them, such as noise in the prices or the
-    shortest of several horizons that were blended.
+    shortest of several horizons that were blended. An asset's own mean is no such resemblance, but
+    only the whole panel is long enough to subtract it without hiding a slow overlap.
     """
     known = ~np.isnan(table)
     means = table.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
-    values = _standardised(table - means, known)
+    values = _standardised(table - means if is_whole else table, known)
     pairs = np.count_nonzero(known[lag:] & known[:-lag])
     linked = np.vdot(values[lag:], values[:-lag]) / max(pairs, 1)
     least = max(_LINGERING, 3 * (lag / max(pairs, 1)) ** 0.5)
@@ -116,7 +117,10 @@ def _outlasts(table: Floats, lag: int) -> bool:
 
 
 def _marked_lag(table: Floats, is_whole: bool) -> int | None:
-    """The lag at which the changes in the returns bear the mark of an overlap, if it is clear."""
+    """Find the lag at which the changes in the returns clearly correlate at about -1/2.
+
+    That correlation is the *mark* of an overlap. Returns None if no lag has it.
+    """
     changes = _Series(table[1:] - table[:-1])
     correlations = changes.autocorrelations
     lag = int(correlations.argmin())
@@ -133,7 +137,7 @@ def _marked_lag(table: Floats, is_whole: bool) -> int | None:
 
 
 def _fading_lag(table: Floats, has_both_signs: bool) -> int:
-    """The lag at which the returns stop resembling their past, for those that bear no clear mark.
+    """Find the lag at which the returns stop resembling their past, where no mark shows it.
 
     Ranks and signs of returns are such, and so are returns over more than half of the panel. A
     column that keeps one sign and never fades is a level, such as investment, and not a return.
@@ -186,7 +190,7 @@ def _standardised(table: Floats, known: np.ndarray) -> Floats:
 
 
 def _lagged_products(values: np.ndarray) -> Floats:
-    """For each lag up to half the rows, the sum of values[t] * values[t + lag] over all columns."""
+    """Sum values[t] * values[t + lag] over all columns, for each lag up to half the rows."""
     lags = len(values) // 2 + 2
     length = next_fast_len(len(values) + lags, real=True)
     spectrum = np.fft.rfft(values, length, axis=0)

@@ -19,7 +19,7 @@ def directional_pair_accuracy(
     *,
     overlap_periods: int | None = None,
 ) -> MetricResult:
-    """The share of same-date pairs of assets in which the higher factor has the higher return.
+    """Measure how often, of two assets on one date, the higher factor has the higher return.
 
     value = correct / comparable pairs, pooled over the sampled dates. That is
     (1 + gamma) / 2 for the gamma of Goodman and Kruskal (1954, JASA 49). A pair with equal

@@ -17,12 +17,12 @@ _LONG = 4096  # Rows, from which it pays to hash stand-ins.
 
 @dataclass(frozen=True)
 class PandasColumn:
-    """What the metrics need of a column, whatever its dtype."""
+    """Reads a pandas column of any dtype in the forms that the metrics need."""
 
     series: pd.Series
 
     def numbers(self) -> Floats:
-        """The values as floats, with NaN for null. May be a view of the frame."""
+        """Return the values as floats, with NaN for null. May be a view of the frame."""
         series = self.series
         if series.dtype == np.float64:
             return np.asarray(series.values)
@@ -37,7 +37,10 @@ class PandasColumn:
         return np.asarray(series.to_numpy(dtype=np.float64, na_value=np.nan))
 
     def ticks(self) -> np.ndarray | None:
-        """Integers in the order of the values, if they are stored so. NaT is the least int64."""
+        """Return the integers in which dates are stored, or None if they are stored otherwise.
+
+        NaT is the least int64.
+        """
         values, dtype = self.series.array, self.series.dtype
         if isinstance(values, pd.arrays.DatetimeArray | pd.arrays.PeriodArray):
             return np.asarray(values.asi8)
@@ -55,7 +58,10 @@ class PandasColumn:
         return self.series.array.take(rows)
 
     def factorize(self) -> tuple[Ints, Any]:
-        """A code from 0 for each row, -1 for null, and the label of each code."""
+        """Number the distinct values from 0. Returns each row's number, and the values.
+
+        Null is -1.
+        """
         dtype = self.series.dtype
         if len(self.series) >= _LONG and isinstance(dtype, np.dtype) and dtype.kind == "M":
             codes, ticks = factorize_integers(self.series.to_numpy().view(np.int64))
@@ -64,14 +70,14 @@ class PandasColumn:
         return _factorize(self.series.array)
 
     def codes(self, rows: Ints | slice | None = None) -> Ints:
-        """A code from 0 for each of these rows, and -1 for null."""
+        """Number the distinct values in these rows from 0, with -1 for null."""
         values = self.series.array if rows is None else self.series.array[rows]
         if len(values) >= _LONG and (packed := packed_text(values)) is not None:
             return factorize_integers(packed)[0]
         return _factorize(values)[0]
 
     def repeats(self, period: int) -> bool:
-        """True only if each value equals the one `period` rows before it."""
+        """Whether each value equals the one `period` rows before it. May miss that it does."""
         ids = object_ids(self.series.array)
         values = self._comparable() if ids is None else ids
         if isinstance(values, np.ndarray):
@@ -79,7 +85,7 @@ class PandasColumn:
         return bool(values[period:].equals(values[:-period]))
 
     def rises(self) -> np.ndarray:
-        """For each row but the first, True only if it sorts after the row before it."""
+        """Flag each row but the first that surely sorts after the row before it."""
         values = self._comparable()
         try:
             with np.errstate(invalid="ignore"):
@@ -96,7 +102,7 @@ class PandasColumn:
 
 
 def _factorize(values: Any) -> tuple[Ints, Any]:
-    """pandas' factorize. Where rows share Python objects, each object is hashed only once."""
+    """Factorize as pandas does, but hash a Python object only once where rows share it."""
     ids = object_ids(values) if len(values) >= _LONG else None
     if ids is None or pd.Index(ids[:: len(ids) // _LONG]).is_unique:
         codes, labels = values.factorize()

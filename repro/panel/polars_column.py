@@ -13,7 +13,7 @@ from repro.stats.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class PolarsColumn:
-    """The methods of `PandasColumn`, which documents them, for a polars series."""
+    """Reads a polars column, with the methods that `PandasColumn` documents."""
 
     series: Any
 

@@ -24,7 +24,7 @@ def fama_macbeth(
     controls: Sequence[str] = (),
     overlap_periods: int | None = None,
 ) -> MetricResult:
-    """The mean slope of same-date regressions of the forward return on the factor.
+    """Estimate and test a factor's premium by Fama-MacBeth regressions, one for each date.
 
     On each sampled date, fit return = a + b * factor + c' controls by least squares (Fama and
     MacBeth, 1973, JPE 81). `value` is the mean of b over the T dates whose fit is unique, and

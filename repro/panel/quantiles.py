@@ -22,7 +22,7 @@ def quantile_spread(
     weight_col: str | None = None,
     overlap_periods: int | None = None,
 ) -> MetricResult:
-    """The mean forward return of the factor's top quantile, less that of its bottom one.
+    """Measure and test the mean return of the factor's top quantile less that of its bottom one.
 
     On each sampled date with n >= `quantiles` assets, the asset in place i = 0 ... n - 1 from the
     lowest factor falls into quantile floor(i * quantiles / n) + 1. Tied assets share their places
@@ -47,7 +47,10 @@ def quantile_spread(
 
 
 def _quantile_means(*block: np.ndarray, quantiles: int) -> Floats:
-    """The mean return of each date's quantiles, from factors, weights if any, returns and sizes."""
+    """Average the returns in each quantile of each date.
+
+    `block` is the factors, the weights if any, the returns and the sizes.
+    """
     factors, *weights, returns, sizes = block
     ordered, order = sort_rows(factors)
     ties = np.flatnonzero(opens_run(ordered))

@@ -16,7 +16,7 @@ from repro.stats.means import plain_error, t_test
 
 @dataclass(frozen=True)
 class MetricResult:
-    """A metric's value, its test, the size of its sample, and counts of all that it left out.
+    """The result of a metric: its value, its test, and counts of what it used and left out.
 
     Where the data cannot give a value it is NaN, and where they cannot give a test `stat` and
     `p_value` are None. `metadata["reason"]` then says why.
@@ -30,7 +30,7 @@ class MetricResult:
 
     @cached_property
     def per_date(self) -> pd.DataFrame:
-        """A row for each date that was used: its `value`, `n_assets` and the metric's details."""
+        """A frame with a row for each date used: `value`, `n_assets` and the metric's details."""
         dates, places, columns = vars(self).get("_per_date", ([], [], {"value": np.empty(0)}))
         return pd.DataFrame(columns, pd.Index(dates, name="date").take(places))
 
@@ -48,7 +48,7 @@ class MetricResult:
 
 @dataclass(frozen=True)
 class UsedDates:
-    """The `places` among the sampled dates on which a metric exists, and how to test its mean."""
+    """Builds a metric's result from the sampled dates on which it exists, their `places`."""
 
     sections: Sections
     places: Ints
@@ -56,7 +56,7 @@ class UsedDates:
     """The Newey-West lags that the caller asked for."""
 
     def counts(self) -> dict[str, Any]:
-        """The metadata that all metrics share."""
+        """Return the metadata that all metrics share."""
         return {
             "n_periods": len(self.places),
             "dropped_periods": len(self.sections.sizes) - len(self.places),
@@ -80,7 +80,7 @@ class UsedDates:
         return len(self.places) - 1
 
     def error(self, series: Floats) -> float:
-        """The standard error of the mean of a series on these dates, or NaN if it has none."""
+        """Estimate the standard error of a series' mean over these dates; NaN if it has none."""
         if self.lags is None and self._overlap > 1:
             return cosine_error(series, self.df) if self.df else math.nan
         if self.lags is None:
@@ -96,12 +96,12 @@ class UsedDates:
     def untested(
         self, value: float, n_obs: int, columns: dict[str, Any], details: dict[str, Any]
     ) -> MetricResult:
-        """A result with no test. `columns` are those of `per_date`."""
+        """Build a result with no test. `columns` are those of `per_date`."""
         result = MetricResult(value, None, None, n_obs, details | self.counts())
         return result._with_dates(self.sections, self.places, columns)
 
     def undefined(self, reason: str, details: dict[str, Any] | None = None) -> MetricResult:
-        """The result of a metric that exists on no date."""
+        """Build the result of a metric that exists on no date."""
         return self.untested(
             math.nan, 0, {"value": np.empty(0)}, {**(details or {}), "reason": reason}
         )
@@ -114,7 +114,7 @@ class UsedDates:
         columns: dict[str, Any],
         details: dict[str, Any],
     ) -> MetricResult:
-        """A result whose test is that the mean of `effects`, one for each date, is zero."""
+        """Build a result that tests whether the mean of `effects`, one a date, is zero."""
         error = self.error(effects)
         details = details | {"std_error": error}
         share, df = self._law()
@@ -127,7 +127,7 @@ class UsedDates:
         return result._with_dates(self.sections, self.places, columns)
 
     def mean(self, columns: dict[str, Any], details: dict[str, Any]) -> MetricResult:
-        """A result that is the mean of `columns["value"]`, tested against zero."""
+        """Build a result that is the mean of `columns["value"]`, tested against zero."""
         series = columns["value"]
         return self.tested(float(series.mean()), len(series), series, columns, details)
 

@@ -21,12 +21,13 @@ from repro.stats.arrays import whole_number
 
 
 def sample_non_overlapping(data: SameFrame, forward_periods: int | None = None) -> SameFrame:
-    """The rows on every h-th distinct date from the first, in the order they came in.
+    """Keep the rows on every h-th distinct date, so that h-date returns do not overlap.
 
-    By default these are the dates that the metrics sample. The stride counts the dates of the
-    whole panel, not calendar days and not one asset's rows. A date counts even if all of its
-    values are null. `asset_id` is checked if it is there, and `overlap_periods` is recounted in
-    the dates that are kept.
+    h is `forward_periods`. The dates are counted from the first, and the rows keep their order. By
+    default these are the dates that the metrics sample. The stride counts the dates of the whole
+    panel, not calendar days and not one asset's rows. A date counts even if all of its values are
+    null. `asset_id` is checked if it is there, and `overlap_periods` is recounted in the dates that
+    are kept.
     """
     frame: Frame = data
     dates = column(frame, DATE)

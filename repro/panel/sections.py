@@ -16,7 +16,10 @@ _LEAST_DEFAULT_STRIDE = 5
 
 @dataclass(frozen=True)
 class Sections:
-    """Finite `columns`, date after date. `sizes` counts the rows on each of `dates`, even 0."""
+    """The usable rows of the sampled dates, earliest first.
+
+    `columns` hold only finite values. `sizes` counts the rows on each of `dates`, and may be 0.
+    """
 
     columns: list[Floats]
     dates: Any
@@ -67,7 +70,7 @@ def cross_sections(
 
 
 def default_dates(sizes: Ints, horizon: int, *, is_stated: bool) -> slice:
-    """Dates one horizon apart, and at least five apart if nobody stated the horizon.
+    """Choose dates one horizon apart, and at least five apart if nobody stated the horizon.
 
     They start on the first date, unless that would sample under half the rows that another start
     does: every seventh day from a Saturday would hold no stock.

@@ -20,7 +20,7 @@ def k_spread(
     *,
     overlap_periods: int | None = None,
 ) -> MetricResult:
-    """The mean forward return of the k highest factors, less that of the k lowest.
+    """Measure and test the mean return of the k highest factors less that of the k lowest.
 
     Assets tied at the edge of a leg share its remaining places equally, which gives the mean
     over all ways to break the tie. The spread is averaged over the sampled dates with at least
@@ -47,6 +47,6 @@ def _spreads(factors: Floats, returns: Floats, sizes: Ints, k: int) -> Floats:
 
 
 def _leg(inside: np.ndarray, on_edge: np.ndarray, k: int) -> Floats:
-    """Each asset's share of one of the k places."""
+    """Give each asset its share of a place in a leg: 1 inside, and less in a tie on the edge."""
     share = (k - inside.sum(axis=1)) / on_edge.sum(axis=1)
     return np.asarray(np.where(on_edge, share[:, None], inside))

@@ -14,7 +14,7 @@ _WORD = 8  # Bytes in an integer.
 
 
 def object_ids(values: Any) -> np.ndarray | None:
-    """The id() of each Python object. Equal ids mean equal values, but not the reverse.
+    """Return the id() of each Python object. Equal ids mean equal values, but not the reverse.
 
     A panel's rows mostly share a few string objects. An object array's buffer holds the address of
     each, which is its id() in CPython, and calling id() on each row would cost more than it saves.
@@ -27,7 +27,7 @@ def object_ids(values: Any) -> np.ndarray | None:
 
 
 def packed_text(values: Any) -> np.ndarray | None:
-    """The bytes of each Arrow string as an integer, if none is null or longer than eight bytes.
+    """Pack each Arrow string into an integer, if none is null or longer than eight bytes.
 
     Two integers are equal exactly when the strings are. Arrow's format keeps the strings end to
     end in one buffer, and where each starts in another.

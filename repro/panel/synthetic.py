@@ -20,7 +20,7 @@ def make_cs_panel(
     ic_target: float = 0.04,
     signal_horizon: int = 5,
 ) -> pd.DataFrame:
-    """A balanced panel of date, asset_id, price and factor, on consecutive days.
+    """Simulate a balanced panel of date, asset_id, price and factor, on consecutive days.
 
     Daily returns are normal, with a volatility for each asset from U(0.01, 0.03). The factor
     looks ahead by design: it is r * z(forward return) + sqrt(1 - r^2) * z(noise), where r is

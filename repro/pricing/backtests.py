@@ -38,7 +38,12 @@ def backtest(
     in_sample: bool = False,
     **labels: Unpack[Labels],
 ) -> Output:
-    """Run the backtest that the fitted model's one method calls for: walk forward, or in sample."""
+    """Backtest an estimator, walking forward with `splitter` or else `in_sample`.
+
+    The fitted model's method decides the kind of output: `expected_returns`, `to_weights` or
+    `forecast`. Every backtest takes the labels `method` (by default the estimator's class name),
+    `config`, `data_vintage` and `run_id`.
+    """
     if in_sample == (splitter is not None):
         raise ValueError("give either a splitter or in_sample=True")
     return _run(None, estimator, view, splitter, labels)
@@ -47,21 +52,27 @@ def backtest(
 def backtest_pricing(
     estimator: Estimator, view: View, splitter: Splitter, **labels: Unpack[Labels]
 ) -> PricingOutput:
-    """Walk forward, and set `expected_returns` at t beside the return over (t, t + h]."""
+    """Backtest expected returns, walking forward.
+
+    The output sets the model's `expected_returns` at t beside the return over (t, t + h].
+    """
     return cast(PricingOutput, _run(TO_PRICING, estimator, view, _checked(splitter), labels))
 
 
 def backtest_pricing_in_sample(
     estimator: Estimator, view: View, **labels: Unpack[Labels]
 ) -> PricingOutput:
-    """Fit once on the whole view, and price that same view."""
+    """Fit once on the whole view, and set its expected returns beside that view's returns."""
     return cast(PricingOutput, _run(TO_PRICING, estimator, view, None, labels))
 
 
 def backtest_weights(
     estimator: Estimator, view: View, splitter: Splitter, **labels: Unpack[Labels]
 ) -> WeightsOutput:
-    """Walk forward, and hold the portfolio `to_weights` gives at t over (t, t + h]."""
+    """Backtest a portfolio, walking forward.
+
+    The portfolio that the model's `to_weights` gives at t is held over (t, t + h].
+    """
     return cast(WeightsOutput, _run(TO_WEIGHTS, estimator, view, _checked(splitter), labels))
 
 
@@ -75,10 +86,11 @@ def backtest_forecast(
     refit_every: int = 1,
     **labels: Unpack[Labels],
 ) -> ForecastOutput:
-    """Walk forward, and ask `forecast`, given the history up to t, for the return over (t, t + h].
+    """Backtest forecasts, walking forward.
 
-    In place of a splitter, give `min_train` (20 by default) for an expanding window or `window`
-    for a rolling one, and `refit_every` for the length of a fold.
+    The model's `forecast` gets the history up to t, and predicts the return over (t, t + h]. In
+    place of a splitter, give `min_train` (20 by default) for an expanding window or `window` for a
+    rolling one, and `refit_every` for the length of a fold.
     """
     if sum(choice is not None for choice in (splitter, min_train, window)) > 1:
         raise ValueError("give only one of splitter, min_train and window")
@@ -100,7 +112,7 @@ def stamp(
     data_vintage: str = "unknown",
     run_id: str | None = None,
 ) -> dict[str, Any]:
-    """The fields that every output has: its labels, protocol, horizon and calendar."""
+    """Collect the fields that every output has: its labels, protocol, horizon and calendar."""
     method = method or type(estimator).__name__
     digest = config_hash(estimator, config or {}, view.horizon, splitter)
     return {

@@ -21,7 +21,7 @@ _DAYS_APART = {
 
 
 def periods_per_year(calendar: pd.DatetimeIndex) -> int:
-    """How many of the calendar's dates make a year, from daily to yearly."""
+    """Work out how many of the calendar's dates make a year, from daily to yearly."""
     days = _usual_gap(calendar)
     if 0.9 < days < 1.1:
         return _SESSIONS_A_YEAR[_sessions_a_week(calendar)]
@@ -40,7 +40,7 @@ def _usual_gap(calendar: pd.DatetimeIndex) -> float:
 
 
 def _sessions_a_week(calendar: pd.DatetimeIndex) -> int:
-    """Five, six or seven. Holidays and the odd weekend session do not change it."""
+    """Count the sessions in a usual week, from 5 to 7. Holidays and odd sessions do not count."""
     days = calendar.tz_localize(None).values.astype("datetime64[D]").astype(np.int64)
     sessions = np.bincount(days % 7, minlength=7)
     chances = np.bincount(np.arange(days.min(), days.max() + 1) % 7, minlength=7)
@@ -84,7 +84,7 @@ def _open_around(weekend: Flags, calendar: pd.DatetimeIndex, returns: Floats) ->
 
 
 def roll_into_open_dates(returns: Floats, is_open: Flags) -> Floats:
-    """The returns of the open dates, each compounded with the closed dates just before it.
+    """Keep the returns of the open dates, compounding each with the closed dates before it.
 
     An asset that has no return on any of those closed dates keeps its own. One that has a return
     on only some of them has a gap, and gets NaN.

@@ -42,7 +42,7 @@ class ComparisonEntry:
 
     @property
     def priced_view(self) -> View:
-        """`test_view`, or else `train_view`."""
+        """The view that the entry prices: `test_view`, or else `train_view`."""
         return self.train_view if self.test_view is None else self.test_view
 
 
@@ -52,7 +52,11 @@ def compare(
     evaluators: Iterable[Evaluator] | None = None,
     data_vintage: str = "unknown",
 ) -> pd.DataFrame:
-    """Score the outputs of `price_entries`, by default on `xs_r2` and `avg_abs_alpha`."""
+    """Compare several pricing methods in sample, on the same returns of `test_assets`.
+
+    Returns a tidy frame with a row for each entry and metric, for `results_table`. The default
+    metrics are `xs_r2` and `avg_abs_alpha`. `price_entries` says how the entries are fitted.
+    """
     defaults = [CrossSectionalR2Evaluator(), AverageAbsAlphaEvaluator()]
     judges = list(defaults if evaluators is None else evaluators)
     if not judges:

@@ -19,7 +19,7 @@ MAX_CELLS = 10**9  # Returns are held as a full date x asset grid, at 8 bytes a 
 
 
 class CrossSectionView(View):
-    """A view of a long frame with one row for each date and asset, in any order.
+    """Data for a backtest, from a long frame with a row for each date and asset, in any order.
 
     A row's `ret` is earned over the period that ends at its date, and its characteristics are
     known at that date. `assets` is sorted, and holds only those that have appeared so far.
@@ -63,29 +63,32 @@ class CrossSectionView(View):
         return list(self.stretch.axes.features)
 
     def universe(self, t: object) -> list[str]:
-        """The assets that have a row on this view's last date that is not later than t."""
+        """List the assets that have a row on this view's last date that is not later than t."""
         return list(self.features_asof(t)[0]) if self._count(t) > self.stretch.floor else []
 
     def features_asof(self, t: object) -> tuple[Names, Floats]:
-        """The assets of `universe(t)`, and their characteristics, asset x characteristic."""
+        """Return the assets of `universe(t)`, and a row of characteristics for each."""
         position = self._position(t)
         _, codes, chars = long_rows(self.stretch.cut(position, position, position + 1))
         return self._names[codes], chars.copy()
 
     def target_asof(self, t: object, horizon: int | None = None) -> tuple[Names, Floats]:
-        """The assets of `universe(t)`, and their returns over (t, t + h], or NaN if not known."""
+        """Return the assets of `universe(t)`, and their returns over (t, t + h] or NaN."""
         position = self._position(t)
         _, codes, _ = long_rows(self.stretch.cut(position, position, position + 1))
         targets = self.stretch.targets_at(position, position + 1, self._horizon(horizon))
         return self._names[codes], targets[0, codes]
 
     def aligned(self, horizon: int | None = None) -> tuple[pd.MultiIndex, Floats, Floats]:
-        """Keys (t, asset), characteristics X at t and returns y over (t, t + h], where complete."""
+        """Return (keys, X, y) for a supervised fit, leaving out incomplete rows.
+
+        A key is (t, asset), X holds the characteristics at t, and y the return over (t, t + h].
+        """
         dates, codes, x, y = complete_rows(self.stretch, slice(None), self._horizon(horizon))
         return self._keys(dates, codes), x, y
 
     def panel_frame(self) -> pd.DataFrame:
-        """The characteristics and then `ret`, indexed by (date, asset)."""
+        """Return a frame of the characteristics and then `ret`, indexed by (date, asset)."""
         dates, codes, chars = long_rows(self.stretch)
         returns = self.stretch.returns_at(self.stretch.start, self.stretch.stop)[dates, codes]
         values = np.column_stack([chars, returns])
@@ -100,7 +103,7 @@ class CrossSectionView(View):
 
 
 def long_rows(stretch: Stretch) -> tuple[Ints, Ints, Floats]:
-    """Each row's date (counted from the stretch's start), its asset and its characteristics."""
+    """Return each row's date (counted from the stretch's start), asset and characteristics."""
     assert stretch.axes.row_assets is not None
     offsets = stretch.axes.offsets[stretch.start : stretch.stop + 1]
     dates = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
@@ -110,7 +113,7 @@ def long_rows(stretch: Stretch) -> tuple[Ints, Ints, Floats]:
 def complete_rows(
     stretch: Stretch, chars: slice | Ints, horizon: int
 ) -> tuple[Ints, Ints, Floats, Floats]:
-    """`long_rows` and their returns over (t, t + h], where those and `chars` are all known."""
+    """Return `long_rows` with their returns over (t, t + h], where those and `chars` are known."""
     dates, codes, x = long_rows(stretch)
     x = x[:, chars]
     y = stretch.targets_at(stretch.start, stretch.stop, horizon)[dates, codes]

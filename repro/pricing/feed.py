@@ -24,7 +24,7 @@ class Feed:
         self._dates_copied = self._rows_copied = 0
 
     def cut(self, floor: int, start: int, stop: int, known: int) -> Stretch:
-        """Positions from start to stop, with the returns of only the first `known` dates."""
+        """Cut out the dates from `start` to `stop`, with returns on only the first `known`."""
         if known > self._dates_copied:
             dates = slice(self._dates_copied, known)
             self._returns[dates] = self._source.returns[dates]

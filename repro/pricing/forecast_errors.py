@@ -38,7 +38,7 @@ class _AgainstBenchmark(Metric[ForecastOutput]):
 
 
 def _squared_errors(realized: Floats, model: Floats, rival: Floats) -> tuple[Floats, Ints]:
-    """The sums of squared errors of the model, the rival and zero, and each asset's cell count."""
+    """Sum the squared errors of the model, the rival and zero, and count each asset's cells."""
     squares, counts = np.zeros(3), np.zeros(realized.shape[1], dtype=np.int64)
     for rows in row_blocks(*realized.shape):
         errors = [realized[rows] - model[rows], realized[rows] - rival[rows], realized[rows]]
@@ -52,10 +52,11 @@ def _squared_errors(realized: Floats, model: Floats, rival: Floats) -> tuple[Flo
 
 
 class OutOfSampleR2Evaluator(_AgainstBenchmark):
-    """`oos_r2_pct`: 100 (1 - the forecasts' squared error / the benchmark's).
+    """Scores forecasts by their out-of-sample R² in percent, as `oos_r2_pct`.
 
-    The benchmark is the training dates' mean return (Campbell and Thompson 2008), or zero (Gu,
-    Kelly and Xiu 2020). If its error is no more than rounding, the result is NaN.
+    That is 100 (1 - the forecasts' squared error / the benchmark's). The benchmark is the training
+    dates' mean return (Campbell and Thompson 2008), or zero (Gu, Kelly and Xiu 2020). If its error
+    is no more than rounding, the result is NaN.
     """
 
     name = "oos_r2_pct"
@@ -65,7 +66,7 @@ class OutOfSampleR2Evaluator(_AgainstBenchmark):
 
 
 class DeltaRMSEEvaluator(_AgainstBenchmark):
-    """`delta_rmse`: the benchmark's root mean squared error less the forecasts'.
+    """Scores forecasts by the benchmark's root mean squared error less theirs, as `delta_rmse`.
 
     It is in the units of the returns, and positive when the model wins (Welch and Goyal 2008).
     """

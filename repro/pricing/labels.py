@@ -11,7 +11,7 @@ from repro.stats.arrays import Ints
 
 
 def as_name(label: object) -> str:
-    """A label as text, so that 1, 1.0 and "1" name one asset."""
+    """Convert a label to text, so that 1, 1.0 and "1" name one asset."""
     if isinstance(label, str):
         return label
     if pd.isna(label) is True:
@@ -21,7 +21,7 @@ def as_name(label: object) -> str:
 
 
 def as_names(labels: pd.Index, what: str) -> pd.Index:
-    """The labels as text. A repeated one is an error."""
+    """Convert the labels to text, and refuse a repeated one."""
     if labels.inferred_type != "string" or labels.hasnans:
         labels = pd.Index([as_name(label) for label in labels], name=labels.name)
     if not labels.is_unique:
@@ -44,7 +44,7 @@ def as_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
 
 
 def last_instant(date: object, calendar: pd.DatetimeIndex) -> pd.Timestamp:
-    """The end of a year, quarter, month or day, in the calendar's time zone and precision.
+    """Find the end of a year, quarter, month or day, in the calendar's time zone and precision.
 
     A timestamp, or text that has a time of day, stands for itself.
     """
@@ -70,7 +70,7 @@ def last_instant(date: object, calendar: pd.DatetimeIndex) -> pd.Timestamp:
 
 
 def distinct_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
-    """The labels as dates. A repeated one is an error."""
+    """Convert the labels to dates, and refuse a repeated one."""
     dates = as_dates(labels, what)
     if not dates.is_unique:
         raise ValueError(f"{what} has the duplicate date {dates[dates.duplicated()][0]}")
@@ -78,7 +78,7 @@ def distinct_dates(labels: pd.Index, what: str) -> pd.DatetimeIndex:
 
 
 def as_calendar(labels: pd.Index, what: str) -> pd.DatetimeIndex:
-    """The labels as dates, which must be distinct and in rising order."""
+    """Convert the labels to dates, which must be distinct and in rising order."""
     dates = distinct_dates(labels, what)
     if not dates.is_monotonic_increasing:
         early = dates[1:][dates[1:] < dates[:-1]][0]
@@ -87,7 +87,7 @@ def as_calendar(labels: pd.Index, what: str) -> pd.DatetimeIndex:
 
 
 def locate(labels: pd.Index, among: pd.Index, problem: str) -> Ints:
-    """The position of each label. Any that is not there is an error that starts with `problem`."""
+    """Find each label's position. A missing one is an error that starts with `problem`."""
     positions = np.asarray(among.get_indexer(labels), dtype=np.int64)
     if (positions < 0).any():
         raise ValueError(f"{problem}: {some(labels[positions < 0])}")
@@ -102,6 +102,6 @@ def check_same(first: pd.Index, second: pd.Index, problem: str) -> None:
 
 
 def some(labels: Iterable[object]) -> str:
-    """The first few labels, for a message."""
+    """Join the first few labels, for a message."""
     names = [str(label) for label in labels]
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

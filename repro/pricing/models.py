@@ -48,7 +48,7 @@ def capability_of(model: object) -> str:
 
 
 def predict(model: object, capability: str, view: View, assets: pd.Index) -> Floats:
-    """The model's answer as a (dates of the view, assets) array, with NaN where it gave none.
+    """Ask the model for its answer, as a date x asset array with NaN where it gave none.
 
     A Series indexed by asset holds for every date, and comes back as a single row.
     """

@@ -43,7 +43,7 @@ class Output:
 
 
 def calendar_of(output: Output, dates: pd.Index) -> pd.DatetimeIndex:
-    """The output's calendar. One made by hand at a horizon of 1 has its own `dates` for that."""
+    """Return the output's calendar. One made by hand at a horizon of 1 uses its own `dates`."""
     if output.calendar is not None:
         return output.calendar
     if output.horizon > 1:
@@ -55,7 +55,7 @@ def calendar_of(output: Output, dates: pd.Index) -> pd.DatetimeIndex:
 
 
 def positions_of(output: Output, dates: pd.Index) -> Ints:
-    """Where the output's `dates`, which must be in order, lie in its calendar."""
+    """Find the output's `dates`, which must be in order, in its calendar."""
     wanted = as_calendar(dates, output.method)
     return locate(wanted, calendar_of(output, dates), f"the calendar of {output.method} lacks")
 
@@ -71,13 +71,16 @@ def like(model: pd.DataFrame, frame: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def cells(frame: pd.DataFrame) -> Floats:
-    """The frame's values as floats, with no copy if they are floats already."""
+    """Return the frame's values as floats, with no copy if they are floats already."""
     return np.asarray(frame.to_numpy(dtype=np.float64))
 
 
 @dataclass(frozen=True, eq=False)
 class PricingOutput(Output):
-    """Expected returns, and the returns that followed. `folds` numbers each date's fold."""
+    """The output of a pricing backtest: expected returns, and the returns that followed.
+
+    Both are date x asset frames, whose row t is about (t, t + h]. `folds` numbers each date's fold.
+    """
 
     capability = TO_PRICING
     predicted: pd.DataFrame
@@ -85,7 +88,7 @@ class PricingOutput(Output):
     folds: pd.Series | None = field(default=None, kw_only=True, repr=False)
 
     def means(self) -> pd.DataFrame:
-        """Each asset's mean `predicted` and `realized` return, over the `n_obs` dates with both.
+        """Average each asset's `predicted` and `realized` returns over its `n_obs` dates with both.
 
         These pool the folds. Later folds were trained on the returns of earlier ones, so the two
         columns of a walk-forward output go together even on noise.
@@ -143,8 +146,9 @@ def _group_sums(values: np.ndarray, starts: Ints) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class WeightsOutput(Output):
-    """Portfolio weights, and the returns that followed. A NaN weight is no position.
+    """The output of a portfolio backtest: weights, and the returns that followed.
 
+    Both are date x asset frames, whose row t is about (t, t + h]. A NaN weight is no position.
     `costs` is the share of wealth that is paid for trading on each date; see `with_costs`.
     """
 
@@ -154,7 +158,7 @@ class WeightsOutput(Output):
     costs: pd.Series | None = field(default=None, kw_only=True, repr=False)
 
     def strategy_returns(self, missing_return: float = np.nan) -> pd.Series:
-        """The sum of weight times return on each date, after costs, or NaN if it has no weights.
+        """Compute the portfolio's return on each date, after costs; NaN if it has no weights.
 
         A held asset whose return is unknown earns `missing_return`, so by default the
         portfolio's return is unknown too.
@@ -163,7 +167,7 @@ class WeightsOutput(Output):
 
 
 def earned(output: WeightsOutput, missing_return: float) -> Floats:
-    """The values of `strategy_returns`."""
+    """Compute `strategy_returns` as a plain array."""
     weights, realized = cells(output.weights), cells(output.realized)
     totals: Floats = np.einsum("ij,ij->i", weights, realized)
     if (ragged := np.isnan(totals)).any():
@@ -178,7 +182,11 @@ def earned(output: WeightsOutput, missing_return: float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class ForecastOutput(Output):
-    """Forecasts, the returns that followed, and the mean h-period return of the training dates."""
+    """The output of a forecast backtest: forecasts, and the returns that followed.
+
+    `benchmark` is the mean h-period return of the training dates. All three are date x asset
+    frames, whose row t is about (t, t + h].
+    """
 
     capability = TO_FORECAST
     forecasts: pd.DataFrame

@@ -17,11 +17,11 @@ from repro.stats.arrays import Floats, is_flat
 
 @dataclass(frozen=True)
 class SharpeEvaluator(Metric[WeightsOutput]):
-    """`sharpe`: mean / sd of the portfolio's returns, times sqrt(periods_per_year / h).
+    """Scores a portfolio by its annualised Sharpe ratio, as `sharpe`.
 
-    The sd has ddof 1 (Sharpe 1994). `periods_per_year` is read from the view's calendar unless
-    given; at h = 1, give 1 for the ratio of one period. Returns that vary by no more than rounding
-    give NaN.
+    That is mean / sd of its excess returns, times sqrt(periods_per_year / h). The sd has ddof 1
+    (Sharpe 1994). `periods_per_year` is read from the view's calendar unless given; at h = 1, give
+    1 for the ratio of one period. Returns that vary by no more than rounding give NaN.
 
     A date on which a held asset's return is unknown is left out, with a warning, unless
     `missing_return` says what such an asset earns.
@@ -47,10 +47,11 @@ class SharpeEvaluator(Metric[WeightsOutput]):
 
 @dataclass(frozen=True)
 class CEQEvaluator(Metric[WeightsOutput]):
-    """`ceq`: the certainty-equivalent return, mean - `gamma` / 2 * variance (ddof 1).
+    """Scores a portfolio by its certainty-equivalent return, as `ceq`.
 
-    It is the sure return over h periods that an investor of risk aversion `gamma` would take in
-    place of the portfolio (DeMiguel, Garlappi and Uppal 2009). Returns must be fractions.
+    That is mean - `gamma` / 2 * variance (ddof 1). It is the sure return over h periods that an
+    investor of risk aversion `gamma` would take in place of the portfolio (DeMiguel, Garlappi and
+    Uppal 2009). Returns must be fractions.
     """
 
     name = "ceq"
@@ -70,9 +71,9 @@ class CEQEvaluator(Metric[WeightsOutput]):
 
 @dataclass(frozen=True)
 class ReturnLossEvaluator(Metric[WeightsOutput]):
-    """`return_loss`: the mean return that the portfolio lacks to match `benchmark`'s Sharpe ratio.
+    """Scores a portfolio by the return it lacks to match a Sharpe ratio, as `return_loss`.
 
-    That is the benchmark's mean / sd times the portfolio's sd, less the portfolio's mean, over the
+    That is `benchmark`'s mean / sd times the portfolio's sd, less the portfolio's mean, over the
     dates on which both have a return (DeMiguel, Garlappi and Uppal 2009). Negative is better.
     """
 
@@ -90,7 +91,7 @@ class ReturnLossEvaluator(Metric[WeightsOutput]):
 
 @dataclass(frozen=True, eq=False)
 class TurnoverEvaluator(Metric[WeightsOutput]):
-    """`turnover`: the mean of `turnover(output)` over the dates on which it is known."""
+    """Scores a portfolio by its mean `turnover`, over the dates on which that is known."""
 
     name = "turnover"
     accepts = WeightsOutput
@@ -107,7 +108,7 @@ class TurnoverEvaluator(Metric[WeightsOutput]):
 
 
 def checked_returns(output: WeightsOutput, missing_return: float) -> Floats:
-    """The portfolio's return on each date. Warn of those unknown, and refuse fewer than two."""
+    """Compute the portfolio's returns. Warn of those unknown, and refuse fewer than two."""
     returns = earned(output, missing_return)
     unknown = np.isnan(returns)
     if lost := np.count_nonzero(~np.isnan(cells(output.weights)[unknown]).all(axis=1)):
@@ -121,7 +122,7 @@ def checked_returns(output: WeightsOutput, missing_return: float) -> Floats:
 def paired_returns(
     first: WeightsOutput, second: WeightsOutput, missing_return: float
 ) -> tuple[Floats, Floats]:
-    """Two portfolios' returns on the same dates, with NaN in both where either is unknown."""
+    """Align two portfolios' returns by date, with NaN in both where either is unknown."""
     if not isinstance(first, WeightsOutput) or not isinstance(second, WeightsOutput):
         raise TypeError("a portfolio's output can be compared only with another WeightsOutput")
     differ = f"{first.method} and {second.method} differ in"

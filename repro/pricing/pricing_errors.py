@@ -36,7 +36,7 @@ class _OfMeans(Metric[PricingOutput]):
 
     @abstractmethod
     def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
-        """One score for each row of two group x asset tables, which are NaN in the same cells."""
+        """Score each row of two group x asset tables, which are NaN in the same cells."""
 
     def score(self, output: PricingOutput) -> Score:
         starts, folds_split = self._groups(output)
@@ -53,11 +53,12 @@ class _OfMeans(Metric[PricingOutput]):
 
 
 class CrossSectionalR2Evaluator(_OfMeans):
-    """`xs_r2`: the R² across assets of mean realised on mean predicted return, with an intercept.
+    """Scores expected returns by their cross-sectional R², as `xs_r2`.
 
-    It is blind to the level, scale and sign of the predictions, so read it beside the alphas
-    (Lewellen, Nagel and Shanken 2010). It is 0 if all assets get one prediction, and NaN if they
-    all earn the same or are fewer than three, since a line fits any two points.
+    That is the R² across assets of mean realised on mean predicted return, with an intercept. It is
+    blind to the level, scale and sign of the predictions, so read it beside the alphas (Lewellen,
+    Nagel and Shanken 2010). It is 0 if all assets get one prediction, and NaN if they all earn the
+    same or are fewer than three, since a line fits any two points.
 
     A walk-forward output is scored fold by fold, and the scores are averaged. A fold whose
     predictions move is split into its dates, and such a score cannot be compared with one of whole
@@ -81,11 +82,12 @@ class CrossSectionalR2Evaluator(_OfMeans):
 
 
 class AverageAbsAlphaEvaluator(_OfMeans):
-    """`avg_abs_alpha`: the mean over assets of |mean realised - mean predicted return|.
+    """Scores expected returns by their mean absolute pricing error, as `avg_abs_alpha`.
 
-    It is in the units of the returns, for h periods (Fama and French 2015, Table 5). Folds,
-    `by_date` and `pooled` are treated as by `CrossSectionalR2Evaluator`. Longer folds average more
-    noise away, so compare methods on one splitter.
+    That is the mean over assets of |mean realised - mean predicted return|. It is in the units of
+    the returns, for h periods (Fama and French 2015, Table 5). Folds, `by_date` and `pooled` are
+    treated as by `CrossSectionalR2Evaluator`. Longer folds average more noise away, so compare
+    methods on one splitter.
     """
 
     name = "avg_abs_alpha"
@@ -97,7 +99,7 @@ class AverageAbsAlphaEvaluator(_OfMeans):
 
 
 def _centred(table: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each row less its mean, with 0 for NaN; those means; and the rows' counts, at least 1."""
+    """Subtract each row's mean, with 0 for NaN. Also returns the means and the rows' counts."""
     if not has_gaps(table):
         counts = np.full(len(table), float(table.shape[1]))
         means = table.sum(axis=1) / counts

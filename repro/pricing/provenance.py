@@ -59,14 +59,14 @@ def _contents(value: Any) -> object:
 
 
 def _function(function: FunctionType) -> object:
-    """A function's name, defaults and closure, and its code if it is a lambda or is nested."""
+    """Describe a function by name, defaults and closure, and by its code if it is nested."""
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     code = function.__code__ if "<" in function.__qualname__ else None
     return [_name(function), code, function.__defaults__, function.__kwdefaults__, cells]
 
 
 def _state(value: Any) -> object:
-    """What `copy` would rebuild the object from."""
+    """Describe an object by what `copy` would rebuild it from."""
     try:
         recipe = value.__reduce_ex__(4)
     except TypeError:
@@ -86,6 +86,6 @@ def _is_fitted(name: str) -> bool:
 
 
 def _name(value: Any) -> str:
-    """`package:name`. The module is left out, since libraries move classes between modules."""
+    """Name a class or function as `package:name`, since libraries move them between modules."""
     package = getattr(value, "__module__", "").partition(".")[0].replace("__mp_main__", "__main__")
     return f"{package}:{getattr(value, '__qualname__', value.__name__)}"

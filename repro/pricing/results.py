@@ -31,7 +31,7 @@ Kind = TypeVar("Kind", bound=Output)
 
 
 class Evaluator(Protocol):
-    """Anything that turns an output into rows of the tidy frame."""
+    """Anything whose `evaluate(output)` scores a backtest, as a frame of `RESULT_COLUMNS`."""
 
     def evaluate(self, output: Output) -> pd.DataFrame: ...
 
@@ -48,7 +48,7 @@ class Score:
     """Whether folds were scored date by date, because the predictions moved within them."""
 
     def row(self, metric: str) -> Row:
-        """The columns of the tidy frame that do not come from the output's labels."""
+        """Return the columns of the tidy frame that do not come from the output's labels."""
         universe = str(self.assets[0]) if len(self.assets) == 1 else f"n={len(self.assets)}"
         if self.folds_split:
             universe += _SPLIT
@@ -64,18 +64,18 @@ class Metric(ABC, Generic[Kind]):
 
     @property
     def metric(self) -> str:
-        """What the `metric` column says."""
+        """The name that the `metric` column gets."""
         return self.name
 
     @abstractmethod
     def score(self, output: Kind) -> Score: ...
 
     def evaluate(self, output: Output) -> pd.DataFrame:
-        """One row of the tidy frame."""
+        """Score the output, as a frame with one row and `RESULT_COLUMNS`."""
         return tidy([self.row(output)])
 
     def row(self, output: Output) -> Row:
-        """That row as a dict."""
+        """Score the output, as a dict with the keys of `RESULT_COLUMNS`."""
         if not isinstance(output, self.accepts):
             raise TypeError(
                 f"{type(self).__name__} scores a {self.accepts.__name__} "
@@ -85,12 +85,12 @@ class Metric(ABC, Generic[Kind]):
 
 
 def origin_of(output: Output) -> Row:
-    """The columns of the tidy frame that are labels of the output."""
+    """Return the columns of the tidy frame that are labels of the output."""
     return {key: getattr(output, key) for key in RESULT_COLUMNS if hasattr(output, key)}
 
 
 def rows_of(evaluator: Evaluator, output: Output) -> list[Row]:
-    """An evaluator's rows, without the cost of a frame where it is one of ours."""
+    """Run an evaluator and return its rows, without building a frame if it is a `Metric`."""
     if isinstance(evaluator, Metric) and type(evaluator).evaluate is Metric.evaluate:
         return [evaluator.row(output)]
     return [origin_of(output) | row for row in evaluator.evaluate(output).to_dict("records")]
@@ -111,7 +111,7 @@ def _typed(values: list[object]) -> object:
 
 
 def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """Pivot one tidy frame, or several, into method x metric, in order of appearance.
+    """Pivot the evaluators' frames into a table of methods by metrics, in order of appearance.
 
     A column that would mix in-sample and walk-forward numbers is an error. So is one that would
     mix scores of whole folds with scores of folds that were split by date. The table's

@@ -63,10 +63,11 @@ def clark_west_test(
 
 @dataclass(frozen=True)
 class ClarkWestEvaluator:
-    """`cw_t` and `cw_p`: the statistic and the one-sided p-value of `clark_west_test`.
+    """Tests whether forecasts beat a benchmark, by `clark_west_test`.
 
-    The benchmark is the training dates' mean return, zero, or the output of a smaller model. The
-    overlap of the returns is read from the output's horizon and dates.
+    The metrics are the statistic, `cw_t`, and its one-sided p-value, `cw_p`. The benchmark is the
+    training dates' mean return, zero, or the output of a smaller model. The overlap of the returns
+    is read from the output's horizon and dates.
     """
 
     benchmark: Literal["historical", "zero"] | ForecastOutput = "historical"
@@ -78,7 +79,7 @@ class ClarkWestEvaluator:
             raise ValueError("benchmark is 'historical', 'zero' or the output of a forecast")
 
     def evaluate(self, output: Output) -> pd.DataFrame:
-        """Two rows of the tidy frame."""
+        """Test the output, and return a frame with two rows and `RESULT_COLUMNS`."""
         if not isinstance(output, ForecastOutput):
             kind = type(output).__name__
             raise TypeError(f"ClarkWestEvaluator scores a ForecastOutput, not a {kind}")
@@ -170,7 +171,7 @@ def _sharpe_difference(
 def _clark_west(
     realized: Floats, ours: Floats, theirs: Floats, overlap: int, lags: int | None
 ) -> tuple[Difference, np.ndarray]:
-    """The test, and a flag for each asset that it rests on."""
+    """Run the test on arrays. Also flags each asset that it rests on."""
     # Half the adjusted gain in squared error is the product of these two.
     surprise, lean = realized - theirs, ours - theirs
     gains = np.einsum("ij,ij->i", surprise, lean)
@@ -190,7 +191,7 @@ def _clark_west(
 
 
 def _error_of_mean(series: Floats, overlap: int, lags: int | None) -> tuple[float, int | None]:
-    """The standard error of the mean, and the degrees of freedom of its t, or None if normal."""
+    """Estimate a mean's standard error, and the degrees of freedom of its t (None if normal)."""
     dates = len(series)
     if lags is not None:
         return newey_west_error(series, whole_number(lags, "lags", least=0)), None
@@ -217,7 +218,7 @@ def _overlap(horizon: int | None) -> int:
 
 
 def _output_overlap(output: Output, dates: pd.Index) -> int:
-    """The largest number of the output's returns that share one period."""
+    """Find the largest number of the output's returns that share one period."""
     if output.horizon == 1 or output.calendar is None:
         return output.horizon
     positions = positions_of(output, dates)
@@ -240,7 +241,7 @@ def _refuse_overlap(returns: Floats) -> None:
 
 
 def _aligned(**inputs: Values) -> list[Floats]:
-    """The inputs as date x asset arrays. pandas objects are matched by label."""
+    """Convert the inputs to date x asset arrays. pandas objects are matched by label."""
     frames: dict[str, pd.DataFrame] = {}
     arrays: dict[str, Floats] = {}
     for name, values in inputs.items():

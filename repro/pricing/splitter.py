@@ -32,7 +32,7 @@ class Splitter(Protocol):
 
 @dataclass(frozen=True)
 class WalkForwardSplitter:
-    """Folds of `test_size` dates, each trained on what is known at its first date t.
+    """Cuts a view into folds of `test_size` dates, each trained on what is known at its start t.
 
     The training dates end at t itself, whose return is known by then, or `embargo` dates before
     it. The first fold has `min_train` of them; later folds have all there are, or, unless
@@ -73,7 +73,7 @@ class WalkForwardSplitter:
 
 
 def folds_of(splitter: Splitter | None, view: View) -> list[Fold]:
-    """A splitter's folds, checked for look-ahead. With none, one fold covers the view in sample."""
+    """List a splitter's folds, and refuse look-ahead. With None, one fold covers the view."""
     if splitter is None:
         whole = view.stretch
         return [Fold(whole.floor, whole.start, whole.stop, whole.start, whole.stop)]

@@ -42,7 +42,7 @@ class Stretch:
     stop: int
 
     def cut(self, floor: int, start: int, stop: int, known: int | None = None) -> "Stretch":
-        """Another stretch of the same data, with the returns of only the first `known` dates."""
+        """Cut out another stretch, with returns on only the first `known` dates."""
         returns = self.returns[: stop if known is None else known]
         features = self.features[: self.axes.offsets[stop]]
         return Stretch(self.axes, returns, features, floor, start, stop)
@@ -77,7 +77,7 @@ class Stretch:
 
 
 def read_only(values: Floats) -> Floats:
-    """A view of the array that cannot be written to, and neither can its slices."""
+    """Return a view of the array that cannot be written to, and neither can its slices."""
     view = values.view()
     view.flags.writeable = False
     return view

@@ -14,7 +14,7 @@ _NO_FEATURES = pd.Index([], dtype=object)
 
 
 class TimeSeriesView(View):
-    """A view of a date x asset frame of simple returns, and optionally a date x feature frame.
+    """Data for a backtest, from a date x asset frame of simple returns and optional features.
 
     `features` must hold every date of the view's calendar, and is matched to it by label. Date
     each value by when it became known, and not by the period that it describes.
@@ -44,21 +44,21 @@ class TimeSeriesView(View):
         return list(self.stretch.axes.features)
 
     def features_frame(self) -> pd.DataFrame:
-        """The features, date x feature."""
+        """Return the features as a date x feature frame."""
         values = self.stretch.own_features().copy()
         return pd.DataFrame(values, self.calendar, self.stretch.axes.features, copy=False)
 
     def features_asof(self, t: object) -> Floats:
-        """The features of this view's last date that is not later than t."""
+        """Return the features of this view's last date that is not later than t."""
         return np.array(self.stretch.features[self._position(t)])
 
     def target_asof(self, t: object, horizon: int | None = None) -> Floats:
-        """Each asset's return over (t, t + h], or NaN if this view does not know it."""
+        """Return each asset's return over (t, t + h], or NaN if this view does not know it."""
         position = self._position(t)
         return np.array(self.stretch.targets_at(position, position + 1, self._horizon(horizon))[0])
 
     def aligned(self, horizon: int | None = None) -> tuple[pd.DatetimeIndex, Floats, Floats]:
-        """Dates t, the features X at t and the returns Y over (t, t + h], for supervised fits.
+        """Return (dates, X, Y) for a supervised fit: features at t, and returns over (t, t + h].
 
         A date is left out if it lacks a feature, or if none of its returns is known yet.
         """

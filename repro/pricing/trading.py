@@ -19,7 +19,7 @@ def turnover(
     missing_return: float = np.nan,
     rescale: bool = False,
 ) -> pd.Series:
-    """On each date, the purchases plus the sales that lead to its weights, as a share of wealth.
+    """Compute each date's purchases plus sales, as a share of wealth.
 
     The portfolio of t replaces that of h dates before, whose weights w have drifted with their
     returns r to w (1 + f + r) / (1 + f + w'r). The one-period `risk_free` rate f is needed only if
@@ -44,10 +44,11 @@ def with_costs(
     missing_return: float = np.nan,
     method: str | None = None,
 ) -> WeightsOutput:
-    """The same backtest, paying `cost` (0.005 for 50 basis points) on each unit of `turnover`.
+    """Copy a portfolio's output, and charge `cost` on each unit of its `turnover`.
 
-    A date's return r becomes (1 + r)(1 - cost * turnover) - 1, in `strategy_returns` and for
-    every evaluator. The first portfolio is free. `method` renames the result.
+    A cost of 0.005 is 50 basis points. A date's return r becomes (1 + r)(1 - cost * turnover) - 1,
+    in `strategy_returns` and for every evaluator. The first portfolio is free. `method` renames the
+    result.
     """
     if not 0 <= cost < 1:
         raise ValueError(f"cost is a fraction, such as 0.005 for 50 basis points, not {cost}")
@@ -69,7 +70,7 @@ def _trades(
     rescale: bool,
     opening: float,
 ) -> Floats:
-    """Each date's turnover, with `opening` for the dates whose portfolio replaces none."""
+    """Compute each date's turnover, with `opening` for the dates whose portfolio replaces none."""
     if not isinstance(output, WeightsOutput):
         raise TypeError(f"turnover needs a WeightsOutput, not a {type(output).__name__}")
     weights, realized = cells(output.weights), cells(output.realized)
@@ -92,7 +93,7 @@ def _trades(
 
 
 def _forerunners(output: WeightsOutput, positions: Ints) -> tuple[Ints, Ints]:
-    """The rows whose portfolio replaces another, and the rows of those others."""
+    """Find the rows whose portfolio replaces another, and the rows of those others."""
     weights = cells(output.weights)
     first = (~np.isnan(weights).all(axis=1)).argmax() if has_gaps(weights[0]) else 0
     rows = np.flatnonzero(positions >= positions[first] + output.horizon)
@@ -106,7 +107,7 @@ def _forerunners(output: WeightsOutput, positions: Ints) -> tuple[Ints, Ints]:
 
 
 def _safe_growth(output: WeightsOutput, ends: Ints, risk_free: float | pd.Series) -> Floats:
-    """What 1 grows to at the risk-free rate, over the h periods up to each position in `ends`."""
+    """Compound the risk-free rate over the h periods up to each position in `ends`."""
     if not isinstance(risk_free, pd.Series):
         if not np.isfinite(risk_free):
             raise ValueError(f"risk_free must be a finite number or a Series, not {risk_free}")

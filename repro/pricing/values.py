@@ -7,7 +7,7 @@ from repro.stats.arrays import Floats, Ints
 
 
 def as_floats(data: pd.DataFrame | pd.Series, what: str) -> Floats:
-    """The values, with NaN for a missing one. They may share memory with `data`."""
+    """Convert the values to floats, with NaN for a missing one. May share memory with `data`."""
     values = np.asarray(data.values)
     if values.dtype.kind in "mMc":
         raise ValueError(f"{what} must hold real numbers, not {values.dtype}")
@@ -54,12 +54,12 @@ def compound(returns: Floats, horizon: int) -> Floats:
 
 
 def ratio(totals: Floats, counts: np.ndarray) -> Floats:
-    """Totals over counts, and NaN where the count is zero."""
+    """Divide totals by counts, with NaN where the count is zero."""
     return np.asarray(totals / np.where(counts > 0, counts, np.nan))
 
 
 def column_means(values: Floats) -> Floats:
-    """The mean of what each column holds, and NaN for an empty one."""
+    """Average each column, skipping NaN. An empty column gives NaN."""
     if len(values) and not has_gaps(values):
         return np.asarray(values.mean(axis=0))
     present = ~np.isnan(values)
@@ -75,7 +75,7 @@ def range_sums(values: Floats, starts: Ints, stops: Ints) -> Floats:
 
 
 def training_means(returns: Floats, trained_on: Ints, horizon: int) -> Floats:
-    """For each (start, stop), the mean of the h-period returns that lie within those rows."""
+    """Average the h-period returns that lie within each (start, stop) of `trained_on`."""
     runs = compound(returns, horizon)
     present = ~np.isnan(runs)
     starts, stops = trained_on[:, 0], trained_on[:, 1] - horizon + 1

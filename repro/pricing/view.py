@@ -48,27 +48,30 @@ class View:
         return assets if isinstance(columns, slice) else assets[columns]
 
     def returns_frame(self) -> pd.DataFrame:
-        """One-period returns, date x asset. A missing or withheld return is NaN."""
+        """Return the one-period returns, date x asset. A missing or withheld return is NaN."""
         values = self.stretch.period_returns().copy()
         return pd.DataFrame(values, self.calendar, self.assets, copy=False)
 
     def window(self, end: object) -> Self:
-        """The history up to and including `end`, which may begin before this view's calendar."""
+        """Return a view of the history up to and including `end`.
+
+        It may begin before this view's calendar.
+        """
         floor = self.stretch.floor
         return self.over(self.stretch.cut(floor, floor, self._count(end)))
 
     def between(self, start: object, end: object) -> Self:
-        """The view whose calendar is (start, end]."""
+        """Return a view of the dates after `start`, up to and including `end`."""
         first = self._count(start)
         return self.over(self.stretch.cut(self.stretch.floor, first, max(first, self._count(end))))
 
     def tail(self, k: int) -> Self:
-        """The last k dates, with no history before them."""
+        """Return a view of the last k dates, with no history before them."""
         start = max(self.stretch.start, self.stretch.stop - whole_number(k, "k"))
         return self.over(self.stretch.cut(start, start, self.stretch.stop))
 
     def over(self, stretch: Stretch) -> Self:
-        """A view like this one, of another stretch of the same data set."""
+        """Return a like view of another stretch of the same data. Only backtests need this."""
         view = object.__new__(type(self))
         view.__dict__.update(self.__dict__)
         view.stretch, view._calendar = stretch, None

@@ -83,7 +83,7 @@ class Ballots:
         return csr_array((np.ones(len(self.items)), self.items.copy(), bounds), shape)
 
     def places(self) -> tuple[Ints, Ints]:
-        """For each entry, its place from 1 with ties left unshared, and its ranking's length."""
+        """Return each entry's place from 1, with ties left unshared, and its ranking's length."""
         lengths = np.repeat(self.lengths, self.lengths)
         return np.arange(1, len(self.items) + 1) - self.ends + lengths, lengths
 
@@ -103,7 +103,7 @@ class Ballots:
         return np.add.reduceat(values, self.starts)
 
     def centred(self, values: Floats) -> Floats:
-        """Each entry's value less the mean of its ranking."""
+        """Subtract its ranking's mean from each entry's value."""
         return values - np.repeat(self.by_ranking(values) / self.lengths, self.lengths)
 
     def points(self, award: Award, weights: Floats) -> Floats:
@@ -123,7 +123,7 @@ class Ballots:
         return self.by_item(each * gains) + float(weights @ left_out)
 
     def completed(self) -> "Ballots":
-        """The same ballots with an entry for each item that ties for last by being left out."""
+        """Return these ballots with an entry for each item that is last by being left out."""
         if not self.rest_last:
             return self
         count = len(self.lengths)
@@ -149,7 +149,7 @@ def sum_by(groups: Ints, values: Floats, size: int = 0) -> Floats:
 
 
 def drop_unranked(labels: pd.Index, items: Ints) -> tuple[pd.Index, Ints]:
-    """The labels that occur in `items`, and `items` renumbered to match."""
+    """Keep the labels that occur in `items`, and renumber `items` to match."""
     ranked = np.bincount(items, minlength=len(labels)) > 0
     if ranked.all():
         return labels, items
@@ -174,13 +174,13 @@ def settle_ties(scores: Floats, rounding: Floats | None = None) -> Floats:
 
 
 def best_first(scores: Floats, labels: pd.Index, name: str) -> pd.Series:
-    """The scores as a Series, highest first. Equal items keep their order."""
+    """Return the scores as a Series, highest first. Equal items keep their order."""
     scores = settle_ties(scores)
     order = np.argsort(-scores, kind="stable")
     return pd.Series(scores[order], labels.take(order), name=name)
 
 
 def name_some(labels: pd.Index) -> str:
-    """The first five labels, for a message."""
+    """Join the first five labels, for a message."""
     shown = ", ".join(map(repr, labels[:5].tolist()))
     return f"{shown}, ..." if len(labels) > 5 else shown

@@ -24,7 +24,7 @@ def normalise(weights: Floats) -> Floats:
 
 
 def transitions(chain: pd.DataFrame) -> tuple[pd.Index, Floats]:
-    """The labels and the matrix of a chain whose rows each sum to 1 or to 0."""
+    """Return a chain's labels and matrix, and refuse a row that sums to neither 1 nor 0."""
     labels, matrix = square(chain, "chain")
     sums = matrix.sum(axis=1)
     if (bad := np.flatnonzero((sums > 0) & (abs(sums - 1) > 1e-9))).size:
@@ -36,7 +36,7 @@ def transitions(chain: pd.DataFrame) -> tuple[pd.Index, Floats]:
 
 
 def stationary_distribution(chain: pd.DataFrame, damping: float = 1.0) -> pd.Series:
-    """The long-run share of time that a walk on the chain spends at each node.
+    """Compute the long-run share of time that a walk on the chain spends at each node.
 
     This is the π with π·P = π and Σπ = 1, where a node with no way out jumps to a uniform node:
     the Markov method of Langville and Meyer (2012), Who's #1?. With `damping` below 1, every node
@@ -63,7 +63,7 @@ def stationary_distribution(chain: pd.DataFrame, damping: float = 1.0) -> pd.Ser
 
 
 def _traps(moves: Floats) -> Ints:
-    """One node of each strongly connected piece that no edge leaves."""
+    """Pick one node of each strongly connected piece that no edge leaves."""
     from scipy.sparse.csgraph import connected_components  # Slow to import, and rarely needed.
 
     edges = moves > 0
@@ -74,7 +74,7 @@ def _traps(moves: Floats) -> Ints:
 
 
 def square(table: pd.DataFrame, what: str) -> tuple[pd.Index, Floats]:
-    """The labels and the weights of a square table, whose columns are matched to rows by label.
+    """Check a square table, and return its labels and weights. Columns match rows by label.
 
     An array's labels are its positions.
     """

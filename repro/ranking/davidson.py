@@ -116,7 +116,7 @@ def maximise(games: Games, pseudo_wins: float) -> Floats:
 
 
 def solve(information: Floats, target: Floats | None = None) -> Floats:
-    """The inverse of an information matrix, or its product with `target`.
+    """Invert an information matrix, or multiply `target` by its inverse.
 
     Refuses a matrix that is singular but for rounding.
     """

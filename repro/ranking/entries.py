@@ -32,7 +32,7 @@ def as_pandas(data: Any) -> Any:
 
 
 def from_frame(frame: pd.DataFrame, better: str | None) -> Entries:
-    """Rows are rankers, columns are items, and NaN is unranked.
+    """Read a frame whose rows are rankers and whose columns are items. NaN is unranked.
 
     The values are scores if `better` is given, and must otherwise be ranks.
     """
@@ -90,7 +90,7 @@ def _could_be_ranks(entries: Entries) -> Flags:
 
 
 def from_dicts(rankings: Iterable[Any], names: Sequence[Hashable] | None, better: str) -> Entries:
-    """Each ranking maps items to scores, as a dict or a Series. NaN is unranked."""
+    """Read rankings that each map items to scores, as a dict or a Series. NaN is unranked."""
     rows = list(rankings)
     names = range(len(rows)) if names is None else names
     for row, name in zip(rows, names, strict=True):
@@ -125,14 +125,14 @@ def by_score(labels: pd.Index, items: Ints, values: Floats, lengths: Ints, bette
 
 
 def higher_is_better(values: Floats, better: str) -> Floats:
-    """The values, negated if lower is better."""
+    """Negate the values if lower is better."""
     if better not in ("higher", "lower"):
         raise ValueError(f'better must be "higher" or "lower", not {better!r}')
     return values if better == "higher" else -values
 
 
 def from_lists(rankings: Iterable[Any], names: Sequence[Hashable] | None) -> Entries:
-    """Each ranking lists labels, best first, with a set for tied items."""
+    """Read rankings that each list labels, best first, with a set for tied items."""
     rows = list(rankings)
     names = range(len(rows)) if names is None else names
     if not set(map(type, rows)) <= {list, tuple}:
@@ -173,7 +173,7 @@ def _open_ties(
 
 
 def number_labels(flat: Sequence[Any]) -> tuple[pd.Index, Ints]:
-    """The distinct labels in order of first appearance, and each entry's position among them."""
+    """Number the labels as they first appear. Returns the distinct ones, and each one's number."""
     try:
         items, labels = pd.factorize(np.fromiter(flat, object, len(flat)))
     except TypeError as error:

@@ -20,7 +20,11 @@ from repro.stats.arrays import Flags, Floats
 
 @dataclass(frozen=True)
 class PlackettLuceFit:
-    """The estimates of `fit_plackett_luce`, under the names that statsmodels uses."""
+    """The result of `fit_plackett_luce`, under the names that statsmodels uses.
+
+    `params` are the log-worths, with their standard errors in `bse` and Wald's tests in `tvalues`
+    and `pvalues`. `worth` sums to 1 over the items. `llf` is the log-likelihood.
+    """
 
     params: pd.Series
     """Each item's log-worth, then `(home)` and `(tie)` if the model has them."""
@@ -42,11 +46,11 @@ class PlackettLuceFit:
     _covariance: Floats = field(repr=False)
 
     def cov_params(self) -> pd.DataFrame:
-        """The covariance matrix of `params`."""
+        """Return the covariance matrix of `params`."""
         return pd.DataFrame(self._covariance, self.params.index, self.params.index, copy=True)
 
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
-        """Wald intervals of level 1 - `alpha`, with the lower ends in column 0."""
+        """Return Wald intervals of level 1 - `alpha`, with the lower ends in column 0."""
         reach = ndtri(1 - alpha / 2) * self.bse
         return pd.DataFrame({0: self.params - reach, 1: self.params + reach})
 

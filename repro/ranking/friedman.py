@@ -19,7 +19,12 @@ from repro.stats.arrays import Floats, finite_columns, whole_number
 
 @dataclass(frozen=True)
 class FriedmanTest:
-    """The result of `friedman_test`."""
+    """The result of `friedman_test`.
+
+    `mean_rank` is each method's mean rank, with 1 the best. `statistic` and `p_value` are
+    Friedman's chi-square test, and `f_statistic` and `f_p_value` Iman and Davenport's (1980) less
+    conservative F. `standard_error` is that of the difference between two mean ranks.
+    """
 
     mean_rank: pd.Series
     """Each method's mean rank over the data sets. The best rank is 1."""
@@ -42,7 +47,7 @@ class FriedmanTest:
     def critical_difference(
         self, alpha: float = 0.05, test: str = "nemenyi", df: float = np.inf
     ) -> float:
-        """How far apart two mean ranks must be to differ. See `critical_value` for the options."""
+        """Compute how far apart two mean ranks must be to differ. See `critical_value`."""
         return critical_value(len(self.mean_rank), alpha, test, df) * self.standard_error
 
     def pairwise(self, control: Hashable | None = None) -> pd.DataFrame:
@@ -111,7 +116,7 @@ def friedman_test(scores: Any, *, better: str, tie_correction: bool = True) -> F
 def critical_value(
     methods: int, alpha: float = 0.05, test: str = "nemenyi", df: float = np.inf
 ) -> float:
-    """The critical difference between two mean ranks, in standard errors.
+    """Compute how many standard errors apart two mean ranks must be to differ significantly.
 
     Args:
         methods: How many methods are compared.

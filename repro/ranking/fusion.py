@@ -112,7 +112,7 @@ def _scores(frames: list[pd.DataFrame], names: Sequence[Any]) -> Floats:
 
 
 def _best_first_within(groups: Ints, scores: Floats) -> Ints:
-    """The order by group, then by falling score, then by position."""
+    """Order the rows by group, then by falling score, then by position."""
     # numpy sorts complex numbers by their real parts first. That is quicker than lexsort, above
     # all on rows that are in order already, as those of a run are.
     keys = np.empty(len(groups), dtype=np.complex128)

@@ -31,7 +31,7 @@ def build_graph(
 
 
 def edge_weights(ballots: Ballots) -> Floats:
-    """The matrix of `build_graph`."""
+    """Compute the matrix of `build_graph`, without labels."""
     check_dense_size(ballots.size)
     graph = _among_listed(ballots)
     if ballots.rest_last:
@@ -43,7 +43,7 @@ def edge_weights(ballots: Ballots) -> Floats:
 
 
 def _among_listed(ballots: Ballots) -> Floats:
-    """The edges between the entries of each ranking.
+    """Add up the edges between the items that each ranking lists.
 
     Long rankings are cut into stretches, never through a tie. The edges between stretches come
     from matrix products, which are then quicker than adding edges one by one.
@@ -61,7 +61,7 @@ def _among_listed(ballots: Ballots) -> Floats:
 
 
 def _between(ballots: Ballots, stretches: Ints) -> Floats:
-    """The edges from each stretch to the stretches below it.
+    """Add up the edges from each stretch to the stretches below it.
 
     `stretches` numbers each entry's stretch, from 0 at the bottom of its ranking. `table` holds
     that number for each cut ranking and item, with 255 for an item that the ranking leaves out.

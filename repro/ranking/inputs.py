@@ -37,7 +37,7 @@ def select(
     better: str | None,
     unranked: str | None,
 ) -> tuple[Ballots, Sequence[Hashable], Flags]:
-    """As `to_ballots`, with a name for each ranking that was given, and whether it was kept."""
+    """Do as `to_ballots`, and also return each given ranking's name and whether it was kept."""
     if unranked not in (None, "last", "unknown"):
         raise ValueError(f'unranked must be "last" or "unknown", not {unranked!r}')
     rankings = as_pandas(rankings)
@@ -113,7 +113,7 @@ def _from_experts(
 
 
 def per_ranking(given: Any, what: str, names: Sequence[Hashable]) -> Floats:
-    """One finite number that is not negative for each ranking."""
+    """Read one finite number, not negative, for each ranking."""
     given = by_name(given, what, names)
     try:
         values = np.asarray(given, dtype=np.float64)
@@ -134,9 +134,9 @@ def per_ranking(given: Any, what: str, names: Sequence[Hashable]) -> Floats:
 
 
 def by_name(given: Any, what: str, names: Sequence[Hashable]) -> Any:
-    """Put a dict's or a Series' values in the order of the rankings. Anything else is by position.
+    """Put a dict's or a Series' values in the order of the rankings' names.
 
-    So is a Series, where the rankings have no labels of their own.
+    Anything else is taken by position, and so is a Series if the rankings have no names.
     """
     if not isinstance(given, Mapping | pd.Series):
         return given

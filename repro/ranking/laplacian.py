@@ -12,8 +12,11 @@ _MAX_BAND_CELLS = 20_000_000
 
 
 class Laplacian:
-    """The matrix L for which (L·s)[i] sums weight · (s[i] - the ranking's mean of s) over the
-    rankings that hold item i. `weights` has one for each ranking."""
+    """The matrix L of the least-squares methods, which is applied without being stored.
+
+    (L·s)[i] sums weight · (s[i] - the ranking's mean of s) over the rankings that hold item i.
+    `weights` has one for each ranking.
+    """
 
     def __init__(self, ballots: Ballots, weights: Floats) -> None:
         self._ballots = ballots
@@ -47,8 +50,10 @@ class Laplacian:
         return scores - float(scores.mean())
 
     def banded_inverse(self, ridges: Floats | float) -> Linear | None:
-        """The inverse of L + diag(ridges), or None if the items cannot be lined up so that each
-        meets only near neighbours. Those that can are the ones that conjugate gradients find slow.
+        """Invert L + diag(ridges) as a band matrix, or return None if the band is too wide.
+
+        It is narrow if the items can be lined up so that each meets only near neighbours, which is
+        just when conjugate gradients are slow.
         """
         from scipy.linalg import cho_solve_banded, cholesky_banded  # Slow to import.
         from scipy.sparse.csgraph import reverse_cuthill_mckee
@@ -70,7 +75,7 @@ class Laplacian:
 
 
 def graph_laplacian(weights: Floats) -> Floats:
-    """The dense Hessian of Σ weights[i, j] · (s[i] - s[j])² / 2, for weights with no diagonal."""
+    """Build the Hessian of Σ weights[i, j] · (s[i] - s[j])² / 2, for weights with no diagonal."""
     matrix = -(weights + weights.T)
     np.fill_diagonal(matrix, -matrix.sum(axis=1))
     return matrix

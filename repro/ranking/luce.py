@@ -25,7 +25,7 @@ class Choices:
 
     @classmethod
     def of(cls, ballots: Ballots) -> "Choices":
-        """The choices of the entries that have both a rival and some weight."""
+        """Make a choice of each entry that has both a rival and some weight."""
         ballots = ballots.completed()
         made = (ballots.below < ballots.ends) & (ballots.weights > 0)
         return cls(ballots, ballots.items[made], ballots.below[made], ballots.weights[made])
@@ -71,7 +71,7 @@ def likelihood(choices: Choices, scores: Floats) -> Likelihood:
 
 
 def information(ballots: Ballots, scores: Floats) -> Floats:
-    """The Hessian of minus the log-likelihood, for rankings with no tie above their last place.
+    """Compute the Hessian of minus the log-likelihood, where only last places are tied.
 
     Its cell for two items is minus Σ weight · p · p' over the choices in which both take part, with
     p and p' their chances of being picked. Rankings of one length are worked together.

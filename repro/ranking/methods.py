@@ -110,7 +110,7 @@ def learn_confidence(
 
 
 def scorer(method: str, prior: float | None = None, k: float | None = None) -> Scorer:
-    """The function that scores ballots by `method`, with its option set."""
+    """Return the function that scores ballots by `method`, with its option set."""
     if method not in METHODS:
         raise ValueError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
     if prior is not None and method != "plackett_luce":

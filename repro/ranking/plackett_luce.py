@@ -37,7 +37,7 @@ def plackett_luce(ballots: Ballots, prior: float | None = None) -> Floats:
 
 
 def why_not_finite(choices: Choices) -> str:
-    """Why the likelihood has no finite maximum, or "" if it has one.
+    """Say why the likelihood has no finite maximum, or return "" if it has one.
 
     An extra node stands between each two tiers of a ranking, so that the graph of wins has no
     more edges than there are entries.

@@ -21,7 +21,7 @@ _PRIOR_PRECISION = 10
 
 
 def learned_confidence(ballots: Ballots) -> Floats:
-    """For each ranking, its estimated correlation with the truth. It is negative if reversed.
+    """Estimate each ranking's correlation with the truth. It is negative for a reversed one.
 
     Each round scores the items with Thurstone's model, and then regresses each ranking on what the
     *other* rankings say, so that none vouches for itself. Confidences that came with the rankings
@@ -46,7 +46,7 @@ def learned_confidence(ballots: Ballots) -> Floats:
 
 
 def _others_view(ballots: Ballots, normal: Floats, confidence: Floats) -> Floats:
-    """For each entry, its item's expected true score without that ranking, less the ranking's mean.
+    """Estimate each entry's true score from the other rankings, less its ranking's mean.
 
     True scores have a variance of 1, which fixes the scale.
     """
@@ -85,7 +85,7 @@ def _regress(
 
 
 def _estimate(ballots: Ballots, evidence: Floats, information: Floats) -> Floats:
-    """Each ranking's expected confidence, under a prior that is fitted to them all.
+    """Estimate each ranking's confidence, under a prior that is fitted to them all.
 
     The prior is normal, so a short ranking stays near the rest. If confidences were stated, it is
     a mixture of three kinds of ranker: as stated, as stated but reversed, and normal.

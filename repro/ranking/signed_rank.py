@@ -15,7 +15,11 @@ MAX_EXACT = 50
 
 @dataclass(frozen=True)
 class SignedRankTest:
-    """The result of `signed_rank_test`."""
+    """The result of `signed_rank_test`.
+
+    `r_plus` and `r_minus` sum the ranks of the positive and of the negative differences, each with
+    half those of the zero ones. `statistic` is the smaller sum, and `p_value` is two-sided.
+    """
 
     r_plus: float
     """The sum of the ranks of the positive differences, and half of those of the zero ones."""

@@ -32,7 +32,9 @@ def monte_carlo(
     coverage: tuple[float, float] = (0.02, 0.50),
     seed: int | np.random.Generator | None = 42,
 ) -> pd.DataFrame:
-    """Each method's Spearman correlation with the truth, over the assets that were ranked.
+    """Simulate experts, and measure how well each method recovers the true order from them.
+
+    Each cell is a Spearman correlation with the truth, over the assets that were ranked.
 
     There is a row for each number of rankings and a column for each method, averaged over
     `worlds`. Two methods also get `agreement`, their correlation with each other. A world serves

@@ -33,7 +33,7 @@ def thurstone(ballots: Ballots) -> Floats:
 
 
 def ranking_terms(ballots: Ballots, confidence: Floats) -> tuple[Floats, Floats]:
-    """For each ranking, the weight of its normal scores and its precision, in `thurstone`."""
+    """Compute each ranking's two terms in `thurstone`: its scores' weight, and its precision."""
     variance = normal_variance(ballots.spans)
     pull = ballots.counts * confidence / (1 - confidence**2 * variance)
     return pull, pull * confidence * variance
@@ -58,8 +58,9 @@ def normal_variance(lengths: Ints) -> Floats:
 
 
 def _neighbourhood_levels(laplacian: Laplacian, target: Floats) -> Floats:
-    """The scores with no prior, each replaced again and again by the mean of its rankings.
+    """Estimate the level of each item's neighbourhood, on which its prior is centred.
 
+    It takes the scores with no prior, and replaces each again and again by its rankings' mean.
     Where the items mix well, that leaves 0 for all. Where they do not, it leaves the broad slope.
     """
     levels = laplacian.solve(target, ridge=0)

@@ -53,7 +53,10 @@ def random_walk(
 
 
 def expected_visits(chain: pd.DataFrame, steps: int = STEPS) -> pd.Series:
-    """The exact expectation of `random_walk`: Σ u·Pᵗ for t from 0 to `steps`, with u uniform."""
+    """Compute each node's expected visits in one `random_walk`, exactly.
+
+    That is Σ u·Pᵗ for t from 0 to `steps`, with u uniform.
+    """
     steps = whole_number(steps, "steps", least=0)
     labels, matrix = transitions(chain)
     return pd.Series(_visits(matrix, steps), labels, name="visits")
@@ -93,7 +96,7 @@ def _geometric_tail(before: Floats, after: Floats, dead_ends: Flags, terms: int)
 
 
 def _by_squaring(start: Floats, matrix: Floats, terms: int) -> Floats:
-    """Σ start·Pᵗ for t below `terms`, in log₂(terms) matrix products."""
+    """Sum start·Pᵗ for t below `terms`, in log₂(terms) matrix products."""
     total, block = np.zeros(len(start)), start
     while terms:
         if terms % 2:

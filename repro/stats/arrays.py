@@ -17,14 +17,17 @@ _LABELLED = (pd.Series, pd.DataFrame)
 
 
 def whole_number(value: object, name: str, least: int = 1) -> int:
-    """`value` as an int. Anything but a whole number of at least `least` is an error."""
+    """Return `value` as an int, and refuse anything but a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return int(value)
 
 
 def finite_columns(values: ArrayLike, name: str) -> Floats:
-    """`values` as a (rows, columns) array of finite floats; a vector becomes one column."""
+    """Convert `values` to a matrix of floats, and refuse NaN or infinity.
+
+    A vector becomes one column.
+    """
     try:
         array = np.asarray(getattr(values, "values", values), dtype=np.float64)
     except (TypeError, ValueError) as error:

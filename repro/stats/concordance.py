@@ -33,7 +33,7 @@ def count_pairs(x: Floats, y: Floats, sizes: Ints) -> Ints:
 
 
 def spearman(x: Floats, y: Floats, sizes: Ints) -> Floats:
-    """The Pearson correlation of average ranks (Spearman, 1904); NaN if a row does not vary."""
+    """Compute each row's rank correlation (Spearman, 1904), or NaN if the row does not vary."""
     sorted_x, sorted_y, link = _sort_both(x, y)
     a, b = _centred_ranks(sorted_x, sizes).take(link), _centred_ranks(sorted_y, sizes)
     scale = np.sqrt(np.einsum("ij,ij->i", a, a) * np.einsum("ij,ij->i", b, b))
@@ -50,14 +50,14 @@ def _sort_both(x: Floats, y: Floats) -> tuple[Floats, Floats, Ints]:
 
 
 def _centred_ranks(ordered: Floats, sizes: Ints) -> Floats:
-    """Average ranks less their row's mean, and 0 for the filling."""
+    """Return average ranks less their row's mean, with 0 in the cells that only pad a row."""
     ranks = sorted_ranks(ordered) - (sizes[:, None] + 1) / 2
     ranks[ordered == np.inf] = 0
     return ranks
 
 
 def _lowest_ranks(ordered: np.ndarray) -> tuple[np.ndarray, Ints]:
-    """How many entries of its row are below each entry, and each row's number of tied pairs."""
+    """Count the smaller entries in its row for each entry, and the tied pairs of each row."""
     rows, width = ordered.shape
     places = np.arange(width, dtype=np.int32 if width <= 2**15 else np.int64)
     opens = opens_run(ordered)
@@ -69,7 +69,7 @@ def _lowest_ranks(ordered: np.ndarray) -> tuple[np.ndarray, Ints]:
 
 
 def _break_ties(x_ranks: np.ndarray, y_ranks: np.ndarray) -> tuple[np.ndarray, Ints]:
-    """Permutations whose inversions are the discordant pairs, and the pairs tied in both.
+    """Build permutations whose inversions are the discordant pairs; count pairs tied in both.
 
     Two ranks are packed into one integer, so that a plain sort orders by the first and then by
     the second: once by (x, y), and once by y and the place in that order.

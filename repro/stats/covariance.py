@@ -9,7 +9,7 @@ _SINGULAR = 1e-12
 
 
 def scaled_root(products: Floats, scale: Floats) -> tuple[Floats, float]:
-    """The Cholesky factor of a scaled matrix, and the reciprocal of its condition number.
+    """Scale a matrix, and return its Cholesky factor and its reciprocal condition number.
 
     The factor is the lower L with L L' = products / (scale scale'). The number is 0 where there is
     no such L. `products` is scaled in place.
@@ -25,7 +25,7 @@ def scaled_root(products: Floats, scale: Floats) -> tuple[Floats, float]:
 
 
 def covariance_root(deviations: Floats, means: Floats, name: str) -> Floats:
-    """The lower Cholesky factor of the covariance D'D / T, for (T, N) deviations D from `means`.
+    """Return the lower Cholesky factor of D'D / T, for (T, N) deviations D from `means`.
 
     A constant column is an error, and so are correlations with a condition number above about
     1e12. The columns' units do not matter.

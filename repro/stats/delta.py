@@ -18,7 +18,11 @@ _LEAST_STEP = 1e-9  # As a share of the estimate, so that rounding does not swal
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value, its standard error, and the two-sided test that it is zero (None with no error)."""
+    """A value with its standard error, as `delta_method` returns it.
+
+    `stat` and `p_value` are the two-sided test that the value is zero. They are None if the error
+    is zero or NaN.
+    """
 
     value: float
     std_error: float
@@ -29,11 +33,12 @@ class Estimate:
 def delta_method(
     function: Callable[[Any], float], estimates: Any, covariance: ArrayLike, df: float = math.inf
 ) -> Estimate:
-    """`function(estimates)`, with the standard error sqrt(g' V g) for its gradient g.
+    """Estimate `function(estimates)` and its standard error, by the delta method.
 
-    If `estimates` is a mapping or a Series, `function` gets a dict, and a DataFrame `covariance`
-    is matched to it by label. Otherwise it gets an array. The gradient is by central differences.
-    The p-value is from Student's t on `df` degrees of freedom, by default the normal.
+    The error is sqrt(g' V g), for the function's gradient g and the `covariance` V. If `estimates`
+    is a mapping or a Series, `function` gets a dict, and a DataFrame `covariance` is matched to it
+    by label. Otherwise it gets an array. The gradient is by central differences. The p-value is
+    from Student's t on `df` degrees of freedom, by default the normal.
     """
     names = list(estimates.keys()) if isinstance(estimates, Mapping | pd.Series) else None
     if names is not None and isinstance(covariance, pd.DataFrame):

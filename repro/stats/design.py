@@ -37,13 +37,13 @@ class Design:
         return rows - slopes - int(self.means is not None) - self.absorbed
 
     def slopes(self, outcome: Floats) -> Floats:
-        """The least-squares slopes of each column of a centred `outcome`."""
+        """Solve for the least-squares slopes of each column of a centred `outcome`."""
         if self.left_vectors is not None:
             return self.whitener @ (self.left_vectors.T @ outcome)
         return self.whitener @ (self.whitener.T @ (self.columns.T @ outcome))
 
     def basis(self) -> Floats:
-        """A new array with one orthonormal vector a row, and one row for each coefficient."""
+        """Return a new array whose rows are orthonormal and span the regressors and constant."""
         rows, slopes = self.columns.shape
         first = int(self.means is not None)
         basis = np.empty((first + slopes, rows))
@@ -55,7 +55,7 @@ class Design:
         return basis
 
     def to_coefficients(self) -> Floats:
-        """The matrix that turns coordinates in `basis` into coefficients."""
+        """Return the matrix that turns coordinates in `basis` into coefficients."""
         if self.means is None:
             return self.whitener
         matrix = np.zeros((len(self.means) + 1,) * 2)
@@ -66,7 +66,7 @@ class Design:
 
 
 def factorise(columns: Floats, levels: Floats) -> tuple[Floats, Floats | None]:
-    """`whitener` and `left_vectors` of centred columns. Collinear columns are an error.
+    """Compute a `Design`'s `whitener` and `left_vectors`, and refuse collinear columns.
 
     `levels` is the size of what centring took from each column, which sets its rounding error.
     Columns that are far from collinear take the Cholesky factor, and others the slower SVD.

@@ -31,7 +31,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class LeastSquares:
-    """A fit, as `least_squares` returns it.
+    """The result of `least_squares`: coefficients, their errors, and tests.
 
     `coefficients` starts with the intercept, if there is one. `r2` is centred only with an
     intercept or fixed effects, and is NaN where `y` does not vary. With a matrix `y`, these four
@@ -59,7 +59,7 @@ class LeastSquares:
 
     @cached_property
     def tvalues(self) -> pd.Series:
-        """Each coefficient over its standard error."""
+        """The t statistics: each coefficient over its standard error."""
         return pd.Series(self._ratios, self._index)
 
     @cached_property
@@ -68,7 +68,7 @@ class LeastSquares:
         return pd.Series(2 * stdtr(self._df, -np.abs(self._ratios)), self._index)
 
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
-        """Limits that cover each coefficient with probability 1 - alpha, in columns 0 and 1."""
+        """Return confidence intervals of level 1 - `alpha`, with lower ends in column 0."""
         if not 0 < alpha < 1:
             raise ValueError(f"alpha must lie between 0 and 1, not {alpha!r}")
         reach = stdtrit(self._df, 1 - alpha / 2) * self._errors
@@ -76,7 +76,7 @@ class LeastSquares:
         return pd.DataFrame(np.column_stack([estimates - reach, estimates + reach]), self._index)
 
     def cov_params(self) -> pd.DataFrame:
-        """The covariance of the coefficients."""
+        """Return the covariance matrix of the coefficients."""
         return pd.DataFrame(self._covariance, self._index, self._index)
 
     @property
@@ -91,17 +91,17 @@ class LeastSquares:
 
     @property
     def df_resid(self) -> int:
-        """The rows, less the coefficients and the fixed effects."""
+        """The residual degrees of freedom: rows less coefficients and fixed effects."""
         return self._setup.design.df_resid
 
     @property
     def rsquared(self) -> float:
-        """`r2`, as a float."""
+        """R², as a float."""
         return float(self._single(self.r2))
 
     @property
     def rsquared_adj(self) -> float:
-        """`adjusted_r2`, as a float."""
+        """Adjusted R², as a float."""
         return float(self._single(self.adjusted_r2))
 
     @property
@@ -122,7 +122,7 @@ class LeastSquares:
 
     @property
     def mse_model(self) -> float:
-        """`ess` / `df_model`."""
+        """The explained mean square: `ess` / `df_model`."""
         return self.ess / self.df_model if self.df_model else math.nan
 
     @property
@@ -156,12 +156,15 @@ class LeastSquares:
         return wald_test(gaps, weights @ self._bread, self._meat)
 
     def delta_method(self, function: Callable[[dict[Any, float]], float]) -> Estimate:
-        """A function of the coefficients, which it gets by name, and its standard error."""
+        """Estimate a function of the coefficients, with its standard error.
+
+        `function` is called with a dict from each coefficient's name to its value.
+        """
         estimates = dict(zip(self._names, self._single(self.coefficients), strict=True))
         return delta_method(function, estimates, self._covariance, self._df)
 
     def _single(self, values: Floats) -> Floats:
-        """A field without the axis that a matrix `y` adds, which must have one entry."""
+        """Drop the axis that a matrix `y` adds to a field, and refuse several columns."""
         if self.residuals.ndim == 1:
             return values
         if self.residuals.shape[1] > 1:
@@ -210,7 +213,10 @@ class LeastSquares:
 
     @cached_property
     def _all_slopes(self) -> FTest:
-        """Tested in the orthonormal basis, so that collinearity costs no digits."""
+        """The F test that all slopes are zero.
+
+        It is done in the orthonormal basis, so that collinearity costs no digits.
+        """
         design, count, terms = self._setup.design, self.df_model, len(self.coefficients)
         if not count:
             return FTest(math.nan, math.nan, (0, self._meat.df))

@@ -10,18 +10,18 @@ from repro.stats.arrays import Floats, Ints
 
 
 def group_codes(labels: Any, name: str, rows: int) -> Ints:
-    """A number from 0 for each row's label."""
+    """Number the distinct labels from 0, and return each row's number."""
     return _factorize(labels, name, rows)[0]
 
 
 def date_codes(labels: Any, name: str, rows: int) -> Ints:
-    """Each row's place among the distinct dates, in time order."""
+    """Number the distinct dates from 0 in time order, and return each row's number."""
     codes, dates = _factorize(labels, name, rows)
     return time_order(pd.Index(dates), name)[0][codes]
 
 
 def time_order(labels: pd.Index, name: str) -> tuple[Ints, pd.Index]:
-    """Each label's place in time, and the distinct dates in order.
+    """Sort date labels. Returns each label's place in time, and the distinct dates in order.
 
     Text is parsed, so two spellings of one date share a place.
     """
@@ -39,7 +39,7 @@ def time_order(labels: pd.Index, name: str) -> tuple[Ints, pd.Index]:
 
 
 def group_sums(series: Floats, codes: Ints) -> Floats:
-    """The sums by group of each row of `series`, whose columns are the observations."""
+    """Sum each row of `series` by group. Its columns are the observations."""
     sums = np.empty((len(series), int(codes.max()) + 1))
     for row, values in zip(sums, series, strict=True):
         row[:] = np.bincount(codes, values)

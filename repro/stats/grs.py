@@ -13,7 +13,7 @@ from repro.stats.covariance import covariance_root
 
 @dataclass(frozen=True)
 class GRSResult:
-    """The F statistic, its p-value and degrees of freedom, and each asset's intercept."""
+    """The result of `grs_test`: F, its p-value and degrees of freedom, and each intercept."""
 
     statistic: float
     p_value: float

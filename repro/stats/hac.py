@@ -13,7 +13,7 @@ _OVERLAPS_A_WAVE = 3
 
 
 def newey_west_error(values: ArrayLike, lags: int) -> float:
-    """The standard error of the mean of T values in time order (Newey and West, 1987).
+    """Compute Newey and West's (1987) standard error of the mean of T values in time order.
 
     Its square is (g[0] + 2 * sum((1 - j / (lags + 1)) * g[j] for j in 1 ... lags)) / T, where
     the autocovariance g[j] is divided by T. There is no small-sample correction.
@@ -47,7 +47,7 @@ def _triangle(width: float) -> Floats:
 
 
 def autocorrelation(values: ArrayLike, lag: int = 1) -> float:
-    """The correlation of a series with itself `lag` periods before; NaN if it does not vary.
+    """Correlate a series with itself `lag` periods before. NaN if it does not vary.
 
     Deviations are from the mean of the whole series, and their products are divided by the whole
     sum of squares (Box and Jenkins, 1976).
@@ -68,7 +68,7 @@ def cosine_terms(periods: int, overlap: float) -> int:
 
 
 def cosine_error(values: Floats, terms: int) -> float:
-    """The standard error of a mean, from the `terms` slowest cosine waves in its series.
+    """Estimate the standard error of a mean from the `terms` slowest cosines in its series.
 
     The mean over this error is Student's t on `terms` degrees of freedom, provided that the
     series forgets its past much faster than the fastest of those waves turns (Lazarus, Lewis,
@@ -79,10 +79,11 @@ def cosine_error(values: Floats, terms: int) -> float:
 
 
 def bartlett_products(series: Floats, lags: int) -> Floats:
-    """The sum of (1 - |s - t| / (lags + 1)) x[s] x[t]' over dates at most `lags` apart.
+    """Compute the Newey-West matrix of several series, without dividing by their length.
 
-    x[t] is column t of `series`. The weight is the share of windows of lags + 1 dates that hold
-    both s and t, so one product of moving sums serves for any number of lags.
+    That is the sum of (1 - |s - t| / (lags + 1)) x[s] x[t]' over dates at most `lags` apart. x[t]
+    is column t of `series`. The weight is the share of windows of lags + 1 dates that hold both s
+    and t, so one product of moving sums serves for any number of lags.
     """
     count, periods = series.shape
     _check_lags(lags, periods)

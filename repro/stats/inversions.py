@@ -10,7 +10,7 @@ _LEAF = 32  # Up to this length, comparing every pair of bytes beats another spl
 
 
 def count_inversions(permutations: np.ndarray) -> Ints:
-    """For each row, a permutation of 0 ... n-1, the number of pairs i < j with p[i] > p[j].
+    """Count the pairs i < j with p[i] > p[j] in each row p, a permutation of 0 ... n-1.
 
     Each step splits every row into its low and its high values, keeping their order. The
     inversions between the two halves follow from where the low values stood, and those within
@@ -30,7 +30,7 @@ def count_inversions(permutations: np.ndarray) -> Ints:
 
 
 def _extended(permutations: np.ndarray, width: int) -> np.ndarray:
-    """Longer permutations with the same inversions, in the smallest type that holds them."""
+    """Pad the permutations to `width` without adding inversions, in the smallest type."""
     rows, used = permutations.shape
     longer = np.empty((rows, width), dtype=np.min_scalar_type(width))
     longer[:, :used] = permutations

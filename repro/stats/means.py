@@ -11,7 +11,7 @@ _ROUNDING = 8 * EPSILON
 
 
 def plain_error(values: Floats) -> float:
-    """The standard error of the mean of independent values: sd (ddof 1) / sqrt(T), or NaN."""
+    """Compute the standard error of the mean of independent values, or NaN for fewer than 2."""
     count = len(values)
     if count < 2:
         return math.nan

@@ -7,7 +7,7 @@ from repro.stats.arrays import Floats, Ints
 
 
 def average_ranks(values: Floats) -> Floats:
-    """Ranks from 1 along the last axis, smallest first. Equal values share their mean rank."""
+    """Rank the values from 1 along the last axis, smallest first. Ties share their mean rank."""
     ordered, order = sort_rows(values)
     ranks = np.empty(values.size)
     ranks[order] = sorted_ranks(ordered)
@@ -15,7 +15,7 @@ def average_ranks(values: Floats) -> Floats:
 
 
 def sort_rows(values: Floats) -> tuple[Floats, Ints]:
-    """The values sorted along the last axis, and the flat position that each came from."""
+    """Sort along the last axis. Also returns the flat position that each value came from."""
     order = _rough_order(values)
     ordered = values.take(order)
     if (ordered[..., 1:] >= ordered[..., :-1]).all():
@@ -43,7 +43,7 @@ def _rough_order(values: Floats) -> Ints:
 
 
 def opens_run(ordered: np.ndarray) -> NDArray[np.bool_]:
-    """Whether each entry is the first of a run of equal values along the last axis."""
+    """Flag each entry that starts a run of equal values along the last axis."""
     flat, opens = ordered.ravel(), np.empty(ordered.shape, dtype=bool)
     np.not_equal(flat[1:], flat[:-1], out=opens.ravel()[1:])
     opens[..., :1] = True
@@ -51,7 +51,7 @@ def opens_run(ordered: np.ndarray) -> NDArray[np.bool_]:
 
 
 def sorted_ranks(ordered: np.ndarray) -> Floats:
-    """`average_ranks` of values that are already sorted. The result may be read-only."""
+    """Compute `average_ranks` of values that are already sorted. The result may be read-only."""
     opens, width = opens_run(ordered), ordered.shape[-1]
     places = np.broadcast_to(np.arange(1.0, width + 1), ordered.shape)
     if opens.all():

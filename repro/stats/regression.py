@@ -91,14 +91,17 @@ def least_squares(
 
 
 def adjust_r2(r2: Share, rows: int, slopes: int, *, intercept: bool = True) -> Share:
-    """1 - (1 - R²)(n - 1) / (n - k - 1) for n rows and k slopes; with no intercept, drop the 1s."""
+    """Adjust R² for n rows and k slopes: 1 - (1 - R²)(n - 1) / (n - k - 1).
+
+    With no intercept, n takes the place of n - 1.
+    """
     constants = int(intercept)
     spare = rows - constants - slopes
     return 1 - (1 - r2) * ((rows - constants) / spare if spare > 0 else np.nan)
 
 
 def _centred(values: Floats, intercept: bool, groups: Ints | None) -> tuple[Floats, Floats]:
-    """A copy without what the constants explain, and the level that each column lost."""
+    """Copy the values less their mean or their groups' means. Also returns those means' size."""
     values = values.copy(order="K")
     if groups is not None:
         return values, centre_groups(values, groups)
@@ -106,7 +109,7 @@ def _centred(values: Floats, intercept: bool, groups: Ints | None) -> tuple[Floa
 
 
 def _parts(clusters: Any) -> Sequence[Any]:
-    """The columns of labels in `clusters`, whose row labels must be those of `x`."""
+    """List the columns of labels in `clusters`, so that their row labels can be checked."""
     return clusters[:2] if isinstance(clusters, list | tuple) else [clusters]
 
 

@@ -16,7 +16,7 @@ _SINGULAR = 1e-12
 
 @dataclass(frozen=True)
 class FTest:
-    """The F statistic, its p-value, and its degrees of freedom.
+    """The result of an F test: the statistic, its p-value, and its degrees of freedom.
 
     The first two are NaN if the covariance of the restrictions is singular, as it is with no more
     clusters than restrictions.
@@ -28,7 +28,7 @@ class FTest:
 
 
 def restriction_matrix(restrictions: Any, names: Sequence[Hashable]) -> Floats:
-    """A row of weights for each restriction, given as a name, a mapping or a row of numbers."""
+    """Turn each restriction (a name, a mapping or a row of numbers) into a row of weights."""
     if isinstance(restrictions, np.ndarray) and restrictions.shape[1:] == (len(names),):
         return finite_columns(restrictions, "restrictions")
     if isinstance(restrictions, str | Mapping):

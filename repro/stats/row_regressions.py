@@ -37,7 +37,7 @@ def row_regressions(regressors: Sequence[Floats], outcome: Floats, sizes: Ints) 
 
 
 def _centred(values: Floats, sizes: Ints) -> tuple[Floats, Floats]:
-    """Each row less its mean, still filled up with zeros, and the means."""
+    """Subtract each row's mean, keeping the padding at zero. Also returns the means."""
     means = np.einsum("ij->i", values) / sizes
     gaps = values - means[:, None]
     if sizes.min() < values.shape[1]:

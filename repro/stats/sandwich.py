@@ -22,14 +22,17 @@ _FULL_LEVERAGE = 1 - 1e-10
 
 @dataclass(frozen=True)
 class Meat:
-    """The covariance of the estimates in `Design.basis`, and its degrees of freedom."""
+    """The middle of the sandwich estimator, and its degrees of freedom.
+
+    `matrix` is the covariance of the estimates in the coordinates of `Design.basis`.
+    """
 
     matrix: Floats
     df: int
 
 
 def check_options(kind: str, small_sample: bool | None, **options: Any) -> str:
-    """The estimator's name in lower case. It must get the options it needs, and no others."""
+    """Check that the estimator gets the options it needs and no others; return its name."""
     name = str(kind).lower().replace("_", "-")
     if name not in _NEEDS:
         raise ValueError(f"unknown covariance {kind!r}; choose from {', '.join(_NEEDS)}")
@@ -45,7 +48,7 @@ def check_options(kind: str, small_sample: bool | None, **options: Any) -> str:
 
 
 def classical(design: Design, residuals: Floats) -> Meat:
-    """Errors that are independent and have one variance."""
+    """Estimate the covariance for errors that are independent and have one variance."""
     df = design.df_resid
     variance = residuals @ residuals / df if df else np.nan
     terms = len(design.whitener) + int(design.means is not None)
@@ -61,7 +64,7 @@ def robust(
     dates: Any,
     small_sample: bool | None,
 ) -> Meat:
-    """Any estimator but the classical one, with options that passed `check_options`."""
+    """Estimate a robust covariance, with options that passed `check_options`."""
     rows, df = len(residuals), design.df_resid
     if not df:
         raise ValueError("robust errors need more rows than coefficients")
@@ -82,7 +85,7 @@ def robust(
 
 
 def _leverage_weights(kind: str, basis: Floats, design: Design) -> Floats:
-    """What each residual is multiplied by (MacKinnon and White, 1985; Cribari-Neto, 2004)."""
+    """Weight each residual for HC2 to HC4 (MacKinnon and White, 1985; Cribari-Neto, 2004)."""
     leverage = np.einsum("ij,ij->j", basis, basis)
     if design.groups is not None:
         leverage += 1 / np.bincount(design.groups)[design.groups]
@@ -97,7 +100,7 @@ def _leverage_weights(kind: str, basis: Floats, design: Design) -> Floats:
 
 
 def _clustered(scores: Floats, design: Design, clusters: Any, small_sample: bool) -> Meat:
-    """One way, or both ways less their intersection (Cameron, Gelbach and Miller, 2011)."""
+    """Cluster one way, or two ways less their intersection (Cameron, Gelbach and Miller, 2011)."""
     rows = scores.shape[1]
     ways = [group_codes(labels, "clusters", rows) for labels in _ways(clusters)]
     fewest = min(int(codes.max()) + 1 for codes in ways)
@@ -116,7 +119,7 @@ def _clustered(scores: Floats, design: Design, clusters: Any, small_sample: bool
 
 
 def _ways(clusters: Any) -> list[Any]:
-    """The one or two columns of labels in a column, a frame, a matrix or a list of columns."""
+    """Split `clusters`, in any of its accepted forms, into one or two columns of labels."""
     if hasattr(clusters, "columns"):
         ways = [clusters[name] for name in clusters.columns]
     elif isinstance(clusters, list | tuple) and clusters and np.ndim(clusters[0]):

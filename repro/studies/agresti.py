@@ -6,7 +6,7 @@ from repro.ranking import combine
 
 
 def baseball(wins: dict[str, list[int]], baseline: str) -> dict[str, pd.Series]:
-    """Bradley-Terry log-strengths, with `baseline` at 0.
+    """Fit the teams' Bradley-Terry log-strengths, with `baseline` at 0.
 
     `wins` gives each team's wins over every team, in the order of its own keys.
     """

@@ -7,6 +7,6 @@ from repro.ranking import monte_carlo
 
 
 def table(rng: np.random.Generator) -> pd.DataFrame:
-    """One run of the study, under the post's column names."""
+    """Run the study once, and name the columns as the post does."""
     names = {"rank_sum": "avg", "network": "graph", "agreement": "correl"}
     return monte_carlo(seed=rng).rename(columns=names)

@@ -38,7 +38,7 @@ def table3(
     end: str,
     window: int,
 ) -> dict[str, object]:
-    """Table 3, with Tables 4 and 5, which score the same backtests on a rolling window.
+    """Backtest the rules on a rolling window, and score them as Tables 3, 4 and 5 do.
 
     A monthly Sharpe ratio is named `rule[data]`, and the rest `ceq[rule][data]`,
     `turnover[rule][data]` and `return_loss[rule][data]`.

@@ -10,7 +10,7 @@ from repro.stats import grs_test
 
 
 def table4(factors: Path, start: str, end: str) -> pd.DataFrame:
-    """Mean, standard deviation and t-statistic of each factor's monthly percent return."""
+    """Compute the mean, standard deviation and t of each factor's monthly percent return."""
     returns = read_french(factors).loc[start:end].drop(columns="RF")
     mean, sd = returns.mean(skipna=False), returns.std(skipna=False)
     return _in_sample(
@@ -21,7 +21,7 @@ def table4(factors: Path, start: str, end: str) -> pd.DataFrame:
 def table5(
     factors: Path, portfolios: Path, start: str, end: str, models: list[str]
 ) -> pd.DataFrame:
-    """GRS and mean absolute intercept of Mkt-RF, SMB and each model's further factors."""
+    """Compute GRS and the mean absolute intercept, on Mkt-RF, SMB and each model's own factors."""
     drivers = read_french(factors).loc[start:end]
     excess = read_french(portfolios).loc[start:end].sub(drivers["RF"], axis=0)
     tests = [grs_test(excess, drivers[["Mkt-RF", "SMB", *model.split()]]) for model in models]

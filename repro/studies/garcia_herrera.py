@@ -9,7 +9,7 @@ from repro.ranking import friedman_test
 
 
 def comparison(accuracy: Path) -> dict[str, Any]:
-    """Friedman's test, the critical difference, and the p-value of each pair."""
+    """Compute Friedman's test, the critical difference, and the p-value of each pair."""
     scores = pd.read_csv(accuracy, index_col=0)
     test = friedman_test(scores, better="higher", tie_correction=False)
     data_sets, methods = scores.shape

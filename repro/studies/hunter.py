@@ -8,7 +8,7 @@ from repro.ranking import combine, fit_plackett_luce
 
 
 def nascar(races: Path, drop: list[int], baseline: int) -> dict[str, pd.Series]:
-    """Plackett-Luce log-worths, with driver `baseline` at 0, from rows of race, place, driver.
+    """Fit Plackett-Luce log-worths to rows of race, place and driver, with `baseline` at 0.
 
     `log_worth` leaves out the drivers in `drop`. `pseudo` keeps them, with pseudo-rankings.
     """

@@ -15,7 +15,7 @@ from repro.ranking import (
 
 
 def markov(beat: dict[str, list[str]]) -> dict[str, pd.Series]:
-    """The Markov method, in which each loser votes once for each team that beat it."""
+    """Rate teams by the Markov method, in which a loser votes once for each team that beat it."""
     games = [[winner, loser] for winner, losers in beat.items() for loser in losers]
     return {"rating": _stationary(build_graph(games))}
 
@@ -52,5 +52,5 @@ def _votes(games: pd.DataFrame, margins: bool) -> pd.DataFrame:
 
 
 def _stationary(graph: pd.DataFrame, damping: float = 1) -> pd.Series:
-    """Votes run from loser to winner, so the graph's edges are reversed."""
+    """Rate teams by the stationary distribution of the reversed graph, in which losers vote."""
     return stationary_distribution(build_markov_chain(graph.T), damping)

@@ -26,7 +26,7 @@ _UNRESTRICTED = {"I restricted": "I", "II restricted": "II", "VI": "V"}
 
 
 def tables(countries: Path) -> dict[str, dict[str, dict[str, float]]]:
-    """Tables I to VI, by table, sample and quantity."""
+    """Recompute Tables I to VI, by table, sample and quantity."""
     raw = pd.read_csv(countries)
     data = pd.DataFrame(
         {

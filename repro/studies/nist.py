@@ -14,7 +14,7 @@ _NUMERICAL_ACCURACY = {"NumAcc2": 1, "NumAcc3": 10**6, "NumAcc4": 10**7}
 
 
 def all_sets(folder: Path) -> dict[str, dict[str, float]]:
-    """The certified quantities of each set, by the set's name."""
+    """Recompute the certified quantities of each set, by the set's name."""
 
     def read(name: str) -> pd.DataFrame:
         return pd.read_csv(folder / f"{name}.csv", dtype=float, float_precision="round_trip")

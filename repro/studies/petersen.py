@@ -15,7 +15,7 @@ def fama_macbeth(test_data: Path, lags: int) -> panel.MetricResult:
 
 
 def clustered(test_data: Path, lags: int) -> dict[str, pd.Series]:
-    """The standard errors of the pooled regression of y on x, by estimator."""
+    """Compute the standard errors of the pooled regression of y on x, by estimator."""
     data = _read(test_data)
     fit = partial(least_squares, data["x"], data["y"])
     by_firm, by_year = (
@@ -34,5 +34,5 @@ def clustered(test_data: Path, lags: int) -> dict[str, pd.Series]:
 
 
 def _read(test_data: Path) -> pd.DataFrame:
-    """The file has firm, year, x and y, and no header."""
+    """Read the file, which has firm, year, x and y, and no header."""
     return pd.read_csv(test_data, sep=r"\s+", names=["asset_id", "date", "x", "y"])

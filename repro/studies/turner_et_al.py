@@ -10,7 +10,7 @@ from repro.ranking import PlackettLuceFit, fit_plackett_luce
 
 
 def examples(pudding: Path, toy: list[list[str]], extra_game: list[str]) -> dict[str, Any]:
-    """Davidson's puddings, and the toy games. `extra_game` brings in an item that never wins."""
+    """Fit Davidson's puddings and the toy games. `extra_game` adds an item that never wins."""
     table = pd.read_csv(pudding)
     games = [
         game

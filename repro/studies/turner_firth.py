@@ -11,7 +11,7 @@ from repro.ranking import fit_plackett_luce
 
 
 def examples(citations: Path, baseball: Path) -> dict[str, Any]:
-    """The journals' citations, and the 1987 baseball season with and without a home advantage."""
+    """Fit the journals' citations, and the 1987 baseball season with and without home advantage."""
     cited = pd.read_csv(citations, index_col=0)
     journals = pd.DataFrame(
         (first, second, cited.loc[first, second], cited.loc[second, first])

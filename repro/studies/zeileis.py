@@ -8,7 +8,7 @@ from repro.stats import LeastSquares, least_squares
 
 
 def examples(schools: Path, investment: Path) -> dict[str, LeastSquares]:
-    """The regression of spending on public schools under three covariances, and of investment."""
+    """Regress spending on public schools under three covariances, and investment under one."""
     states = pd.read_csv(schools)
     income = states["income"] / 10_000
     x, y = pd.DataFrame({"income": income, "income2": income**2}), states["expenditure"]

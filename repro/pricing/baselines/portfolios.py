@@ -46,11 +46,11 @@ class Moments:
     dates: int
 
     def solve(self, vector: Floats) -> Floats:
-        """inv(S) times the vector."""
+        """Multiply the vector by inv(S)."""
         return np.asarray(dpotrs(self.root, vector, lower=True)[0])
 
     def minimum_variance(self) -> tuple[Floats, float, float]:
-        """inv(S) 1, the mean g of that portfolio, and (m - g)' inv(S) (m - g)."""
+        """Return inv(S) 1, the mean g of that portfolio, and (m - g)' inv(S) (m - g)."""
         direction = self.solve(np.ones(len(self.means)))
         mean = float(direction @ self.means / direction.sum())
         gaps = self.means - mean
@@ -58,7 +58,10 @@ class Moments:
 
 
 class _Optimised(Sampled, ABC):
-    """A rule on the moments of the h-period returns, where every held asset has one."""
+    """A rule that turns the means and covariance of h-period returns into weights.
+
+    It uses the dates on which every held asset has a return.
+    """
 
     extra_dates: ClassVar[int] = 0
     """The rule needs more than N + `extra_dates` dates."""
@@ -95,8 +98,9 @@ class _Optimised(Sampled, ABC):
 class MinVariance(_Optimised):
     """Holds the portfolio of least variance, inv(S) 1 / (1' inv(S) 1).
 
-    With `long_only`, no weight is below 0 (Jagannathan and Ma 2003). With `min_share`, from 0 to
-    1, none is below that share of 1/N.
+    S is the sample covariance (ddof 1) of the N assets, over all M training dates or the last
+    `window`. With `long_only`, no weight is below 0 (Jagannathan and Ma 2003). With `min_share`,
+    from 0 to 1, none is below that share of 1/N.
     """
 
     long_only: bool = False
@@ -142,11 +146,12 @@ class _Investor(_Optimised, ABC):
 
 @dataclass(frozen=True)
 class MeanVariance(_Investor):
-    """Holds the tangency portfolio of the sample moments, inv(S) m / |1' inv(S) m|.
+    """Holds the tangency portfolio, inv(S) m / |1' inv(S) m|.
 
-    The absolute value keeps the portfolio's direction, so the weights sum to 1 or to -1. With
-    `normalization="none"` they are inv(S) m / `risk_aversion`. With `long_only` they maximise
-    w'm - `risk_aversion` w'Sw / 2 among the weights that are at least 0 and sum to 1.
+    m and S are the sample means and covariance (ddof 1) of the N assets, over all M training dates
+    or the last `window`. The absolute value keeps the portfolio's direction, so the weights sum to
+    1 or to -1. With `normalization="none"` they are inv(S) m / `risk_aversion`. With `long_only`
+    they maximise w'm - `risk_aversion` w'Sw / 2 among the weights that are at least 0 and sum to 1.
     """
 
     long_only: bool = False
@@ -163,7 +168,7 @@ class MeanVariance(_Investor):
 
 
 class BayesStein(MeanVariance):
-    """`MeanVariance` on Jorion's (1986) moments, which shrink the means towards one value.
+    """Holds the `MeanVariance` portfolio of Jorion's (1986) moments, whose means are shrunk.
 
     Let V = S (M - 1) / (M - N - 2), g the minimum-variance portfolio's mean, and
     k = (N + 2) / ((m - g)' inv(V) (m - g)). The means become (M m + k g) / (M + k), and the
@@ -188,7 +193,7 @@ class BayesStein(MeanVariance):
 
 @dataclass(frozen=True)
 class MeanMinVarianceMix(_Investor):
-    """Kan and Zhou's (2007) three-fund rule: a mix of the tangency and least-variance portfolios.
+    """Holds Kan and Zhou's (2007) mix of the tangency and minimum-variance portfolios.
 
     Let V = S (M - 1) / M, g the minimum-variance portfolio's mean, and p their adjusted estimate
     of (m - g)' inv(V) (m - g). The rule holds c (p inv(V) m + (N / M) g inv(V) 1) / (p + N / M),
@@ -230,7 +235,7 @@ class MeanMinVarianceMix(_Investor):
 
 
 class EqualMinVarianceMix(_Optimised):
-    """DeMiguel, Garlappi and Uppal's (2009) mix of 1/N and the minimum-variance portfolio.
+    """Holds DeMiguel, Garlappi and Uppal's (2009) mix of 1/N and the minimum-variance portfolio.
 
     Let e = 1'S1, i = 1' inv(S) 1, r = M - N - 2 and k = M² (M - 2) / ((r + 1) r (r - 2)). The rule
     holds (1 - d i) / N + d inv(S) 1, with d = (r e i - N² M) / (N² r k i - 2 M N² i + r i² e).

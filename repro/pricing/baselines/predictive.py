@@ -54,7 +54,7 @@ class PredictiveRegression:
 
 @dataclass(frozen=True, eq=False)
 class FittedPredictor:
-    """Each asset's line: a column of `coefficients`, with the intercept first."""
+    """A fitted `PredictiveRegression`. `coefficients` has a column an asset, intercept first."""
 
     assets: pd.Index
     features: pd.Index

@@ -99,7 +99,7 @@ def keep_rows(rows: np.ndarray | np.bool_, x: Floats, y: Floats) -> tuple[Floats
 
 
 def regress_each(x: Floats, y: Floats) -> Floats:
-    """Each column's intercept and slopes on the rows that it has, or NaN if they are too few."""
+    """Regress each column of y on x, on the rows that it has; NaN if they are too few."""
     x, y = keep_rows(~np.isnan(y).all(axis=1), x, y)
     if not has_gaps(y) and len(x) > x.shape[1]:
         return least_squares(x, y).coefficients
