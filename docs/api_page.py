@@ -30,7 +30,9 @@ def _call(name: str, thing: object) -> str:
 
 def _text(thing: object) -> str:
     """Return a docstring as Markdown in which nothing but code spans is marked up."""
-    text = inspect.cleandoc(thing.__doc__ or "")
+    text, _, arguments = inspect.cleandoc(thing.__doc__ or "").partition("\nArgs:")
+    arguments = re.sub(r"\n {4}(\w+):", r"\n- `\1`:", arguments)
+    text += arguments.replace("\n" + 8 * " ", "\n  ")
     pieces = re.split(r"(`[^`]*`|\n\n(?: {4}.*\n?)+)", text)
     pieces[::2] = [re.sub(r"([*<\[\]])", r"\\\1", piece) for piece in pieces[::2]]
     return "".join(pieces)
@@ -55,7 +57,9 @@ def _members(kind: type) -> list[str]:
 
 
 def _entry(name: str, thing: object) -> str:
-    if not (inspect.isclass(thing) or inspect.isfunction(thing)):
+    if inspect.ismodule(thing):
+        return f"### `{name}`\n\n{_text(thing)}"
+    if not callable(thing):
         return f"### `{name}`\n\n`{tuple(thing) if isinstance(thing, dict) else thing!r}`"
     members = _members(thing) if inspect.isclass(thing) else []
     parts = [f"### `{name}`", f"`{_call(name, thing)}`", _text(thing), "\n".join(members)]

@@ -110,9 +110,9 @@ def _outlasts(table: Floats, lag: int, is_whole: bool) -> bool:
     known = ~np.isnan(table)
     means = table.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
     values = _standardised(table - means if is_whole else table, known)
-    pairs = np.count_nonzero(known[lag:] & known[:-lag])
-    linked = np.vdot(values[lag:], values[:-lag]) / max(pairs, 1)
-    least = max(_LINGERING, 3 * (lag / max(pairs, 1)) ** 0.5)
+    pairs = int(np.count_nonzero(known[lag:] & known[:-lag])) or 1
+    linked = np.vdot(values[lag:], values[:-lag]) / pairs
+    least = max(_LINGERING, 3 * (lag / pairs) ** 0.5)
     return bool(linked > least * np.vdot(values, values) / np.count_nonzero(known))
 
 

@@ -62,7 +62,7 @@ class CrossSectionalR2Evaluator(_OfMeans):
 
     A walk-forward output is scored fold by fold, and the scores are averaged. A fold whose
     predictions move is split into its dates, and such a score cannot be compared with one of whole
-    folds. `by_date=True` scores any output date by date, as `xs_r2_by_date`, which can be.
+    folds. `by_date=True` scores any output date by date, as `xs_r2_by_date`, for comparing them.
 
     `pooled=True` takes the means over all dates, as `xs_r2_pooled`. That is near 1 for a rolling
     mean of noise, since later predictions hold the returns that the earlier ones are scored on.

@@ -71,7 +71,7 @@ class View:
         return self.over(self.stretch.cut(start, start, self.stretch.stop))
 
     def over(self, stretch: Stretch) -> Self:
-        """Return a like view of another stretch of the same data. Only backtests need this."""
+        """Return a view of another stretch of the same data. Only the backtests need this."""
         view = object.__new__(type(self))
         view.__dict__.update(self.__dict__)
         view.stretch, view._calendar = stretch, None

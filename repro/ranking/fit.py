@@ -71,7 +71,7 @@ def fit_plackett_luce(
     it gains Davidson's (1970) tie parameter. A longer ranking may hold a tie only at its end.
 
     Args:
-        rankings: As for `combine`, like `counts`, `better` and `unranked`.
+        rankings: As for `combine`. So are `counts`, `better` and `unranked`.
         home: For each game, the item that is at home, or None on neutral ground.
         reference: The item whose log-worth is 0. Without one, the mean log-worth is 0.
         pseudo_wins: Each item also beats, and loses to, an imagined item this many times, which

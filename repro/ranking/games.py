@@ -21,7 +21,7 @@ def rate_games(
     """Rate each team from a frame with a row for each game, best first.
 
     Args:
-        games: A game with no points for either side has not been played, and is left out.
+        games: A pandas or polars frame. A game with no points for either side is left out.
         method: "massey" fits the margins. "colley", "thurstone" and "plackett_luce" use only
             who won.
         teams: The two columns that name the sides.

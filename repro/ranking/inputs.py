@@ -76,7 +76,7 @@ def _holds_scores(array: np.ndarray) -> bool:
     """Whether a matrix holds fractions that mostly differ, as scores do and labels do not."""
     if array.ndim != 2 or array.dtype.kind != "f" or not (np.modf(array)[0] > 0).any():
         return False
-    return len(np.unique(array)) > 1.5 * array.shape[1]
+    return bool(len(np.unique(array)) > 1.5 * array.shape[1])
 
 
 def _rows(rankings: Any) -> tuple[list[Any], Sequence[Hashable]]:

@@ -237,6 +237,7 @@ class MeanMinVarianceMix(_Investor):
 class EqualMinVarianceMix(_Optimised):
     """Holds DeMiguel, Garlappi and Uppal's (2009) mix of 1/N and the minimum-variance portfolio.
 
+    S, N and M are as for `MinVariance`.
     Let e = 1'S1, i = 1' inv(S) 1, r = M - N - 2 and k = M² (M - 2) / ((r + 1) r (r - 2)). The rule
     holds (1 - d i) / N + d inv(S) 1, with d = (r e i - N² M) / (N² r k i - 2 M N² i + r i² e).
     """
