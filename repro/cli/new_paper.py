@@ -132,9 +132,8 @@ def _is_no_output(file: Path, paper: Path, registry: Path) -> bool:
     suffix = file.suffix.lower()
     if suffix not in TABLE_SUFFIXES or (file.stem == paper.stem and suffix in _DOCUMENTS):
         return True
-    if file.resolve().parent == registry.resolve() and re.search(
-        r"\.(published|schema)$", file.stem
-    ):
+    in_registry = file.resolve().parent == registry.resolve()
+    if in_registry and file.stem.endswith((".published", ".schema")):
         return True
     if suffix == ".tex":
         with suppress(OSError), file.open("rb") as source:

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from repro.documents.delimited import Lines, delimited_rows, score
+from repro.documents.delimited import MAX_LINE, Lines, delimited_rows, score
 from repro.documents.grid import CAPTION, Grid, GridRow, captioned
 from repro.documents.markdown import cell_text, is_pipe_header, markdown_grids
 from repro.documents.spaced import spaced_rows, spaced_tables
 from repro.readers.text import ReadError, with_unix_newlines
 
-MAX_LINE = 20_000
-"""Of delimited or spaced text."""
 _UNSEEN = re.compile("[\ufeff\u200b\0]|\x1b\\[[0-9;]*m")  # The last is a terminal's colour.
 """Characters that print nothing."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 5_000

@@ -187,15 +187,14 @@ def _read_rows(section: Section, labels: list[int], body: Body, options: Options
     words = [_is_words(row, labels) for row in rows]
     values = {c for row, w in zip(rows, words, strict=True) if not w for c in row.boxes}
     named = {c for row in section.header[-1:] for c in row.boxes if c > max(labels, default=-1)}
-    if values and not any(
-        box.width > 1 for row in section.header[-1:] for box in row.boxes.values()
-    ):
+    has_spans = any(box.width > 1 for row in section.header[-1:] for box in row.boxes.values())
+    if values and not has_spans:
         values |= named
     columns = column_headings(section, sorted(values - set(labels)))
     corners = [" ".join(names).strip() for names in header_levels(section, labels).values()]
     last = max((index for index, is_words in enumerate(words) if not is_words), default=-1)
     centred = _centred_labels(rows, labels)
-    bare_errors = any(_is_errors(row, labels) and not _own(row, labels) for row in rows)
+    bare_errors = any(_is_errors(row, labels) and not _own_labels(row, labels) for row in rows)
     above: Entry | None = None
     in_notes = False
     for index, row in enumerate(rows):
@@ -210,7 +209,7 @@ def _read_rows(section: Section, labels: list[int], body: Body, options: Options
             continue
         in_notes = False
         boxes = [(row, box) for column, box in row.boxes.items() if column not in labels]
-        own = _own(row, labels)
+        own = _own_labels(row, labels)
         if above and _is_errors(row, labels):
             bracketed = options.round != "negative" and boxes[0][1].text[0] in "(["
             wraps = bracketed and _wraps(above, own, bare_errors)
@@ -260,7 +259,7 @@ def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> 
         body.head(row, text, outer=following.is_lone and not body.panel[0] and not body.entries)
 
 
-def _own(row: Row, labels: list[int]) -> dict[int, str]:
+def _own_labels(row: Row, labels: list[int]) -> dict[int, str]:
     """Return the labels that a row prints, by their level."""
     return {n: label(row.boxes[c].text) for n, c in enumerate(labels) if c in row.boxes}
 
@@ -276,7 +275,7 @@ def _is_errors(row: Row, labels: list[int]) -> bool:
 
 def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
     """Say whether the label beside a row of errors is the end of the label above it."""
-    if len(own) != 1 or any(text[0] in "([" for text in (box.text for _, box in above.boxes)):
+    if len(own) != 1 or any(box.text[0] in "([" for _, box in above.boxes):
         return False
     ((level, text),) = own.items()
     before = above.labels[level]
@@ -290,7 +289,7 @@ def _filled(row: Row, labels: list[int], above: Entry | None, centred: dict[int,
 
     Those left empty before the first that is printed repeat the row above.
     """
-    first = min(_own(row, labels), default=len(labels))
+    first = min(_own_labels(row, labels), default=len(labels))
     texts = []
     for level, column in enumerate(labels):
         box = row.boxes.get(column) or row.above.get(column)
@@ -321,7 +320,9 @@ def _centred_labels(rows: Sequence[Row], labels: list[int]) -> dict[int, dict[in
     for group in groups:
         for column in labels[:-1]:
             texts = [label(row.text(column)) for row in group if column in row.boxes]
-            for row in group if len(texts) == 1 else ():
+            if len(texts) != 1:
+                continue
+            for row in group:
                 found.setdefault(row.index, {})[column] = texts[0]
     return found
 

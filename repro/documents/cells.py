@@ -144,7 +144,8 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
         if reading is None:
             doubtful = notes.may_be_result(box.text)
             pieces.append(replace(skipped, may_be_result=doubtful))
-            pieces += [] if doubtful else [TextCell(row, column, text, source.line, place)]
+            if not doubtful:
+                pieces.append(TextCell(row, column, text, source.line, place))
             continue
         for remark in reading.remarks:
             pieces.append(

@@ -19,8 +19,8 @@ def contents(section: Section) -> dict[int, list[str]]:
     """Return the texts of each column, in the rows that have numbers."""
     found = defaultdict(list)
     for row in section.body:
-        for column, box in row.boxes.items() if row.numbers else ():
-            if not printed.is_blank(box.text):
+        for column, box in row.boxes.items():
+            if row.numbers and not printed.is_blank(box.text):
                 found[column].append(box.text)
     return dict(sorted(found.items()))
 
@@ -38,7 +38,9 @@ def join_errors(section: Section) -> None:
         else:
             left = column if any(map(printed.is_number, texts)) else None
         after_sign = sign
-    for row in section.body if home else ():
+    if not home:
+        return
+    for row in section.body:
         for column in [column for column in row.boxes if column in home]:
             box, target = row.boxes[column], home[column]
             kept = row.boxes.get(target)

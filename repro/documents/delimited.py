@@ -11,6 +11,10 @@ from repro.readers.text import ReadError
 
 Lines = Sequence[tuple[int, str]]
 """Lines of text, each with its number."""
+MAX_LINE = 20_000
+"""The most characters on a line of delimited or spaced text."""
+_MOST_WRAPPED = 3
+"""A quote that is not closed within so many further lines is a stray one."""
 RULE = re.compile(r"(?=.*[-=_─━═]{2})[-=_─━═|│┼+:\s┌┐└┘├┤┬┴╞╡╪╒╕╘╛╤╧┏┓┳┡┩╇╭╮╰╯]*|\s*\|[-:|\s]*")
 """A line that only draws a rule, with dashes or box-drawing characters."""
 
@@ -36,9 +40,9 @@ def _unwrapped(lines: Lines, delimiter: str) -> Iterator[tuple[int, str]]:
         number, line = lines[index]
         index += 1
         while line.count('"') % 2 and opening.search(line):
-            below = enumerate(lines[index : index + 3], 1)
+            below = enumerate(lines[index : index + _MOST_WRAPPED], 1)
             extra = next((count for count, (_, text) in below if '"' in text), 0)
-            if not extra or len(line) > 20_000:
+            if not extra or len(line) > MAX_LINE:
                 break
             line = "\n".join([line, *(text for _, text in lines[index : index + extra])])
             index += extra

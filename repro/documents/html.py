@@ -14,6 +14,8 @@ from repro.documents.labels import label
 from repro.readers.text import ReadError
 
 _BREAKS = {"br", "p", "div", "li", "tr"}
+_MATH = re.compile(r"\$+([^$]*[^$\s])\$+(?!\d)|\\\(((?:(?!\\\().)*?)\\\)")
+r"""A formula between dollars or in `\(...\)`. Prices, as in `$5 to $9`, are none."""
 _UNSEEN = {"script", "style", "annotation", "annotation-xml"}
 
 
@@ -127,8 +129,7 @@ def _text(element: Any) -> str:
     if "\\" in text or re.search(r"\$[^$]*[^$\s]\$(?!\d)", text):
         from repro.documents.latex_text import plain
 
-        math = re.compile(r"\$+([^$]*[^$\s])\$+(?!\d)|\\\(((?:(?!\\\().)*?)\\\)")
-        text = math.sub(lambda found: plain(re.sub(r"(?<!\\)%", r"\\%", found[0])), text)
+        text = _MATH.sub(lambda found: plain(re.sub(r"(?<!\\)%", r"\\%", found[0])), text)
     return text
 
 
@@ -136,9 +137,8 @@ def _inside(element: Any) -> str:
     """Return the visible text inside an element, with superscripts written `^{2}`."""
     text = (element.text or "").replace("\n", " ")
     for child in element:
-        hidden = child.tag in _UNSEEN or "display:none" in (child.get("style") or "").replace(
-            " ", ""
-        )
+        style = (child.get("style") or "").replace(" ", "")
+        hidden = child.tag in _UNSEEN or "display:none" in style
         inner = _inside(child) if isinstance(child.tag, str) and not hidden else ""
         if child.tag == "sup" and inner.strip("*∗ ") and not _is_small_print(element, child):
             inner = f"^{{{inner.strip()}}}"

@@ -30,6 +30,11 @@ _COUNTER = re.compile(
     r"|\\thetable\s*\}?\s*\{(?P<form>(?:[^{}]|\{[^{}]*\})*)\}"
 )
 """A command that sets the table counter, or the form in which it prints."""
+_DEEPEST_ARRANGING = 3
+"""So many levels of tabulars may do nothing but arrange others."""
+_NUMBER_CELL = re.compile(r"&[^&a-z]*\d[^&a-z]*(&|\\\\)")
+"""A cell that has digits and no words."""
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _FEET = re.compile(r"\\end(firsthead|head|foot|lastfoot)\b")
 """Ends a head or a foot of a longtable."""
 _LAYOUT = re.compile(
@@ -120,7 +125,7 @@ def _tabulars(text: str, start: int, end: int, depth: int = 0) -> list[_Environm
         own = "".join(
             text[a:b] for a, b in zip(edges[::2], [*edges[1::2], outer.stop], strict=True)
         )
-        if tables and depth < 3 and not re.search(r"&[^&a-z]*\d[^&a-z]*(&|\\\\)", own):
+        if tables and depth < _DEEPEST_ARRANGING and not _NUMBER_CELL.search(own):
             found += _tabulars(text, outer.inside, outer.stop, depth + 1)
         else:
             found.append(outer)
@@ -155,9 +160,8 @@ def _float_grids(
     for start, end in zip([region.start, *cuts], [*cuts, region.end], strict=True):
         held = [tabular for tabular in tabulars if start <= tabular.start < end]
         own = [caption for caption in captions if start <= caption.start < end]
-        main = next((c for c in own if c.counts), None) or next(
-            (c for c in own if not c.inner), None
-        )
+        outer = [c for c in own if c.counts] or [c for c in own if not c.inner]
+        main = outer[0] if outer else None
         inner = [caption for caption in own if caption.inner]
         if not held and main is None:
             continue
@@ -173,8 +177,8 @@ def _float_grids(
         grid = joined(parts) if parts else Grid(())
         notes = [grid.notes, _prose(_without(text, before, end, own))]
         notes += [_prose(c.text) for c in own if c is not main and not c.inner]
-        key = re.compile(r"\\label\s*\{([^{}]*)\}")
-        named = key.search(text, main.start if main else start, end) or key.search(text, start, end)
+        named = _LABEL.search(text, main.start if main else start, end)
+        named = named or _LABEL.search(text, start, end)
         lines = (line_at(breaks, start), line_at(breaks, end))
         grid = replace(grid, notes=" ".join(filter(None, notes)), lines=lines)
         grid = replace(grid, label=named[1] if named else grid.label)

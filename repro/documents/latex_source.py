@@ -10,6 +10,8 @@ from repro.readers.text import ReadError
 MAX_EXPANSION = 5_000_000
 """How many characters a document's macros may add to it."""
 MAX_DEPTH = 20
+_STEP_COST = 20
+"""Each expansion counts as so many more characters, so that empty ones are limited too."""
 _LONGEST_OPTION = 3_000
 """A `[` that is not closed within so many characters is text, and opens no argument."""
 
@@ -183,7 +185,7 @@ class _Expander:
             if path is None and (bare := re.compile(r"\s+([^\s{}\\]+)").match(source, end)):
                 path, end = bare[1], bare.end()
             text = self.include(self.run(path or "", depth + 1).strip()) or ""
-            self.added += len(text) + 20
+            self.added += len(text) + _STEP_COST
             return self.run(without_comments(text), depth + 1), end
         macro = self.macros.get(name)
         if macro is None:
@@ -195,7 +197,7 @@ class _Expander:
         more, end = arguments(source, end, "{" * (macro.count - len(values)))
         values += more
         text = re.sub(r"#([1-9])", lambda n: "".join(values[int(n[1]) - 1 :][:1]), macro.body)
-        self.added += len(text) + 20
+        self.added += len(text) + _STEP_COST
         lost = source.count("\n", found.start(), end) - text.count("\n")
         return self.run(text, depth + 1) + "\n" * lost, end
 

@@ -124,7 +124,7 @@ def yes_or_no(text: str) -> str:
 
 
 def is_setting(text: str) -> bool:
-    """Say whether a number is round, as those that people choose are: a year, a quantile, a rate."""
+    """Say whether a number is round, as chosen ones are: a year, a quantile, a rate."""
     return bool(_SETTING.fullmatch(text))
 
 

@@ -11,13 +11,17 @@ from difflib import SequenceMatcher
 
 from repro.documents.folding import fold
 from repro.documents.pairing.candidates import Block, Candidate, Units, agree, candidates
-from repro.documents.pairing.labels import Basis, Match, Spelling, squeezed
+from repro.documents.pairing.labels import MOST_COMPARISONS, Basis, Match, Spelling, squeezed
 from repro.documents.table import Cell, Table
 
 __all__ = ["Basis", "Match", "Pair", "Pairing", "Units", "pair_tables"]
 
 _SHORTLIST = 6
 """How many outputs are weighed for a table: so many by their numbers, and so many by labels."""
+_REUSE_SHARE = 0.6
+"""An output serves a second table only if this share of their numbers agree."""
+_HINT_WEIGHT, _TRANSPOSED_WEIGHT = 0.1, 0.99
+"""Both only break near ties: for a like caption or file name, and against transposing."""
 
 
 @dataclass(frozen=True)
@@ -81,17 +85,20 @@ def pair_tables(
         pairing = pairings[best.place] = replace(pairing, pairs=(*pairing.pairs, _pair(best)))
         used.add(best.output)
         offers = [offer for offer in offers if offer.place != best.place]
-        offers += _offers(best.place, pairing, blocks, spelling) if best.candidate.cells else []
+        if best.candidate.cells:
+            offers += _offers(best.place, pairing, blocks, spelling)
     return pairings
 
 
 def _worth(offer: _Offer, used: set[str]) -> float:
     """Rate an offer. An output that is in use counts half, and only if its numbers clearly fit."""
     candidate = offer.candidate
-    worth = candidate.score * (1 + 0.1 * offer.hint) * (0.99 if offer.is_transposed else 1)
+    worth = candidate.score * (1 + _HINT_WEIGHT * offer.hint)
+    if offer.is_transposed:
+        worth *= _TRANSPOSED_WEIGHT
     if offer.output not in used:
         return worth
-    is_clear = candidate.is_borne_out and candidate.agreeing >= 0.6 * len(candidate.cells)
+    is_clear = candidate.is_borne_out and candidate.agreeing >= _REUSE_SHARE * len(candidate.cells)
     return worth / 2 if is_clear else 0
 
 
@@ -180,7 +187,7 @@ def _suggestions(candidate: Candidate) -> tuple[dict[str, str], dict[str, str]]:
         fits = {
             name: [other for other in theirs if _holds(theirs[other], cells, candidate.units)]
             for name, cells in ours.items()
-            if len(ours) * len(theirs) <= 10_000
+            if len(ours) * len(theirs) <= MOST_COMPARISONS
         }
         found.append({name: others[0] for name, others in fits.items() if len(others) == 1})
     return found[0], found[1]

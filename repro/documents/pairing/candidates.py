@@ -12,6 +12,13 @@ from repro.documents.pairing.labels import Basis, Match, Spelling, match_labels,
 from repro.documents.table import Cell, Heading, Role, Table, TextCell
 
 _MOST_PANELS = 12
+"""So many panels of a table are weighed against the other table."""
+_LABELLED_SHARE = 0.8
+"""Two tables are one, whatever their numbers, if this share of the larger pairs by its labels."""
+_SHARED_SHARE, _FEWEST_SHARED = 0.6, 4
+"""Two tables are one, whatever their labels, if the output has so many of the paper's numbers."""
+_LARGEST_RATIO = 20
+"""An output that is more times as large as the table may have its numbers by chance."""
 
 Slot = tuple[str, str, int, int]
 """A cell's row, column and part, and its place among the numbers that go with one estimate."""
@@ -118,8 +125,8 @@ class Block:
             for cell in self.cells:
                 labels = getattr(cell, side).labels
                 groups[labels[0] if len(labels) > 1 else ""].append(cell)
-            for title, cells in groups.items() if len(groups) > 1 else ():
-                if len({getattr(cell, side).name for cell in cells}) > 1:
+            for title, cells in groups.items():
+                if len(groups) > 1 and len({getattr(cell, side).name for cell in cells}) > 1:
                     yield Block(self.table, tuple(cells), title)
 
 
@@ -213,9 +220,10 @@ class Candidate:
     def is_likely(self) -> bool:
         """Whether the two are one table, if only by their labels or only by their numbers."""
         size = max(len(self.printed.cells), len(self.written.cells))
-        by_labels = self.labelled >= 0.8 * size
+        by_labels = self.labelled >= _LABELLED_SHARE * size
         count = len(self.printed.cells)
-        by_numbers = size <= 20 * count and self.shared >= max(4, 0.6 * count)
+        enough_shared = self.shared >= max(_FEWEST_SHARED, _SHARED_SHARE * count)
+        by_numbers = size <= _LARGEST_RATIO * count and enough_shared
         return self.is_borne_out or by_labels or by_numbers
 
     @property
@@ -247,6 +255,5 @@ def _allowed_panels(block: Block, other: Block) -> list[Block]:
     panels = block.panels
     titles = (other.words | {squeezed(other.table.grid.caption)}) - {""}
     named = [panel for panel in panels if squeezed(panel.title) in titles]
-    return sorted(named or panels, key=lambda panel: -len(panel.digits & other.digits))[
-        :_MOST_PANELS
-    ]
+    ranked = sorted(named or panels, key=lambda panel: -len(panel.digits & other.digits))
+    return ranked[:_MOST_PANELS]

@@ -15,7 +15,7 @@ from repro.documents.table import Heading
 Spelling = Callable[[str], Hashable]
 """Gives the labels that mean the same, such as `N` and `Observations`, one key."""
 
-_MOST_COMPARISONS = 10_000
+MOST_COMPARISONS = 10_000
 """Labels that are left over are not searched for likenesses if there are more pairs of them."""
 _ALIKE = 0.7
 """The least share of their pairs of letters that two similar labels have in common."""
@@ -49,19 +49,21 @@ def match_labels(
         taken = {other for other, _ in found.values()}
         return [h for h in printed if h not in found], [h for h in written if h not in taken]
 
-    keys: list[Callable[[Heading], Hashable]] = [
+    whole_keys: list[Callable[[Heading], Hashable]] = [
         lambda heading: tuple(map(fold, heading.labels)),
         lambda heading: squeezed("".join(heading.labels)),
+    ]
+    partial_keys: list[Callable[[Heading], Hashable]] = [
         lambda heading: squeezed(heading.name),
         lambda heading: squeezed("".join(heading.labels[1:])) or squeezed(heading.name),
         lambda heading: squeezed(_innermost(heading)),
         lambda heading: spelling(_innermost(heading)),
     ]
-    # Where all the labels of one are among the other's, a panel or a spanner was left out.
-    for key in keys[:2]:
+    for key in whole_keys:
         found |= {a: (b, Basis.SAME) for a, b in _by_key(*left_over(), key)}
+    # Where all the labels of one are among the other's, a panel or a spanner was left out.
     found |= {a: (b, Basis.SAME) for a, b in _mutually_best(*left_over(), _containment)}
-    for key in keys[2:]:
+    for key in partial_keys:
         found |= {a: (b, Basis.SAME) for a, b in _by_key(*left_over(), key)}
     found |= {a: (b, Basis.SIMILAR) for a, b in _mutually_best(*left_over(), _similarity)}
     anchors = {a: b for a, (b, _) in found.items()}
@@ -109,7 +111,7 @@ def _mutually_best(
     printed: list[Heading], written: list[Heading], score: Callable[[Heading, Heading], float]
 ) -> list[tuple[Heading, Heading]]:
     """List the pairs in which each fits the other better than any rival does."""
-    if len(printed) * len(written) > _MOST_COMPARISONS:
+    if len(printed) * len(written) > MOST_COMPARISONS:
         return []
     scores = {(a, b): fit for a in printed for b in written if (fit := score(a, b))}
     return [

@@ -128,7 +128,7 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
 
 
 def _in_line(items: list[Item], start: int, step: int, extent: Rule, gap: float) -> list[int]:
-    """List the places of the items over or under an extent, up to the first gap that is too wide."""
+    """List the places of the items over or under an extent, up to the first wide gap."""
     places, y = [], extent.y
     for place in range(start + step, len(items) if step == 1 else -1, step):
         if abs(items[place].y - y) > gap:

@@ -15,6 +15,9 @@ _START = re.compile(
     r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
 )
 """The first line of a caption: its kind in several languages, its number, a mark and a title."""
+_LINE_PITCH, _TITLE_PITCH = 1.6, 2.6
+"""In ems: the most between a caption's lines, and between a lone `TABLE II` and its title."""
+_MOST_LINES = 30
 _CONTINUED = re.compile(r"\b(continu(ed|ation|es)|cont[.’']?d?)\b", re.I)
 
 
@@ -52,16 +55,15 @@ def find_captions(sheet: Sheet) -> list[Caption]:
         found = caption_start(line)
         if not found:
             continue
-        if (
-            index
-            and found["mark"] != ":"
-            and _ends_sentence(sheet.lines[max(index - 2, 0) : index], line)
-        ):
+        above = sheet.lines[max(index - 2, 0) : index]
+        if above and found["mark"] != ":" and _ends_sentence(above, line):
             continue
         lines = [line]
-        for after in sheet.lines[index + 1 : index + 30]:
+        for after in sheet.lines[index + 1 : index + _MOST_LINES]:
             is_title = len(lines) == 1 and not found["title"]
-            if not _goes_on(lines[-1], after, sheet.rules, 2.6 if is_title else 1.6):
+            if not _goes_on(
+                lines[-1], after, sheet.rules, _TITLE_PITCH if is_title else _LINE_PITCH
+            ):
                 break
             lines.append(after)
         text = as_paragraph([found["title"], *(more.text for more in lines[1:])])

@@ -17,6 +17,14 @@ from repro.documents.pdf.rows import Piece, Row, body_rows
 from repro.documents.pdf.sheets import Rule
 
 _WIDEST_SPAN = 24
+"""The most columns that one heading may span."""
+# The cost of a span is how far its cell is off its centre, in ems, with these added.
+_COLUMN_COST, _WIDENING_GAIN = 0.05, 0.25
+"""For each column that it takes. The gain is taken off where headings are likely to span."""
+_MISSED_COST = 5
+"""For each column that the cell stands over and the span leaves out."""
+_RULED_COST = -100
+"""Replaces the cost of the span that a rule under the heading marks, which therefore wins."""
 
 
 @dataclass(eq=False)
@@ -187,14 +195,15 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
     if widen and not row.under and _are_flush_left(row, under, columns):
         starts = [each[0] for each in under]
         return [range(a, b if a else 1) for a, b in pairwise([*starts, len(columns)])]
+    likely_to_span = is_header and (widen or len(plain) < len(under))
     best: dict[int, tuple[float, list[range]]] = {0: (0.0, [])}
     for index, piece in enumerate(row.pieces):
         limit = len(columns) - (len(row.pieces) - index - 1)
         choices: dict[int, tuple[float, list[range]]] = {}
         for span, misfit in _choices(piece, row, columns, range(min(best), limit)):
-            gain = 0.25 * len(span) if is_header and (widen or len(plain) < len(under)) else 0
+            gain = _WIDENING_GAIN * len(span) if likely_to_span else 0
             cost, spans = min((best[n] for n in best if n <= span.start), key=lambda c: c[0])
-            cost += misfit - gain + 0.05 * len(span)
+            cost += misfit - gain + _COLUMN_COST * len(span)
             if span.stop not in choices or cost < choices[span.stop][0]:
                 choices[span.stop] = cost, [*spans, span]
         best = choices
@@ -242,9 +251,9 @@ def _choices(
             misfit = abs(centre - middle) / piece.size
             if len(span) == 1 and under == [first]:
                 misfit = min(misfit, 0.5)  # It may be set flush left or right.
-            misfit += 5 * sum(n not in span for n in under)
+            misfit += _MISSED_COST * sum(n not in span for n in under)
             if list(span) == ruled:
-                misfit = -100
+                misfit = _RULED_COST
             elif first == 0:
                 misfit = 10 * last if is_stub else misfit + 5
             choices.append((span, misfit))

@@ -12,6 +12,8 @@ from repro.documents.pdf.sheets import Rule, Sheet
 
 _MOST_DESCRIPTION_LINES = 25
 """So many lines may stand between a caption and the table below it."""
+_FURTHEST_CAPTION = 6
+"""In ems: the widest gap that may lie between a caption and its table."""
 _GOES_ON = re.compile(r"continu(ed|es)", re.I)
 
 
@@ -105,7 +107,7 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
             notes = [] if is_above else body.notes
             heights = sorted([top, bottom, *(line.y for line in [*between, *notes])])
             widest = max(b - a for a, b in pairwise(heights)) / first.size
-            if widest < 6:
+            if widest < _FURTHEST_CAPTION:
                 distance = widest + 2 * min(len(between), 2)
                 links.append(_Link(caption, body, is_above, distance, between))
     return links

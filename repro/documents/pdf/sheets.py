@@ -27,6 +27,8 @@ _MOST_SHAPES, _MOST_RULES = 20_000, 1_000
 """A page or a picture with more of either is a plot, and is not searched for rules."""
 _THICKEST_RULE = 3.5
 """In points. A thicker shape is a bar or a shaded cell."""
+_SHORTEST_RULE = 12
+"""In points. A shorter line is a dash, a tick or the bar of a fraction."""
 _TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 """The cosine and sine of each quarter turn."""
 
@@ -213,5 +215,5 @@ def _rules(shapes: list[Bounds], turn: int) -> list[Rule]:
             rules[-1] = Rule(rules[-1].left, max(right, rules[-1].right), y)
         else:
             rules.append(Rule(left, right, y))
-    rules = [rule for rule in rules if rule.right - rule.left > 12]
+    rules = [rule for rule in rules if rule.right - rule.left > _SHORTEST_RULE]
     return rules if len(rules) <= _MOST_RULES else []

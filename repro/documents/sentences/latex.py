@@ -86,10 +86,11 @@ def _pieces(source: str) -> Iterator[tuple[str, int, Kind]]:
     kept: list[str] = []
     start = at = hidden = floats = equations = 0
     while found := _STRUCTURE.search(source, at):
-        kept += [] if hidden else [source[at : found.start()]]
+        is_escape = not found.lastgroup
+        if not hidden:
+            kept.append(source[at : found.end() if is_escape else found.start()])
         at = found.end()
-        if not found.lastgroup:
-            kept += [] if hidden else [found[0]]
+        if is_escape:
             continue
         if found["aside"] or found["heading"]:
             shape = "{[{" if found["aside"] == "captionof" else "[{"
@@ -137,7 +138,8 @@ def _without_dead_branches(source: str) -> str:
         elif found["turn"] and branches:
             taken = branches.pop()
             dead -= 1 if taken is False else 0
-            kept += [" "] if taken is None else []
+            if taken is None:
+                kept.append(" ")
             if found["turn"] == "else":
                 branches.append(None if taken is None else not taken)
                 dead += 1 if taken else 0

@@ -121,11 +121,10 @@ def _unread(prose: Prose) -> Iterator[tuple[int, int]]:
     """Yield the places of the headings, the contents, the equations and the bibliography."""
     in_bibliography = False
     for index, paragraph in enumerate(prose.paragraphs):
+        opens_appendix = _AFTER_BIBLIOGRAPHY.match(paragraph.text)
         if paragraph.kind is not Kind.ASIDE and _BIBLIOGRAPHY.match(paragraph.text):
             in_bibliography = True
-        elif paragraph.kind in (Kind.HEADING, Kind.ASIDE) or _AFTER_BIBLIOGRAPHY.match(
-            paragraph.text
-        ):
+        elif paragraph.kind in (Kind.HEADING, Kind.ASIDE) or opens_appendix:
             in_bibliography = False
         is_contents = _LEADERS.search(paragraph.text)
         if in_bibliography or is_contents or paragraph.kind in (Kind.HEADING, Kind.EQUATION):

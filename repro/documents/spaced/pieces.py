@@ -87,9 +87,8 @@ def pieces_of(words: Sequence[Word]) -> list[Piece]:
             runs.append([word])
     pieces = []
     for run in (Piece(tuple(run)) for run in runs):
-        in_thousands = re.fullmatch(r"[-−]?\d{1,3}", run.words[0].text) and printed.is_number(
-            run.text
-        )
+        first_group = re.fullmatch(r"[-−]?\d{1,3}", run.words[0].text)
+        in_thousands = first_group and printed.is_number(run.text)
         if all(printed.is_value(word.text) for word in run.words) and not in_thousands:
             pieces += [Piece((word,)) for word in run.words]
         else:

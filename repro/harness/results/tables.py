@@ -94,8 +94,8 @@ class NamedTable:
             if answer := yes_or_no(cell.text):
                 yield self.labels(row, column), Other("text", answer), cell.place
         for row in dict.fromkeys(row for (row, _), cell in said.items() if yes_or_no(cell.text)):
-            for column in () if row in with_numbers else columns:
-                if (row, column) not in skipped:
+            for column in columns:
+                if row not in with_numbers and (row, column) not in skipped:
                     yield self.labels(row, column), Other("text", "No"), None
 
 
