@@ -1,6 +1,8 @@
 """Cases whose `test` hands its results to the fixture `reference`."""
 
 
+import pytest
+
 from tests.project import INTERFACES
 
 CONFTEST = """
@@ -122,3 +124,17 @@ def test_a_test_gets_parameters_and_data_and_must_be_one_test(project, interface
     text = project.through(interface).text
     assert ": 1 reproduced" in text
     assert "is 2 tests; name one of them" in text
+
+
+@pytest.mark.skipif(not hasattr(pytest, "Subtests"), reason="pytest 9 brought subtests")
+def test_a_test_is_judged_once_its_subtests_are_over(project):
+    test = """
+    def test(reference, subtests):
+        for name in "xy":
+            with subtests.test(name):
+                reference.check({name: 1})
+    """
+    project.write("tests/test_parts.py", test)
+    project.case("test: tests/test_parts.py::test\nexpect: {x: 1, y: 1}", run="")
+    outcome = project.pytest()
+    assert (outcome.code, "repro: 2 reproduced" in outcome.text) == (0, True)

@@ -35,6 +35,7 @@ class Collector:
 
     def __init__(self, config: pytest.Config, paths: list[Path]) -> None:
         self.config, self.paths, self.specs = config, paths, Specs(config, paths)
+        self._is_calling = False
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """`norecursedirs` must not hide a part of the registry, such as references/build."""
@@ -62,6 +63,15 @@ class Collector:
             items[:] = registry.tests.without_doubles(items)
         return result
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, Any]:
+        """A report that is made meanwhile is of a subtest, and its test has more to hand in."""
+        self._is_calling = True
+        try:
+            return (yield)
+        finally:
+            self._is_calling = False
+
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item
@@ -69,7 +79,7 @@ class Collector:
         report = yield
         if report.when == "call" and (seconds := getattr(item, "seconds_of_case", None)):
             report.duration = seconds  # Workers run ahead, so the wait for it may be shorter.
-        elif registry := self.specs.loaded():
+        elif not self._is_calling and (registry := self.specs.loaded()):
             registry.tests.conclude(item, report)
         return report
 
