@@ -141,6 +141,22 @@ def test_figures_and_logs_do_not_void_the_records_of_shards(inner):
     assert inner.codes("check --from 1.jsonl 2.jsonl") == [0]
 
 
+@pytest.mark.parametrize(
+    ("file", "gates"),
+    [("out/session.txt", [0, 0]), ("clean.dta", [1, 0]), ("settings.txt", [1, 1])],
+)
+def test_a_committed_file_that_each_run_rewrites(inner, monkeypatch, file, gates):
+    inner.write("references/s.sh", f"mkdir -p out; echo $$ > {file}; echo 1 > out/r.json")
+    inner.write(f"references/{file}", "committed")
+    keys = "tier: credentialed\nenv: [TOKEN]\ncommand: [sh, s.sh]\noutputs: {r: out/r.json}"
+    inner.case(f"{keys}\nexpect: {{r: 1}}", run="")
+    for code in gates:
+        monkeypatch.setenv("TOKEN", "1")
+        inner.repro("accept")
+        monkeypatch.delenv("TOKEN")
+        assert inner.codes("gate") == [code]
+
+
 def test_a_file_that_starts_like_a_report_is_an_input_and_is_kept(project):
     project.write("references/schema.json", '{"tables": [1]}')
     code = "import json; print(json.load(open('schema' + '.json'))['tables'][0])"

@@ -38,6 +38,18 @@ class Job:
     def scope(self) -> Scope:
         return scope_of([self.run])
 
+    @property
+    def output_folders(self) -> frozenset[str]:
+        """The folders of its outputs, but for those that its code or its specs are in too."""
+        run = self.run._replace(outputs=tuple(self.outputs))
+        folders = frozenset(map(os.path.dirname, run.output_paths().values()))
+        return folders and folders - {
+            run.folder,
+            run.home.folder,
+            run.home.root,
+            *self.scope.folders,
+        }
+
 
 def plan(cases: Iterable[Case]) -> tuple[list[Job], list[list[Job]]]:
     """Return the distinct jobs, and for each case the job of each of its runs."""

@@ -12,7 +12,7 @@ from repro.harness.execute.task import Reply, Runner, Task
 from repro.harness.files import signature
 from repro.harness.inputs.bytecode import remove_stale_bytecode
 from repro.harness.inputs.dependencies import Inputs
-from repro.harness.inputs.tracker import Finished, Tracker
+from repro.harness.inputs.tracker import Finished, Tracker, made_by
 from repro.harness.results.record import Record
 
 Progress = Callable[[int, int], None]
@@ -98,8 +98,9 @@ class Recorder:
         for job, reply in ended:
             error = reply.error or self._rewritten_document(job)
             if is_tracked:
-                made = earlier[job].inputs.if_present if job in earlier else {}
-                inputs = self._tracker.inputs(Finished(job.scope, reply.trace, job.data, made))
+                made = made_by(earlier[job].inputs) if job in earlier else frozenset()
+                finished = Finished(job.scope, reply.trace, job.data, made, job.output_folders)
+                inputs = self._tracker.inputs(finished)
             else:
                 inputs = Inputs(job.data.digests, self._tracker.libraries(job.scope, reply.trace))
             attempts = () if error else reply.attempts

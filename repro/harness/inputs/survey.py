@@ -20,6 +20,7 @@ _NO_INPUT = re.compile(
 )
 """Hidden files, caches, prose, locks, logs, printed figures, and the assets of a knitted page."""
 _FIGURES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".svg", ".html")
+_SAVED_OBJECTS = (".dta", ".ster", ".rds", ".rda", ".rdata", ".mat", ".pkl", ".npz", ".parquet")
 _SOURCE = re.compile(
     r"(^|/)(\w*makefile|snakefile)$"
     r"|\.(py|pyx|ipynb|r|rmd|qmd|do|ado|sas|m|jl|sh|bash|sql|mk|smk|stan|js|pl|c|cc|cpp|h|f90|rs)$",
@@ -44,6 +45,11 @@ def is_source(name: str) -> bool:
 def is_figure(name: str) -> bool:
     """Say whether a file is of a kind that programs draw, though one may read it too."""
     return name.lower().endswith(_FIGURES)
+
+
+def is_saved_object(name: str) -> bool:
+    """Say whether a file is of a kind that programs save, and that no person edits."""
+    return name.lower().endswith(_SAVED_OBJECTS)
 
 
 def project_files(root: str, most: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from repro.harness.files import signature
@@ -24,8 +24,15 @@ class Finished(NamedTuple):
     scope: Scope
     trace: Trace
     data: Located
-    made_before: Mapping[str, str] = {}
-    """`if_present` of its last record, which shows that it makes these files itself."""
+    made_before: Set[str] = frozenset()
+    """The files that its last run seems to have made."""
+    output_folders: Set[str] = frozenset()
+
+
+def made_by(inputs: Inputs) -> frozenset[str]:
+    """Name the files that are a run's own work, if they change during its next run too."""
+    changed = (key.removeprefix("unsteady ") for key in inputs.local if key.startswith("unsteady "))
+    return frozenset([*inputs.if_present, *filter(survey.is_saved_object, changed)])
 
 
 class Tracker:
@@ -190,8 +197,9 @@ class Tracker:
     ) -> None:
         """Deal with files that changed while it ran, where no one was seen to write them.
 
-        Either the run or a person did. Source code is taken to be a person's. A new file is taken
-        to be the run's once two runs in a row have written it.
+        Either the run or a person did. Source code is taken to be a person's. A file that is new, a
+        figure or among the outputs is taken to be the run's, and `--changed` asks for two runs in a
+        row that wrote it.
         """
         assert inputs.others
         scope = run.scope
@@ -209,7 +217,8 @@ class Tracker:
                 if_present[name] = new
             elif old != new:
                 local[f"unsteady {name}"] = UNSTEADY
-                if old is None or survey.is_figure(name):
+                is_with_outputs = os.path.dirname(os.path.normpath(path)) in run.output_folders
+                if old is None or is_with_outputs or survey.is_figure(name):
                     if_present[name] = new
             if name in if_present and files.get(name) == new:  # It read what its child had made.
                 del files[name]

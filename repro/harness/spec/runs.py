@@ -103,5 +103,5 @@ def _pattern(node: Node) -> str:
     values.text(node, "a regular expression")
     try:
         return re.compile(str(node.value).rstrip("\n")).pattern
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise Invalid(f"the pattern is no regular expression: {error}", node.line) from None

@@ -76,6 +76,8 @@ def items(node: Node) -> list[Node]:
 def text(node: Node, wanted: str = "text") -> str:
     if not isinstance(node.value, str) or not node.value.strip():
         raise _wrong(node, wanted)
+    if "\0" in node.value:
+        raise Invalid(r"\0 in double quotes is a null character; use single quotes", node.line)
     return node.value.strip()
 
 
