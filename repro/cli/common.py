@@ -1,6 +1,7 @@
 """What the commands that run cases share: open a session, collect verdicts, publish them."""
 
 import gc
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 
+from repro.harness.errors import UsageError
 from repro.harness.inputs.project import bundled_registry
 from repro.harness.inputs.settings import default_paths
 from repro.harness.judge.verdict import Verdict
@@ -30,14 +32,25 @@ def paths_of(options: Namespace) -> list[Path]:
 def session_for(options: Namespace, purpose: str, keeps_records: bool = False) -> Iterator[Session]:
     """Open a session. Old reports go first, so that none outlasts a run that ends early."""
     given = vars(options)
-    clear_reports(
-        [path for name in (*REPORTS, "save") if (path := given.get(name))], given.get("saved", ())
-    )
+    reports = [path for name in (*REPORTS, "save") if (path := given.get(name))]
+    clear_reports(reports, given.get("saved", ()))
     chosen = {field.name: given[field.name] for field in fields(Options) if field.name in given}
     settings = Options(purpose, options.data_dir, keeps_records=keeps_records, **chosen)
     with closing(Session(paths_of(options), settings)) as session:
+        _require_no_outputs(reports, session.cases)
         gc.freeze()  # The cases live to the end, so the collector need not visit them.
         yield session
+
+
+def _require_no_outputs(reports: Sequence[Path], cases: Sequence[Case]) -> None:
+    """Refuse to write a report over a file that a run is about to write."""
+    named = {os.path.realpath(path): path for path in reports}
+    for case in (case for case in cases if named and case.run.outputs):
+        for path in (path for _, run in case.runs for path in run.output_paths().values()):
+            if report := named.get(os.path.realpath(path)):
+                raise UsageError(
+                    f"{report} is an output of {case.name}; give the report's own file"
+                )
 
 
 def verdicts_of(session: Session, cases: Sequence[Case]) -> list[Verdict]:

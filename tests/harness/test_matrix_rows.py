@@ -55,3 +55,32 @@ def test_a_row_that_is_at_hand_fails_in_any_way(project, returned, status):
     """
     project.case(spec, run="study:f")
     assert project.statuses("check", "--in-process") == {"a": status}
+
+
+@pytest.mark.parametrize(("shift", "code"), [("0", 0), ("0.2", 1)])
+def test_one_row_s_data_excuses_no_other_row_s_drift(project, monkeypatch, shift, code):
+    project.write(
+        "study.py",
+        "import os\ndef f(file, set): return float(file.read_text()) + float(os.getenv('K', 0))",
+    )
+    project.write("references/a.txt", "1")
+    project.write("references/b.txt", "1")
+    spec = "matrix: {set: [a, b]}\ndata: {file: '{set}.txt'}\nexpect: {value: {value: 1, abs: 0.5}}"
+    project.case(spec, run="study:f")
+    project.repro("accept")
+    project.write("references/a.txt", "1.2")
+    monkeypatch.setenv("K", shift)
+    outcome = project.repro("gate", "--in-process")
+    assert (outcome.code, outcome.text.count("drift on the same data: value[b]")) == (code, code)
+    assert "same data: value[a]" not in outcome.text
+
+
+def test_a_move_towards_a_limit_is_no_improvement(project):
+    project.write("study.py", "def f(): return {'accuracy': 0.5, 'loss': 0.5}")
+    project.case(
+        "drift: {better: higher}\nexpect: {accuracy: {min: 0.4}, loss: {max: 0.8}}", run="study:f"
+    )
+    project.repro("accept")
+    project.edit("study.py", "0.5", "0.7")
+    text = project.repro("gate", "--in-process").text
+    assert ("improved: accuracy" in text, "drift on the same data: loss" in text) == (True, True)

@@ -65,3 +65,11 @@ def test_a_conflict_whose_markers_cut_across_entries_loses_no_reason(project):
     project.edit("references/repro.lock", "=======\n", "=======\n    },\n")
     assert project.repro("accept", "--reason", "merged").code == 0
     assert [why for why in (b"a needs 0.2", b"b needs 0.3") if why not in project.lock] == []
+
+
+@pytest.mark.parametrize("option", ["--json", "--save"])
+def test_a_report_never_takes_the_place_of_an_output(project, option):
+    project.case(
+        command("open('r.json', 'w').write('1')") + "outputs: {r: r.json}\nexpect: {r: 1}", run=""
+    )
+    assert project.codes(f"check {option} references/r.json") == [2]

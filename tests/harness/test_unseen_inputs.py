@@ -164,3 +164,12 @@ def test_a_file_that_starts_like_a_report_is_an_input_and_is_kept(project):
     assert project.codes("check", "check --json references/schema.json") == [0, 2]
     project.write("references/schema.json", '{"tables": [2]}')
     assert project.codes("check --changed") == [1]
+
+
+@pytest.mark.parametrize("name", ["TZ", "DECLARED"])
+def test_a_variable_that_native_code_may_read_ends_reuse(project, monkeypatch, name):
+    monkeypatch.setenv("DECLARED", "1")
+    project.case("env: [DECLARED]\nparams: {x: 1}\nexpect: {x: 1}")
+    project.repro("check")
+    monkeypatch.setenv(name, "EST5")
+    assert not project.cases("check", "--changed")["a"]["reused"]

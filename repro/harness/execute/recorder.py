@@ -99,7 +99,8 @@ class Recorder:
             error = reply.error or self._rewritten_document(job)
             if is_tracked:
                 made = made_by(earlier[job].inputs) if job in earlier else frozenset()
-                finished = Finished(job.scope, reply.trace, job.data, made, job.output_folders)
+                trace = reply.trace._replace(variables=[*reply.trace.variables, *job.run.env])
+                finished = Finished(job.scope, trace, job.data, made, job.output_folders)
                 inputs = self._tracker.inputs(finished)
             else:
                 inputs = Inputs(job.data.digests, self._tracker.libraries(job.scope, reply.trace))

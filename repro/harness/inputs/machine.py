@@ -17,7 +17,12 @@ _OF_THE_TERMINAL = re.compile(
     r"|(TERM|COLORTERM|TMUX|SSH_|ITERM_|VSCODE_|XDG_SESSION_|PYTEST_XDIST_).*"
 )
 """Variables that differ from one prompt to the next. They count only if a run asks by name."""
+_READ_UNSEEN = re.compile(
+    r"PYTHON(PATH|HASHSEED|OPTIMIZE)|TZ|LANG|LC_.*|(LD|DYLD|OMP|MKL|OPENBLAS|NPY|CUDA|XLA|POLARS)_.*"
+)
+"""Variables that Python itself or a numerical library reads, in native code."""
 _SENTENCES = {
+    "native": "an environment variable that native code reads has changed, such as PYTHONPATH",
     "variable": "the environment variable {} has changed",
     "variables": "an environment variable was set or unset",
     "file": "{} has changed",
@@ -40,7 +45,7 @@ class Machine:
     def readings(self, trace: Trace) -> dict[str, str]:
         """Read the variables, folders and programs that a run used."""
         keys = [f"variable {name}" for name in trace.variables if name != WHOLE_ENVIRONMENT]
-        keys += [f"file {file}" for _, file in trace.libraries.values() if file]
+        keys += ["native", *(f"file {file}" for _, file in trace.libraries.values() if file)]
         if trace.has_children or WHOLE_ENVIRONMENT in trace.variables:
             keys = [key for key in keys if not _OF_THE_TERMINAL.fullmatch(key.partition(" ")[2])]
             keys += ["variables", *(f"variable {name}" for name in self._lasting_variables())]
@@ -73,6 +78,9 @@ class Machine:
             case "variable" if name in self._environment:
                 value = os.fsencode(self._environment[name])
                 return hashlib.blake2b(value, key=self._store.secret, digest_size=8).hexdigest()
+            case "native":
+                names = sorted(filter(_READ_UNSEEN.fullmatch, self._environment))
+                return short_hash({name: self._read("variable", name) for name in names})
             case "variables":
                 return short_hash(sorted(self._lasting_variables()))
             case "file":

@@ -50,7 +50,11 @@ def moves(verdict: Verdict, entry: Entry) -> list[Move]:
             digits = max(6, 3 + int(math.log10(1 + abs(old) / abs(new - old))))
             sentence = f"{name} moved from {old:.{digits}g} to {new:.{digits}g}"
             good_way = better or (drift.better if drift else "")
-            is_improvement = good_way == ("higher" if new > old else "lower")
+            ahead, behind = (band.high, band.low) if new > old else (band.low, band.high)
+            nears_its_limit = band is not _NO_BAND and ahead.is_finite() and behind.is_infinite()
+            is_improvement = (
+                good_way == ("higher" if new > old else "lower") and not nears_its_limit
+            )
             found.append(
                 Move(name, f"{sentence}, by more than {allowed + noise:.2g}", is_improvement)
             )

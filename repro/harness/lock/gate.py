@@ -15,6 +15,7 @@ from repro.harness.lock.evidence import Present, Since
 from repro.harness.lock.file import Entry, Lock, LockError, read_lock
 from repro.harness.lock.history import growth_notes
 from repro.harness.lock.registries import Registry
+from repro.harness.results.names import Name
 
 NEEDS_REASON = "if that is meant, record why with `repro accept --reason TEXT`"
 _MOST_SHOWN = 5
@@ -107,18 +108,32 @@ def needs_reason(
     """List what `accept` takes only with a reason. `same` is whether the spec is unchanged."""
     weaker = [*([] if same else weakenings(verdict.case, entry)), *vanished_results(verdict, entry)]
     found = [f"weaker: {change}" for change in weaker]
-    drift = [move.sentence for move in moved if not move.is_improvement]
+    drift = [move for move in moved if not move.is_improvement]
     if not drift:
         return found
     since = present.since(verdict, entry, lock)
-    if not since.data:
-        return found + [f"drift on the same data: {move}" for move in drift]
+    on_other_data = _on_other_data(verdict, drift, since.data)
+    found += [f"drift on the same data: {m.sentence}" for m in drift if m.name not in on_other_data]
+    rest = [move.sentence for move in drift if move.name in on_other_data]
     if since.code:
-        return found + [f"drift, and both data and code changed: {move}" for move in drift]
+        return found + [f"drift, and both data and code changed: {move}" for move in rest]
     if not since.is_code_known:
         cause = "drift on other data, and the lock is too old to clear the code"
-        return found + [f"{cause}: {move}" for move in drift]
+        return found + [f"{cause}: {move}" for move in rest]
     return found
+
+
+def _on_other_data(verdict: Verdict, moved: list[Move], changed: list[str]) -> set[str]:
+    """Name the moves that changed data may explain. One row's data explains no other row."""
+    case = verdict.case
+    names = {move.name for move in moved}
+    if not changed or not case.combinations or case.run.data.keys() & changed:
+        return names if changed else set()
+    rows = {Name.parse(name).folded()[1:] for name in changed}
+    lengths = {len(row) for row in rows}
+    results = {check.number.name: check.name for check in verdict.numbers}
+    labels = {name: Name.parse(results.get(name, name)).folded() for name in names}
+    return {name for name in names if any(labels[name][-n:] in rows for n in lengths)}
 
 
 def _gaps_in_evidence(since: Since, same_spec: bool) -> list[str]:
