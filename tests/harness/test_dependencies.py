@@ -5,6 +5,7 @@ import json
 import math
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 
@@ -19,6 +20,7 @@ from repro.harness.inputs.dependencies import (
     Scope,
     changed_data,
     data_name,
+    inputs_from_json,
     is_data_file,
 )
 from repro.harness.inputs.digests import Digest, Digests, short_hash
@@ -368,6 +370,7 @@ def test_which_files_are_declared_data(declared, name, is_data):
         ("a.csv", b"a # b", b"a # c", False),
         ("a.bin", b"\0\n", b"\0\r\n", False),
         ("a.py", b"a = '''\n''' # b", b"a = '''\r\n''' # c", True),
+        ("a.py", b"a = '1'", b"a = '2'", False),
         ("a.py", b"a = '{' # b", b"a = '{' # c", True),
         ("a.py", b"a = f'{b}' # b", b"a = f'{b}' # c", True),
     ],
@@ -579,3 +582,85 @@ def test_only_names_that_a_new_module_could_take_over_are_kept(run):
     run.reads("study.py")
     names = ["study", "unused", "absent", "_private", "repro.stats"]
     assert run.end(imports=names).imports == ["absent", "study"]
+
+
+@pytest.mark.parametrize("text", ["## repro check", "a result"])
+def test_a_digest_comes_back_from_the_store_as_it_was(project, store, monkeypatch, text):
+    monkeypatch.setattr(hashing, "_has_settled", lambda mark: True)
+    path = str(project.write("a", text))
+    first = Digests(store).of(path)
+    monkeypatch.setattr(hashing, "_hash", None)
+    assert Digests(store).of(path) == first
+
+
+def test_a_file_that_cannot_be_read_is_neither_missing_nor_a_report(project, run, monkeypatch):
+    def refuse(path):
+        raise PermissionError
+
+    assert run.checkout().content(str(project.root)) == ""
+    monkeypatch.setattr(hashing, "_hash", refuse)
+    checkout = run.checkout()
+    assert checkout.listing(run.scope, False).files["k.csv"] == "unreadable"
+    assert not checkout.is_report(run.path("k.csv"))
+
+
+def test_a_data_folder_has_the_files_behind_its_links(project, store):
+    project.write("elsewhere/a.csv", "1")
+    project.write("plain/folder/a.csv", "1")
+    project.write("plain/file.csv", "1")
+    os.mkdir("linked")
+    os.symlink(project.root / "elsewhere", "linked/folder")
+    os.symlink(project.root / "elsewhere/a.csv", "linked/file.csv")
+    finder = DataFinder([], Digests(store))
+    plain, linked = (finder.verified(project.root / n, DataFile(n)) for n in ("plain", "linked"))
+    assert plain == linked
+
+
+def test_a_name_that_fits_two_files_is_damage_and_one_that_fits_exactly_is_not(project, store):
+    if project.write("a.csv", "1").samefile(project.write("A.csv", "2")):
+        pytest.skip("The file system ignores letter case.")
+    os.symlink("nowhere", "b.csv")
+    data = {name: DataFile(name) for name in ("a.CSV", "a.csv", "B.csv")}
+    found = DataFinder([], Digests(store)).locate(data, (), str(project.root), {})
+    assert found.damaged == ["a.CSV is not there as spelt, and fits both A.csv and a.csv"]
+    assert (list(found.paths), found.digests) == (["a.csv"], {})
+    assert found.missing[0].startswith("B.csv was not found. If you have it")
+
+
+@pytest.mark.parametrize("first", ["get", "put"])
+@pytest.mark.parametrize("damage", ["cache/store.sqlite", "cache"])
+def test_a_store_that_cannot_be_used_goes_on_in_memory(project, monkeypatch, first, damage):
+    project.write(damage, "no database" * 100)
+    monkeypatch.setenv("REPRO_CACHE", "cache")
+    with closing(Store()) as store:
+        getattr(store, first)("kind", {"a": "1"})
+        store.put("kind", {"a": "1"})
+        assert store.get("kind", "a") == {"a": "1"} and len(store.secret) == 32
+    assert os.path.exists(damage) == (damage == "cache")
+
+
+def test_the_store_makes_its_folder_and_keeps_to_its_limit(project, monkeypatch):
+    monkeypatch.setenv("REPRO_CACHE", "not/yet/there")
+    with closing(Store()) as store, closing(Store()) as other:
+        store.put("kind", dict.fromkeys("abc", "1"))
+        assert len(other.get("kind", "abc")) == 3
+        monkeypatch.setattr("repro.harness.limits.STORE_BYTES", 0)
+        store.put("kind", {"d": "1"})
+        assert other.get("kind", "abcd") == {}
+    monkeypatch.setenv("REPRO_CACHE", "nor/is/this")
+    assert Store().secret == Store().secret
+
+
+def test_inputs_come_back_from_json_as_they_were(run):
+    run.start()
+    run.reads("study.py")
+    inputs = run.end(Located(digests={"d": Digest("a", "b")}), has_children=True, imports=["a"])
+    fields = json.loads(json.dumps(inputs.to_json()))
+    assert inputs_from_json(fields, {inputs.others.id: inputs.others}) == inputs
+
+
+def test_an_edit_during_the_run_hides_no_other(project, run):
+    run.start(data=("a.csv",))
+    for name in ("a.csv", "b.xml", "main.R"):
+        project.write(name, "<?xml ?><testsuite>" if name == "b.xml" else "22")
+    assert run.end().files == {"main.R": UNSTEADY}

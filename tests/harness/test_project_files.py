@@ -1,13 +1,17 @@
 """Where a project is, which files it has, and what they import."""
 
 import os
+import py_compile
 import sys
+from contextlib import nullcontext
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import pytest
 
 from repro.harness.errors import UsageError
 from repro.harness.inputs import survey
+from repro.harness.inputs.bytecode import remove_stale_bytecode
 from repro.harness.inputs.imports import imported_names, installed_package, read_source
 from repro.harness.inputs.libraries import PYTHON, Installed, interpreter_files, version_changes
 from repro.harness.inputs.project import bundled_registry, home_of, registry_folder
@@ -142,7 +146,7 @@ def test_names_count_in_any_letter_case():
 @pytest.mark.parametrize(
     ("source", "names"),
     [
-        ("import a.b as c, d  # e, f", "a.b d"),
+        ("import a.b as c, d  # e, f\nimport g", "a.b d g"),
         ("from a import (b as x,\n  c)\nimport d", "a a.b a.c d"),
         ("from . import b", "p.q p.q.b"),
         ("from ..r import b", "p.r p.r.b"),
@@ -230,7 +234,7 @@ def test_repro_paths_is_read_wherever_pytest_reads_it(project, monkeypatch, file
 
 @pytest.mark.parametrize(
     ("file", "text"),
-    [("pytest.ini", ""), ("pyproject.toml", "[tool.pytest]"), ("tox.ini", "[pytest]\n# repro_paths")],
+    [("pytest.ini", ""), ("pyproject.toml", "[tool.pytest]"), ("tox.ini", "[pytest]\n# no repro_paths")],
 )  # fmt: skip
 def test_the_nearest_pytest_configuration_ends_the_search(project, monkeypatch, file, text):
     project.write("pytest.ini", "[pytest]\nrepro_paths = outer")
@@ -243,3 +247,44 @@ def test_a_configuration_that_cannot_be_read_is_an_error(project):
     project.write("pyproject.toml", "repro_paths = [")
     with pytest.raises(UsageError, match="cannot read repro_paths in pyproject"):
         default_paths()
+
+
+@pytest.fixture
+def bytecode(project):
+    """The `.pyc` of `lib/m.py`, with a time that is set by the test."""
+    source = project.write("lib/m.py", "X = 1")
+    cached = Path(py_compile.compile(source, cache_from_source(source)))
+    os.utime(source, (0, 0))  # Only the time of the status change shows the edit.
+
+    def written(nanoseconds_later):
+        os.utime(cached, ns=(0, source.stat().st_ctime_ns + nanoseconds_later))
+        return cached
+
+    return written
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It has no time of the last status change.")
+@pytest.mark.parametrize(("later", "stays"), [(0, False), (10**9, True)])
+def test_only_bytecode_that_is_no_newer_than_its_source_is_removed(project, bytecode, later, stays):
+    others = [project.write(name, "") for name in ("lib/__pycache__/m.nbi", "lib/__pycache__/gone.pyc", "lib/x/m.pyc")]  # fmt: skip
+    for file in others:
+        os.utime(file, (0, 0))
+    cached = bytecode(later)
+    remove_stale_bytecode(str(project.root))
+    assert [file.exists() for file in (cached, *others)] == [stays, True, True, True]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It has no time of the last status change.")
+@pytest.mark.parametrize("source", ["X = 1", "X = 2", "X ="])
+def test_bytecode_that_cannot_be_removed_must_match_its_source(
+    project, bytecode, monkeypatch, source
+):
+    def refuse(path):
+        raise PermissionError(13, "read-only")
+
+    project.write("lib/m.py", source)
+    os.utime(project.write("lib/__pycache__/m.another-python.pyc", ""), (0, 0))
+    bytecode(0)
+    monkeypatch.setattr(os, "remove", refuse)
+    with nullcontext() if source == "X = 1" else pytest.raises(UsageError, match="older than its"):
+        remove_stale_bytecode(str(project.root))
