@@ -26,7 +26,7 @@ from repro.harness.inputs.dependencies import (
 from repro.harness.inputs.digests import Digest, Digests, short_hash
 from repro.harness.inputs.libraries import PYTHON
 from repro.harness.inputs.machine import Machine
-from repro.harness.inputs.named import words_in
+from repro.harness.inputs.named import is_installed, words_in
 from repro.harness.inputs.project import home_of
 from repro.harness.inputs.store import Store
 from repro.harness.inputs.tracing import Trace, merge
@@ -170,6 +170,7 @@ def test_an_edit_during_the_run(project, run, file, is_read, seen, changes, is_r
     [
         ("k.csv", True, None, False),
         ("k.csv", False, None, True),
+        ("unused.py", False, None, True),
         ("main.R", False, None, False),
         ("unused.py", False, ("*.py",), False),
     ],
@@ -181,6 +182,19 @@ def test_an_edit_that_is_undone_during_the_run(project, run, file, is_read, code
     run.end()
     assert run.changes() == ([] if is_evidence else [f"{file} changed during the run"])
     assert bool(run.local_changes()) == is_read
+
+
+def test_a_module_that_is_touched_while_a_child_runs_is_no_evidence(run):
+    run.start()
+    os.utime("unused.py", (0, 0))
+    assert run.end(has_children=True).files == {"unused.py": UNSTEADY}
+
+
+def test_the_project_is_hashed_before_the_run(project, run):
+    run.start()
+    project.write("k.csv", "22")
+    run.end(has_children=True)
+    assert run.changes() == ["k.csv has changed"]
 
 
 def test_a_file_that_is_deleted_during_the_run_is_noticed(run):
@@ -472,7 +486,6 @@ def test_data_is_found_above_the_spec_in_another_case_and_in_the_cache(project, 
         ("k.csv", "k.csv", True, True),
         (".hidden.toml", ".hidden.toml", True, False),
         ("references/a.yaml", "references/a.yaml", True, False),
-        ("conftest.py", "conftest.py", True, True),
         ("absent.csv", "absent.csv", False, True),
         ("lib", "lib/a.R", False, False),
         ("lib", "lib/__pycache__/a.pyc", False, True),
@@ -664,3 +677,40 @@ def test_an_edit_during_the_run_hides_no_other(project, run):
     for name in ("a.csv", "b.xml", "main.R"):
         project.write(name, "<?xml ?><testsuite>" if name == "b.xml" else "22")
     assert run.end().files == {"main.R": UNSTEADY}
+
+
+def test_declared_data_may_come_and_go_but_not_change(project, run):
+    run.start(data=("k.csv",))
+    run.end()
+    project.write("k.csv", "22")
+    assert run.changes() == ["k.csv has changed"]
+    os.remove("k.csv")
+    assert run.changes() == []
+
+
+def test_a_module_that_the_run_made_and_loaded_is_not_new(project, run):
+    run.start()
+    project.write("made.py", "1")
+    run.reads("made.py")
+    run.end(written=["made.py"])
+    run.inputs = run.inputs._replace(files={}, imports=["made"])
+    assert run.changes() == []
+
+
+def test_a_new_file_that_is_gone_again_before_it_is_hashed_is_no_input(project, run):
+    run.start()
+    project.write("passing.csv", "1")
+    run.tracker.look_again()
+    os.remove("passing.csv")
+    inputs = run.tracker.inputs(Finished(run.scope, Trace(), Located()))
+    assert inputs.if_present == {} and "unsteady passing.csv" not in inputs.local
+
+
+def test_a_project_may_lie_inside_an_environment(project):
+    project.write("env/pyvenv.cfg", "")
+    assert not is_installed(str(project.root / "env/p/a.R"), str(project.root / "env/p"))
+
+
+def test_a_changed_library_ends_reuse(store):
+    changes = Machine(store).changes(Inputs(libraries={"pytest": "1"}))
+    assert changes == [f"pytest 1 -> {pytest.__version__}"]

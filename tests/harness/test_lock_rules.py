@@ -55,6 +55,7 @@ def entry_of(computed=10, sd=None, results=None, **keys):
         (TEN, {}, 10, 0.1),
         (OURS, {}, 10, 0.1),
         ({"min": 4}, {}, 10, 0.6),
+        ({"value": 5, "min": 4}, {}, 10, 0.6),
         ({"max": 12}, {}, 10, 0.2),
         ({**TEN, "better": "higher"}, {}, 30, 0.1),
         ({**TEN, "better": "lower"}, {}, 3, 0.1),
@@ -166,6 +167,7 @@ def test_a_drift_is_looser_if_any_result_may_move_further(band, old, new, is_loo
         (TEN, {"is": math.nan}, "it had to be 9 to 11, and now has to be NaN"),
         (0, OURS, "it is newly disputed"),
         (OURS, 0, None),
+        (0, 1, "the published value moved"),
         (OURS, OURS | {"ours": TEN | {"abs": "0.5"}}, None),
         (OURS, OURS | {"ours": TEN | {"abs": 2}}, "our band was widened"),
     ],
@@ -420,3 +422,20 @@ def test_a_result_that_was_constant_may_move_by_chance():
     assert moves(judged(replicated(x=[10, 11, 12]), **keys), entry_of(sd=0, **keys)) == []
     verdict = judged(replicated(x=[11] * 3, y=range(3)), **keys)
     assert moves(verdict, entry_of(sd=1, **keys)) == []
+
+
+def test_a_check_by_is_has_no_drift_to_loosen():
+    keys = {"expect": {"x": {"is": True}}}
+    assert not looser_drift(case_of(**keys, drift={"rel": 1}), entry_of(None, **keys))
+
+
+def test_better_is_part_of_a_number_even_where_it_opens_no_end():
+    case, entry = case_of(expect={"x": TEN | {"better": "higher"}}), entry_of(expect={"x": TEN | {"better": "higher"}})  # fmt: skip
+    entry.numbers["x"] = msgspec.structs.replace(entry.numbers["x"], better="")
+    assert not is_same_spec(case, entry)
+
+
+def test_a_removed_number_is_told_with_what_it_had_to_be():
+    entry = entry_of(expect={"x": 1, "y": TEN, "z": {"is": math.nan}})
+    ends = [change.rpartition("was ")[2] for change in weakenings(case_of(expect={"x": 1}), entry)]
+    assert ends == ["9 to 11", "NaN"]

@@ -10,7 +10,7 @@ from repro.harness.judge import resampling
 from repro.harness.judge.draws import joint_fault, predict
 from repro.harness.judge.intervals import confidence_intervals, resampled_means
 from repro.harness.judge.replicates import Replicates
-from repro.harness.results.values import NAN, Other
+from repro.harness.results.values import NAN, Other, printed
 from tests.harness.judging import judged, replicated
 
 
@@ -117,11 +117,14 @@ def test_numbers_err_the_same_way_only_if_their_whole_bands_do(signs, words, nea
         (bell(100, sd=1e4), 2, 3.3, False),
         (bell(100, sd=1e4), -3.3, -2, False),
         (bell(100, sd=1e4), 0, 0, False),
+        (bell(100, sd=1e4), 0.2, 0.3, True),
         ([*bell(99, sd=1e4)], 2, 3, False),
         ([3, *bell(98, sd=1e5), -1e3], 2, 3, False),
         ([4, *bell(99, 1e5, 3e4)], 2, 3, False),
         ([-4, *bell(99, -1e5, 3e4)], 2, 3, False),
         ([4, *bell(99, 1e5, 6e4)], 2, 3, True),
+        (bell(100, 1e5, 4.5e4), 2, 3, False),
+        (bell(100, -1e5, 4.5e4), -3, -2, False),
     ],
 )
 def test_a_number_is_too_small_for_our_spread_only_if_no_run_would_be_so_small(
@@ -178,6 +181,8 @@ def test_a_constant_beside_a_random_result_is_a_draw():
     ("column", "mean"),
     [
         ([1, 2, 6], 3),
+        ([1, printed("2.0"), 6], 3),
+        ([1, printed("2", bound="<"), 6], Other("object", "only a bound in replicate 1")),
         ([NAN, NAN, NAN], NAN),
         ([NAN, NAN, 1], Other("object", "NaN in replicate 0")),
         ([1, None, 1], Other("object", "missing in replicate 1")),
@@ -244,3 +249,14 @@ def test_a_number_that_failed_alone_does_not_fail_the_rest():
     results = replicated(x=bell(99, 10), y=(normal(99) + 10).tolist())
     verdict = judged(results, replicates=99, published_as="draw", expect={"x": "11.0", "y": "50.0"})
     assert [check.status for check in verdict.numbers] == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(("count", "rank"), [(9, 9), (10, 10), (19, 18), (20, 19)])
+def test_the_band_of_one_number_is_at_the_rank_of_one_more_run(count, rank):
+    x = normal(count)
+    scores = [
+        abs(x[n] - np.delete(x, n).mean()) / np.delete(x, n).std(ddof=1) for n in range(count)
+    ]
+    found = predict(x[:, None], 0.9)
+    assert found.high[0] == pytest.approx(x.mean() + sorted(scores)[rank - 1] * x.std(ddof=1))
+    assert np.isinf(found.shift_limits).all()

@@ -613,3 +613,47 @@ def test_a_conflict_over_another_case_asks_no_reason_for_one_that_is_not_selecte
 def test_the_gate_is_green_if_it_judged_every_case(locked):
     with opened("gate") as gating:
         assert gating.conclude(verdicts_of(gating, {"a": 10})).ok
+
+
+def test_a_result_of_an_invariant_is_renewed_when_its_move_is_accepted(project):
+    project.case("invariants: [x > 0]")
+    accept(a=10)
+    assert accept("Why.", a=20) == []
+    assert entry().results["x"].computed == 20
+
+
+def test_a_case_that_is_carried_over_is_verified(locked):
+    with opened("gate") as gating:
+        assert gating.conclude(verdicts_of(gating, {"a": UNAVAILABLE})).ok
+
+
+def test_a_block_of_the_lock_makes_the_run_red(locked):
+    locked.case(BAND, "b")
+    accept(b=10)
+    os.remove("references/b.yaml")
+    with opened("gate") as gating:
+        assert not gating.conclude(verdicts_of(gating, {"a": 10})).ok
+
+
+def test_a_narrowed_gate_and_a_matrix_in_unsaved_shards_are_refused(project, runs):
+    project.case(BAND + "matrix: {n: [1, 2]}")
+    project.case(BAND, "b")
+    with pytest.raises(UsageError, match="cannot be narrowed"):
+        opened("gate", "references/a.yaml")
+    with opened("check", shard=(1, 2)) as checking, pytest.raises(UsageError, match="is split"):
+        list(checking.verdicts(checking.cases))
+
+
+@pytest.mark.parametrize(
+    ("purpose", "may_be_reused"), [("check", True), ("gate", False), ("accept", False)]
+)
+def test_only_a_check_takes_saved_records_that_were_reused(
+    locked, monkeypatch, purpose, may_be_reused
+):
+    def saved(*_, may_be_reused):
+        return record({"x": 10 * may_be_reused})
+
+    monkeypatch.setattr("repro.harness.execute.saved.Saved.record", saved)
+    with opened(purpose, saved=[locked.write("s.jsonl", "")]) as each:
+        ((_, verdict),) = each.verdicts(each.cases)
+    assert (verdict.status == "passed") == may_be_reused

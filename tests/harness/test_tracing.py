@@ -144,3 +144,8 @@ def test_a_search_for_a_module_counts_unless_it_is_inside_a_library(traced, pack
     assert ("sought" in traced.end().imports) == counts
     traced.find_spec("later", None)
     assert "later" not in traced.end().imports
+
+
+def test_the_trace_has_the_children_that_the_system_tells_of(traced, monkeypatch):
+    monkeypatch.setattr(tracing, "_has_had_children", lambda: True)
+    assert traced.end().has_children

@@ -34,6 +34,7 @@ GRID = {"matrix": {"n": [1, 2]}, "expect": {"x": 1}, "tier": "restricted"}
         ({"min": "0.001"}, printed("0.001", bound="<"), "failed"),
         ({"max": "0.001"}, printed("0.001", bound="<"), "passed"),
         ({"min": "-0.52", "max": "-0.5"}, printed("-0.5"), "inconclusive"),
+        ({"min": "0.001", "max": 1}, printed("0.001", bound=">"), "inconclusive"),
         (DISPUTED, printed("2.0"), "disputed"),
         (DISPUTED, printed("3.0"), "failed"),
         (DISPUTED, printed("1.0"), "failed"),
@@ -186,6 +187,8 @@ def test_a_disputed_number_that_reproduces_is_told_so():
         ("close(1, x, 50)", "failed"),
         ("close(log10(x), 2, 0) and sqrt(x) == 10 and close(log(exp(x)), x, 1e-9)", "passed"),
         ("min(c, 1) == c", "failed"),
+        ("all(max(c, 5) == 5) and mean(c) == 1.5", "passed"),
+        ("increasing(x)", "failed"),
         ("increasing(c, 9)", "passed"),
         ("sum(x) == 100", "passed"),
         ("log(x - 100) < 0", "failed"),
@@ -237,8 +240,82 @@ def test_the_parameter_that_matters_most_comes_first():
 
 @pytest.mark.parametrize(
     ("results", "changes"),
-    [({"00": 1, "11": 1, "01": None}, True), ({"00": 1, "10": 1, "01": 1, "11": 2}, True), ({"00": 1, "10": 1}, False)],
+    [({"00": 1, "11": 1, "01": None}, True), ({"00": 1, "10": 1, "01": 1, "11": 2}, True), ({"00": 1, "10": 1}, False), ({"00": 1, "10": 1, "01": 2, "11": 2}, False)],
 )  # fmt: skip
 def test_a_parameter_changes_nothing_only_if_that_was_seen_everywhere(results, changes):
     found = effects("ab", [trial(labels, x) for labels, x in results.items()])
     assert next(each for each in found if each.name == "a").changes_results == changes
+    found = effects("ba", [trial(labels[::-1], x) for labels, x in results.items()])
+    assert next(each for each in found if each.name == "a").changes_results == changes
+
+
+@pytest.mark.parametrize(
+    ("result", "text", "status"),
+    [
+        (printed("0.001", bound="<"), "0 < x < 0.001", "passed"),
+        (printed("0.001", bound="<"), "x < 0.0009", "inconclusive"),
+        (printed("0", bound="<"), "x < 0", "passed"),
+        (printed("0", bound="<"), "x > -1000", "inconclusive"),
+        (printed("-2", bound="<"), "x < -2", "passed"),
+        (printed("-2", bound="<"), "x > -1000", "inconclusive"),
+        (printed("5", bound=">"), "x > 5", "passed"),
+        (printed("5", bound=">"), "x > 5.001", "inconclusive"),
+        (printed("5", bound=">"), "x < 1000", "inconclusive"),
+        (printed("0", bound=">"), "x > 0", "passed"),
+        (printed("-5", bound=">"), "x > -5", "passed"),
+        (printed("-5", bound=">"), "x < 1000", "inconclusive"),
+        (printed("0.53"), "0.525 < x < 0.535", "passed"),
+        (printed("0.0"), "sqrt(x) < 1", "inconclusive"),
+    ],
+)
+def test_an_invariant_must_hold_for_all_that_the_digits_may_mean(result, text, status):
+    assert judged(record({"x": result}), invariants=[text]).status == status
+
+
+@pytest.mark.parametrize("count", [7, 8])
+@pytest.mark.parametrize(("high", "low"), [(0, 1), (1, 0), (0, 4), (6, 2), (3, 5)])
+def test_any_two_of_many_rounded_results_may_err_in_opposite_ways(count, high, low):
+    results = record({f"x[{n}]": printed("1.0") for n in range(count)})
+    text = f"x[{high}] - x[{low}] < 0.09 and min(x) > 0"
+    assert judged(results, invariants=[text]).status == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("count", "text"), [(6, "x[0] + x[1] + x[2] - x[3] - x[4] - x[5] < 0.29"), (8, "sum(x) < 8.39"), (7, "sum(x) > 6.66")]
+)  # fmt: skip
+def test_rounded_results_may_all_err_at_once(count, text):
+    results = record({f"x[{n}]": printed("1.0") for n in range(count)})
+    assert judged(results, invariants=[text]).status == "inconclusive"
+
+
+@pytest.mark.parametrize(("result", "status"), [("0.850", "passed"), ("0.85", "inconclusive")])
+def test_an_output_on_the_edge_of_an_open_band_needs_more_digits_than_the_paper(result, status):
+    band = {"value": "0.90", "abs": "0.05", "better": "higher"}
+    assert judged(record({"x": printed(result)}), expect={"x": band}).status == status
+
+
+@pytest.mark.parametrize(
+    ("keys", "x", "status"),
+    [
+        ({}, [1, 1, 1, 1], "error"),
+        ({}, [1, 2, 1, 2], "error"),
+        ({}, [1, 2, 3, 3], "passed"),
+        ({"command": ["a", "{m}"]}, [1, 1, 1, 1], "error"),
+        ({"command": ["a", "{m}"]}, [1, 2, 1, 2], "passed"),
+        ({"command": ["a", "{m}", "{n}"]}, [1, 1, 1, 1], "passed"),
+        ({"matrix": {"m": [1], "n": [1, 2]}}, [1, 2], "passed"),
+    ],
+)
+def test_each_parameter_must_reach_the_command(keys, x, status):
+    keys = {
+        "command": ["a"],
+        "matrix": {"m": [1, 2], "n": [1, 2]},
+        "expect": {"x": {"min": 0}},
+    } | keys
+    assert judged(*(record({"x": each}) for each in x), **keys).status == status
+
+
+@pytest.mark.parametrize(("name", "status"), [("x[a][2]", "unavailable"), ("x[a][1]", "failed")])
+def test_only_a_number_of_an_unavailable_row_may_be_missing(name, status):
+    verdict = judged(record({"x[a]": 5}), UNAVAILABLE, **GRID | {"expect": {name: 1}})
+    assert verdict.status == status
