@@ -82,6 +82,21 @@ def test_a_checkpoint_that_a_parameter_names_ends_reuse(inner, model):
     assert inner.codes("check --changed") == [1]
 
 
+@pytest.mark.parametrize("how", ["cwd: ..\ncommand: [sh, main.sh]", "run: study:g"])
+def test_ignored_data_that_the_code_spells_out_ends_reuse(inner, how):
+    inner.write("study.py", NATIVE + "def g(): return f('vendor' + '/' + 'k.csv')")
+    inner.write("main.sh", "sh code/read.sh")
+    inner.write("code/read.sh", "folder=vendor; echo $$ > $folder/made.csv; cat $folder/k.csv")
+    inner.write("vendor/k.csv", "1")
+    inner.case(f"{how}\nexpect: 1", run="")
+    inner.repro("check")
+    inner.write("vendor/other.csv", "1")
+    inner.write("vendor/k.csv", "1")
+    assert inner.cases("check", "--changed")["a"]["reused"]
+    inner.write("vendor/k.csv", "2")
+    assert inner.codes("check --changed") == [1]
+
+
 def test_what_a_command_names_and_writes_is_no_input(inner):
     inner.write("references/s.sh", 'echo $$ > "$1"; echo $$ > "$2/x"; echo 1')
     inner.write("references/run.log", "old")

@@ -4,10 +4,11 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from repro.harness.files import signature
 from repro.harness.inputs.dependencies import Inputs
-from repro.harness.inputs.digests import short_hash
+from repro.harness.inputs.digests import Digests, short_hash
 from repro.harness.inputs.libraries import Installed, interpreter_files, version_changes
 from repro.harness.inputs.store import Store
 from repro.harness.inputs.tracing import WHOLE_ENVIRONMENT, Trace
@@ -26,6 +27,7 @@ _SENTENCES = {
     "variable": "the environment variable {} has changed",
     "variables": "an environment variable was set or unset",
     "file": "{} has changed",
+    "content": "{} has changed",
     "folder": "the folder {} has other files",
     "packages": "a package was installed, upgraded or removed",
     "unsteady": "{} changed during its last run",
@@ -85,6 +87,9 @@ class Machine:
                 return short_hash(sorted(self._lasting_variables()))
             case "file":
                 return signature(name)
+            case "content":
+                with suppress(OSError):
+                    return Digests(self._store).of(name).content
             case "folder":
                 return _folder_reading(name)
             case "packages":

@@ -1,15 +1,20 @@
-"""The files that a spec names in a command or a parameter, which a run may read unseen."""
+"""The files that a command, a parameter or a script names, which a run may read unseen."""
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
 from pathlib import Path
 
 from repro.harness.files import signature
+from repro.harness.inputs.imports import read_source
 from repro.harness.inputs.project import is_environment, walk
+from repro.harness.inputs.survey import is_source
 
 _LONGEST_PATH = 1_000
 _MOST_IN_A_FOLDER = 2_000
+_DEEPEST = 8
+_WORD = re.compile(r"[\w.-]+")
 
 
 def words_in(value: object) -> Iterator[str]:
@@ -44,3 +49,32 @@ def is_installed(path: str, root: str) -> bool:
     """Say whether a path is in a virtual environment that the project holds, or that is outside."""
     folders = (f for f in (Path(path), *Path(path).parents) if not Path(root).is_relative_to(f))
     return any(is_environment(str(folder)) for folder in folders)
+
+
+def mentioned(scripts: Iterable[str], folders: Sequence[str]) -> set[str]:
+    """List the files below these folders that some scripts spell out, or the scripts that they do.
+
+    Each part of a path may stand apart, as in `file.path("data", "x.csv")`.
+    """
+    words: set[str] = set()
+    found: set[str] = set()
+    read: set[str] = set()
+    waiting = set(scripts)
+    while waiting:
+        read |= waiting
+        words.update(word for script in waiting for word in _WORD.findall(read_source(script)))
+        found = {file for folder in folders for file in _spelt_with(words, folder)}
+        waiting = set(filter(is_source, found)) - read
+    return found
+
+
+def _spelt_with(words: Set[str], folder: str, depth: int = 0) -> Iterator[str]:
+    try:
+        names = [n for n in os.listdir(folder) if n in words or n.removesuffix(".dta") in words]
+    except OSError:
+        return
+    for path in (os.path.join(folder, name) for name in names):
+        if os.path.isfile(path):
+            yield path
+        elif depth < _DEEPEST and not is_environment(path):
+            yield from _spelt_with(words, path, depth + 1)

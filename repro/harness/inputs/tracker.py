@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Set
+from functools import cache
 from typing import NamedTuple
 
 from repro.harness.files import signature
@@ -14,8 +15,11 @@ from repro.harness.inputs.digests import size_of
 from repro.harness.inputs.imports import imported_names, read_source
 from repro.harness.inputs.libraries import PYTHON
 from repro.harness.inputs.machine import Machine
-from repro.harness.inputs.named import is_installed, signatures_at
+from repro.harness.inputs.named import is_installed, mentioned, signatures_at
 from repro.harness.inputs.tracing import Trace
+
+_WORTH_HASHING = 20_000_000
+"""A file this small goes by its content, so that a run which writes it anew sets off no other."""
 
 
 class Finished(NamedTuple):
@@ -43,6 +47,8 @@ class Tracker:
         self._after = before
         self._last: tuple[Finished, Inputs] | None = None
         self._scopes: list[Scope] = []
+        self._started = 0
+        self._mentioned = cache(mentioned)
         self._named: dict[str, dict[str, str]] = {}
         self._touched: dict[object, list[str]] = {}
         self._imported: dict[object, dict[str, str]] = {}
@@ -57,7 +63,7 @@ class Tracker:
                 return False
             for has_children in (True, False):
                 self._before.listing(scope, has_children)
-        self._scopes = distinct
+        self._scopes, self._started = distinct, time.time_ns()
         named = {path: scope.home.root for scope in scopes for path in scope.named}
         self._named = {path: signatures_at(path, root) for path, root in named.items()}
         return True
@@ -109,6 +115,7 @@ class Tracker:
         self._add_reads(run, files, if_present, local)
         self._add_touched(run, inputs, files, if_present, local)
         self._add_named(run, files, if_present, local)
+        local |= self._mentioned_files(run, inputs)
         for folder in self._before.unsurveyed(scope):
             if_present[f"{survey.relative(folder, scope.home.root)}/"] = ANY_CONTENT
         return inputs
@@ -181,6 +188,31 @@ class Tracker:
                 if_present[name], local[f"file {path}"] = after.content(path), marks[path]
             else:
                 files[name] = after.content(path) if is_steady else UNSTEADY
+
+    def _mentioned_files(self, run: Finished, inputs: Inputs) -> dict[str, str]:
+        """Take readings of the files that its code spells out and that would not count otherwise.
+
+        Such are data that git ignores, and another run's outputs. Any other that has changed since
+        the runs began is taken for their work.
+        """
+        scope, trace = run.scope, run.trace
+        if scope.code is not None or not inputs.others:
+            return {}
+        scripts = frozenset(filter(survey.is_source, [*scope.named, *trace.read]))
+        own = {*trace.written, *run.data.signatures}
+        counted = inputs.files, inputs.if_present, inputs.others.files
+        readings = {}
+        for path in self._mentioned(scripts, (scope.home.root, *scope.folders)) - own:
+            name, mark = survey.relative(path, scope.home.root), signature(path)
+            if not mark or name.endswith(".py") or any(name in names for names in counted):
+                continue
+            if path in self._after.excluded or int(mark.rpartition(":")[2]) < self._started:
+                is_small = size_of(mark) < _WORTH_HASHING
+                key, reading = (
+                    ("content", self._after.content(path)) if is_small else ("file", mark)
+                )
+                readings[f"{key} {path}"] = reading
+        return readings
 
     def _is_ignored(self, path: str, name: str, scope: Scope) -> bool:
         root = scope.home.root
