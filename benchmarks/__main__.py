@@ -9,6 +9,7 @@ import sys
 from importlib import import_module
 
 from benchmarks.contest import Contest
+from benchmarks.short import SHORT
 
 SUITES = [
     "harness",
@@ -56,13 +57,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=SUITES, help=f"any of {', '.join(SUITES)}")
     parser.add_argument("-k", default="", help="only rows whose feature and size hold this text")
+    parser.add_argument("--short", action="store_true", help="only the rows in the manual")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     options = parser.parse_args()
     print(f"Seed {options.seed}, Python {sys.version.split()[0]}, {os.cpu_count()} cores.")
     for suite in options.suites:
         print(f"\n### {suite.capitalize()}\n\n{HEADER}", flush=True)
         for index, contest in enumerate(import_module(f"benchmarks.{suite}").CONTESTS):
-            if options.k in f"{contest.feature} {contest.size}":
+            is_shown = (
+                contest.feature,
+                contest.size,
+                contest.peer_name,
+            ) in SHORT or not options.short
+            if is_shown and options.k in f"{contest.feature} {contest.size}":
                 print(row(suite, index, contest, options.seed), flush=True)
 
 
