@@ -28,6 +28,7 @@ def test_an_old_file_that_is_put_in_place_is_stale(project, call):
     [
         ("run: study:echo\ntables: [{file: t.csv}]", "holds published numbers"),
         ("outputs: {t: t.csv}\nexpect: {'b[x]': 0.52}", "would depend on which goes first"),
+        ("run: study:echo\ndata: {d: t.csv}\nexpect: {x: 1}", "is the output t of a"),
     ],
 )
 def test_a_file_that_another_case_writes_is_no_source(project, keys, cause):

@@ -9,7 +9,7 @@ from repro.harness.spec.case import Case
 
 
 def overlaps(cases: Sequence[Case]) -> Iterator[Problem]:
-    """Yield a problem for each output that is also published, or that another case only reads."""
+    """Yield a problem for each output that is also published, declared as data or only read."""
     outputs = [
         (case, name, path, _identity(path))
         for case in cases
@@ -37,6 +37,15 @@ def overlaps(cases: Sequence[Case]) -> Iterator[Problem]:
                 f"{name}: the run of {written[file][0].name} writes {short_path(Path(path))}, "
                 "so this verdict would depend on which goes first; give both cases the same run",
             )
+    for case in cases if written else ():
+        paths = {entry.path for _, run in case.runs for entry in run.data.values()}
+        for path in sorted(paths):
+            if found := written.get(_identity(os.path.normpath(Path(case.run.home.folder, path)))):
+                yield Problem(
+                    case.place,
+                    f"its data {path} is the output {found[1]} of {found[0].name}, so this verdict "
+                    "would depend on which goes first; have one run do both steps, or keep a copy",
+                )
 
 
 def _identity(path: str) -> object:
