@@ -10,6 +10,7 @@ from repro.harness.files import signature
 from repro.harness.inputs.dependencies import Inputs
 from repro.harness.inputs.digests import Digests, short_hash
 from repro.harness.inputs.libraries import Installed, interpreter_files, version_changes
+from repro.harness.inputs.named import signature_at
 from repro.harness.inputs.store import Store
 from repro.harness.inputs.tracing import WHOLE_ENVIRONMENT, Trace
 
@@ -28,6 +29,7 @@ _SENTENCES = {
     "variables": "an environment variable was set or unset",
     "file": "{} has changed",
     "content": "{} has changed",
+    "named": "{} has changed",
     "folder": "the folder {} has other files",
     "packages": "a package was installed, upgraded or removed",
     "unsteady": "{} changed during its last run",
@@ -90,6 +92,8 @@ class Machine:
             case "content":
                 with suppress(OSError):
                     return Digests(self._store).of(name).content
+            case "named":
+                return signature_at(name)
             case "folder":
                 return _folder_reading(name)
             case "packages":

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from repro.harness.files import signature
+from repro.harness.inputs.digests import short_hash
 from repro.harness.inputs.imports import read_source
 from repro.harness.inputs.project import is_environment, walk
 from repro.harness.inputs.survey import is_source
@@ -27,22 +28,17 @@ def words_in(value: object) -> Iterator[str]:
             yield from words_in(item)
 
 
-def signatures_at(path: str, root: str) -> dict[str, str]:
-    """Return the signature of a file, or those of a folder's files.
-
-    A folder that holds the whole project says nothing of what is read.
-    """
-    if os.path.isfile(path):
-        return {path: signature(path)}
-    if not os.path.isdir(path) or Path(root).is_relative_to(path):
-        return {}
+def signature_at(path: str) -> str:
+    """Return the signature of a file, or one for all of a folder's files. Empty if missing."""
+    if not os.path.isdir(path):
+        return signature(path) if os.path.isfile(path) else ""
     files = (
         os.path.join(folder, name)
         for folder, names in walk(path)
         for name in sorted(names)
         if "__pycache__" not in folder
     )
-    return {file: signature(file) for file in islice(files, _MOST_IN_A_FOLDER)}
+    return short_hash({file: signature(file) for file in islice(files, _MOST_IN_A_FOLDER)}, 16)
 
 
 def is_installed(path: str, root: str) -> bool:

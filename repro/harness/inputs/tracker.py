@@ -15,7 +15,7 @@ from repro.harness.inputs.digests import size_of
 from repro.harness.inputs.imports import imported_names, read_source
 from repro.harness.inputs.libraries import PYTHON
 from repro.harness.inputs.machine import Machine
-from repro.harness.inputs.named import is_installed, mentioned, signatures_at
+from repro.harness.inputs.named import is_installed, mentioned, signature_at
 from repro.harness.inputs.tracing import Trace
 
 _WORTH_HASHING = 20_000_000
@@ -49,7 +49,8 @@ class Tracker:
         self._scopes: list[Scope] = []
         self._started = 0
         self._mentioned = cache(mentioned)
-        self._named: dict[str, dict[str, str]] = {}
+        self._named: dict[str, str] = {}
+        self._signature_now = cache(signature_at)
         self._touched: dict[object, list[str]] = {}
         self._imported: dict[object, dict[str, str]] = {}
 
@@ -64,8 +65,11 @@ class Tracker:
             for has_children in (True, False):
                 self._before.listing(scope, has_children)
         self._scopes, self._started = distinct, time.time_ns()
-        named = {path: scope.home.root for scope in scopes for path in scope.named}
-        self._named = {path: signatures_at(path, root) for path, root in named.items()}
+        for path, root in {(path, scope.home.root) for scope in scopes for path in scope.named}:
+            if not os.path.join(root, "").startswith(
+                os.path.join(path, "")
+            ):  # It holds everything.
+                self._named[path] = signature_at(path)
         return True
 
     def look_again(self) -> float:
@@ -75,6 +79,7 @@ class Tracker:
         """
         started = time.monotonic()
         self._after, self._touched, self._last = self._before.again(), {}, None
+        self._signature_now.cache_clear()
         for scope in self._scopes:
             self._touched_files(scope)
         return time.monotonic() - started
@@ -175,17 +180,17 @@ class Tracker:
         """
         after, scope = self._after, run.scope
         for path in scope.named:
-            marks = self._named.get(path)
-            if not marks or path in run.trace.written or path in run.data.signatures:
+            mark = self._named.get(path)
+            if not mark or path in run.trace.written or path in run.data.signatures:
                 continue
             name = None if is_installed(path, scope.home.root) else after.name_of(path, scope)
-            is_steady = all(signature(file) == mark for file, mark in marks.items())
+            is_steady = self._signature_now(path) == mark
             if name in files or not (is_steady or survey.is_source(path) or path in after.excluded):
                 continue
-            if name is None or path not in marks:
-                local |= {f"file {file}": mark for file, mark in marks.items()}
+            if name is None or os.path.isdir(path):
+                local[f"named {path}"] = mark
             elif path in after.excluded or (name not in after.names(scope.home.root)):
-                if_present[name], local[f"file {path}"] = after.content(path), marks[path]
+                if_present[name], local[f"file {path}"] = after.content(path), mark
             else:
                 files[name] = after.content(path) if is_steady else UNSTEADY
 
