@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from repro.cli.common import paths_of
+from repro.documents.grid import Grid
 from repro.documents.sentences.reading import read_prose
 from repro.harness.errors import UsageError
 from repro.harness.spec.case import Case
@@ -31,7 +32,7 @@ def run(options: Namespace) -> int:
         raise UsageError(f"there is no file {path}")
     cases = _cases(options)
     try:
-        prose, grids = read_prose(path), paper_tables(path)
+        prose, grids = read_prose(path), list(filter(_may_have_numbers, paper_tables(path)))
     except ReadError as error:
         raise UsageError(error.located(path)) from None
     tables = cover_tables(path, grids, [shape for case in cases for shape in case.shapes])
@@ -39,6 +40,12 @@ def run(options: Namespace) -> int:
     lines = [*_table_lines(tables), *_sentence_lines(sentences), *_shares(tables, sentences)]
     print("\n".join(map(inert, lines)))
     return 0
+
+
+def _may_have_numbers(grid: Grid) -> bool:
+    """Say whether a table has a digit, or has no text at all and so may be a picture."""
+    texts = (box.text for row in grid.rows for box in row.boxes)
+    return not grid.rows or any(letter.isdigit() for text in texts for letter in text)
 
 
 def _cases(options: Namespace) -> Sequence[Case]:

@@ -139,6 +139,8 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
             words = all(map(_is_wordy, texts)) and not all(map(printed.is_flag, texts))
             if words and column not in ignored and len(set(texts)) == len(texts) > 1:
                 return [column]
+        if len(first) > 1 and _has_heading_for_each_row(section):
+            return []
     if _holds_results(held, stub):
         return []
     labels = [stub]
@@ -153,6 +155,15 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
         else:
             break
     return labels
+
+
+def _has_heading_for_each_row(section: Section) -> bool:
+    """Say whether each row of numbers stands alone under a heading, and so needs no label."""
+    return all(
+        above.is_lone and _is_wordy(above.stub)
+        for above, row in pairwise(section.body)
+        if row.numbers
+    )
 
 
 def _holds_results(held: dict[int, list[str]], stub: int) -> bool:

@@ -340,3 +340,8 @@ def test_a_number_in_quotes_in_a_json_output_is_a_rounded_number(project, check,
     project.write("references/r.json", '{"p": "1.44e-14", "v": "3.10"}')
     project.write("references/a.yaml", f"source: s\noutputs: {{r: r.json}}\nexpect: {{{check}}}")
     assert project.repro("check").code == code
+
+
+def test_coverage_passes_over_a_table_of_words(project):
+    project.write("paper.md", "Table 1: Codes\n\n| Code | Meaning |\n|---|---|\n| LIE | A lie |\n")
+    assert project.repro("coverage", "paper.md").text.startswith("tables: no numbers\n")

@@ -18,6 +18,14 @@ CASES = {
     "the lowest header that is unique": (",Wage,\n,OLS,IV\nx,1.1,1.2", "OLS[x]=1.1 IV[x]=1.2"),
     "a shared lowest header": (",OLS,IV\n,b,b\nx,1.1,1.2", "OLS[x]=1.1 IV[x]=1.2"),
     "equal columns": (",w,w\nx,1.1,1.2", "(1)[x]=1.1 (2)[x]=1.2"),
+    "a heading for each row, and no labels": (
+        "a,b\nShort run,\n0.75,0.78\nLong run,\n0.76,0.86",
+        "a[1]=0.75 b[1]=0.78 a[2]=0.76 b[2]=0.86",
+    ),
+    "settings under headings": (
+        "k,b\nShort run,\n0.33,0.78\n0.67,0.86",
+        "b[0.33]=0.78 b[0.67]=0.86",
+    ),
     "equal rows": (",v\nx,1.1\nx,1.2", "v[x]=1.1 v[x (2)]=1.2"),
     "years under spanners": (
         ",A,,B,\nrow,1990,2000,1990,2000\nx,1.1,1.2,1.3,1.4",
