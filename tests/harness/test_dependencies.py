@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from repro.harness.errors import UsageError
 from repro.harness.files import signature
 from repro.harness.inputs import digests as hashing
 from repro.harness.inputs.checkout import Checkout
@@ -714,3 +715,51 @@ def test_a_project_may_lie_inside_an_environment(project):
 def test_a_changed_library_ends_reuse(store):
     changes = Machine(store).changes(Inputs(libraries={"pytest": "1"}))
     assert changes == [f"pytest 1 -> {pytest.__version__}"]
+
+
+def test_data_folders_and_outside_files_hide_no_later_read(project, run, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside") / "k"
+    run.start(code=())
+    run.reads("references", outside, "study.py")
+    inputs = run.end()
+    assert (list(inputs.files), inputs.if_present) == (["study.py"], {})
+
+
+def test_a_file_that_the_run_read_and_brought_up_to_date_counts_as_it_left_it(project, run):
+    run.start(code=())
+    run.reads("cache.csv")
+    project.write("cache.csv", "1")
+    run.end()
+    project.write("cache.csv", "22")
+    assert run.changes() == ["cache.csv has changed"]
+
+
+def test_a_file_that_the_run_made_excuses_none_with_a_longer_name(project, run):
+    run.start()
+    run.end(written=["k"])
+    project.write("k.csv", "22")
+    assert run.changes() == ["k.csv has changed"]
+
+
+def test_data_folders_come_from_the_environment_and_must_exist(project, store, monkeypatch):
+    monkeypatch.setenv("REPRO_DATA", f"{os.pathsep}raw")
+    with pytest.raises(UsageError, match="does not exist"):
+        DataFinder([], Digests(store))
+    project.write("raw/a.csv", "")
+    finder = DataFinder([], Digests(store))
+    assert finder.folders == [project.root / "raw"]
+    pinned = DataFile("a.csv", sha256=hashlib.sha256().hexdigest())
+    assert finder.verified(finder.find(pinned, ""), pinned).sha256 == pinned.sha256
+
+
+def test_a_run_that_was_not_surveyed_guesses_no_library(run):
+    run.project.write("unused.py", "import pytest")
+    tracker = Tracker(run.checkout(), Machine(run.store))
+    assert tracker.libraries(run.scope, Trace(has_children=True)) == {"python": PYTHON}
+
+
+@pytest.mark.parametrize(("name", "counts"), [("OMP_NUM_THREADS", True), ("OTHER", False)])
+def test_variables_that_native_code_reads_always_count(store, monkeypatch, name, counts):
+    inputs = Inputs(local=Machine(store).readings(Trace()))
+    monkeypatch.setenv(name, "77")
+    assert len(Machine(store).changes(inputs)) == counts

@@ -135,12 +135,16 @@ def test_a_number_is_too_small_for_our_spread_only_if_no_run_would_be_so_small(
     assert ("spread far too widely" in fault) == is_fault
 
 
-@pytest.mark.parametrize("numbers", [1, 2, 3, 20])
+@pytest.mark.parametrize(("numbers", "shared"), [(1, 0), (2, 0), (3, 0), (20, 0), (6, 2)])
 @pytest.mark.parametrize(("share", "is_fault"), [(0.98, True), (1.02, False)])
-def test_numbers_are_too_near_our_means_if_far_nearer_than_any_run(numbers, share, is_fault):
-    sample = normal(99, numbers) * 3 + 50
-    squares = (stats.zscore(sample, ddof=1) ** 2).mean(1)
+def test_numbers_are_too_near_our_means_if_far_nearer_than_any_run(
+    numbers, shared, share, is_fault
+):
+    noise = normal(99, numbers + 1)
+    varying = (noise[:, 1:] + shared * noise[:, :1]) * 3 + 50
+    squares = (stats.zscore(varying, ddof=1) ** 2).mean(1)
     margin = max(2, (99 * 0.05 * 0.01) ** (-1 / np.clip(2 / squares.var(), 1, numbers)))
+    sample = np.column_stack([varying, np.ones(99)])
     step = share * math.sqrt(squares.min()) / margin * sample.std(0, ddof=1)
     fault = joint_fault(sample, sample.mean(0) - step, sample.mean(0), 0.99)
     assert ("spread far too widely" in fault) == is_fault

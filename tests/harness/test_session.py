@@ -10,6 +10,7 @@ import pytest
 from repro.harness import limits, session
 from repro.harness.errors import UsageError
 from repro.harness.execute.jobs import plan
+from repro.harness.files import mutex
 from repro.harness.inputs.checkout import Checkout
 from repro.harness.inputs.dependencies import Inputs
 from repro.harness.inputs.digests import Digests
@@ -657,3 +658,82 @@ def test_only_a_check_takes_saved_records_that_were_reused(
     with opened(purpose, saved=[locked.write("s.jsonl", "")]) as each:
         ((_, verdict),) = each.verdicts(each.cases)
     assert (verdict.status == "passed") == may_be_reused
+
+
+def test_one_case_that_was_run_is_enough_and_verdicts_come_back_in_order(locked):
+    locked.case(BAND, "b")
+    with opened("check") as checking:
+        first, second = verdicts_of(checking, {"a": UNAVAILABLE, "b": 10})
+        assert checking.conclude([first, second]).ok
+    assert session.in_order([(1, first), (0, second)]) == [second, first]
+
+
+def test_damaged_data_is_an_error_without_a_run(project, runs):
+    project.case(f"{BAND}tier: restricted\ndata: {{d: {{path: a.yaml, sha256: {'a' * 64}}}}}")
+    with opened("check") as checking:
+        ((_, verdict),) = checking.verdicts(checking.cases)
+    assert (verdict.status, runs) == ("error", [])
+    assert "changed or truncated" in verdict.message
+
+
+def test_a_shard_is_red_for_an_error_in_its_part_of_a_matrix(project, runs):
+    project.case(f"{BAND}matrix: {{n: [1, 2]}}\ndata: {{d: {{path: a.yaml, sha256: {'a' * 64}}}}}")
+    with opened("check", shard=(1, 2), save=Path("s.jsonl")) as checking:
+        assert [verdict.status for _, verdict in checking.verdicts(checking.cases)] == ["error"]
+    assert "changed or truncated" in Path("s.jsonl").read_text()
+
+
+def test_closing_a_session_stops_its_workers_and_starts_none(project, monkeypatch):
+    closed = []
+    monkeypatch.setattr("repro.harness.execute.pool.Pool.close", lambda pool: closed.append(pool))
+    project.case(BAND)
+    with opened("check"):
+        pass
+    with opened("check") as checking:
+        runner = checking._runner
+    assert closed == [runner]
+
+
+def test_a_published_table_is_no_input(project):
+    table = project.write("references/t.csv", ",b\nx,1.5")
+    project.case("tables: [{file: t.csv}]")
+    with opened("check") as checking:
+        assert str(table) in checking._checkout.excluded
+
+
+@pytest.mark.parametrize("purpose", ["check", "explain"])
+def test_only_a_search_goes_without_hints_and_the_lock(locked, purpose):
+    locked.case("expect: {x: 12.34}")
+    with opened(purpose) as each:
+        (verdict,) = verdicts_of(each, {"a": 0.1234})
+    assert bool(verdict.hints) == bool(verdict.standing.notes) == (purpose == "check")
+
+
+def test_new_data_in_one_row_excuses_no_move_in_another(project):
+    project.case(BAND + "matrix: {n: [1, 2]}\ndata: {d: 'd{n}.csv'}")
+    for name in ("d1.csv", "d2.csv"):
+        project.write(f"references/{name}", "1")
+    accept(a=10)
+    project.write("references/d2.csv", "22")
+    assert_said(standing(10.5).blocks, "drift on the same data: x[1] moved", "--reason")
+
+
+def test_an_entry_that_has_no_sd_gains_one(project):
+    project.case("replicates: 3\nexpect: {x: {min: -99}}")
+    accept(a=replicated(x=[9, 10, 11]))
+    project.edit(LOCK, ', "sd": 1.0', "")
+    accept(a=replicated(x=[9, 10, 11]))
+    assert entry().numbers["x"].sd == 1
+
+
+def test_accept_holds_the_lock_s_mutex_while_it_writes(project, monkeypatch):
+    def write(path, lock):
+        with pytest.raises(TimeoutError):
+            mutex(path).acquire(timeout=0)
+        written.append(path)
+
+    written = []
+    monkeypatch.setattr("repro.harness.lock.accept.write_lock", write)
+    project.case(BAND)
+    accept(a=10)
+    assert written == [LOCK.absolute()]

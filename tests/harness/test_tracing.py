@@ -149,3 +149,9 @@ def test_a_search_for_a_module_counts_unless_it_is_inside_a_library(traced, pack
 def test_the_trace_has_the_children_that_the_system_tells_of(traced, monkeypatch):
     monkeypatch.setattr(tracing, "_has_had_children", lambda: True)
     assert traced.end().has_children
+
+
+def test_what_the_worker_read_for_other_runs_is_forgotten(traced):
+    traced.hear("open", "a", "r", os.O_RDONLY)
+    traced.forget_files()
+    assert traced.end().read == {}

@@ -189,6 +189,7 @@ def test_a_disputed_number_that_reproduces_is_told_so():
         ("min(c, 1) == c", "failed"),
         ("all(max(c, 5) == 5) and mean(c) == 1.5", "passed"),
         ("increasing(x)", "failed"),
+        ("not abs(-x) < 0", "passed"),
         ("increasing(c, 9)", "passed"),
         ("sum(x) == 100", "passed"),
         ("log(x - 100) < 0", "failed"),
@@ -299,6 +300,7 @@ def test_an_output_on_the_edge_of_an_open_band_needs_more_digits_than_the_paper(
     [
         ({}, [1, 1, 1, 1], "error"),
         ({}, [1, 2, 1, 2], "error"),
+        ({}, [1, 1, 2, 2], "error"),
         ({}, [1, 2, 3, 3], "passed"),
         ({"command": ["a", "{m}"]}, [1, 1, 1, 1], "error"),
         ({"command": ["a", "{m}"]}, [1, 2, 1, 2], "passed"),
@@ -319,3 +321,20 @@ def test_each_parameter_must_reach_the_command(keys, x, status):
 def test_only_a_number_of_an_unavailable_row_may_be_missing(name, status):
     verdict = judged(record({"x[a]": 5}), UNAVAILABLE, **GRID | {"expect": {name: 1}})
     assert verdict.status == status
+
+
+def test_a_rounded_result_may_be_compared_with_an_exact_one():
+    assert judged(record({"x": printed("0.5"), "y": 1}), invariants=["x < y"]).status == "passed"
+
+
+def test_a_wrong_protocol_fails_though_a_row_is_unavailable():
+    first = record({"x": 1}, protocols=["other"])
+    keys = GRID | {"expect": {"x[2]": 1}, "protocol": "a"}
+    assert judged(first, UNAVAILABLE, **keys).status == "failed"
+
+
+@pytest.mark.parametrize("keys", [{"data": {"d": "{n}.csv"}}, {"outputs": {"o": "{n}.json"}}])
+def test_a_parameter_may_reach_the_command_through_a_file_s_name(keys):
+    case = case_of(**GRID, command=["a"], **keys)
+    files = {output.key: Results() for output in case.run.outputs}
+    assert judge(case, [Record([Attempt(Results({"x": 1}), files)])] * 2).status == "passed"
