@@ -47,7 +47,7 @@ def test_examples(project, page, monkeypatch):
             exec(compile(body, page, "exec"), namespace)
         elif kind == "yaml":
             head = "" if "source:" in body else "source: A paper\n"
-            head += "" if re.search("^(run|command):", body, re.MULTILINE) else "run: a:b\n"
+            head += "" if re.search("^(run|command|test):", body, re.MULTILINE) else "run: a:b\n"
             assert repro.load(project.write("example.yaml", head + body))
         elif kind == "console":
             for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:

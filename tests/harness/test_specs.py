@@ -108,10 +108,10 @@ def test_a_table_s_labels_match_in_any_case_unless_two_results_fit(project):
 
 
 def test_a_table_file_s_faults_point_into_that_file(project):
-    project.write("references/t.csv", "x,v\na,1\nb,oops\n")
+    project.write("references/t.csv", "x,v\na,1\nb,2.5O\n")
     with pytest.raises(SpecError, match=r"t\.csv:3: row 'b', column 'v'"):
         load(project, "tables: [{file: t.csv}]")
-    project.edit("references/t.csv", "oops", "2.50")
+    project.edit("references/t.csv", "2.5O", "2.50")
     assert load(project, "tables: [{file: t.csv}]")[0].numbers[1].band.value == Decimal("2.50")
 
 
