@@ -1,6 +1,5 @@
 """Cases whose `test` hands its results to the fixture `reference`."""
 
-
 import pytest
 
 from tests.project import INTERFACES

@@ -21,7 +21,9 @@ def run(options: Namespace) -> int:
         for (folder, entry), is_public in wanted.items():
             try:
                 with terminal.progress_bar(entry.path) as progress:
-                    state = fetch(entry, folder, session.finder, progress, is_public=is_public)
+                    state = fetch(
+                        entry, folder, session.supply.finder, progress, is_public=is_public
+                    )
             except FetchError as error:
                 failed, state = True, f"FAILED: {error}"
             print(inert(f"{entry.path}: {state}"))

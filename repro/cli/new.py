@@ -54,7 +54,9 @@ def try_run(path: Path, keys: dict[str, Any], data_dirs: Sequence[Path] = ()) ->
     """Run once what a spec with these keys would run, or raise ResultError."""
     case = draft.as_case(path, keys)
     with closing(Session([path.parent], Options(data_dirs=data_dirs), [case])) as session:
-        ((_, record),) = [pair for group in session.records(plan([case])[0]) for pair in group]
+        ((_, record),) = [
+            pair for group in session.supply.records(plan([case])[0]) for pair in group
+        ]
     if record.error:
         hint = "\ngive its arguments with --param, --data or --replicates"
         printed = f"\n{record.output}" if record.output else ""

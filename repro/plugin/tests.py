@@ -54,7 +54,7 @@ class TestsOfCases:
                 dropped.add(test)
                 continue
             dropped.update(own)
-            located = self._session.locate(cases[0].run)
+            located = self._session.supply.locate(cases[0].run)
             if not _share_a_run(cases):
                 test.add_marker(pytest.mark.skip("its cases give it other parameters or data"))
             elif located.missing or located.damaged:
@@ -81,7 +81,7 @@ class TestsOfCases:
             vars(report).pop("wasxfail", None)
 
     def _record(self, item: pytest.Item, report: pytest.TestReport) -> Record:
-        located = self._session.locate(self._cases[item][0].run)
+        located = self._session.supply.locate(self._cases[item][0].run)
         try:
             require_pass(report)
             attempts = [Attempt(self._handed[item].handed_in())]

@@ -9,6 +9,7 @@ import pytest
 
 from repro.harness import limits, session
 from repro.harness.errors import UsageError
+from repro.harness.execute import supply
 from repro.harness.execute.jobs import plan
 from repro.harness.files import mutex
 from repro.harness.inputs.checkout import Checkout
@@ -50,7 +51,7 @@ def observed(opened_session, case, run, given):
         checkout = Checkout(Digests(store), {str(each.file) for each in opened_session.cases})
         files = {"study.py": checkout.content(os.path.abspath("study.py"))}
         others = checkout.listing(scope_of([run]), given.inputs.has_children)
-    data = opened_session.locate(run).digests
+    data = opened_session.supply.locate(run).digests
     return given._replace(inputs=given.inputs._replace(data=data, files=files, others=others))
 
 
@@ -319,7 +320,7 @@ def runs(project, monkeypatch):
         noted.extend([is_tracked] * len(jobs))
         yield [(job, record({"x": 10})) for job in jobs]
 
-    monkeypatch.setattr(session.Recorder, "run", run)
+    monkeypatch.setattr(supply.Recorder, "run", run)
     return noted
 
 
@@ -339,11 +340,11 @@ def test_a_plain_check_keeps_records_only_where_that_is_cheap(
 ):
     project.case(BAND)
     if limit:
-        monkeypatch.setattr(session, limit, 1)
+        monkeypatch.setattr(supply, limit, 1)
     with opened("check", **options) as checking:
         list(checking.verdicts(checking.cases))
-        assert checking._checkout.most_files == limits.PROJECT_FILES
-        stored = session.Records(checking._store, checking._machine.installed)
+        assert checking.supply.checkout.most_files == limits.PROJECT_FILES
+        stored = supply.Records(checking.supply.store, checking.supply.machine.installed)
         assert bool(stored.last(plan(checking.cases)[0])) == is_surveyed
     assert runs == [is_surveyed]
 
@@ -407,7 +408,7 @@ def test_specs_and_outputs_are_no_inputs_unless_they_are_only_read(project, run,
     project.case(BAND, "b")
     with opened("check", "references/a.yaml") as checking:
         names = ["references/a.yaml", "references/b.yaml", *outputs]
-        assert checking._checkout.excluded == set(map(os.path.abspath, names))
+        assert checking.supply.checkout.excluded == set(map(os.path.abspath, names))
 
 
 def conflict(ours, theirs):
@@ -690,7 +691,7 @@ def test_closing_a_session_stops_its_workers_and_starts_none(project, monkeypatc
     with opened("check"):
         pass
     with opened("check") as checking:
-        runner = checking._runner
+        runner = checking.supply._runner
     assert closed == [runner]
 
 
@@ -698,7 +699,7 @@ def test_a_published_table_is_no_input(project):
     table = project.write("references/t.csv", ",b\nx,1.5")
     project.case("tables: [{file: t.csv}]")
     with opened("check") as checking:
-        assert str(table) in checking._checkout.excluded
+        assert str(table) in checking.supply.checkout.excluded
 
 
 @pytest.mark.parametrize("purpose", ["check", "explain"])

@@ -33,6 +33,14 @@ class Finished(NamedTuple):
     output_folders: Set[str] = frozenset()
 
 
+class _Found(NamedTuple):
+    """The parts of a run's `Inputs` that are filled in step by step."""
+
+    files: dict[str, str]
+    if_present: dict[str, str]
+    local: dict[str, str]
+
+
 def made_by(inputs: Inputs) -> frozenset[str]:
     """Name the files that are a run's own work, if they change during its next run too."""
     changed = (key.removeprefix("unsteady ") for key in inputs.local if key.startswith("unsteady "))
@@ -66,9 +74,8 @@ class Tracker:
                 self._before.listing(scope, has_children)
         self._scopes, self._started = distinct, time.time_ns()
         for path, root in {(path, scope.home.root) for scope in scopes for path in scope.named}:
-            if not os.path.join(root, "").startswith(
-                os.path.join(path, "")
-            ):  # It holds everything.
+            holds_the_project = os.path.join(root, "").startswith(os.path.join(path, ""))
+            if not holds_the_project:
                 self._named[path] = signature_at(path)
         return True
 
@@ -101,9 +108,7 @@ class Tracker:
 
     def _inputs(self, run: Finished) -> Inputs:
         scope, trace = run.scope, run.trace
-        files: dict[str, str] = {}
-        if_present: dict[str, str] = {}
-        local = self._machine.readings(trace)
+        files, if_present, local = found = _Found({}, {}, self._machine.readings(trace))
         inputs = Inputs(
             run.data.digests,
             self.libraries(scope, trace),
@@ -117,9 +122,9 @@ class Tracker:
         for path in trace.written:
             if name := self._after.name_of(path, scope):
                 if_present[name] = ANY_CONTENT
-        self._add_reads(run, files, if_present, local)
-        self._add_touched(run, inputs, files, if_present, local)
-        self._add_named(run, files, if_present, local)
+        self._add_reads(run, found)
+        self._add_touched(run, inputs, found)
+        self._add_named(run, found)
         local |= self._mentioned_files(run, inputs)
         for folder in self._before.unsurveyed(scope):
             if_present[f"{survey.relative(folder, scope.home.root)}/"] = ANY_CONTENT
@@ -135,13 +140,9 @@ class Tracker:
             if name[0] != "_" and self._before.module(name, scope) in (None, *read)
         )
 
-    def _add_reads(
-        self,
-        run: Finished,
-        files: dict[str, str],
-        if_present: dict[str, str],
-        local: dict[str, str],
-    ) -> None:
+    def _add_reads(self, run: Finished, found: _Found) -> None:
+        """Count the files that it was seen to read, and its data if that was edited meanwhile."""
+        files, if_present, local = found
         after, scope = self._after, run.scope
         data = {os.path.abspath(path) for path in run.data.signatures}
         for path, mark in run.data.signatures.items():
@@ -155,7 +156,7 @@ class Tracker:
                 local[f"file {path}"] = mark
                 continue
             content = after.content(path)
-            local.pop(f"file {path}", None)
+            local.pop(f"file {path}", None)  # A module of the project's goes by its content.
             if signature(path) != mark:
                 local[f"unsteady {name}"] = UNSTEADY
                 if survey.is_source(name) or (mark and path not in run.trace.written):
@@ -167,17 +168,12 @@ class Tracker:
             else:
                 files[name] = content
 
-    def _add_named(
-        self,
-        run: Finished,
-        files: dict[str, str],
-        if_present: dict[str, str],
-        local: dict[str, str],
-    ) -> None:
+    def _add_named(self, run: Finished, found: _Found) -> None:
         """Count the files that the spec names. Those that changed are where the run writes.
 
         A folder's files only end reuse, since it may be where other runs write.
         """
+        files, if_present, local = found
         after, scope = self._after, run.scope
         for path in scope.named:
             mark = self._named.get(path)
@@ -224,20 +220,14 @@ class Tracker:
         in_root = path == os.path.join(root, name.replace("/", os.sep))
         return in_root and not survey.is_source(name) and name not in self._after.names(root)
 
-    def _add_touched(
-        self,
-        run: Finished,
-        inputs: Inputs,
-        files: dict[str, str],
-        if_present: dict[str, str],
-        local: dict[str, str],
-    ) -> None:
+    def _add_touched(self, run: Finished, inputs: Inputs, found: _Found) -> None:
         """Deal with files that changed while it ran, where no one was seen to write them.
 
         Either the run or a person did. Source code is taken to be a person's. A file that is new, a
         figure or among the outputs is taken to be the run's, and `--changed` asks for two runs in a
         row that wrote it.
         """
+        files, if_present, local = found
         assert inputs.others
         scope = run.scope
         for path in self._touched_files(scope):
