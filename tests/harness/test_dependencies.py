@@ -763,3 +763,30 @@ def test_variables_that_native_code_reads_always_count(store, monkeypatch, name,
     inputs = Inputs(local=Machine(store).readings(Trace()))
     monkeypatch.setenv(name, "77")
     assert len(Machine(store).changes(inputs)) == counts
+
+
+def test_a_named_output_of_another_run_counts_as_it_is_afterwards(project, run):
+    run.start(code=(), named=(run.path("references/a.yaml"),))
+    project.write("references/a.yaml", "22")
+    run.end()
+    project.write("references/a.yaml", "333")
+    assert run.changes() == ["references/a.yaml has changed"]
+
+
+def test_a_hidden_folder_that_code_names_may_not_go(project, run):
+    project.write(".package/a.R", "1")
+    run.start(code=(".package",), folders=(run.path(".package"),))
+    run.end()
+    shutil.rmtree(".package")
+    assert run.changes() == [".package/a.R is gone"]
+
+
+def test_a_file_that_the_run_keeps_making_may_be_as_before_the_run_but_not_other(project, run):
+    project.write("plot.png", "1")
+    run.start()
+    project.write("plot.png", "22")
+    run.end(made_before=["plot.png"])
+    project.write("plot.png", "1")
+    assert run.changes() == []
+    project.write("plot.png", "333")
+    assert run.changes() == ["plot.png has changed"]

@@ -439,3 +439,9 @@ def test_a_removed_number_is_told_with_what_it_had_to_be():
     entry = entry_of(expect={"x": 1, "y": TEN, "z": {"is": math.nan}})
     ends = [change.rpartition("was ")[2] for change in weakenings(case_of(expect={"x": 1}), entry)]
     assert ends == ["9 to 11", "NaN"]
+
+
+def test_a_reason_has_a_line_for_each_of_its_fields(tmp_path):
+    write_lock(tmp_path / "lock", Lock(2, {}, history={"a": [Reason("Why.", ["b", "c"])]}))
+    lines = [line.strip() for line in (tmp_path / "lock").read_text().splitlines()]
+    assert lines[5:9] == ["{", '"excused": ["b", "c"],', '"reason": "Why."', "}"]

@@ -738,3 +738,21 @@ def test_accept_holds_the_lock_s_mutex_while_it_writes(project, monkeypatch):
     project.case(BAND)
     accept(a=10)
     assert written == [LOCK.absolute()]
+
+
+def test_a_record_that_is_reused_is_not_run_again(project, runs, monkeypatch):
+    project.case(BAND)
+    monkeypatch.setattr(
+        "repro.harness.execute.supply.reasons_to_rerun",
+        lambda job, last, *_: [] if last else ["new"],
+    )
+    for _ in range(2):
+        with opened("check", changed=True) as checking:
+            assert len(list(checking.verdicts(checking.cases))) == 1
+    assert len(runs) == 1
+
+
+def test_a_session_may_be_given_its_cases(project):
+    project.case(BAND)
+    with closing(Session([Path("references")], Options(), cases=[])) as checking:
+        assert checking.cases == []

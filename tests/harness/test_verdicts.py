@@ -36,6 +36,7 @@ GRID = {"matrix": {"n": [1, 2]}, "expect": {"x": 1}, "tier": "restricted"}
         ({"min": "-0.52", "max": "-0.5"}, printed("-0.5"), "inconclusive"),
         ({"min": "0.001", "max": 1}, printed("0.001", bound=">"), "inconclusive"),
         (DISPUTED, printed("2.0"), "disputed"),
+        ({"min": 1}, printed("1", bound="<"), "failed"),
         (DISPUTED, printed("3.0"), "failed"),
         (DISPUTED, printed("1.0"), "failed"),
         (DISPUTED, printed("2"), "inconclusive"),
