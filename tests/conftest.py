@@ -10,4 +10,6 @@ def project(tmp_path, tmp_path_factory, monkeypatch, capsys):
     monkeypatch.setenv("REPRO_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:hypothesispytest")
+    # The suite fills the cores by itself. A test that is about parallel runs passes --jobs.
+    monkeypatch.setattr("repro.harness.execute.pool.cores", lambda: 1)
     return Project(tmp_path, capsys)
