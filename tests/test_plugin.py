@@ -220,7 +220,8 @@ def test_the_gate_takes_a_marker_expression_only_if_it_drops_no_case(three):
 def test_the_gate_refuses_one_file_of_a_registry(three):
     three.repro("accept")
     three.case("params: {x: 2}\nexpect: {x: 1}", "b", "builtins:dict")
-    outcome = three.pytest("--repro-gate", "-o", "repro_paths=references/a.yaml")
+    three.write("pytest.ini", "[pytest]\nrepro_paths = references/a.yaml")
+    outcome = three.pytest("--repro-gate")
     assert (outcome.code, "cannot be narrowed" in outcome.text) == (2, True)
 
 

@@ -67,7 +67,7 @@ def test_scipy_s_result_objects():
     from scipy import optimize, stats
 
     line = flatten(stats.linregress([1, 2, 3], [2, 4, 7])).values
-    assert (line["slope"], "intercept_stderr" in line) == (2.5, True)
+    assert (line["slope"], "intercept_stderr" in line) == (pytest.approx(2.5), True)
     assert flatten(stats.ttest_1samp([1, 2, 3], 0)).values["df"] == 2
     assert flatten(stats.binomtest(1, 2)).values["pvalue"] == 1
     assert flatten(optimize.minimize(lambda x: (x[0] - 2) ** 2, [0])).values[
