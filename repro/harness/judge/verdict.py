@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from repro.harness.inputs.digests import Digest, short_hash
-from repro.harness.results.names import extend
 from repro.harness.results.record import Record
 from repro.harness.spec.bands import Band
 from repro.harness.spec.case import Case, Invariant, Number
@@ -136,12 +135,11 @@ class Verdict(NamedTuple):
     @property
     def data(self) -> dict[str, Digest]:
         """The digests of its data. A file that varies over a matrix has the row's labels."""
-        found = {}
-        for (labels, run), record in zip(self.case.runs, self.records, strict=False):
-            for name, digest in record.inputs.data.items():
-                varies = run.data[name] != self.case.run.data[name]
-                found[extend(name, labels) if varies else name] = digest
-        return found
+        return {
+            self.case.data_label(row, name): digest
+            for row, record in zip(self.case.runs, self.records, strict=False)
+            for name, digest in record.inputs.data.items()
+        }
 
     @property
     def data_vintage(self) -> str | None:

@@ -11,7 +11,6 @@ from repro.harness.inputs.digests import Digest
 from repro.harness.inputs.libraries import Installed, version_changes
 from repro.harness.judge.verdict import Status, Verdict
 from repro.harness.lock.file import Entry, Lock
-from repro.harness.results.names import extend
 from repro.harness.spec.case import Case, scope_of
 
 
@@ -58,13 +57,10 @@ class Present:
 
     def _data_at_hand(self, case: Case) -> dict[str, Digest]:
         found = {}
-        for labels, run in case.runs:
-            for name, file in run.data.items():
-                if path := self.finder.find(file, run.home.folder):
-                    varies = file != case.run.data[name]
-                    found[extend(name, labels) if varies else name] = self.finder.verified(
-                        path, file
-                    )
+        for row in case.runs:
+            for name, file in row.run.data.items():
+                if path := self.finder.find(file, row.run.home.folder):
+                    found[case.data_label(row, name)] = self.finder.verified(path, file)
         return found
 
     def _code_changes(

@@ -16,6 +16,7 @@ from repro.harness.inputs.digests import short_hash
 from repro.harness.inputs.named import words_in
 from repro.harness.inputs.project import NO_HOME, Home
 from repro.harness.inputs.survey import is_source
+from repro.harness.results.names import extend
 from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
 from repro.harness.results.values import Other
@@ -191,6 +192,11 @@ class Case:
     def runs(self) -> tuple[Combination, ...]:
         """Each run that the case needs. Without a matrix there is one, with no labels."""
         return self.combinations or (Combination((), self.run),)
+
+    def data_label(self, row: Combination, name: str) -> str:
+        """Name one run's data file for the lock. One that varies over a matrix gains its labels."""
+        varies = row.run.data[name] != self.run.data[name]
+        return extend(name, row.labels) if varies else name
 
     @property
     def is_of_a_paper(self) -> bool:
