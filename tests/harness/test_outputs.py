@@ -238,3 +238,10 @@ def test_new_says_when_a_run_gave_no_results(project, options):
     outcome = project.repro("new", "p", *options)
     assert (outcome.code, list(project.root.rglob("*.yaml"))) == (1, [])
     assert "gave no results" in outcome.text or "wrote nothing" in outcome.text
+
+
+def test_a_printed_bound_is_not_averaged_over_replicates(project):
+    keys = "replicates: 3\noutputs: {p: {pattern: 'p (.*)'}}\nexpect: {p: {min: 0.0005}}"
+    script(project, "print('p <0.001')", keys)
+    outcome = project.repro("check")
+    assert (outcome.code, "only a bound in replicate 0" in outcome.text) == (1, True)

@@ -187,3 +187,11 @@ def test_expect_tables_and_invariants_share_the_rule():
     )
     reference.check({"sd": {"d4": 1.2, "d6": 1.71}})
     assert len(reference.numbers) == 2
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_masked_cell_does_not_pass_on_the_value_under_its_mask(dtype):
+    cells = np.ma.array([0.4, 0.5], mask=[False, True], dtype=dtype)
+    ReferenceResult(source="s", expect={"x[0]": "0.4"}).check({"x": cells})
+    with pytest.raises(AssertionError, match="not a finite number"):
+        ReferenceResult(source="s", expect={"x[1]": "0.5"}).check({"x": cells})
