@@ -35,11 +35,11 @@ def regression_table(seed, variables):
 
 
 def read(name, variables, seed):
-    from repro.documents import printed
-    from repro.documents.cells import to_table
-    from repro.documents.latex_rows import tabular_rows
-    from repro.documents.latex_text import plain
+    from repro.documents import numbers as printed
+    from repro.documents.formats.latex.rows import tabular_rows
+    from repro.documents.formats.latex.text import plain
     from repro.documents.reading import read_grids
+    from repro.documents.tables.cells import to_table
     from tests.documents.writers import WRITERS
 
     folder = Path(tempfile.mkdtemp())

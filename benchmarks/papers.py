@@ -10,8 +10,8 @@ PAPERS = Path(__file__).parents[2] / "shared" / "papers"
 
 
 def ours(path, seed):
-    from repro.documents.cells import to_table
-    from repro.documents.pdf import read_grids
+    from repro.documents.formats.pdf import read_grids
+    from repro.documents.tables.cells import to_table
 
     return lambda: [to_table(grid) for grid in read_grids(path)]
 

@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 import repro
-from repro.harness.inputs.project import LOCK_NAME, bundled_registry
 from repro.harness.lock.file import read_lock
+from repro.harness.project.home import LOCK_NAME, bundled_registry
 from repro.harness.spec.case import Number
 
 PAGE = Path(__file__).with_name("registry.md")

@@ -11,5 +11,5 @@ def project(tmp_path, tmp_path_factory, monkeypatch, capsys):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:hypothesispytest")
     # The suite fills the cores by itself. A test that is about parallel runs passes --jobs.
-    monkeypatch.setattr("repro.harness.execute.pool.cores", lambda: 1)
+    monkeypatch.setattr("repro.harness.execute.runners.pool.cores", lambda: 1)
     return Project(tmp_path, capsys)

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 import yaml
 
-from repro.harness.inputs.project import bundled_registry
+from repro.harness.project.home import bundled_registry
 from tests.project import is_gone, wait_until
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")

@@ -11,9 +11,9 @@ from importlib import import_module
 from pathlib import Path
 
 from repro.harness.errors import UsageError
-from repro.harness.inputs.project import bundled_registry
-from repro.harness.inputs.settings import default_paths
 from repro.harness.judge.verdict import Verdict
+from repro.harness.project.home import bundled_registry
+from repro.harness.project.settings import default_paths
 from repro.harness.session import Options, Outcome, Session, in_order
 from repro.harness.spec.case import Case
 from repro.report import terminal

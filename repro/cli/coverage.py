@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from repro.cli.common import paths_of
-from repro.documents.grid import Grid
-from repro.documents.sentences.reading import read_prose
+from repro.documents.prose.reading import read_prose
+from repro.documents.tables.grid import Grid
 from repro.harness.errors import UsageError
 from repro.harness.spec.case import Case
 from repro.harness.spec.coverage import (

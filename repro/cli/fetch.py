@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from repro.cli.common import session_for
-from repro.harness.inputs.data import DataFile
-from repro.harness.inputs.download import FetchError, fetch
+from repro.harness.data.download import FetchError, fetch
+from repro.harness.data.finding import DataFile
 from repro.harness.spec.selecting import select
 from repro.report import terminal
 from repro.report.text import inert

@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from repro.documents import manuscript
-from repro.documents.grid import Grid
+from repro.documents.formats.latex import manuscript
 from repro.documents.pairing import pair_tables
 from repro.documents.reading import is_latex, read_grids
+from repro.documents.tables.grid import Grid
 from repro.harness.errors import ResultError, UsageError, short_path
 from repro.harness.files import replacing, signature
 from repro.harness.results.names import Name

@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from repro.documents.cells import to_table
-from repro.documents.grid import Grid
 from repro.documents.reading import pick, read_grids
-from repro.documents.table import BRACKETS, Cell, Options, Role, Table
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.table import BRACKETS, Cell, Options, Role, Table
 from repro.harness.errors import UsageError
 from repro.readers.text import ReadError
 from repro.report.files import clear_reports, write_report

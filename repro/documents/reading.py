@@ -6,19 +6,19 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from repro.documents.any_text import text_grids
 from repro.documents.folding import fold
-from repro.documents.grid import Grid, joined
-from repro.documents.notes import PANEL
-from repro.documents.printed import is_number
+from repro.documents.formats.any_text import text_grids
+from repro.documents.numbers import is_number
+from repro.documents.tables.grid import Grid, joined
+from repro.documents.tables.notes import PANEL
 from repro.readers.text import ReadError, decode
 
 MAX_BYTES = 2_000_000
 """The most that a text file may have. The other formats have limits of their own."""
 FORMATS = {
     ".pdf": "pdf",
-    ".tex": "manuscript",
-    ".ltx": "manuscript",
+    ".tex": "latex.manuscript",
+    ".ltx": "latex.manuscript",
     ".docx": "docx",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
@@ -31,7 +31,9 @@ def read_grids(path: Path) -> list[Grid]:
     """Read every table in a file, in the order of the file. Raises `ReadError`."""
     suffix = path.suffix.lower()
     if suffix in FORMATS:
-        return whole_tables(import_module(f"repro.documents.{FORMATS[suffix]}").read_grids(path))
+        return whole_tables(
+            import_module(f"repro.documents.formats.{FORMATS[suffix]}").read_grids(path)
+        )
     limit = 10 * MAX_BYTES if suffix in (".html", ".htm") else MAX_BYTES
     if path.stat().st_size > limit:
         raise ReadError(f"this kind of file may have {limit:,} bytes at most")
@@ -44,7 +46,7 @@ def read_grids(path: Path) -> list[Grid]:
 
 def is_latex(path: Path) -> bool:
     """Say whether a file is read as a LaTeX manuscript, which may include other files."""
-    return FORMATS.get(path.suffix.lower()) == "manuscript"
+    return FORMATS.get(path.suffix.lower()) == "latex.manuscript"
 
 
 def parse_grids(text: str) -> list[Grid]:

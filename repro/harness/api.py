@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from repro.harness.errors import ResultError, SpecError
-from repro.harness.inputs.project import NO_HOME
 from repro.harness.judge.cases import judge
 from repro.harness.judge.wording import explain
+from repro.harness.project.home import NO_HOME
 from repro.harness.results.flatten import flatten
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt

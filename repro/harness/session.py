@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from repro.harness.errors import UsageError, short_path
 from repro.harness.execute.jobs import Job, plan
-from repro.harness.execute.recorder import Progress
-from repro.harness.execute.supply import Options, Supply
-from repro.harness.inputs.dependencies import data_name
 from repro.harness.judge.cases import judge
 from repro.harness.judge.verdict import Status, Verdict
 from repro.harness.lock.registries import registries
+from repro.harness.provenance.dependencies import data_name
+from repro.harness.records.recorder import Progress
+from repro.harness.records.source import Options, Supply
 from repro.harness.results.record import Record
 from repro.harness.spec.case import Case
 from repro.harness.spec.loading import load_cases

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import pytest
 
 from repro.harness.errors import ResultError, SkippedTest
-from repro.harness.execute.pytest_run import Reference, require_pass
-from repro.harness.inputs.dependencies import Inputs
+from repro.harness.execute.kinds.test import Reference, require_pass
+from repro.harness.provenance.dependencies import Inputs
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt
 from repro.harness.session import Session

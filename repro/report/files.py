@@ -10,7 +10,7 @@ from typing import TextIO
 
 from repro.harness.errors import UsageError
 from repro.harness.files import REPORT_HEAD, is_report, write_text
-from repro.harness.inputs.project import LOCK_NAME
+from repro.harness.project.home import LOCK_NAME
 
 REPORTS = {"json": "json_file", "markdown": "markdown", "html": "html"}
 """Each report's option, and its module in this package."""

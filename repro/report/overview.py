@@ -8,8 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.documents.grid import Grid
-from repro.harness.inputs.digests import short_hash
+from repro.documents.tables.grid import Grid
+from repro.harness.digests import short_hash
 from repro.harness.judge.verdict import Grade, NumberCheck, Status, Verdict
 from repro.harness.results.names import Name, fold
 from repro.harness.spec.case import Case, Shape

@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from repro.documents.grid import Box
-from repro.documents.labels import label
-from repro.documents.table import Role, Table
+from repro.documents.tables.grid import Box
+from repro.documents.tables.labels import label
+from repro.documents.tables.table import Role, Table
 from repro.harness.judge.verdict import HELD, NumberCheck, Status
 from repro.harness.judge.wording import computed_text
 from repro.harness.spec.case import Shape, Shown

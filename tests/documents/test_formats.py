@@ -6,8 +6,8 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from repro.documents.cells import to_table
 from repro.documents.reading import parse_grids, pick, read_grids
+from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
 from tests.documents.writers import paragraph, word_document
 
@@ -249,7 +249,7 @@ def test_docx_text_that_does_not_join_a_number(tmp_path, run):
 
 def test_plain_text_loads_no_library_of_a_format():
     program = (
-        "import sys; from repro.documents import cells, reading;"
+        "import sys; from repro.documents import reading; from repro.documents.tables import cells;"
         r"cells.to_table(reading.parse_grids('m  v\na  1.5')[0]); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()

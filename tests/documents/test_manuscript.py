@@ -1,9 +1,9 @@
 import pytest
 
-from repro.documents import manuscript
-from repro.documents.cells import to_table
+from repro.documents.formats.latex import manuscript
+from repro.documents.formats.latex.includes import TableSources
 from repro.documents.reading import read_grids
-from repro.documents.tracing import TableSources
+from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
 
 TABULAR = "\\begin{tabular}{lr}\n & Mean \\\\ % a remark\nAge & 41.5 \\\\\n\\end{tabular}\n"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from repro.documents.cells import to_table
 from repro.documents.reading import parse_grids, pick
+from repro.documents.tables.cells import to_table
 
 
 def html(value, caption=""):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repro.documents.cells import to_table
 from repro.documents.pairing import Basis, Units, pair_tables
 from repro.documents.reading import parse_grids
+from repro.documents.tables.cells import to_table
 
 
 def table(*rows):

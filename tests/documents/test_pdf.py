@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from repro.documents.cells import to_table
-from repro.documents.pdf import Kind, read_passages, sheets
+from repro.documents.formats.pdf import Kind, read_passages, sheets
 from repro.documents.reading import read_grids
+from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
 from tests.documents.pdfs import PROSE, Paper
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from repro.documents.cells import to_table
 from repro.documents.reading import parse_grids, pick, read_grids
-from repro.documents.table import Options
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.table import Options
 from repro.readers.text import ReadError
 
 CLEAN = {

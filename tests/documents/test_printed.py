@@ -1,9 +1,9 @@
 import pytest
 
-from repro.documents.cells import to_table
-from repro.documents.grid import Grid, plain_row
-from repro.documents.legends import bracket_meanings, star_levels
-from repro.documents.table import Options
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.grid import Grid, plain_row
+from repro.documents.tables.legends import bracket_meanings, star_levels
+from repro.documents.tables.table import Options
 
 
 def table_of(text, **options):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from repro.documents.cells import to_table
 from repro.documents.reading import pick, read_grids
-from repro.documents.table import Options
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.table import Options
 from repro.readers.text import ReadError
 from tests.documents.writers import WRITERS, samples
 

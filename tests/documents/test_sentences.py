@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from repro.documents.sentences import prose as prose_module
-from repro.documents.sentences.finding import Searcher, placeholders
-from repro.documents.sentences.prose import Paragraph, Prose, arranged
-from repro.documents.sentences.reading import read_prose
-from repro.documents.sentences.statements import statements
+from repro.documents.prose import prose as prose_module
+from repro.documents.prose.finding import Searcher, placeholders
+from repro.documents.prose.prose import Paragraph, Prose, arranged
+from repro.documents.prose.reading import read_prose
+from repro.documents.prose.statements import statements
 from repro.readers.text import ReadError
 from tests.documents.pdfs import PROSE, Paper
 from tests.documents.writers import paragraph, word_document

@@ -1,8 +1,8 @@
 import pytest
 
-from repro.documents.cells import to_table
 from repro.documents.reading import parse_grids, pick
-from repro.documents.table import Options
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.table import Options
 from repro.readers.text import ReadError
 
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
-from repro.harness.inputs.project import bundled_registry
 from repro.harness.judge.cases import judge
+from repro.harness.project.home import bundled_registry
 from repro.harness.results.names import Name
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt, Results

@@ -72,7 +72,7 @@ def test_a_cluster_gives_the_local_verdicts_even_if_it_loses_a_worker(project, c
 
 
 def test_losing_the_last_worker_is_an_error(project, monkeypatch):
-    monkeypatch.setattr("repro.harness.execute.cluster.SECONDS_WITHOUT_WORKERS", 0.5)
+    monkeypatch.setattr("repro.harness.execute.runners.cluster.SECONDS_WITHOUT_WORKERS", 0.5)
     project.write("study.py", STUDY)
     project.write("kill", "")
     project.case("expect: {x: 1}", run="study:loses_its_worker")

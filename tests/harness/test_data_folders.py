@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from repro.harness.inputs import data
+from repro.harness.data import finding as data
 
 FILES = {"b.csv": "1", "a/z.csv": "2", "a/deep/er.csv": "3", "a.csv": "4", "a/.hidden": "5"}
 

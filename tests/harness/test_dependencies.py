@@ -9,12 +9,15 @@ from contextlib import closing
 
 import pytest
 
+from repro.harness import digests as hashing
+from repro.harness.cache import Store
+from repro.harness.data.finding import DataFile, DataFinder, Located, cache_path
+from repro.harness.digests import Digest, Digests, short_hash
 from repro.harness.errors import UsageError
 from repro.harness.files import signature
-from repro.harness.inputs import digests as hashing
-from repro.harness.inputs.checkout import Checkout
-from repro.harness.inputs.data import DataFile, DataFinder, Located, cache_path
-from repro.harness.inputs.dependencies import (
+from repro.harness.project.home import home_of
+from repro.harness.provenance.checkout import Checkout
+from repro.harness.provenance.dependencies import (
     ANY_CONTENT,
     UNSTEADY,
     Inputs,
@@ -24,14 +27,11 @@ from repro.harness.inputs.dependencies import (
     inputs_from_json,
     is_data_file,
 )
-from repro.harness.inputs.digests import Digest, Digests, short_hash
-from repro.harness.inputs.libraries import PYTHON
-from repro.harness.inputs.machine import Machine
-from repro.harness.inputs.named import is_installed, words_in
-from repro.harness.inputs.project import home_of
-from repro.harness.inputs.store import Store
-from repro.harness.inputs.tracing import Trace, merge
-from repro.harness.inputs.tracker import Finished, Tracker
+from repro.harness.provenance.libraries import PYTHON
+from repro.harness.provenance.machine import Machine
+from repro.harness.provenance.named import is_installed, words_in
+from repro.harness.provenance.tracing import Trace, merge
+from repro.harness.provenance.tracker import Finished, Tracker
 
 
 @pytest.fixture

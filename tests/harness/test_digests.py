@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repro.harness.inputs.digests import _without_comments
+from repro.harness.digests import _without_comments
 
 LINES = st.sampled_from(
     [

@@ -37,7 +37,7 @@ def server(monkeypatch):
         def log_message(self, *_):
             pass
 
-    monkeypatch.setattr("repro.harness.inputs.download.FIRST_PAUSE", 0)
+    monkeypatch.setattr("repro.harness.data.download.FIRST_PAUSE", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.body, server.extra, server.status, server.requests = b"1.5", 0, 200, 0

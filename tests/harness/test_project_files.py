@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from repro.harness.errors import UsageError
-from repro.harness.inputs import survey
-from repro.harness.inputs.bytecode import remove_stale_bytecode
-from repro.harness.inputs.imports import imported_names, installed_package, read_source
-from repro.harness.inputs.libraries import PYTHON, Installed, interpreter_files, version_changes
-from repro.harness.inputs.project import bundled_registry, home_of, registry_folder
-from repro.harness.inputs.settings import default_paths
 from repro.harness.lock.registries import registries
+from repro.harness.project.home import bundled_registry, home_of, registry_folder
+from repro.harness.project.settings import default_paths
+from repro.harness.provenance import survey
+from repro.harness.provenance.bytecode import remove_stale_bytecode
+from repro.harness.provenance.imports import imported_names, installed_package, read_source
+from repro.harness.provenance.libraries import PYTHON, Installed, interpreter_files, version_changes
 
 
 def make(project, names):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from repro.harness import limits
-from repro.harness.execute.pool import Pool
-from repro.harness.inputs.store import Store
+from repro.harness.cache import Store
+from repro.harness.execute.runners.pool import Pool
 from tests.project import PYTHON, wait_until
 
 STUDY = """

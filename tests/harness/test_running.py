@@ -6,8 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from repro.harness import limits
-from repro.harness.inputs import digests
+from repro.harness import digests, limits
 
 READER = "def f(file): return {'x': float(file.read_text())}"
 
@@ -222,7 +221,7 @@ def test_workers_share_the_cores_unless_the_user_says_otherwise(
         monkeypatch.delenv(name, raising=False)
     if stated:
         monkeypatch.setenv("OMP_NUM_THREADS", stated)
-    monkeypatch.setattr("repro.harness.execute.pool.cores", lambda: 8)
+    monkeypatch.setattr("repro.harness.execute.runners.pool.cores", lambda: 8)
     project.write("study.py", "import os\ndef f(n): return int(os.environ['OMP_NUM_THREADS'])")
     project.case(f"matrix: {{n: [1, 2]}}\nexpect: {wanted}", run="study:f")
     assert project.repro("check", "--jobs=2").code == 0

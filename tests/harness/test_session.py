@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 
 from repro.harness import limits, session
+from repro.harness.cache import Store
+from repro.harness.digests import Digests
 from repro.harness.errors import UsageError
-from repro.harness.execute import supply
 from repro.harness.execute.jobs import plan
 from repro.harness.files import mutex
-from repro.harness.inputs.checkout import Checkout
-from repro.harness.inputs.dependencies import Inputs
-from repro.harness.inputs.digests import Digests
-from repro.harness.inputs.store import Store
 from repro.harness.lock.file import read_lock
+from repro.harness.provenance.checkout import Checkout
+from repro.harness.provenance.dependencies import Inputs
+from repro.harness.records import source as supply
 from repro.harness.results.record import Record
 from repro.harness.results.values import NAN
 from repro.harness.session import Options, Session
@@ -388,7 +388,7 @@ def test_what_a_shard_lacked_is_excused_only_if_it_is_lacking_here(
     project, monkeypatch, keys, status
 ):
     project.case(f"{BAND}tier: restricted\n{keys}")
-    monkeypatch.setattr("repro.harness.execute.saved.Saved.record", lambda *_, **__: UNAVAILABLE)
+    monkeypatch.setattr("repro.harness.records.saved.Saved.record", lambda *_, **__: UNAVAILABLE)
     with opened("check", saved=[project.write("s.jsonl", "")]) as checking:
         assert [verdict.status for _, verdict in checking.verdicts(checking.cases)] == [status]
 
@@ -655,7 +655,7 @@ def test_only_a_check_takes_saved_records_that_were_reused(
     def saved(*_, may_be_reused):
         return record({"x": 10 * may_be_reused})
 
-    monkeypatch.setattr("repro.harness.execute.saved.Saved.record", saved)
+    monkeypatch.setattr("repro.harness.records.saved.Saved.record", saved)
     with opened(purpose, saved=[locked.write("s.jsonl", "")]) as each:
         ((_, verdict),) = each.verdicts(each.cases)
     assert (verdict.status == "passed") == may_be_reused
@@ -686,7 +686,9 @@ def test_a_shard_is_red_for_an_error_in_its_part_of_a_matrix(project, runs):
 
 def test_closing_a_session_stops_its_workers_and_starts_none(project, monkeypatch):
     closed = []
-    monkeypatch.setattr("repro.harness.execute.pool.Pool.close", lambda pool: closed.append(pool))
+    monkeypatch.setattr(
+        "repro.harness.execute.runners.pool.Pool.close", lambda pool: closed.append(pool)
+    )
     project.case(BAND)
     with opened("check"):
         pass
@@ -743,7 +745,7 @@ def test_accept_holds_the_lock_s_mutex_while_it_writes(project, monkeypatch):
 def test_a_record_that_is_reused_is_not_run_again(project, runs, monkeypatch):
     project.case(BAND)
     monkeypatch.setattr(
-        "repro.harness.execute.supply.reasons_to_rerun",
+        "repro.harness.records.source.reasons_to_rerun",
         lambda job, last, *_: [] if last else ["new"],
     )
     for _ in range(2):

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from repro.harness.files import signature
-from repro.harness.inputs import tracing
-from repro.harness.inputs.tracing import Tracer, loaded_libraries
+from repro.harness.provenance import tracing
+from repro.harness.provenance.tracing import Tracer, loaded_libraries
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ from itertools import product
 
 import pytest
 
-from repro.harness.inputs.dependencies import Inputs
-from repro.harness.inputs.digests import Digest
+from repro.harness.digests import Digest
 from repro.harness.judge.cases import judge
 from repro.harness.judge.numbers import check_number, correct_digits
 from repro.harness.judge.trials import effects, ranked, trial_of
 from repro.harness.judge.verdict import Standing, tally
+from repro.harness.provenance.dependencies import Inputs
 from repro.harness.results.record import Record
 from repro.harness.results.values import NAN, Attempt, Other, Results, printed
 from repro.harness.spec.varying import Variant

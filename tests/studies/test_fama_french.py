@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import repro
-from repro.harness.inputs.project import bundled_registry
+from repro.harness.project.home import bundled_registry
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from repro.documents.folding import fold
 from repro.documents.pairing.candidates import Block, Candidate, Units, agree, candidates
 from repro.documents.pairing.labels import MOST_COMPARISONS, Basis, Match, Spelling, squeezed
-from repro.documents.table import Cell, Table
+from repro.documents.tables.table import Cell, Table
 
 __all__ = ["Basis", "Match", "Pair", "Pairing", "Units", "pair_tables"]
 

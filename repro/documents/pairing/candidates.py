@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from repro.documents.pairing.labels import Basis, Match, Spelling, match_labels, squeezed
-from repro.documents.table import Cell, Heading, Role, Table, TextCell
+from repro.documents.tables.table import Cell, Heading, Role, Table, TextCell
 
 _MOST_PANELS = 12
 """So many panels of a table are weighed against the other table."""

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from repro.documents.folding import fold
-from repro.documents.table import Heading
+from repro.documents.tables.table import Heading
 
 Spelling = Callable[[str], Hashable]
 """Gives the labels that mean the same, such as `N` and `Observations`, one key."""

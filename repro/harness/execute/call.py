@@ -67,11 +67,11 @@ def _enter_folder(folder: str) -> None:
 def _compute(task: Task, replicate: int | None, params: Mapping[str, Any]) -> Any:
     """Return what the function returns, what the command prints or what the test hands in."""
     if task.command:
-        from repro.harness.execute.command import run_command
+        from repro.harness.execute.kinds.command import run_command
 
         return run_command(task, replicate, params)
     if task.test:
-        from repro.harness.execute.pytest_run import run_test
+        from repro.harness.execute.kinds.test import run_test
 
         return run_test(task)
     return _function(task.function)(**_arguments(task, replicate, params))
@@ -79,7 +79,7 @@ def _compute(task: Task, replicate: int | None, params: Mapping[str, Any]) -> An
 
 def _results(task: Task, computed: Any) -> Results:
     if task.command:
-        from repro.harness.execute.command import printed_results
+        from repro.harness.execute.kinds.command import printed_results
 
         return printed_results(computed)
     return computed if task.test else flatten(computed)

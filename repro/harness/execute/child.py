@@ -8,7 +8,7 @@ from typing import NoReturn
 from repro.harness.execute.call import attempts, enter
 from repro.harness.execute.compiled import Compiled
 from repro.harness.execute.task import Reply, Task
-from repro.harness.inputs.tracing import Tracer
+from repro.harness.provenance.tracing import Tracer
 
 
 def carry_out(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from repro.harness import limits
 from repro.harness.errors import ResultError
-from repro.harness.execute.command import command_inputs, printed_results
+from repro.harness.execute.kinds.command import command_inputs, printed_results
 from repro.harness.execute.task import Task
 from repro.harness.files import mutex
 from repro.harness.results.flatten import flatten

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from repro.harness import limits
+from repro.harness.data.finding import Located
 from repro.harness.execute.task import Reply, Setting, Task
-from repro.harness.inputs.data import Located
-from repro.harness.inputs.dependencies import Scope
-from repro.harness.inputs.project import Home
-from repro.harness.inputs.tracing import merge
+from repro.harness.project.home import Home
+from repro.harness.provenance.dependencies import Scope
+from repro.harness.provenance.tracing import merge
 from repro.harness.results.outputs import Output
 from repro.harness.results.record import block_size
 from repro.harness.spec.case import Case, Run, scope_of

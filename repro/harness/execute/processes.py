@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from repro.harness.execute.child import carry_out
 from repro.harness.execute.compiled import Compiled, compile_module
 from repro.harness.execute.task import Setting, Task
-from repro.harness.inputs.tracing import Tracer
+from repro.harness.provenance.tracing import Tracer
 
 _SET_CHILD_SUBREAPER = 36
 

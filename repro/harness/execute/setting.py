@@ -6,13 +6,13 @@ import sys
 from collections.abc import Iterator
 
 from repro.harness.execute.task import Setting
-from repro.harness.inputs.imports import (
+from repro.harness.project.home import Home
+from repro.harness.provenance.imports import (
     imported_names,
     installed_package,
     module_file,
     read_source,
 )
-from repro.harness.inputs.project import Home
 
 _SAFE_TO_FORK = ("numpy", "pandas", "scipy", "statsmodels", "linearmodels", "sklearn", "xarray")
 """Slow to import, and known to work in a forked child.

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from repro.harness.inputs.tracing import Trace
+from repro.harness.provenance.tracing import Trace
 from repro.harness.results.outputs import Output
 from repro.harness.results.values import Attempt
 

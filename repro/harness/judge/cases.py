@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from repro.harness.errors import ResultError
-from repro.harness.inputs.project import NO_HOME
 from repro.harness.judge.numbers import check_number, check_random
 from repro.harness.judge.verdict import (
     InvariantCheck,
@@ -15,6 +14,7 @@ from repro.harness.judge.verdict import (
     Verdict,
     unjudged,
 )
+from repro.harness.project.home import NO_HOME
 from repro.harness.results.names import Finder, extend
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt, Other, Results, Value, point

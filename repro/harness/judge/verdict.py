@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from repro.harness.inputs.digests import Digest, short_hash
+from repro.harness.digests import Digest, short_hash
 from repro.harness.results.record import Record
 from repro.harness.spec.bands import Band
 from repro.harness.spec.case import Case, Invariant, Number

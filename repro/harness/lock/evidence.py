@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from repro.harness.inputs.checkout import Change, Checkout
-from repro.harness.inputs.data import DataFinder
-from repro.harness.inputs.dependencies import Inputs, Listing, changed_data, is_data_file
-from repro.harness.inputs.digests import Digest
-from repro.harness.inputs.libraries import Installed, version_changes
+from repro.harness.data.finding import DataFinder
+from repro.harness.digests import Digest
 from repro.harness.judge.verdict import Status, Verdict
 from repro.harness.lock.file import Entry, Lock
+from repro.harness.provenance.checkout import Change, Checkout
+from repro.harness.provenance.dependencies import Inputs, Listing, changed_data, is_data_file
+from repro.harness.provenance.libraries import Installed, version_changes
 from repro.harness.spec.case import Case, scope_of
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from repro.harness.inputs.project import LOCK_NAME, project_root, registry_folder
+from repro.harness.project.home import LOCK_NAME, project_root, registry_folder
 from repro.harness.spec.case import Case
 from repro.harness.spec.finding import absolute, spec_files
 

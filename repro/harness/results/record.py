@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from repro.harness.inputs.dependencies import Inputs, Listing, inputs_from_json
+from repro.harness.provenance.dependencies import Inputs, Listing, inputs_from_json
 from repro.harness.results.values import Attempt, results_from_json
 
 

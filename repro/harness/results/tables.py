@@ -6,12 +6,12 @@ from decimal import Context, Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from repro.documents.cells import to_table
-from repro.documents.grid import Grid
-from repro.documents.labels import JOIN
-from repro.documents.printed import yes_or_no
+from repro.documents.numbers import yes_or_no
 from repro.documents.reading import pick, read_grids
-from repro.documents.table import Cell, Heading, Options, Role
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.labels import JOIN
+from repro.documents.tables.table import Cell, Heading, Options, Role
 from repro.harness.errors import ResultError, nearest
 from repro.harness.results.names import OBSERVATIONS, Name, fold
 from repro.harness.results.values import NAN, Other, Printed, Value, printed

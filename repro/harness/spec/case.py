@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repro.harness import limits
+from repro.harness.data.finding import DataFile
+from repro.harness.digests import short_hash
 from repro.harness.errors import Place
-from repro.harness.inputs.data import DataFile
-from repro.harness.inputs.dependencies import Scope, data_name
-from repro.harness.inputs.digests import short_hash
-from repro.harness.inputs.named import words_in
-from repro.harness.inputs.project import NO_HOME, Home
-from repro.harness.inputs.survey import is_source
+from repro.harness.project.home import NO_HOME, Home
+from repro.harness.provenance.dependencies import Scope, data_name
+from repro.harness.provenance.named import words_in
+from repro.harness.provenance.survey import is_source
 from repro.harness.results.names import extend
 from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
@@ -23,7 +23,7 @@ from repro.harness.results.values import Other
 from repro.harness.spec.bands import Band
 
 if TYPE_CHECKING:
-    from repro.documents.table import Table
+    from repro.documents.tables.table import Table
     from repro.harness.results.tables import TableKeys
 
 

@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from repro.documents.cells import to_table
 from repro.documents.folding import fold
-from repro.documents.grid import Grid
-from repro.documents.printed import is_number
+from repro.documents.numbers import is_number
 from repro.documents.reading import FORMATS, read_grids
-from repro.documents.table import Cell
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.table import Cell
 from repro.harness.spec.case import Case, Shape
 from repro.readers.text import ReadError
 
 if TYPE_CHECKING:
-    from repro.documents.sentences.prose import Prose
+    from repro.documents.prose.prose import Prose
 
 _MARKED_TABLE = re.compile(rb"<table[\s>]|-:? ?\| ?:?-", re.IGNORECASE)
 _MOST_BYTES = 20_000_000
@@ -153,8 +153,8 @@ def cover_table(
 
 def cover_sentences(prose: "Prose", cases: Sequence[Case]) -> list[SentenceCoverage]:
     """Say which figures of the running text are quoted, from its file or one that it includes."""
-    from repro.documents.sentences.finding import Searcher
-    from repro.documents.sentences.statements import statements
+    from repro.documents.prose.finding import Searcher
+    from repro.documents.prose.statements import statements
 
     quotes = (number.quote for case in cases for number in case.numbers if number.quote)
     passages = {quote.passage for quote in quotes if quote.path.resolve() in prose.files}

@@ -13,7 +13,7 @@ from typing import Any
 from repro.documents.folding import fold
 from repro.harness.errors import UsageError, short_path
 from repro.harness.files import write_text
-from repro.harness.inputs.project import home_of, walk
+from repro.harness.project.home import home_of, walk
 from repro.harness.spec.case import Case
 from repro.harness.spec.cases import read_cases
 from repro.harness.spec.nodes import parse_yaml

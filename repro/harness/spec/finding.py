@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from repro.harness.errors import UsageError, short_path
-from repro.harness.inputs.project import LOCK_NAME
+from repro.harness.project.home import LOCK_NAME
 
 _TOP_KEYS = rb"""["']?(source|run|command|outputs|expect|tables|quotes|invariants|cases)["']?\s*:"""
 SAVED_AS_TEXT = (".yaml.txt", ".yml.txt")

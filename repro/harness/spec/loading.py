@@ -8,7 +8,7 @@ from pathlib import Path
 
 from repro.harness import limits
 from repro.harness.errors import Problem, SpecError, UsageError, short_path
-from repro.harness.inputs.project import home_of
+from repro.harness.project.home import home_of
 from repro.harness.spec.case import Case
 from repro.harness.spec.cases import read_cases
 from repro.harness.spec.finding import SAVED_AS_TEXT, spec_files

@@ -7,9 +7,9 @@ from textwrap import shorten, wrap
 from typing import Any
 
 from repro.documents.folding import fold
-from repro.documents.grid import Grid
 from repro.documents.pairing import Basis, Match, Pair, Pairing, Units
-from repro.documents.table import Skipped, Table
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.table import Skipped, Table
 from repro.harness.results.names import extend
 from repro.harness.spec import draft
 from repro.harness.spec import paper_leftovers as leftovers

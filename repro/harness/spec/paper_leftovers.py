@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from repro.documents.cells import to_table
 from repro.documents.folding import fold
 from repro.documents.pairing import Pair, Pairing
 from repro.documents.pairing.labels import squeezed
-from repro.documents.table import Cell, Skipped, Table
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.table import Cell, Skipped, Table
 from repro.harness.spec.paper_tables import DraftTable
 from repro.readers.text import ReadError
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from repro.documents.cells import to_table
-from repro.documents.grid import Grid
-from repro.documents.labels import JOIN
 from repro.documents.reading import pick, read_grids
-from repro.documents.table import Cell, Heading, Options, Role, Table
+from repro.documents.tables.cells import to_table
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.labels import JOIN
+from repro.documents.tables.table import Cell, Heading, Options, Role, Table
 from repro.harness.results.names import Name
 from repro.harness.results.outputs import Output, read_output
 from repro.readers.text import ReadError

@@ -8,9 +8,9 @@ from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
 
-from repro.documents.sentences.figures import Figure, usual_decimal_mark
-from repro.documents.sentences.finding import Found, Searcher, placeholders
-from repro.documents.sentences.reading import read_prose
+from repro.documents.prose.figures import Figure, usual_decimal_mark
+from repro.documents.prose.finding import Found, Searcher, placeholders
+from repro.documents.prose.reading import read_prose
 from repro.harness.errors import nearest
 from repro.harness.results.tables import unscaled
 from repro.harness.spec import values
@@ -55,7 +55,7 @@ class _Manuscript:
         included = self.searcher.prose.files[1:]
         if not included:
             return []
-        from repro.documents.tracing import needed_files
+        from repro.documents.formats.latex.includes import needed_files
 
         return needed_files(included, partial(self._is_same_without, passage, found))
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from repro.harness.inputs import survey
-from repro.harness.inputs.data import DataFile
+from repro.harness.data.finding import DataFile
+from repro.harness.provenance import survey
 from repro.harness.results.outputs import Output
 from repro.harness.spec import values
 from repro.harness.spec.nodes import Invalid, Node

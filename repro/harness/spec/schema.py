@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from repro.documents.table import BRACKETS
-from repro.harness.inputs.data import DataFile
+from repro.documents.tables.table import BRACKETS
+from repro.harness.data.finding import DataFile
 from repro.harness.spec.keys import KEYS, MODES, TIERS
 from repro.harness.spec.numbers import BAND_KEYS, BETTER, DRIFT_KEYS, NUMBER_KEYS, WIDTH_KEYS
 from repro.harness.spec.quotes import OWN_BAND_KEYS, QUOTE_KEYS

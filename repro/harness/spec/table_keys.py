@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from repro.documents.table import BRACKETS, PLUS_MINUS
+from repro.documents.tables.table import BRACKETS, PLUS_MINUS
 from repro.harness.results.tables import TableKeys
 from repro.harness.spec import values
 from repro.harness.spec.nodes import Invalid, Node

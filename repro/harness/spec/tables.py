@@ -6,9 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.documents.grid import Grid
 from repro.documents.reading import is_latex, parse_grids, read_grids
-from repro.documents.table import BRACKETS, PLUS_MINUS, SUFFIXES, Cell, Role, Skipped
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.table import BRACKETS, PLUS_MINUS, SUFFIXES, Cell, Role, Skipped
 from repro.harness.errors import Place, Problem, nearest
 from repro.harness.results.names import Name, extend, fold, is_fit_statistic
 from repro.harness.results.tables import STARS, NamedTable, stars_of, unscaled
@@ -89,7 +89,7 @@ def _files(path: Path, grid: Grid, source: Source) -> list[Path]:
     """List the file, and those that a manuscript takes any part of this table from."""
     if not is_latex(path):
         return [path]
-    from repro.documents.tracing import TableSources
+    from repro.documents.formats.latex.includes import TableSources
 
     return [path, *source.once(TableSources, path).of(grid)]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from repro.harness.errors import Place, Problem, nearest
-from repro.harness.inputs.project import NO_HOME, Home
+from repro.harness.project.home import NO_HOME, Home
 from repro.harness.spec.bands import NUMBER, parse_number
 from repro.harness.spec.nodes import Invalid, Node
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from repro.harness import limits
 from repro.harness.errors import UsageError, nearest
-from repro.harness.inputs.imports import installed_package, module_file, read_source
+from repro.harness.provenance.imports import installed_package, module_file, read_source
 from repro.harness.spec import values
 from repro.harness.spec.case import Case, Combination, Run
 from repro.harness.spec.matrix import Matrix, combinations

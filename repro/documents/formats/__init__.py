@@ -1,0 +1,1 @@
+"""Read a file of each format as grids of boxes."""

@@ -1,0 +1,1 @@
+"""Read LaTeX: its source, its text and its tables."""

@@ -1,0 +1,285 @@
+"""Find the stretches of a sheet that are laid out as tables."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from repro.documents.formats.pdf.captions import Caption
+from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, overlaps
+from repro.documents.formats.pdf.sheets import Rule, Sheet
+from repro.documents.tables.notes import PANEL
+
+Item = TextLine | Rule
+
+_WIDEST_GAP = 3.2
+"""In ems, between the lines of a table that no rules hold together."""
+_FURTHEST = 8
+"""In ems, between the lines of a table that rules do hold together."""
+_MOST_ENCLOSED_PROSE = 8
+"""So many lines of prose may stand between two rules of one table."""
+_NOTE = re.compile(
+    r"(notes?|notas?|sources?|significance|signif\.|legend|abbreviations)\b|\*|†|‡|\^\{"
+    r"|(\S+ ){0,4}(standard[- ]errors?|t[- ]statistics?|p[- ]values?) .*(parenthes|bracket)",
+    re.I,
+)
+"""Opens a table's note. It is wider than `notes.is_note`, since the line's place confirms it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The lines and rules of a table on one sheet, from top to bottom."""
+
+    sheet: Sheet
+    items: tuple[Item, ...]
+    notes: tuple[TextLine, ...] = ()
+
+    @cached_property
+    def lines(self) -> list[TextLine]:
+        return [item for item in self.items if isinstance(item, TextLine)]
+
+    @cached_property
+    def left(self) -> float:
+        return min(item.left for item in self.items)
+
+    @cached_property
+    def right(self) -> float:
+        return max(item.right for item in self.items)
+
+    @property
+    def top(self) -> float:
+        return self.items[0].y
+
+    @property
+    def bottom(self) -> float:
+        return self.items[-1].y
+
+    @cached_property
+    def frame(self) -> list[Rule]:
+        """The rules that run across the table, and not just under a heading."""
+        rules = [item for item in self.items if isinstance(item, Rule)]
+        starts: dict[int, float] = {}
+        for rule in rules:
+            starts[round(rule.right)] = min(rule.left, starts.get(round(rule.right), rule.left))
+        whole = (rule for rule in rules if rule.left < starts[round(rule.right)] + 15)
+        return [rule for rule in whole if self._is_across(rule)]
+
+    def _is_across(self, rule: Rule) -> bool:
+        # Panels that are stacked under one caption may differ in width, so look only nearby.
+        near = sorted(self.lines, key=lambda line: abs(line.y - rule.y))[:4]
+        return rule.right - rule.left > 0.4 * (self.right - self.left) and all(
+            rule.left - line.size < line.left and line.right < rule.right + 2 * line.size
+            for line in near
+            if line.is_split
+        )
+
+    def spans(self, item: Item) -> bool:
+        """Say whether an item stands at least partly over or under the table."""
+        return overlaps(item, self)
+
+
+def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[Body]:
+    """Find the tables of a sheet.
+
+    Grow a body from each line of numbers, and then from each rule that is left.
+    """
+    items: list[Item] = sorted([*sheet.lines, *sheet.rules], key=lambda item: item.y)
+    places = {item: place for place, item in enumerate(items)}
+    barriers: set[Item] = {line for caption in captions for line in caption.lines}
+    largest = max([text_size, *(line.size for line in sheet.lines if len(line.pieces) > 2)])
+    barriers |= {
+        line for line in sheet.lines if line.size > HEADING_SIZE * largest and not line.is_split
+    }
+    seeds: list[Item] = [line for line in sheet.lines if line.is_split and line.has_values]
+    seeds.sort(key=lambda line: line.left - line.right)
+    if any(caption.of_table for caption in captions):  # A table of words alone.
+        seeds += [rule for rule in sheet.rules if rule.right - rule.left > 8 * text_size]
+    bodies = []
+    tried: set[Item] = set()
+    for seed in seeds:
+        if seed in tried or seed in barriers:
+            continue
+        grown = _without_neighbours(_grow(items, places[seed], barriers, text_size))
+        tried.update(grown)
+        if body := _trimmed(Body(sheet, tuple(grown))):
+            barriers.update(body.items)
+            bodies.append(body)
+    bodies.sort(key=lambda body: min(line.order for line in body.lines))
+    return [Body(sheet, b.items, _notes(b, barriers, text_size)) for b in bodies]
+
+
+def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) -> list[Item]:
+    """Collect what stands over and under an item, up to a caption, a paragraph or a wide gap."""
+    seed = items[start]
+    size = seed.size if isinstance(seed, TextLine) else text_size
+    extent = Rule(seed.left, seed.right, seed.y)
+    taken = {start}
+    for _ in range(3):  # What is taken in may be wider, and so reach more.
+        for step in (-1, 1):
+            beside = _in_line(items, start, step, extent, _FURTHEST * size)
+            found = (items[place] for place in sorted(taken))
+            rules = [item for item in found if isinstance(item, Rule)]
+            count = _reach(seed, [items[place] for place in beside], rules, barriers, size)
+            taken.update(beside[:count])
+        grown = [items[place] for place in sorted(taken)]
+        wide = [item for item in grown if isinstance(item, Rule) or item.is_split]
+        wide += _typeset_among(grown, items[min(taken) : max(taken) + 4])
+        extent = Rule(min(item.left for item in wide), max(item.right for item in wide), seed.y)
+    return grown
+
+
+def _in_line(items: list[Item], start: int, step: int, extent: Rule, gap: float) -> list[int]:
+    """List the places of the items over or under an extent, up to the first wide gap."""
+    places, y = [], extent.y
+    for place in range(start + step, len(items) if step == 1 else -1, step):
+        if abs(items[place].y - y) > gap:
+            break
+        if overlaps(items[place], extent):
+            places.append(place)
+            y = items[place].y
+    return places
+
+
+def _typeset_among(grown: list[Item], level: list[Item]) -> list[TextLine]:
+    """List the wrapped ends of labels, which are set just before their rows' numbers."""
+    rows = {item.order: item for item in grown if isinstance(item, TextLine) and item.has_values}
+    lines = (item for item in level if isinstance(item, TextLine) and not item.is_prose)
+    pairs = ((line, rows.get(line.order + 1)) for line in lines)
+    return [line for line, row in pairs if row and 0 <= line.y - row.y < 4 * row.size]
+
+
+def _without_neighbours(items: list[Item]) -> list[Item]:
+    """Drop what was typeset elsewhere and stands beside the table, as the page's other column."""
+    runs: list[list[TextLine]] = []
+    for line in sorted((i for i in items if isinstance(i, TextLine)), key=lambda line: line.order):
+        if not runs or line.order > runs[-1][-1].order + 2:
+            runs.append([])
+        runs[-1].append(line)
+    if not runs:
+        return items
+    main = max(runs, key=lambda run: sum(len(line.pieces) for line in run if line.is_split))
+    left, right = min(line.left for line in main), max(line.right for line in main)
+    return [item for item in items if left <= (item.left + item.right) / 2 <= right]
+
+
+def _reach(
+    seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float
+) -> int:
+    """Count the items ahead that belong to the table, and add the rules among them to `rules`."""
+    last_y, own_y, count = seed.y, seed.y, 0
+    while count < len(ahead) and ahead[count] not in barriers:
+        item, step = ahead[count], 1
+        if _is_paragraph(item, seed, size) or abs(item.y - last_y) > _WIDEST_GAP * size:
+            step = _enclosed(ahead[count:], last_y, rules, barriers, size)
+            if not step:
+                break
+            item = ahead[count + step - 1]
+        if isinstance(item, Rule):
+            rules.append(item)
+        elif abs(item.size - size) < 0.03 * size or isinstance(seed, Rule):
+            own_y = item.y
+        elif abs(item.y - own_y) > 2.5 * size and not PANEL.match(item.text):
+            passed = any(min(item.y, own_y) < rule.y < max(item.y, own_y) for rule in rules)
+            if passed and not _is_ruled_off(ahead[count:], rules):
+                break  # Other type, well past a rule: this is the plot next to the table.
+        last_y, count = item.y, count + step
+    return count
+
+
+def _is_ruled_off(ahead: list[Item], rules: list[Rule]) -> bool:
+    """Say whether one of the table's rules follows within a few lines."""
+    return any(isinstance(item, Rule) and _is_like(item, rules[:1]) for item in ahead[:6])
+
+
+def _is_like(rule: Rule, rules: list[Rule]) -> bool:
+    """Say whether a rule starts and ends where one of the others does."""
+    return any(abs(other.left - rule.left) + abs(other.right - rule.right) < 3 for other in rules)
+
+
+def _is_paragraph(item: Item, seed: Item, size: float) -> bool:
+    """Say whether an item is prose, other than a panel's title or a long label of a row."""
+    if isinstance(item, Rule) or not item.is_prose or PANEL.match(item.text):
+        return False
+    return item.size != size or item.right - item.left > 0.35 * (seed.right - seed.left)
+
+
+def _enclosed(
+    ahead: list[Item], y: float, rules: list[Rule], barriers: set[Item], size: float
+) -> int:
+    """Count the items up to the table's next rule or row, or return 0 if none is near."""
+    prose = 0
+    for count, item in enumerate(ahead, 1):
+        gap = abs(item.y - y) / size
+        if item in barriers or prose > _MOST_ENCLOSED_PROSE or gap > _FURTHEST:
+            break
+        if isinstance(item, Rule):
+            if _is_like(item, rules):
+                return count
+        elif item.is_prose:
+            prose += 1
+            if rules and item.right - item.left > max(r.right - r.left for r in rules) + size:
+                break
+        elif item.is_split and item.has_values and prose <= 2 and gap < (2 if prose else 6):
+            return count
+        y = item.y
+    return 0
+
+
+def _trimmed(body: Body) -> Body | None:
+    """Return the body without the loose lines at its ends, or None if it is no table."""
+    items = body.items
+    rows = [line for line in body.lines if _is_row(line, body)]
+    # One row is a table between two rules, or as the end of the table on the page before.
+    is_first = len(rows) == 1 and all(rows[0].y <= line.y for line in body.sheet.lines)
+    if len(rows) < 2 and not (rows and (len(body.frame) >= 2 or is_first)):
+        return None
+    solid = {*rows, *body.frame}
+    ends = [place for place, item in enumerate(items) if item in solid]
+    first, last = ends[0], ends[-1]
+    # Take in a panel's title, and the headings over a header that has no rule above it.
+    while first and isinstance(line := items[first - 1], TextLine):
+        is_heading = items[ends[0]] in rows and line.left > body.left + 3 * line.size
+        is_near = items[first].y - line.y < (2.5 if PANEL.match(line.text) else 1.6) * line.size
+        if not is_near or not (PANEL.match(line.text) or (is_heading and not line.is_prose)):
+            break
+        first -= 1
+    if body.frame and items[last] in rows:
+        closing = items.index(body.frame[-1])
+        after = [item for item in items[closing:] if isinstance(item, TextLine)]
+        if len(body.frame) > 1 and not any(
+            line in rows and (line.has_values or (line is after[0] and len(line.pieces) > 2))
+            for line in after
+        ):
+            last = closing
+    # The end of a wrapped label stands under the last row, but was typeset before its numbers.
+    latest = max((row.order for row in rows if row in items[: last + 1][-3:]), default=-1)
+    for item in items[last + 1 :]:
+        if isinstance(item, Rule) or not latest - 4 <= item.order < latest:
+            break
+        last += 1
+    trimmed = Body(body.sheet, items[first : last + 1])
+    return trimmed if trimmed.lines else None
+
+
+def _is_row(line: TextLine, body: Body) -> bool:
+    if re.match(r"notes?:|\*", line.text, re.I):
+        return False
+    return line.is_split or (line.has_values and line.left > body.left + 2 * line.size)
+
+
+def _notes(body: Body, barriers: set[Item], text_size: float) -> tuple[TextLine, ...]:
+    """Return the lines under a table that start as notes do, or are set in small type."""
+    below = sorted(
+        (line for line in body.sheet.lines if line.y > body.bottom and body.spans(line)),
+        key=lambda line: line.y,
+    )
+    notes: list[TextLine] = []
+    y = body.bottom
+    for line in below:
+        gap = (line.y - y) / line.size
+        goes_on = notes and gap < 1.6 and abs(line.size - notes[-1].size) < 0.3
+        is_small = line.size < 0.93 * text_size and gap < (2 if notes else 2.6)
+        if line in barriers or not (goes_on or is_small or (_NOTE.match(line.text) and gap < 3.5)):
+            break
+        notes.append(line)
+        y = line.y
+    return tuple(notes)

@@ -1,0 +1,207 @@
+"""Give each table its caption, and put together the parts of a table that goes on."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from repro.documents.formats.pdf.bodies import Body, find_bodies
+from repro.documents.formats.pdf.captions import Caption, find_captions
+from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, is_numeric, overlaps
+from repro.documents.formats.pdf.sheets import Rule, Sheet
+
+_MOST_DESCRIPTION_LINES = 25
+"""So many lines may stand between a caption and the table below it."""
+_FURTHEST_CAPTION = 6
+"""In ems: the widest gap that may lie between a caption and its table."""
+_GOES_ON = re.compile(r"continu(ed|es)", re.I)
+
+
+@dataclass(eq=False)
+class Float:
+    """One table of the paper. It has no bodies if it was printed as a picture."""
+
+    page: int
+    captions: list[Caption] = field(default_factory=list)
+    bodies: list[Body] = field(default_factory=list)
+    description: list[TextLine] = field(default_factory=list)
+    """The paragraph that some journals put between a caption and its table."""
+
+
+@dataclass(frozen=True)
+class _Link:
+    """A caption that could be a body's."""
+
+    caption: Caption
+    body: Body
+    is_above: bool
+    distance: float
+    between: list[TextLine]
+
+
+def text_size(sheets: list[Sheet]) -> float:
+    """Return the size of the type that most of the running text is set in."""
+    sizes: Counter[float] = Counter()
+    lines = [line for sheet in sheets for line in sheet.lines]
+    for line in [line for line in lines if line.is_prose] or lines:
+        sizes[round(line.size, 1)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def find_floats(sheets: list[Sheet]) -> list[Float]:
+    """Find the tables of a paper, in the order of its pages."""
+    size = text_size(sheets)
+    captions = {sheet: find_captions(sheet) for sheet in sheets}
+    bodies = {sheet: find_bodies(sheet, captions[sheet], size) for sheet in sheets}
+    links = _choose([link for s in sheets for link in _links(captions[s], bodies[s])])
+    figure_pages = {s.page for s in sheets if not all(c.of_table for c in captions[s])}
+    floats: list[Float] = []
+    for sheet in sheets:
+        for body in bodies[sheet]:
+            link, last = links.get(body), floats[-1] if floats else None
+            if link and not link.caption.of_table:
+                continue
+            if not link and sheet.page in figure_pages and _may_be_plot(body):
+                continue
+            if not (last and _continues(last, body, link)):
+                if not link and not _stands_alone(body):
+                    continue
+                floats.append(Float(sheet.page))
+            floats[-1].bodies.append(body)
+            if link:
+                floats[-1].captions.append(link.caption)
+                floats[-1].description += link.between
+    numbers = {caption.number for found in floats for caption in found.captions}
+    for sheet in sheets:
+        for caption in captions[sheet]:
+            if caption.of_table and caption.text and caption.number not in numbers:
+                numbers.add(caption.number)
+                floats.append(Float(sheet.page, [caption]))
+    return sorted(floats, key=lambda found: found.page)
+
+
+def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
+    """Link each body to the captions over and under it, if nothing else is nearer."""
+    links = []
+    for body in bodies:
+        others = [other for other in bodies if other is not body and overlaps(other, body)]
+        for caption in captions:
+            first, last = caption.lines[0], caption.lines[-1]
+            if _is_beside(caption, body):
+                links.append(_Link(caption, body, True, 3, []))
+                continue
+            is_above = first.y < body.top
+            top, bottom = (last.y, body.top) if is_above else (body.bottom, first.y)
+            between = [
+                line
+                for line in body.sheet.lines
+                if top < line.y < bottom and body.spans(line) and line not in body.notes
+            ]
+            if (
+                not _in_one_column(caption, body)
+                or any(top < other.top < bottom for other in others)
+                or any(c.lines[0] in between for c in captions)
+                or len(between) > (_MOST_DESCRIPTION_LINES if is_above and caption.of_table else 3)
+            ):
+                continue
+            notes = [] if is_above else body.notes
+            heights = sorted([top, bottom, *(line.y for line in [*between, *notes])])
+            widest = max(b - a for a, b in pairwise(heights)) / first.size
+            if widest < _FURTHEST_CAPTION:
+                distance = widest + 2 * min(len(between), 2)
+                links.append(_Link(caption, body, is_above, distance, between))
+    return links
+
+
+def _is_beside(caption: Caption, body: Body) -> bool:
+    """Say whether a caption stands to the left of a narrow table, as some journals set it."""
+    first = caption.lines[0]
+    ends = first.order - 1, caption.lines[-1].order + 1
+    is_next = any(line.order in ends for line in body.lines)
+    return is_next and first.right < body.left and abs(first.y - body.top) < 2 * first.size
+
+
+def _in_one_column(caption: Caption, body: Body) -> bool:
+    """Say whether a caption and a body are in the same column of the page.
+
+    A short caption at the margin may miss a narrow table, but a paragraph spans both.
+    """
+    start = caption.lines[0]
+    return any(body.spans(line) for line in caption.lines) or any(
+        line.is_prose and overlaps(line, start) and body.spans(line) for line in body.sheet.lines
+    )
+
+
+def _choose(links: list[_Link]) -> dict[Body, _Link]:
+    """Pair captions and bodies: first where there is no choice, then as this paper's habit is."""
+    chosen: dict[Body, _Link] = {}
+    choices = Counter(link.caption for link in links)
+    sure = [link for link in links if choices[link.caption] == 1 and link.caption.of_table]
+    habit_is_above = 2 * sum(link.is_above for link in sure) >= len(sure)
+
+    def rank(link: _Link) -> tuple[bool, float]:
+        unusual = link.is_above != (habit_is_above and link.caption.of_table)
+        penalty = (2 if unusual else 0) + (0 if choices[link.caption] == 1 else 2)
+        return not link.caption.of_table and choices[link.caption] > 0, link.distance + penalty
+
+    used: set[Caption] = set()
+    for link in sorted(links, key=rank):
+        if link.body not in chosen and link.caption not in used:
+            chosen[link.body] = link
+            used.add(link.caption)
+    return chosen
+
+
+def _continues(last: Float, body: Body, link: _Link | None) -> bool:
+    """Say whether a body is a further panel or a further page of the table before it."""
+    before = last.bodies[-1]
+    turned_page = body.sheet.page == before.sheet.page + 1
+    if link and last.captions:
+        same = link.caption.number == last.captions[0].number
+        again = link.caption.is_continuation or link.caption.text in ("", last.captions[0].text)
+        return same and again and body.sheet.page <= before.sheet.page + 3
+    if body.sheet is before.sheet and abs(body.top - before.top) < 2 * body.lines[0].size:
+        # Panels side by side, under a caption that reaches over both.
+        caption = link.caption if link else next(iter(last.captions), None)
+        return caption is not None and all(
+            any(map(each.spans, caption.lines)) for each in (before, body)
+        )
+    if link and link.is_above:
+        return False
+    is_closed = isinstance(before.items[-1], Rule)
+    if is_closed and not body.frame:
+        return False
+    if is_closed and not (last.captions or link or body.lines[0].text == before.lines[0].text):
+        return False
+    captions = [line for caption in last.captions for line in caption.lines]
+    if any(line in before.sheet.lines and line.y > before.bottom for line in captions):
+        return False
+    after = [n for n in _over_and_under(before) if n.y > before.bottom and n not in before.notes]
+    size = before.lines[0].size
+    if body.sheet is before.sheet:
+        between = [line for line in after if line.y < body.top]
+        gap = body.top - max([before.bottom, *(line.y for line in before.notes)])
+        is_set_off = any(line.is_prose or line.size > HEADING_SIZE * size for line in between)
+        return overlaps(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
+    over = [line for line in _over_and_under(body) if line.y < body.top]
+    return (
+        turned_page
+        and all(_GOES_ON.search(line.text) or line.size < 0.95 * size for line in after)
+        and all(_GOES_ON.search(line.text) for line in over)
+    )
+
+
+def _over_and_under(body: Body) -> list[TextLine]:
+    return [line for line in body.sheet.lines if body.spans(line)]
+
+
+def _may_be_plot(body: Body) -> bool:
+    """Say whether a body may be a plot: few of its lines are a label with numbers."""
+    rows = [line for line in body.lines if line.is_split and line.has_values]
+    return 4 * sum(not is_numeric(line.pieces[0].text) for line in rows) < len(body.lines)
+
+
+def _stands_alone(body: Body) -> bool:
+    """Say whether a body with no caption is surely a table, and no plot, formula or list."""
+    rows = [line for line in body.lines if line.is_split and line.has_values]
+    return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

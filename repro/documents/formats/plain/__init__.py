@@ -1,0 +1,1 @@
+"""Read tables in plain text: delimited, Markdown, or set out with spaces."""

@@ -1,0 +1,1 @@
+"""Turn a grid of boxes into a table of labelled cells."""

@@ -1,0 +1,1 @@
+"""The data that a spec declares, and its downloads."""

@@ -1,1 +1,0 @@
-"""What a run depends on: the project, its data, downloads and libraries."""

@@ -1,0 +1,1 @@
+"""Where the project is, and its settings."""

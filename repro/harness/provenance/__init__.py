@@ -1,0 +1,1 @@
+"""What a run read, and whether any of it has changed since."""
