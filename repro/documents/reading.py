@@ -62,7 +62,8 @@ def whole_tables(grids: list[Grid]) -> list[Grid]:
     A grid that has no number and holds none is dropped, unless that would leave nothing.
     """
     runs: list[list[Grid]] = []
-    for grid in [grid for grid in grids if grid.number or _has_numbers(grid)] or grids[:1]:
+    kept = [grid for grid in grids if grid.number or grid.unreadable or _has_numbers(grid)]
+    for grid in kept or grids[:1]:
         if runs and _continues(runs[-1][0], grid):
             runs[-1].append(grid)
         else:
@@ -76,12 +77,12 @@ def whole_tables(grids: list[Grid]) -> list[Grid]:
 
 def _continues(table: Grid, grid: Grid) -> bool:
     """Say whether a grid is more of a numbered table, which `table:` would otherwise leave out."""
-    if not table.number or not grid.rows:
+    if not table.number or not (grid.rows or grid.unreadable):
         return False
     if grid.number:
         again = grid.caption in ("", table.caption) or "cont" in grid.caption.lower()
         return grid.number == table.number and again
-    return bool(PANEL.match(grid.rows[0].text))
+    return any(PANEL.match(row.text) for row in grid.rows[:1])
 
 
 def _has_numbers(grid: Grid) -> bool:

@@ -9,7 +9,7 @@ from repro.documents import numbers as printed
 from repro.documents.numbers import Printed
 from repro.documents.tables import legends, notes
 from repro.documents.tables.body import Body, Entry, read_section
-from repro.documents.tables.grid import Grid
+from repro.documents.tables.grid import Box, Grid
 from repro.documents.tables.ignoring import IGNORED, without_ignored
 from repro.documents.tables.labels import label, present, shortest
 from repro.documents.tables.sections import sections
@@ -27,6 +27,7 @@ from repro.readers import decimals
 from repro.readers.text import ReadError
 
 _DEFAULTS = Options()
+_EMPTY = Box("", 0)
 
 
 def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
@@ -34,6 +35,8 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
 
     Raises `ReadError` if there is no number, or if `options` do not fit the table.
     """
+    if grid.unreadable:
+        raise ReadError(grid.unreadable, grid.lines[0])
     if not grid.rows:
         raise ReadError("this table has no rows of text; it may be a picture", grid.lines[0])
     parts = sections(grid)
@@ -48,6 +51,7 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
     pieces: list[Piece] = list(body.skipped)
     for entry, row in zip(body.entries, rows, strict=True):
         pieces += _read_entry(entry, row, meanings, mark)
+    pieces = _with_doubts(pieces, grid)
     headers = {id(entry.columns): entry.columns for entry in body.entries}.values()
     columns = tuple(dict.fromkeys(heading for each in headers for heading in each.values()))
     pieces = without_ignored(pieces, rows, columns, options)
@@ -66,6 +70,26 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
         range(header[0], header[-1] + 1) if header else range(0),
         legends.star_levels(text),
     )
+
+
+def _with_doubts(pieces: list[Piece], grid: Grid) -> list[Piece]:
+    """Mark the cells that were read by OCR, and list each unreadable box in place of its cells."""
+    boxes = {(n, box.column): box for n, row in enumerate(grid.rows) for box in row.boxes}
+    doubted = {place: box for place, box in boxes.items() if box.unreadable}
+    kept: list[Piece] = []
+    headings: dict[tuple[int, int], tuple[Heading, Heading]] = {}
+    for piece in pieces:
+        if not isinstance(piece, Skipped) and piece.place in doubted:
+            headings[piece.place] = piece.row, piece.column
+        elif isinstance(piece, Cell) and (grid.ocr or boxes.get(piece.place, _EMPTY).ocr):
+            kept.append(replace(piece, ocr=True))
+        else:
+            kept.append(piece)
+    for place, box in doubted.items():
+        row, column = headings.get(place, (Heading((), box.text), Heading((), "")))
+        names = (row.name, column.name, True, row.labels, column.labels)
+        kept.append(Skipped(label(box.text), box.unreadable, grid.rows[place[0]].line, *names))
+    return kept
 
 
 def _no_numbers(grid: Grid, skipped: list[Skipped], header: list[int]) -> ReadError:
@@ -149,7 +173,11 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
         if printed.is_blank(box.text):
             continue
         column, place, text = entry.columns[box.column], (source.index, box.column), label(box.text)
-        skipped = Skipped(text, f"{text!r} is not a number", source.line, row.name, column.name)
+        if box.unreadable:
+            pieces.append(TextCell(row, column, text, source.line, place))
+            continue
+        names = (row.name, column.name, False, row.labels, column.labels)
+        skipped = Skipped(text, f"{text!r} is not a number", source.line, *names)
         reading = printed.read(box.text)
         if reading is None:
             doubtful = notes.may_be_result(box.text)

@@ -32,6 +32,10 @@ class Box:
     """The first column that it covers, counted from 0."""
     width: int = 1
     height: int = 1
+    unreadable: str = ""
+    """Why its text cannot be trusted, such as ink with no text under it. It is then no number."""
+    ocr: bool = False
+    """Whether its text was recognised from a picture of the page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +78,32 @@ class Grid:
     """The decimal mark, where the format fixes it."""
     lines: tuple[int, int] = (0, 0)
     """The first and last line of the source that the table takes up, caption and notes included."""
+    unreadable: str = ""
+    """Why the table cannot be read at all, such as "it is a picture". It is listed all the same."""
+    ocr: bool = False
+    """Whether all its text was recognised from a picture of the page."""
 
 
 def joined(grids: Sequence[Grid]) -> Grid:
     """Join grids as the panels of one table, with the first one's number and caption."""
-    rows = list(grids[0].rows)
+    if len(grids) == 1 or all(grid.unreadable for grid in grids):
+        return grids[0]
+    rows = _rows_of_part(grids[0])
     for grid in grids[1:]:
-        rows += [replace(row, opens=True) for row in grid.rows[:1]] + list(grid.rows[1:])
+        more = _rows_of_part(grid)
+        rows += [replace(row, opens=True) for row in more[:1]] + more[1:]
     notes = " ".join(grid.notes for grid in grids if grid.notes)
     lines = (grids[0].lines[0], grids[-1].lines[1])
-    return replace(grids[0], rows=tuple(rows), notes=notes, lines=lines)
+    return replace(grids[0], rows=tuple(rows), notes=notes, lines=lines, unreadable="", ocr=False)
+
+
+def _rows_of_part(grid: Grid) -> list[GridRow]:
+    """Return the rows of one part of a table, with what holds for that part alone in its boxes."""
+    if grid.unreadable:
+        return [GridRow((Box("", 0, unreadable=grid.unreadable),), grid.lines[0])]
+    if grid.ocr:
+        return [replace(r, boxes=tuple(replace(b, ocr=True) for b in r.boxes)) for r in grid.rows]
+    return list(grid.rows)
 
 
 def captioned(grid: Grid, caption: str) -> Grid:

@@ -78,6 +78,8 @@ class Cell:
     """Counts from 1 where a box has several numbers of one role, as `88.5/84.3` does."""
     enclosure: Role = Role.ESTIMATE
     """The role that it would have if nothing said what its brackets mean."""
+    ocr: bool = False
+    """Whether it was recognised from a picture of the page."""
 
     @property
     def suffix(self) -> str:
@@ -119,7 +121,10 @@ class Skipped:
     column: str = ""
     """The names that `ignore_rows` and `ignore` take, where the piece has them."""
     may_be_result: bool = False
-    """Whether a spec must ignore it by name before the table can pass."""
+    """Whether it is unreadable: a spec must ignore it by name before the table can pass."""
+    row_labels: tuple[str, ...] = ()
+    column_labels: tuple[str, ...] = ()
+    """All the labels of its row and its column, where it has them."""
 
     def __str__(self) -> str:
         where = f"row {self.row!r}, column {self.column!r}" if self.column else repr(self.text)
