@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from repro.pricing.values import has_gaps
+from repro.pricing.returns import has_gaps
 from repro.stats.arrays import Flags, Floats
 
 _WEEKENDS = [(5, 6), (4, 5), (3, 4), (6,), (5,), (4,)]  # Monday is 0. The first that fits counts.

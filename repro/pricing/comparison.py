@@ -7,16 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from repro.pricing.backtests import stamp
+from repro.pricing.backtest.estimators import Estimator, fit_copy, predict
+from repro.pricing.backtest.outputs import PricingOutput
+from repro.pricing.backtest.run import stamp
 from repro.pricing.capabilities import TO_PRICING
+from repro.pricing.evaluators.pricing_errors import (
+    AverageAbsAlphaEvaluator,
+    CrossSectionalR2Evaluator,
+)
+from repro.pricing.evaluators.results import Evaluator, rows_of, tidy
 from repro.pricing.labels import check_same
-from repro.pricing.models import Estimator, fit_copy, predict
-from repro.pricing.outputs import PricingOutput
-from repro.pricing.pricing_errors import AverageAbsAlphaEvaluator, CrossSectionalR2Evaluator
-from repro.pricing.results import Evaluator, rows_of, tidy
-from repro.pricing.time_series import TimeSeriesView
-from repro.pricing.values import has_gaps
-from repro.pricing.view import View, check_view
+from repro.pricing.returns import has_gaps
+from repro.pricing.views.base import View, check_view
+from repro.pricing.views.time_series import TimeSeriesView
 from repro.stats.arrays import Floats
 
 

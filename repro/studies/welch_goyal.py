@@ -15,7 +15,7 @@ from repro.pricing import (
     backtest,
     backtest_forecast,
 )
-from repro.pricing.outputs import Output
+from repro.pricing.backtest.outputs import Output
 from repro.stats.regression import adjust_r2
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import repro
-from repro.ranking import methods, positional
+from repro.ranking.methods import combine as methods
+from repro.ranking.methods import positional
 from repro.studies.combination_of_rankings import table
 
 REFERENCE = Path(__file__).parents[2] / "references" / "combination-of-rankings.yaml"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from repro.pricing.view import View
+from repro.pricing.views.base import View
 from repro.stats.arrays import Floats
 
 

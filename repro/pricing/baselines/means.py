@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from repro.pricing.baselines.fixed import FixedForecast, FixedPrices
 from repro.pricing.baselines.sample import Sampled
-from repro.pricing.values import column_means
-from repro.pricing.view import View
+from repro.pricing.returns import column_means
+from repro.pricing.views.base import View
 
 
 class UnconditionalMean(Sampled):

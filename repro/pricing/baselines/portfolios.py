@@ -15,8 +15,8 @@ from scipy.special import betainc, betaln, hyp2f1
 from repro.pricing.baselines.fixed import FixedWeights
 from repro.pricing.baselines.sample import Sampled
 from repro.pricing.baselines.simplex import best_long_weights
-from repro.pricing.values import column_means, has_gaps
-from repro.pricing.view import View
+from repro.pricing.returns import column_means, has_gaps
+from repro.pricing.views.base import View
 from repro.stats.arrays import Floats, is_flat
 from repro.stats.covariance import covariance_root
 

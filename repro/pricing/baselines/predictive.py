@@ -9,9 +9,9 @@ import pandas as pd
 from repro.pricing.baselines.fixed import FixedForecast
 from repro.pricing.baselines.regressions import keep_rows, regress_each, select_features
 from repro.pricing.labels import as_names, locate
-from repro.pricing.time_series import TimeSeriesView
-from repro.pricing.values import column_means, range_sums, ratio
-from repro.pricing.view import View
+from repro.pricing.returns import column_means, range_sums, ratio
+from repro.pricing.views.base import View
+from repro.pricing.views.time_series import TimeSeriesView
 from repro.stats.arrays import Floats, Ints, is_flat
 
 _LEAST_SHARE = 1e-5  # A difference of running sums that is this share of them keeps 11 digits.

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from repro.pricing.baselines.fixed import FixedPrices
-from repro.pricing.cross_section import CrossSectionView, complete_rows, long_rows
 from repro.pricing.labels import locate
-from repro.pricing.time_series import TimeSeriesView
-from repro.pricing.values import column_means, has_gaps
-from repro.pricing.view import View
+from repro.pricing.returns import column_means, has_gaps
+from repro.pricing.views.base import View
+from repro.pricing.views.cross_section import CrossSectionView, complete_rows, long_rows
+from repro.pricing.views.time_series import TimeSeriesView
 from repro.stats import least_squares
 from repro.stats.arrays import Floats, Ints
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from repro.pricing.values import compound
-from repro.pricing.view import View
+from repro.pricing.returns import compound
+from repro.pricing.views.base import View
 from repro.stats.arrays import Floats, whole_number
 
 

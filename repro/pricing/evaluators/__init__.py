@@ -1,0 +1,1 @@
+"""Evaluators and tests, which score the output of a backtest."""

@@ -1,0 +1,1 @@
+"""Views: returns and features by date, as an estimator sees them."""

@@ -1,0 +1,1 @@
+"""Read and check rankings, in each of the forms that users pass."""

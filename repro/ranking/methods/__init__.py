@@ -1,0 +1,1 @@
+"""Methods that turn rankings into one score for each item."""

@@ -1,0 +1,1 @@
+"""Likelihood models of rankings and games, and the solvers that fit them."""

@@ -1,0 +1,1 @@
+"""Rank tests of whether methods differ over several data sets."""
