@@ -1,7 +1,7 @@
 """The subcommands and options of the `repro` command."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -19,9 +19,20 @@ def parse_options(words: Sequence[str]) -> Namespace:
     return options
 
 
+class _Version(Action):
+    """Looks the version up only when it is asked for, since that is slow."""
+
+    def __call__(self, parser: ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version
+
+        print(f"repro {version('repro-harness')}")
+        parser.exit()
+
+
 def make_parser() -> ArgumentParser:
     """Build the parser. A command's name is that of its module in this package."""
     parser = ArgumentParser("repro", description="Hold code to the numbers that a paper published.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="subcommand")
 
     def command(name: str, summary: str, *groups: Callable[[ArgumentParser], None]) -> None:
@@ -31,10 +42,10 @@ def make_parser() -> ArgumentParser:
 
     selecting = _paths, _pattern
     judging = *selecting, _data, _workers, _reports
-    command("check", "Run the cases and judge them.", *judging, _reuse, _from)
-    command(
-        "gate", "Check, and hold the registry to its lock: may this be released?", *judging, _from
-    )
+    command("verify", "Run a paper's package, and judge the whole paper.", _papers, _reports)
+    command("check", "Run the cases and judge them.", *judging, _reuse, _from, _keep, _installed)
+    summary = "Check, and hold the registry to its lock: may this be released?"
+    command("gate", summary, *judging, _from, _base, _installed)
     command(
         "accept", "Run the cases and write repro.lock.", *selecting, _data, _reason, _fresh, _from
     )
@@ -50,6 +61,33 @@ def make_parser() -> ArgumentParser:
     command("explain", summary, _vary, _paths, _data, _fresh)
     command("schema", "Print the JSON Schema of a reference file.")
     return parser
+
+
+def _papers(sub: ArgumentParser) -> None:
+    sub.add_argument("papers", nargs="+", type=Path, metavar="PAPER", help="and its supplements")
+    summary = "what to run; by default the package's steps are found"
+    sub.add_argument("--command", metavar="TEXT", help=summary)
+    summary = "with no command: judge these files or folders, and run nothing"
+    sub.add_argument(
+        "--outputs", action="extend", nargs="+", default=[], type=Path, metavar="PATH", help=summary
+    )
+    sub.add_argument("--install", action="store_true", help="build the software that it needs")
+    sub.add_argument("--timeout", type=_count, metavar="SECONDS", help="for each step (600)")
+    sub.add_argument("--dir", type=Path, default=Path("references"), help="default: references/")
+
+
+def _keep(sub: ArgumentParser) -> None:
+    sub.add_argument("--keep", type=Path, metavar="DIR", help="copy out the files that runs wrote")
+
+
+def _base(sub: ArgumentParser) -> None:
+    summary = "hold the registry to the lock of this git revision too"
+    sub.add_argument("--base", default="", metavar="REVISION", help=summary)
+
+
+def _installed(sub: ArgumentParser) -> None:
+    summary = "run the installed package, and not the checkout's source"
+    sub.add_argument("--installed", action="store_true", help=summary)
 
 
 def _reruns(sub: ArgumentParser) -> None:

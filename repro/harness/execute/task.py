@@ -1,11 +1,14 @@
 """What passes between the session and wherever runs take place."""
 
 from collections.abc import Generator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from repro.harness.provenance.tracing import Trace
 from repro.harness.results.outputs import Output
 from repro.harness.results.values import Attempt
+
+if TYPE_CHECKING:
+    from repro.harness.spec.package import Software
 
 
 class Setting(NamedTuple):
@@ -41,6 +44,9 @@ class Task(NamedTuple):
     timeout: float
     seed: int = 0
     replicates: range | None = None
+    steps: tuple[str | tuple[str, ...], ...] = ()
+    software: "Software | None" = None
+    paths: Mapping[str, str] = {}
     scratch: str = ""
     """An empty folder that lasts as long as the task, for `{out}`."""
 

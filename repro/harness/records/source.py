@@ -47,6 +47,12 @@ class Options:
     shard: tuple[int, int] | None = None
     save: Path | None = None
     saved: Sequence[Path] = ()
+    keep: Path | None = None
+    """Where to copy the files that the runs wrote."""
+    base: str = ""
+    """A git revision whose lock the gate holds the registry to as well."""
+    installed: bool = False
+    """Whether to run the installed package, and not the checkout's source."""
 
     @property
     def needs_inputs(self) -> bool:

@@ -2,10 +2,47 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from repro.harness.provenance.dependencies import Inputs, Listing, inputs_from_json
 from repro.harness.results.values import Attempt, results_from_json
+
+
+class Step(NamedTuple):
+    """How one step of a package ended. A paper's `command` is one step."""
+
+    name: str
+    exit_code: int | None = 0
+    """None if it was stopped, or never started."""
+    seconds: float = 0
+    error: str = ""
+    """The last lines of its error, free of colour codes. Empty unless it failed."""
+    advice: str = ""
+    """The likely cause of the error, and what to try next."""
+
+
+class RunFiles(NamedTuple):
+    """The files that a paper's run left, and those that it started from.
+
+    Names are relative to the project's root, with forward slashes.
+    """
+
+    folder: str
+    """Where the copies are kept."""
+    written: Sequence[str] = ()
+    """The files that the run made or changed, and that were there when it ended."""
+    read: Sequence[str] | None = None
+    """The project's files that it read before it wrote them. None if reads were not observed."""
+
+    @property
+    def console(self) -> Path:
+        """The file with all that the run printed."""
+        return Path(self.folder, "console.txt")
+
+    def path(self, name: str) -> Path:
+        """Return the kept copy of a file that the run wrote."""
+        return Path(self.folder, "files", *("_up_" if p == ".." else p for p in name.split("/")))
 
 
 class Record(NamedTuple):
@@ -19,6 +56,15 @@ class Record(NamedTuple):
     """The end of what it printed."""
     seconds: float = 0
     inputs: Inputs = Inputs()
+    steps: Sequence[Step] = ()
+    software: Mapping[str, str] = {}
+    """The versions of the programs and libraries that its steps used, R's among them."""
+    notes: Sequence[str] = ()
+    """Sentences on how it was run, for every report: a repair, or a limit of this system."""
+    warnings: Sequence[tuple[str, str, str, int]] = ()
+    """The category (`module.Class`), text, file and line of each distinct Python warning."""
+    files: RunFiles | None = None
+    """Only a paper's run has them."""
     reused: bool = False
     rerun_because: Sequence[str] = ()
     """Under `--changed`, what ended the reuse of its last record."""
@@ -41,7 +87,10 @@ def record_from_json(fields: Mapping[str, Any], listings: Mapping[str, Listing])
         for returned, files in fields.get("attempts", ())
     ]
     inputs = inputs_from_json(fields["inputs"], listings)
-    return Record(**{**fields, "attempts": attempts, "inputs": inputs})
+    steps = [Step(*step) for step in fields.get("steps", ())]
+    files = RunFiles(*fields["files"]) if "files" in fields else None
+    typed = {"attempts": attempts, "inputs": inputs, "steps": steps, "files": files}
+    return Record(**{**fields, **typed})
 
 
 def block_size(replicates: int) -> int:

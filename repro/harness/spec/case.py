@@ -21,6 +21,8 @@ from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
 from repro.harness.results.values import Other
 from repro.harness.spec.bands import Band
+from repro.harness.spec.package import Software
+from repro.harness.spec.paper import PaperFile, Waiver
 
 if TYPE_CHECKING:
     from repro.documents.tables.table import Table
@@ -121,7 +123,14 @@ class Run(NamedTuple):
     function: str = ""
     command: tuple[str, ...] = ()
     test: str = ""
-    """One of these three, or none if the outputs are only read."""
+    steps: tuple[str | tuple[str, ...], ...] = ()
+    """One of these four, or none if the outputs are only read."""
+    software: Software | None = None
+    paths: Mapping[str, str] = {}
+    offline: bool = False
+    in_place: bool = False
+    is_of_a_paper: bool = False
+    """Whether all that it writes and prints is kept, and a failed step leaves the rest standing."""
     params: Mapping[str, Any] = {}
     data: Mapping[str, DataFile] = {}
     env: tuple[str, ...] = ()
@@ -135,7 +144,7 @@ class Run(NamedTuple):
 
     @property
     def only_reads(self) -> bool:
-        return bool(self.outputs) and not (self.function or self.command or self.test)
+        return bool(self.outputs) and not (self.function or self.command or self.test or self.steps)
 
     @property
     def folder(self) -> str:
@@ -172,6 +181,8 @@ class Case:
     shapes: tuple[Shape, ...] = ()
     documents: tuple[Path, ...] = ()
     """The files that published numbers were read from."""
+    paper: tuple[PaperFile, ...] = ()
+    waive: tuple[Waiver, ...] = ()
     notes: str = ""
     tier: str = "public"
     protocol: str = ""
@@ -201,7 +212,7 @@ class Case:
     @property
     def is_of_a_paper(self) -> bool:
         """Whether it has tables or quotes, which a report opens with."""
-        return bool(self.shapes or self.documents)
+        return bool(self.paper or self.shapes or self.documents)
 
     @property
     def config_hash(self) -> str:

@@ -17,8 +17,8 @@ from repro.harness.spec.values import Source
 
 FEWEST_FOR_A_MEAN = 3
 _FEWEST_FOR_A_DRAW = 20
-_WAYS_TO_RUN = ("run", "command", "test")
-_CHECKS = ("expect", "tables", "quotes", "invariants")
+_WAYS_TO_RUN = ("run", "command", "test", "steps")
+_CHECKS = ("expect", "tables", "quotes", "invariants", "paper")
 _RANDOM_DEFAULTS: dict[str, Any] = {
     "published_as": Case.published_as,
     "level": Case.level,
@@ -85,6 +85,7 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
     run = Run(
         function=given.get("run", ""),
         outputs=tuple(given.get("outputs", {}).values()),
+        is_of_a_paper=bool(given.get("paper")),
         home=source.home,
         **{key: value for key, value in given.items() if key in _OF_THE_RUN},
     )
@@ -161,7 +162,7 @@ def _broken_rules(
     if len(ways) > 1:
         yield ways[1], f"give `{ways[0]}` or `{ways[1]}`, not both"
     if case.place.file and not ways and not nodes.get("outputs", Node(None)).value:
-        yield "", "give `run: module:function`, a `command`, a `test` or `outputs`"
+        yield "", "give `run: module:function`, a `command`, `steps`, a `test` or `outputs`"
     if not (case.numbers or case.invariants or any(nodes[k].value for k in _CHECKS if k in nodes)):
         yield "", "the case has no checks; give `expect`, `tables`, `quotes` or `invariants`"
     for name in run.data.keys() & {*run.params, *(keys.get("matrix") or ())} if run.data else ():
@@ -171,6 +172,10 @@ def _broken_rules(
     for name in keys.get("matrix") or () if run.only_reads else ():
         if not any(f"{{{name}}}" in output.file for output in run.outputs):
             yield "matrix", f"no output's path has {{{name}}}, so every row would read the same"
+    if "waive" in keys and "paper" not in keys:
+        yield "waive", "`waive` has no effect without a `paper`"
+    for key in keys.keys() & {"software", "paths"} if not (run.command or run.steps) else ():
+        yield key, f"`{key}` goes with `command` or `steps`"
     if run.test:
         for key in keys.keys() & {"replicates", "matrix", "outputs", "cwd"}:
             yield key, f"`{key}` does not go with `test`"
@@ -186,7 +191,7 @@ def _broken_rules(
 def _broken_output_rules(case: Case) -> Iterator[tuple[str, str]]:
     run = case.run
     for output in run.outputs:
-        if not output.file and not run.command:
+        if not output.file and not (run.command or run.steps):
             yield "outputs", f"{output.name}: give its `file`, as there is no `command` to print"
         if OUT in output.file and run.only_reads and "out" not in run.params:
             yield "outputs", f"{output.name}: nothing is run, so nothing can be in {OUT}"

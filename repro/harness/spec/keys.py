@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from repro.harness import limits
-from repro.harness.spec import matrix, numbers, runs, values
+from repro.harness.spec import matrix, numbers, package, paper, runs, values
 from repro.harness.spec.bands import spell
 from repro.harness.spec.case import Drift, Invariant
 from repro.harness.spec.expressions import parse_expression
@@ -87,6 +87,11 @@ def _same(value: Any) -> Any:
     return value
 
 
+def _as_json(value: Any) -> Any:
+    """Turn tuples into lists, as they are once the lock is read back."""
+    return json.loads(json.dumps(value))
+
+
 def _locked_outputs(outputs: Mapping[str, Any]) -> Any:
     return {
         name: {"file": output.file, **json.loads(output.table)}
@@ -129,6 +134,39 @@ KEYS = {
         _alone(runs.read_test),
         "text",
         locked=_same,
+    ),
+    "steps": Key(
+        "Scripts, notebooks, documents or commands, to run in order.",
+        package.read_steps,
+        "steps",
+        locked=_as_json,
+    ),
+    "software": Key(
+        "The software to build and to run in.",
+        package.read_software,
+        "software",
+        locked=lambda software: _as_json({k: v for k, v in software._asdict().items() if v}),
+    ),
+    "paths": Key(
+        "A path that the code asks for, to the place in the package that serves it.",
+        package.read_paths,
+        "mapping",
+        adds=True,
+        locked=_same,
+    ),
+    "offline": Key(
+        "Run with no network and no secrets, and write nothing outside the private folder.",
+        _alone(values.boolean),
+        "boolean",
+        locked=_same,
+        is_stricter=lambda old, new: bool(new),
+    ),
+    "in_place": Key(
+        "Run in the project's own folder, and not in a private view of it.",
+        _alone(values.boolean),
+        "boolean",
+        locked=_same,
+        is_stricter=lambda old, new: not new,
     ),
     "cwd": Key(
         "The folder to run in, relative to this file.", _alone(values.text), "text", locked=_same
@@ -198,6 +236,21 @@ KEYS = {
         "text",
         locked=_same,
         is_stricter=lambda old, new: old is None,
+    ),
+    "paper": Key(
+        "A paper, or a list of its files. The case answers for all their tables.",
+        paper.read_paper,
+        "files",
+        locked=lambda files: sorted(file.name for file in files),
+        is_stricter=lambda old, new: _has_fewer(new, old),
+    ),
+    "waive": Key(
+        "Tables, rows, columns or cells of the paper that are not checked, each with `why`.",
+        paper.read_waive,
+        "mappings",
+        adds=True,
+        locked=paper.locked_waivers,
+        is_stricter=_has_fewer,
     ),
     "expect": Key("Published numbers by name.", numbers.read_expect, "expect", adds=True),
     "tables": Key("Published tables, pasted or in files.", _tables, "tables", adds=True),

@@ -7,6 +7,7 @@ from repro.documents.tables.table import BRACKETS
 from repro.harness.data.finding import DataFile
 from repro.harness.spec.keys import KEYS, MODES, TIERS
 from repro.harness.spec.numbers import BAND_KEYS, BETTER, DRIFT_KEYS, NUMBER_KEYS, WIDTH_KEYS
+from repro.harness.spec.package import Software
 from repro.harness.spec.quotes import OWN_BAND_KEYS, QUOTE_KEYS
 from repro.harness.spec.runs import RUN
 from repro.harness.spec.table_keys import CHOICES, READING_KEYS, TABLE_KEYS
@@ -29,6 +30,7 @@ def _named(entry: Schema) -> Schema:
     return {"type": "object", "additionalProperties": entry}
 
 
+_TEXT_OR_LIST = {"anyOf": [_TEXT, _list(_TEXT)]}
 _EXPECTED = {"$ref": "#/$defs/expected"}
 _QUOTE: Schema = _object(QUOTE_KEYS) | {"required": ["file", "text"]}
 _QUOTE["properties"] |= {
@@ -39,6 +41,10 @@ _QUOTE["properties"] |= {
 _SHAPES: dict[str, Schema] = {
     "text": _TEXT,
     "texts": _list(_TEXT),
+    "files": _TEXT_OR_LIST,
+    "steps": _list(_TEXT_OR_LIST),
+    "software": _named(_TEXT_OR_LIST) | {"propertyNames": {"enum": list(Software._fields)}},
+    "boolean": {"type": "boolean"},
     "number": _NUMBER,
     "count": {"type": "integer", "minimum": 0},
     "mapping": {"type": "object"},

@@ -107,6 +107,10 @@ def whole_number(node: Node, least: int, most: int) -> int:
     return int(value)
 
 
+def boolean(node: Node) -> bool:
+    return choice(node, ("true", "false")) == "true"
+
+
 def choice(node: Node, choices: Collection[str]) -> str:
     value = text(node)
     if value not in choices and value.lower() in choices:  # Such as Python's True.
