@@ -1,54 +1,72 @@
-"""Read the numbers in one box of a table, as papers print them, and keep every digit."""
+"""The one grammar of printed numbers, for tables, prose and logs. Every printed digit is kept.
+
+`plain_typography` gives each sign one spelling, and `numerals` finds the digits and the exponent of
+each number. Prose builds on those two. `lone_number` reads a piece of a log, and `read` reads a box
+of a table, which may hold an estimate with its stars, its error and its interval.
+"""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from repro.documents.tables.table import Role
-from repro.readers.decimals import possible_marks
+from repro.readers.decimals import plain, possible_marks
 
+MAGNITUDES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "t": 12, "trillion": 12}
+MAGNITUDES |= {"b": 9, "bn": 9, "g": 9, "billion": 9}
+"""The power of ten that each word or letter after a number stands for, in lower case."""
 _LONGEST = 200
-"""A box with more characters is no number."""
-_PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("−–—‐‑‒﹣－", "-")
-    | dict.fromkeys("∗⁎⋆＊", "*")
+"""A text with more characters is no number."""
+
+_SIGNS = str.maketrans(
+    dict(zip("‐‑‒﹣－➖˗⩽⩾∕∗⁎⋆＊⋅∙", "--–−−−−≤≥/****··", strict=True))
     | dict(zip("（）％．０１２３４５６７８９", "()%.0123456789", strict=True))
+    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u2064\ufeff")
 )
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵃᵇᶜᵈᵉ", "0123456789-+abcde")
-_EXPONENT = r"\^ ?\{?\(?([-+]?) ?(\d+)\)?\}?"
-_SPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"[^\S\n]+", " "),
-        (r"\+/?-", "±"),
-        (r"(?<=\de[-+]) ", ""),
-        (rf"(?<=\d) ?[×x·⋅*] ?10{_EXPONENT}", r"e\1\2"),
-        (rf"(?<![\d.,])10{_EXPONENT}", r"1e\1\2"),
-        (r"[_^]\{? ?(±[^{}]*|\([\d.,]*[.,]\d+\))\}?", r" \1"),
-        (r"(?<=[\d*])_ ?(?=\d*\.\d)", " ±"),
-        (r"\^\{([^{}*]*)(\*+)([^{}]*)\}", r"\2^{\1\3}"),
-        # A footnote's mark. A power of 2 and a raised fraction are none.
-        (r"(?<!^2)\^(\{[^{}.]{0,8}\}|\w{1,2}(,\w)*(?![\d.]))|\^\{?[a-z]?\}|\^(?![\d{+-])", "†"),
-        (r"(?<=\d)[ '’](?=\d{3}(?![\d]))(?<![.]\d.)(?<![.]\d\d.)", ""),
-        (r"(?<![\d.])--(?=\.?\d)", "-"),
-    ]
-]
-"""Replacements, made in order, that leave one spelling of ±, exponents, marks and thousands."""
+_DASHES = str.maketrans("−–—", "---")
+_RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵃᵇᶜᵈᵉ", "0123456789−+abcde", strict=True))
+_RAISED_RUN = re.compile(f"[{''.join(_RAISED)}]+")
+_WHOLE = r"[-+−–]?\ ?\d{1,3}(?!\d)"
+_POWER = rf"\^\ ?(?:\{{\ ?{_WHOLE}\ ?\}}|\({_WHOLE}\)|{_WHOLE}(?!\.\d))"
+_NUMERAL = re.compile(
+    rf"""(?P<digits>
+        (?<![\d.,·])[1-9]\d{{0,2}}(?:[ '’]\d{{3}})+(?:[.,·]\d+)?(?!\d|[.,·]\d)  # 12 345.6
+        | (?:(?<![\w.)\]%])\.)?\d+(?:[.,]\d+|·(?!10\^)\d+)*                     # 1,234.5 .5 0·74
+    )(?:
+        [eE](?P<exponent>[-+−–]\ ?\d{{1,3}}|\d{{1,3}})(?!\d)
+        | \ ?[×x·*]\ ?10(?P<times>{_POWER})
+        | (?P<power>{_POWER})
+    )?""",
+    re.ASCII | re.VERBOSE,
+)
+_PLAIN = re.compile(r"-?(\d+(\.\d+)?|\.\d+)", re.ASCII)
+_LONE = re.compile(r"([<>]?)\s*([-+]?)([\d.,]*\d\.?)([eE][-+]?\d{1,3})?\.?\s*(%?)", re.ASCII)
+
 _MARKS = r"*†‡§¶#↑↓▲▼△▽⇑⇓✝♦◊♣♠•°∘"
 """The signs of significance and of footnotes that may stand around a number."""
 _UNITS = (
     "%|‰|pp|p\\.p\\.|bps?|[kKMBGT]|bn|mn|[x×]|[mµμnu]?s|secs?|mins?|m|h|hrs?|hours?|days?|years?"
-    "|weeks?|months?|thousand|million|billion"
+    "|weeks?|months?|thousand|million|billion|trillion"
     "|[kKMGT]i?[Bb]|[kcmµμn]m|[kmµμ]?g|dB|[kMG]?Hz|fps|FPS|[kM]?W|[MGT]FLOP[sS]?|°C|[€£$]"
 )
 _NUMBER = re.compile(
     rf"[{_MARKS} ]*(?P<bound><=?|>=?|[≤≥])? ?[~≈∼]? ?(?P<sign>[-+])? ?(?P<currency>[$€£¥])? ?"
-    r"(?P<inner_sign>-)?(?P<digits>(?=[.,]?\d)[\d.,]*\d|\d+\.)(?P<exponent>[eE][-+]?\d+)?"
+    r"(?P<inner_sign>-)?(?P<digits>(?=[.,]?\d)[\d.,]*\d|\d+\.)(?P<exponent>[eE][-+]?\d{1,3})?"
     rf"\** ?(?P<unit>{_UNITS})?(?:[a-f](?:,[a-f])*| ?n\.?s\.?| ?\.| ?\+{{1,3}})?[{_MARKS}, ]*",
     re.ASCII,
 )
 """One number, with the bound, sign and currency before it, and the unit and marks after it."""
+_LOWERED_ERROR = re.compile(r"[_^]\{? ?(±[^{}]*|\([\d.,]*[.,]\d+\))\}?")
+_LOWERED_SPREAD = re.compile(r"(?<=[\d*])_ ?(?=\d*\.\d)")
+_RAISED_STARS = re.compile(r"\^\{([^{}*]*)(\*+)([^{}]*)\}")
+_FOOTNOTE = re.compile(
+    r"(?<!^2)\^(\{[^{}.]{0,8}\}|\w{1,2}(,\w)*(?![\d.]))|\^\{?[a-z]?\}|\^(?![\d{+-])"
+)
+"""A raised mark. A power of 2 and a raised fraction are none."""
+_DOUBLE_HYPHEN = re.compile(r"(?<![\d.])--(?=\.?\d)")
 _STATED = re.compile(r"\s*(p|t|z|se|s\.e\.|sd)\s*(?:[=:]|(?=[<>≤≥]))\s*(.*)", re.IGNORECASE)
 """A number that says what it is: `p = 0.03`."""
 _STATED_ROLES = {"p": Role.P_VALUE, "t": Role.T_STATISTIC, "z": Role.T_STATISTIC, "sd": Role.SD}
@@ -57,13 +75,21 @@ _TAIL = re.compile(
     rf"|±(?P<spread>[^()\[\]{{}}±]+))(?P<marks>[{_MARKS}+ ]*)"
 )
 """What follows an estimate: one pair of brackets, or ± and a spread."""
+_LAST_P_VALUE = re.compile(r"(?<=[)\]]) ?[;,]\s*(?:[pP] ?=? ?)?([<>≤≥]? ?(?:0?\.\d+|1\.0+)\**)$")
+"""A fraction after the brackets, as in `0.35 (0.10-0.59); .006`."""
+_CONCISE = re.compile(r"-?\d*\.(\d+)\((\d+)\)")
+"""An error in units of the last digit, as in `0.912(13)`."""
 _BRACKETS = {"(": Role.ROUND, "[": Role.SQUARE, "{": Role.CURLY}
-_PARTS = re.compile(r"(?:[/|]|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])")
+_PARTS = re.compile(r"(?:[/|]|(?<=[)\]]);|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])")
 """Parts the numbers of one box, as in `88.5/84.3`, but not inside brackets or before an error."""
 _BETWEEN_ENDS = [re.compile(p) for p in (r";", r", ", r" to ", r",", r"(?<=[\d%]) ?--? ?", r" ")]
 """What may part the two ends of an interval, the surest first."""
+_INTERVAL_NAME = re.compile(r"^(\d\d(\.\d)? ?% ?)?(CI|CrI|IQR)[:,= ]+")
+_RANGE = re.compile(r"-?\d*\.\d+%?( ?--? ?|, | ?; ?| to )-?\d*\.\d+%?")
+"""An interval with no brackets, as `0.40-0.64` is and the label `1990-2010` is not."""
+_COUNT = re.compile(r"(?:[Nn] ?= ?)?(\d[\d,]*)(?: ([a-z][a-z-]{2,}s|men|women|people|children))?")
 _DATE = re.compile(r"\d{1,4}/\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?(/\d\d?)?")
-_NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
+_NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·{1,3}|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
 _SETTING = re.compile(
     r"[-+−<>≤≥$]? ?(\d[\d,]*(\.0+)?|\d?\.(0*\d|\d5|9+\d5?|\d?[27]5)0*|\d\d\.5|\de-?\d+)"
     r" ?[%×A-Za-z]*"
@@ -74,9 +100,21 @@ _FLAGS = re.compile(
 )
 
 
+class Numeral(NamedTuple):
+    """The digits and the exponent of a number, without its sign and its unit."""
+
+    start: int
+    end: int
+    digits: str
+    """As printed, with separators. `10^{-3}` has the digits `1`."""
+    exponent: int = 0
+    has_power: bool = False
+    """Whether a superscript follows that is no power of ten. It may be a footnote's mark."""
+
+
 @dataclass(frozen=True, slots=True)
-class Printed:
-    """One number, before the table has said what its brackets and its commas mean."""
+class PrintedNumber:
+    """One number, before its table has said what its brackets and its commas mean."""
 
     digits: str
     role: Role = Role.ESTIMATE
@@ -87,13 +125,15 @@ class Printed:
     part: int = 0
     upper: str = ""
     """The other end, if this is an interval."""
+    as_error: str = ""
+    """Its digits if it is an error in units of the last digit: `0.013` for `0.912(13)`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
     """The numbers that one box holds."""
 
-    numbers: tuple[Printed, ...]
+    numbers: tuple[PrintedNumber, ...]
     remarks: tuple[str, ...] = ()
     """What stands in brackets after them and is no number, such as `(df = 30)`."""
 
@@ -103,11 +143,58 @@ class Contents:
         return all(number.role is not Role.ESTIMATE for number in self.numbers)
 
 
+def plain_typography(text: str) -> str:
+    """Give each sign one spelling, drop invisible characters, and write `²` as `^{2}`.
+
+    A hyphen, an en dash and a minus stay apart, since in a sentence only some of them are signs.
+    """
+    if not text.isascii():
+        text = _RAISED_RUN.sub(lambda run: "^{" + "".join(_RAISED[c] for c in run[0]) + "}", text)
+        text = text.translate(_SIGNS)
+    return re.sub(r"\+/?[-−]", "±", text) if "+" in text else text
+
+
+def numerals(text: str) -> Iterator[Numeral]:
+    """Yield the numerals of a text that has been through `plain_typography`, in order."""
+    for found in _NUMERAL.finditer(text):
+        digits, exponent = found["digits"], found["exponent"] or found["times"]
+        if found["power"] and digits == "10":
+            digits, exponent = "1", found["power"]
+        power = int(re.sub(r"[^-\d]", "", exponent.translate(_DASHES))) if exponent else 0
+        yield Numeral(*found.span(), digits, power, bool(found["power"] and not exponent))
+
+
+def readings(digits: str) -> dict[str, str]:
+    """Return a numeral's digits without separators, by each decimal mark that fits them.
+
+    `1,234` gives `{"point": "1234", "comma": "1.234"}`, and `0·74` only `{"point": "0.74"}`.
+    """
+    bare = _without_spacing(digits)
+    marks = [mark for mark in possible_marks(bare) if mark == "." or "·" not in digits]
+    return {"point" if mark == "." else "comma": plain(bare, mark) for mark in marks}
+
+
+def lone_number(text: str) -> PrintedNumber | None:
+    """Read a piece of a log that is one number with a decimal point, or return None.
+
+    It may have a bound and a percent sign, and no other unit or mark. `1,234` is in doubt, so it is
+    no number. The digits come without separators.
+    """
+    found = len(text) <= _LONGEST and _LONE.fullmatch(_respelt(text))
+    if not found:
+        return None
+    bound, sign, digits, exponent, percent = found.groups("")
+    ways = readings(digits)
+    if "point" not in ways or ("," in digits and len(ways) > 1):
+        return None
+    return PrintedNumber(sign + ways["point"] + exponent, unit=percent, bound=bound)
+
+
 def is_blank(text: str) -> bool:
     """Say whether a text is empty, or a dash or the like that stands for no value."""
     if text[-1:].isdecimal():
         return False
-    return bool(_NO_VALUE.fullmatch(text.strip().translate(_TYPOGRAPHY).lower()))
+    return bool(_NO_VALUE.fullmatch(text.translate(_SIGNS).translate(_DASHES).strip().lower()))
 
 
 def is_flag(text: str) -> bool:
@@ -149,19 +236,29 @@ def is_value(text: str) -> bool:
     return is_number(text) or is_blank(text) or is_flag(text)
 
 
+def read_count(text: str) -> Contents | None:
+    """Read `297 firms` or `n = 297`, which is a number among results and a label anywhere else."""
+    found = _COUNT.fullmatch(text)
+    return Contents((PrintedNumber(found[1], unit=found[2] or ""),)) if found else None
+
+
+def concise_error(digits: str, decimals: int) -> str:
+    """Write out an error that counts in last digits: `13` after three decimals is `0.013`."""
+    return f"{Decimal(f'{digits}e-{decimals}'):f}"
+
+
 @lru_cache(maxsize=1 << 16)
 def read(text: str) -> Contents | None:
-    """Read the numbers in a box, or return None if it holds anything else."""
-    if _PLAIN.fullmatch(text):
-        return Contents((Printed(text),))
-    if len(text) > _LONGEST or not re.search(r"\d", text) or _DATE.fullmatch(text):
+    """Read the numbers in a box of a table, or return None if it holds anything else."""
+    if len(text) > _LONGEST:
         return None
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵃᵇᶜᵈᵉ]+", lambda up: f"^{{{up[0].translate(_RAISED)}}}", text)
-    text = text.translate(_TYPOGRAPHY).strip()
-    for pattern, replacement in _SPELLINGS:
-        text = pattern.sub(replacement, text)
+    if _PLAIN.fullmatch(text):
+        return Contents((PrintedNumber(text),))
+    if not re.search(r"\d", text) or _DATE.fullmatch(text):
+        return None
+    text = _LAST_P_VALUE.sub(r" (p: \1)", _without_scripts(_respelt(text)))
     parts = _PARTS.split(text)
-    numbers: list[Printed] = []
+    numbers: list[PrintedNumber] = []
     remarks: list[str] = []
     for place, part in enumerate(parts, 1):
         if is_blank(part):
@@ -174,14 +271,38 @@ def read(text: str) -> Contents | None:
     return Contents(tuple(numbers), tuple(remarks)) if numbers else None
 
 
+def _without_spacing(digits: str) -> str:
+    return re.sub("[ '’]", "", digits).replace("·", ".")
+
+
+def _respelt(text: str) -> str:
+    """Write each numeral as a program would, so that `1·2 x 10³` is `1.2e3`."""
+    text = re.sub(r"[^\S\n]+", " ", plain_typography(text).translate(_DASHES)).strip()
+    pieces, at = [], 0
+    for start, end, digits, exponent, has_power in numerals(text):
+        rest = text[start + len(digits) : end]
+        if "^" in rest and not has_power:
+            rest = f"e{exponent}"
+        pieces += [text[at:start], _without_spacing(digits), rest.replace(" ", "")]
+        at = end
+    return "".join(pieces) + text[at:]
+
+
+def _without_scripts(text: str) -> str:
+    """Bring lowered errors and raised stars onto the line, and write a footnote's mark as `†`."""
+    if "^" in text or "_" in text:
+        text = _LOWERED_SPREAD.sub(" ±", _LOWERED_ERROR.sub(r" \1", text))
+        text = _FOOTNOTE.sub("†", _RAISED_STARS.sub(r"\2^{\1\3}", text))
+    return _DOUBLE_HYPHEN.sub("-", text)
+
+
 def _read_part(text: str) -> Contents | None:
     """Read an estimate, and then whatever follows it in brackets or after ±."""
     head = re.split(r"[(\[{±]", text, maxsplit=1)[0]
-    numbers: list[Printed] = []
+    numbers: list[PrintedNumber] = []
     remarks = []
     if not is_blank(head):
-        estimate = _number(head, Role.ESTIMATE) or _stated(head)
-        estimate = estimate or (_interval(head, Role.LOW) if _is_range(head) else None)
+        estimate = _number(head, Role.ESTIMATE) or _stated(head) or _range(head)
         if estimate is None:
             return None
         numbers.append(estimate)
@@ -196,39 +317,41 @@ def _read_part(text: str) -> Contents | None:
             numbers += [replace(n, stars=n.stars + tail["marks"].count("*")) for n in found]
         elif not is_blank(inside):
             remarks.append(tail[0].strip())
+    if (concise := _CONCISE.match(text)) and len(concise[2]) <= len(concise[1]):
+        numbers[1] = replace(numbers[1], as_error=concise_error(concise[2], len(concise[1])))
     return Contents(tuple(numbers), tuple(remarks)) if numbers else None
 
 
-def _is_range(text: str) -> bool:
-    """Say whether a text is an interval, as `0.40-0.64` is and the label `1990-2010` is not."""
-    return bool(re.fullmatch(r"-?\d*\.\d+%?( ?--? ?|, | ?; ?| to )-?\d*\.\d+%?", text.strip()))
+def _range(text: str) -> PrintedNumber | None:
+    return _interval(text, Role.LOW) if _RANGE.fullmatch(text.strip()) else None
 
 
-def _enclosed(text: str, role: Role) -> list[Printed]:
+def _enclosed(text: str, role: Role) -> list[PrintedNumber]:
     """Read what stands in brackets or after ±: a number, an interval, or several with slashes."""
     if text.startswith("±"):
         text, role = text[1:], Role.PLUS_MINUS
     single = _number(text, role)
     if single and possible_marks(single.digits):
         return [single]
-    if found := _stated(text) or _interval(text, role):
+    if found := _stated(text) or _interval(_INTERVAL_NAME.sub("", text), role):
         return [found]
     parts = [_number(part, role) for part in text.split("/")]
     numbers = [replace(number, part=place) for place, number in enumerate(parts, 1) if number]
     return numbers if len(numbers) == len(parts) > 1 else []
 
 
-def _number(text: str, role: Role) -> Printed | None:
+def _number(text: str, role: Role) -> PrintedNumber | None:
     found = _NUMBER.fullmatch(text.strip())
     if found is None:
         return None
     sign = "-" if "-" in (found["sign"], found["inner_sign"]) else ""
     bound = {"≤": "<", "≥": ">"}.get(found["bound"]) or (found["bound"] or "")[:1]
     digits = sign + found["digits"] + (found["exponent"] or "")
-    return Printed(digits, role, found["unit"] or found["currency"] or "", bound, text.count("*"))
+    unit = found["unit"] or found["currency"] or ""
+    return PrintedNumber(digits, role, unit, bound, text.count("*"))
 
 
-def _stated(text: str) -> Printed | None:
+def _stated(text: str) -> PrintedNumber | None:
     """Read a number that says what it is: `p = 0.03`."""
     found = _STATED.fullmatch(text)
     if found is None:
@@ -236,7 +359,7 @@ def _stated(text: str) -> Printed | None:
     return _number(found[2], _STATED_ROLES.get(found[1].lower(), Role.STANDARD_ERROR))
 
 
-def _interval(text: str, role: Role) -> Printed | None:
+def _interval(text: str, role: Role) -> PrintedNumber | None:
     """Read two numbers as the ends of an interval, or return None."""
     for between in _BETWEEN_ENDS:
         ends = [_number(end, role) for end in between.split(text.strip(), maxsplit=1)]

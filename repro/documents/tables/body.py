@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.folding import fold
 from repro.documents.tables import notes
 from repro.documents.tables.columns import (
@@ -153,7 +153,7 @@ def _read_pairs(section: Section, body: Body) -> None:
     columns = {0: Heading(("value",), "value")}
     for row in section.body:
         boxes = list(row.boxes.values())
-        if len(boxes) % 2 or any(printed.is_number(box.text) for box in boxes[::2]):
+        if len(boxes) % 2 or any(numbers.is_number(box.text) for box in boxes[::2]):
             doubtful = notes.may_be_result(row.whole) and not notes.is_prose(row.whole)
             body.skip(row, _UNPLACED if doubtful else "a note", doubtful)
             continue
@@ -236,19 +236,19 @@ def _is_words(row: Row, labels: list[int]) -> bool:
         return True
     if row.unsplit or not right:
         return True
-    if row.numbers or any(printed.is_number(box.text) for box in right):
+    if row.numbers or any(numbers.is_number(box.text) for box in right):
         return False
     if notes.is_note(row.whole):
         return True
     texts = {box.text for box in row.boxes.values()}
-    heading = len(texts) == 1 and not printed.is_value(right[0].text) and not row.above
+    heading = len(texts) == 1 and not numbers.is_value(right[0].text) and not row.above
     return heading and (right[0].width > 1 or len(right) > 1 or not notes.may_be_result(row.whole))
 
 
 def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> None:
     """Take a row of words as a heading, as a note, or as a line that may hide results."""
     text = " ".join(dict.fromkeys(label(box.text) for box in row.boxes.values()))
-    if printed.is_blank(text):
+    if numbers.is_blank(text):
         return
     doubtful = (row.unsplit or following is None) and notes.may_hide_results(text, row.unsplit)
     if doubtful and not (in_notes and not re.search(r"\w: +[-<\d.]*\d", text)):
@@ -268,8 +268,8 @@ def _own_labels(row: Row, labels: list[int]) -> dict[int, str]:
 def _is_errors(row: Row, labels: list[int]) -> bool:
     """Say whether a row holds only the errors of the row above, such as `(0.12) (0.30)`."""
     texts = [box.text for column, box in row.boxes.items() if column not in labels]
-    readings = [reading for reading in map(printed.read, texts) if reading]
-    bracketed = all(text[0] in "([" or printed.is_value(text) for text in texts)
+    readings = [reading for reading in map(numbers.read, texts) if reading]
+    bracketed = all(text[0] in "([" or numbers.is_value(text) for text in texts)
     empty = any(text[0] in "([" for text in texts)
     return bracketed and (bool(readings) or empty) and all(r.is_error for r in readings)
 

@@ -1,12 +1,13 @@
 """Turn a grid of any format into labelled cells."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from repro.documents import numbers as printed
-from repro.documents.numbers import Printed
+from repro.documents import numbers
+from repro.documents.numbers import PrintedNumber
 from repro.documents.tables import legends, notes
 from repro.documents.tables.body import Body, Entry, read_section
 from repro.documents.tables.grid import Box, Grid
@@ -28,6 +29,10 @@ from repro.readers.text import ReadError
 
 _DEFAULTS = Options()
 _EMPTY = Box("", 0)
+
+
+class NoNumbers(ReadError):
+    """A table holds words alone, and nothing that may be a result."""
 
 
 def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
@@ -95,13 +100,16 @@ def _with_doubts(pieces: list[Piece], grid: Grid) -> list[Piece]:
 def _no_numbers(grid: Grid, skipped: list[Skipped], header: list[int]) -> ReadError:
     """Make the error for a table without cells, naming the likeliest cause."""
     line = grid.rows[header[0] if header else 0].line
+    has_fractions = any(re.search(r"\d[.·]\d", row.text) for row in grid.rows)
+    in_doubt = has_fractions or any(piece.may_be_result for piece in skipped)
+    error = ReadError if in_doubt else NoNumbers
     if not any(len(row.boxes) > 1 for row in grid.rows):
         advice = "separate the columns with commas, tabs or two spaces"
         return ReadError(f"found no header with rows of numbers below it; {advice}", line)
     telling = [p for p in skipped if p.may_be_result] or [p for p in skipped if p.column]
     if telling and telling[0].reason != IGNORED:
-        return ReadError(f"the table has no numbers: {telling[0]}", telling[0].line)
-    return ReadError("the table has no numbers", line)
+        return error(f"the table has no numbers: {telling[0]}", telling[0].line)
+    return error("the table has no numbers", line)
 
 
 def _row_headings(entries: Sequence[Entry]) -> list[Heading]:
@@ -153,10 +161,10 @@ def _decimal_mark(entries: Sequence[Entry], grid: Grid, stated: str | None) -> s
     """Return the decimal mark that the spec states, or else the one that the numbers use."""
     if stated:
         return "." if stated == "point" else ","
-    readings = ((printed.read(box.text), row.line) for e in entries for row, box in e.boxes)
-    numbers = ((n.digits, line) for found, line in readings if found for n in found.numbers)
+    readings = ((numbers.read(box.text), row.line) for e in entries for row, box in e.boxes)
+    digits = ((n.digits, line) for found, line in readings if found for n in found.numbers)
     return decimals.decimal_mark(
-        numbers, "," if grid.decimal else grid.delimiter, "; set `decimal:` to point or comma"
+        digits, "," if grid.decimal else grid.delimiter, "; set `decimal:` to point or comma"
     )
 
 
@@ -170,7 +178,7 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
     pieces: list[Piece] = []
     by_column: dict[int, list[Cell]] = defaultdict(list)
     for source, box in entry.boxes:
-        if printed.is_blank(box.text):
+        if numbers.is_blank(box.text):
             continue
         column, place, text = entry.columns[box.column], (source.index, box.column), label(box.text)
         if box.unreadable:
@@ -178,7 +186,7 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
             continue
         names = (row.name, column.name, False, row.labels, column.labels)
         skipped = Skipped(text, f"{text!r} is not a number", source.line, *names)
-        reading = printed.read(box.text)
+        reading = numbers.read(box.text)
         if reading is None:
             doubtful = notes.may_be_result(box.text)
             pieces.append(replace(skipped, may_be_result=doubtful))
@@ -217,12 +225,12 @@ def _read_entry(entry: Entry, row: Heading, meanings: dict[Role, str], mark: str
     return pieces + [cell for cells in by_column.values() for cell in _settled(cells)]
 
 
-def _marks(number: Printed) -> tuple[str, str, int, int, Role]:
+def _marks(number: PrintedNumber) -> tuple[str, str, int, int, Role]:
     """Return the last fields of a `Cell`: unit, bound, stars, part and enclosure."""
     return number.unit, number.bound, number.stars, number.part, number.role
 
 
-def _resolve(number: Printed, meaning: str | None, mark: str) -> list[tuple[Role, str]]:
+def _resolve(number: PrintedNumber, meaning: str | None, mark: str) -> list[tuple[Role, str]]:
     """List the role and the plain digits of a number, or of both ends of an interval."""
     low, high = number.digits, number.upper
     if not high and mark == "." and number.role.is_unknown and low.count(",") == 1:

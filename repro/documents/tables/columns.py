@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.tables import notes
 from repro.documents.tables.labels import NUMBERING, label, present, shortest
 from repro.documents.tables.sections import Section
@@ -21,7 +21,7 @@ def contents(section: Section) -> dict[int, list[str]]:
     found = defaultdict(list)
     for row in section.body:
         for column, box in row.boxes.items():
-            if row.numbers and not printed.is_blank(box.text):
+            if row.numbers and not numbers.is_blank(box.text):
                 found[column].append(box.text)
     return dict(sorted(found.items()))
 
@@ -37,7 +37,7 @@ def join_errors(section: Section) -> None:
         if left is not None and (sign or after_sign or follows):
             home[column] = left
         else:
-            left = column if any(map(printed.is_number, texts)) else None
+            left = column if any(map(numbers.is_number, texts)) else None
         after_sign = sign
     if not home:
         return
@@ -45,18 +45,18 @@ def join_errors(section: Section) -> None:
         for column in [column for column in row.boxes if column in home]:
             box, target = row.boxes[column], home[column]
             kept = row.boxes.get(target)
-            if kept is None or printed.is_number(f"{kept.text} {box.text}") or box.text == "±":
+            if kept is None or numbers.is_number(f"{kept.text} {box.text}") or box.text == "±":
                 text = f"{kept.text} {box.text}" if kept else box.text
                 row.boxes[target] = replace(kept or box, text=text, column=target)
                 del row.boxes[column]
-                if printed.is_number(box.text):
+                if numbers.is_number(box.text):
                     row.errors_from.setdefault(target, column)
         row.boxes = dict(sorted(row.boxes.items()))
 
 
 def _qualifies(text: str) -> bool:
     """Say whether a text is an error or a run of stars, which belongs to an estimate."""
-    reading = printed.read(text)
+    reading = numbers.read(text)
     return reading.is_error if reading else bool(re.fullmatch(r"[\^{}]*[*∗+†]+\}?", text))
 
 
@@ -135,9 +135,9 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
     """
     stub = section.body[0].stub_column
     first = held.get(stub, [])
-    if all(map(printed.is_number, first)) and not all(map(printed.is_setting, first)):
+    if all(map(numbers.is_number, first)) and not all(map(numbers.is_setting, first)):
         for column, texts in held.items():
-            words = all(map(_is_wordy, texts)) and not all(map(printed.is_flag, texts))
+            words = all(map(_is_wordy, texts)) and not all(map(numbers.is_flag, texts))
             if words and column not in ignored and len(set(texts)) == len(texts) > 1:
                 return [column]
         if len(first) > 1 and _has_heading_for_each_row(section):
@@ -148,7 +148,7 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
     counted: list[int] = []
     for column in [column for column in held if column > stub and column not in ignored][:-1]:
         texts = held[column]
-        if all(map(_is_wordy, texts)) and not all(map(printed.is_flag, texts)):
+        if all(map(_is_wordy, texts)) and not all(map(numbers.is_flag, texts)):
             labels += [*counted, column]
             counted = []
         elif any(column in row.above for row in section.body) and all(map(str.isdecimal, texts)):
@@ -170,18 +170,18 @@ def _has_heading_for_each_row(section: Section) -> bool:
 def _holds_results(held: dict[int, list[str]], stub: int) -> bool:
     """Say whether the first column is one more column of results, so that no row has a label."""
     texts = held.get(stub, [])
-    if not texts or not all(map(printed.is_number, texts)):
+    if not texts or not all(map(numbers.is_number, texts)):
         return False
     if all(NUMBERING.fullmatch(text) or re.fullmatch(r"[(\[].*[,;–-].*", text) for text in texts):
         return False
     if any(re.search(r"\d.*[*∗±(]|^\(.*\.", text) for text in texts):
         return True
-    return len(texts) == 1 and not printed.is_setting(texts[0]) and len(held) > 2
+    return len(texts) == 1 and not numbers.is_setting(texts[0]) and len(held) > 2
 
 
 def _is_wordy(text: str) -> bool:
     """Say whether a text is words, and neither a number nor a misspelt one."""
-    if printed.is_number(text) or printed.starts_like_number(text):
+    if numbers.is_number(text) or numbers.starts_like_number(text):
         return False
     return not notes.may_be_result(text) or bool(re.search(r"[^\W\d]{2}|^\d+[-–x×]+\d+$", text))
 
@@ -209,5 +209,5 @@ def _is_setting(section: Section, column: int, texts: list[str]) -> bool:
         return True
     if any(column in row.above for row in section.body):
         return True
-    rounded = all(map(printed.is_setting, texts))
+    rounded = all(map(numbers.is_setting, texts))
     return rounded and 2 * len(set(texts)) <= len(texts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.tables import notes
 from repro.documents.tables.grid import CAPTION, Box, Grid
 from repro.documents.tables.labels import NUMBERING, label
@@ -53,11 +53,11 @@ class Row:
     def rest(self) -> list[str]:
         """The texts to the right of the stub, without the dashes that stand for nothing."""
         right = (box.text for column, box in self.boxes.items() if column > self.stub_column)
-        return [text for text in right if not printed.is_blank(text)]
+        return [text for text in right if not numbers.is_blank(text)]
 
     @cached_property
     def numbers(self) -> list[str]:
-        return [text for text in self.rest if printed.is_number(text)]
+        return [text for text in self.rest if numbers.is_number(text)]
 
     @property
     def is_lone(self) -> bool:
@@ -192,11 +192,11 @@ def _is_first_header(rows: list[Row]) -> bool:
         return bool(rows[1:]) and rows[1].is_numbering
     if rows[1].ruled and not all(other.ruled for other in rows[2:4] or [row]):
         return True
-    return all(printed.is_setting(text) or NUMBERING.fullmatch(text) for text in row.numbers)
+    return all(numbers.is_setting(text) or NUMBERING.fullmatch(text) for text in row.numbers)
 
 
 def _are_errors(row: Row) -> bool:
-    return all(map(printed.is_error, row.numbers))
+    return all(map(numbers.is_error, row.numbers))
 
 
 def _is_pairs(rows: Sequence[Row]) -> bool:
@@ -215,7 +215,7 @@ def _heads_pairs(rows: Sequence[Row]) -> bool:
 def _names_alternate(row: Row) -> bool:
     """Say whether a row's boxes come in twos, of which the first is no number."""
     texts = [box.text for box in row.boxes.values()]
-    return len(texts) % 2 == 0 and not any(map(printed.is_number, texts[::2]))
+    return len(texts) % 2 == 0 and not any(map(numbers.is_number, texts[::2]))
 
 
 def is_pairs(section: Section) -> bool:
@@ -235,8 +235,8 @@ def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
     ruled_off = below[0].ruled and not row.ruled and not all(other.ruled for other in below[1:3])
     if not row.numbers:
         if not row.stub:
-            return not all(map(printed.is_flag, row.rest)) or not complete
-        if all(map(printed.is_flag, row.rest)) and (complete or len(set(row.rest)) <= 2):
+            return not all(map(numbers.is_flag, row.rest)) or not complete
+        if all(map(numbers.is_flag, row.rest)) and (complete or len(set(row.rest)) <= 2):
             return False
         doubtful = not ruled_off and any(map(notes.may_be_result, row.rest))
         return not complete or not (closed or doubtful)
@@ -264,7 +264,7 @@ def _is_unlike(row: Row, below: list[Row]) -> bool:
 def _number_columns(rows: Sequence[Row]) -> list[int]:
     """List the columns of estimates. Those that only hold their errors need no name."""
     readings = (
-        (column, printed.read(box.text))
+        (column, numbers.read(box.text))
         for row in rows
         for column, box in row.boxes.items()
         if column > row.stub_column
@@ -341,9 +341,9 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
     if row.numbers:
         return row.is_numbering and len(row.rest) > 1 and (row.ruled or not before.numbers)
     below = rows[at + 1 : at + _SAMPLE_ROWS]
-    if not any(other.numbers for other in below[:4]) or all(map(printed.is_flag, row.rest)):
+    if not any(other.numbers for other in below[:4]) or all(map(numbers.is_flag, row.rest)):
         return False
-    if len(set(row.rest)) == 1 or any(map(printed.starts_like_number, row.rest)):
+    if len(set(row.rest)) == 1 or any(map(numbers.starts_like_number, row.rest)):
         return False
     columns = _number_columns(below[:4])
     if 2 * sum(bool(_label_over(row, column)) for column in columns) <= len(columns):

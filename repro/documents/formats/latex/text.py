@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.formats.latex.source import shapes_by_command
 from repro.readers.text import ReadError
 
@@ -132,7 +132,7 @@ def _without_shift(found: re.Match[str]) -> str:
 def _without_unknown(text: str) -> str:
     """Read each unknown command as its name, or drop it if it only formats a number."""
     bare = re.sub(f"{_UNKNOWN}[^{_UNKNOWN}]*{_UNKNOWN}", " ", text).strip()
-    dressed = "." in bare and printed.is_number(bare)
+    dressed = "." in bare and numbers.is_number(bare)
     return bare if dressed else text.replace(_UNKNOWN, "")
 
 
