@@ -1,0 +1,117 @@
+"""The blocks of numbers that a run left, and what is known of a number once it is located."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from repro.documents.tables.table import Cell, Table, TextCell
+from repro.harness.spec.located import Link
+
+Basis = Literal["spec", "label", "values"]
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A table, a fit or a list of values in one of a run's outputs."""
+
+    file: str
+    name: str
+    """Tells it from the file's other blocks: its title, with a count if that repeats."""
+    table: Table
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.table.cells
+
+    @property
+    def title(self) -> str:
+        """Its caption, or the command that printed it."""
+        return self.table.grid.caption
+
+    @property
+    def line(self) -> int:
+        return self.table.grid.lines[0] or self.cells[0].line
+
+    @cached_property
+    def by_name(self) -> dict[tuple[str, str], Cell]:
+        """Each cell under its row and column. The suffix of its role may stand on either."""
+        cells = self.cells[::-1]
+        return {(c.row.name + c.suffix, c.column.name): c for c in cells} | {
+            (c.row.name, c.column_name): c for c in cells
+        }
+
+    @cached_property
+    def statistics(self) -> dict[str, Cell]:
+        """The cells that are alone in their rows, such as the N of a fit, by the row's name."""
+        rows: dict[str, list[Cell]] = {}
+        for cell in self.cells:
+            rows.setdefault(cell.row.name, []).append(cell)
+        return {n: c[0] for n, c in rows.items() if len(c) == 1 and c[0].column.name == "value"}
+
+    @cached_property
+    def has_stars(self) -> bool:
+        return any(cell.stars for cell in self.cells) or bool(self.table.star_levels)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """All that a run left."""
+
+    blocks: tuple[Block, ...] = ()
+    unread: dict[str, str] = field(default_factory=dict)
+    """The files that may hold results but could not be read, each with the reason."""
+    images: dict[str, Path] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class PaperTable:
+    """A table of a paper, with the name of the paper's file."""
+
+    paper: str
+    table: Table
+
+    @property
+    def id(self) -> str:
+        return self.table.grid.number
+
+
+class Found(NamedTuple):
+    """The number of an output that a number of the paper is held to."""
+
+    block: Block
+    cell: Cell
+    basis: Basis
+    scale: Decimal = Decimal(1)
+    """What the output's digits are multiplied by to give the paper's."""
+    stars: int | None = None
+    """None if the block prints no stars."""
+    p_value: Cell | None = None
+
+    @property
+    def place(self) -> str:
+        unit = "page" if self.block.file.lower().endswith(".pdf") else "line"
+        return f"{self.block.file}, {unit} {self.cell.line}"
+
+
+class Nearest(NamedTuple):
+    """The block that comes nearest to cells that were not found, and the line that accepts it."""
+
+    block: Block
+    agreeing: int
+    compared: int
+    link: Link
+
+
+@dataclass
+class Location:
+    """Where the cells of one table of a paper are. A cell that is not in `found` was not found."""
+
+    found: dict[Cell, Found] = field(default_factory=dict)
+    texts: dict[TextCell, str] = field(default_factory=dict)
+    """The output's word for each cell of words, such as Yes, where it has one."""
+    links: tuple[Link, ...] = ()
+    nearest: Nearest | None = None
+    problems: tuple[str, ...] = ()
+    """What the spec's lines name, and the paper or the outputs no longer have."""
