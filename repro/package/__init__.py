@@ -1,0 +1,1 @@
+"""A replication package as it was shipped: its steps, its software and its paths."""

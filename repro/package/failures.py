@@ -1,0 +1,127 @@
+"""Find the errors in a step's logs, and say what is likely to have caused them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+LOG_SUFFIXES = (".log", ".rout", ".smcl", ".ipynb", ".md")
+"""The written files in which a program may record an error and still exit with 0."""
+
+_COLOUR = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))?")
+_TRACEBACK = re.compile(r"(^|  )Traceback \(most recent call last\):?$|^SyntaxError: ")
+_R_ERROR = re.compile(r"^(## )?Error in (.+ :( |$)|`.+`:$)|^Execution halted$")
+_R_BARE_ERROR = re.compile(r"^(## )?Error( in .+)? ?:(?!\s*[-+.\d])")
+_STATA_ERROR = re.compile(r"^r\(\d+\);$|\{search r\(\d+\)")
+_MOST_ERRORS = 3
+_MOST_LINES = 8
+_LINE_LENGTH = 300
+
+_ADVICE = {
+    r"No module named '?([\w.]+)": (
+        "The Python library {0} is missing. Add it to `pip` under `software`, and use --install."
+    ),
+    r"there is no package called .([\w.]+)": (
+        "The R package {0} is missing. Add it to `conda` under `software`, or to `cran` if "
+        "conda-forge lacks it, and use --install."
+    ),
+    r"command (\w+) is unrecognized": "Stata lacks the command {0}. Try `ssc install {0}`.",
+    r"Missing parentheses in call to": (
+        "The code is Python 2. Set `python: '2.7'` under `software`, and use --install."
+    ),
+    r"(?i)resolve host|name resolution|network is unreachable|cannot open URL|urlopen error": (
+        "The step needs the network. Download what it asks for and name it in `paths`, "
+        "or remove `offline` if you trust the code."
+    ),
+    r"Read-only file system": (
+        "The step writes outside the package. Use `paths` to give it a place inside."
+    ),
+    r"No such file or directory|cannot open (the conn|file)|does not exist|FileNotFound|r\(601\)": (
+        "A file is missing. If the package has it under another name, say so in `paths`. "
+        "Otherwise an earlier step should have made it, or it was not shipped."
+    ),
+    r"(\S+): (?:command )?not found": "The program {0} is missing. Install it, and run again.",
+    r"has no attribute|unexpected keyword|cannot import name|(was|been) removed|is defunct"
+    r"|unused argument|not an exported object|Invalid (frequency|value .* for dtype)": (
+        "The code may be written for older libraries. Set `as_of` under `software` to the "
+        "package's date, and use --install."
+    ),
+    r"name '(\w+)' is not defined|object '(.+?)' not found|could not find function": (
+        "The code uses a name that nothing has defined. Check the order of `steps`, and "
+        "whether an earlier step failed."
+    ),
+    r"MemoryError|cannot allocate": "The step ran out of memory. Try a larger machine.",
+}
+
+
+def plain_lines(text: str) -> list[str]:
+    """Split a log into lines, without colour codes."""
+    return [line.rstrip() for line in _COLOUR.sub("", text).splitlines()]
+
+
+def last_lines(lines: list[str]) -> str:
+    """Return the end of a log, short enough for a report."""
+    return "\n".join([line[:_LINE_LENGTH] for line in lines if line][-_MOST_LINES:])
+
+
+def logged_errors(lines: list[str], *, is_r: bool = False) -> list[str]:
+    """Return the tracebacks, R errors and Stata error codes of a log, each by its last lines.
+
+    Args:
+        lines: The log, from `plain_lines`.
+        is_r: Whether R wrote to it. Only then does a bare `Error:` count.
+    """
+    errors, index = [], 0
+    while index < len(lines):
+        line, start, end = lines[index], index, index + 1
+        if _TRACEBACK.search(line):
+            while end < len(lines) and lines[end][:1] in ("", " ") and "Traceback" in line:
+                end += 1
+            end += "Traceback" in line
+            start = max(start, end - 4)
+        elif _STATA_ERROR.search(line):
+            start = max(0, start - 2)
+        elif _R_ERROR.search(line) or (is_r and _R_BARE_ERROR.search(line)):
+            while end < min(len(lines), start + 4) and re.match(r"(## )?(  |[!ℹ✖])", lines[end]):
+                end += 1
+        else:
+            index += 1
+            continue
+        errors.append(last_lines(lines[start:end]))
+        index = end
+    return errors
+
+
+def written_errors(name: str, text: str, *, is_r: bool) -> list[str]:
+    """Return the errors that are recorded in a log, notebook or knitted document."""
+    if name.lower().endswith(".ipynb"):
+        return list(_notebook_errors(text))
+    lines = plain_lines(text)
+    if name.lower().endswith(".md"):  # Only knitr's output counts there, and not the prose.
+        lines = [line for line in lines if is_r and line.startswith("## ")]
+    return logged_errors(lines, is_r=is_r or name.lower().endswith(".rout"))
+
+
+def _notebook_errors(text: str) -> Iterator[str]:
+    try:
+        outputs = [out for cell in json.loads(text)["cells"] for out in cell.get("outputs", ())]
+        for output in outputs:
+            if output["output_type"] == "error":
+                yield last_lines(plain_lines(f"{output['ename']}: {output['evalue']}"))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        yield "the notebook was left incomplete, and cannot be read"
+
+
+def summary(errors: Iterable[str]) -> str:
+    """Join the first few distinct errors, since later ones often follow from them."""
+    distinct = list(dict.fromkeys(errors))
+    more = len(distinct) - _MOST_ERRORS
+    return "\n".join(distinct[:_MOST_ERRORS] + [f"... and {more} more"] * (more > 0))
+
+
+def advice(error: str) -> str:
+    """Name the likely cause of the first error in a text, and the next thing to try."""
+    found = [(match, words) for key, words in _ADVICE.items() if (match := re.search(key, error))]
+    if not found:
+        return "Look for this error in the step's output, and send it to the package's authors."
+    match, words = min(found, key=lambda each: each[0].start())
+    return words.format(*match.groups())
