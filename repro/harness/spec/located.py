@@ -1,11 +1,12 @@
 """Read the key `located`, which says where in a run's outputs a paper's numbers are."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from repro.harness.spec import values
 from repro.harness.spec.nodes import Invalid, Node
+from repro.harness.spec.numbers import WIDTH_KEYS, check_widths
 from repro.harness.spec.values import Source
 
 
@@ -25,6 +26,8 @@ class Link(NamedTuple):
     """Whether the paper's rows are the block's columns."""
     paper: str = ""
     """The paper's file, where several files have a table of this number."""
+    band: Mapping[str, Node] | None = None
+    """The keys of one band for all these cells, as in `tables`."""
 
 
 def read_located(node: Node, source: Source) -> tuple[Link, ...]:
@@ -40,11 +43,21 @@ def locked_links(links: tuple[Link, ...]) -> list[dict[str, Any]]:
 def given_keys(link: Link) -> dict[str, Any]:
     """Return the keys of a line that are not at their defaults, as plain data."""
     given = {k: v for k, v in link._asdict().items() if v != Link._field_defaults.get(k)}
-    return given | ({"scale": f"{link.scale:f}"} if "scale" in given else {})
+    if "scale" in given:
+        given["scale"] = f"{link.scale:f}"
+    if link.band:
+        given["band"] = {key: values.text(node) for key, node in link.band.items()}
+    return given
 
 
 def _link(node: Node, source: Source) -> Link:
-    readers = {"rows": _names, "columns": _names, "scale": _scale, "transpose": values.boolean}
+    readers: dict[str, Callable[[Node], Any]] = {
+        "rows": _names,
+        "columns": _names,
+        "scale": _scale,
+        "transpose": values.boolean,
+        "band": lambda item: _band(item, source),
+    }
     keys: dict[str, Any] = {
         key: readers.get(key, values.text)(item)
         for key, item in source.keys(node, Link._fields).items()
@@ -57,6 +70,12 @@ def _link(node: Node, source: Source) -> Link:
 def _names(node: Node) -> dict[str, str]:
     names = values.mapping(node).items()
     return {key: "" if item.value == "" else values.text(item, "a name") for key, item in names}
+
+
+def _band(node: Node, source: Source) -> dict[str, Node]:
+    keys = source.keys(node, WIDTH_KEYS)
+    check_widths(keys)
+    return keys
 
 
 def _scale(node: Node) -> Decimal:

@@ -1,5 +1,6 @@
 """The blocks of numbers that a run left, and what is known of a number once it is located."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from repro.documents.tables.table import Cell, Table, TextCell
 from repro.harness.spec.located import Link
+from repro.harness.spec.nodes import Node
 
 Basis = Literal["spec", "label", "values"]
 
@@ -88,9 +90,13 @@ class Found(NamedTuple):
     stars: int | None = None
     """None if the block prints no stars."""
     p_value: Cell | None = None
+    band: Mapping[str, Node] | None = None
+    """The keys of the band that the spec's line gives."""
 
     @property
     def place(self) -> str:
+        if not self.cell.line:
+            return f"{self.block.file}, {self.cell.name}"
         unit = "page" if self.block.file.lower().endswith(".pdf") else "line"
         return f"{self.block.file}, {unit} {self.cell.line}"
 

@@ -11,7 +11,7 @@ from repro.harness.spec.located import Link, given_keys
 from repro.paper.locate.blocks import Block
 
 _PLAIN = re.compile(r"[\w(][\w ()./+*^=<>$%-]*(?<! )")
-_ORDER = ("table", "paper", "file", "block", "scale", "transpose", "columns", "rows")
+_ORDER = ("table", "paper", "file", "block", "scale", "transpose", "band", "columns", "rows")
 
 
 def follow(link: Link, table: Table, block: Block | None) -> Iterator[tuple[Cell, Cell | None]]:

@@ -9,20 +9,23 @@ from repro.documents.reading import read_grids
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.table import Table
+from repro.harness.results.values import Value
 from repro.paper.locate.blocks import Block, Outputs
+from repro.paper.locate.named import tables_of_values
 from repro.readers.text import ReadError
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".pdf")
 _NAME_LENGTH = 70
 
 
-def read_outputs(files: Mapping[str, Path]) -> Outputs:
+def read_outputs(files: Mapping[str, Path], returned: Mapping[str, Value] | None = None) -> Outputs:
     """Read every file into blocks. A file that cannot be read is listed, and spoils no other.
 
     Args:
         files: Each file, under the name that the spec and the reports give it.
+        returned: What a function returned, by flat names. Its blocks are in the file `result`.
     """
-    blocks: list[Block] = []
+    blocks = named_blocks("result", tables_of_values(returned or {}))
     unread, images = {}, {}
     for name, path in files.items():
         if path.suffix.lower() in IMAGES:

@@ -49,7 +49,8 @@ def _add(
     for cell, other in follow(link, table.table, block):
         if other and cell not in location.found:
             stars = other.stars if block.has_stars else None
-            location.found[cell] = Found(block, other, basis, link.scale, stars, _p(block, other))
+            p_value = _p(block, other)
+            location.found[cell] = Found(block, other, basis, link.scale, stars, p_value, link.band)
     location.texts |= dict(follow_words(link, table.table, block))
 
 

@@ -1,0 +1,56 @@
+"""Lay out named results, such as those of a JSON file or a function, as tables."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
+
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.labels import JOIN
+from repro.documents.tables.table import Cell, Heading, Role, Table
+from repro.harness.results.names import Name
+from repro.harness.results.values import Other, Printed, Value
+
+
+def tables_of_values(values: Mapping[str, Value]) -> list[Table]:
+    """Make a table of the results that share all but their last two labels.
+
+    The last label is the row and the one before it the column, as in `coef[age]`.
+    """
+    groups: dict[tuple[str, ...], list[Cell]] = defaultdict(list)
+    for name, value in values.items():
+        if isinstance(value, Other) or not (digits := _digits(value)):
+            continue
+        labels = Name.parse(name).labels
+        *outer, column, row = labels if len(labels) > 1 else ("value", *labels)
+        cells = groups[tuple(outer)]
+        headings = Heading((row,), row), Heading((column,), column)
+        cells.append(
+            Cell(*headings, Role.ESTIMATE, digits, 0, (len(cells), 0), bound=_bound(value))
+        )
+    return [table_of_cells(cells, JOIN.join(outer) or "values") for outer, cells in groups.items()]
+
+
+def table_of_cells(cells: list[Cell], caption: str = "") -> Table:
+    """Make a table of cells that no document laid out."""
+    rows = tuple(dict.fromkeys(cell.row for cell in cells))
+    columns = tuple(dict.fromkeys(cell.column for cell in cells))
+    return Table(Grid((), caption=caption), rows, columns, tuple(cells))
+
+
+def _digits(value: float | Printed) -> str:
+    """Write a result's digits. A float was not rounded, so it gets at least 15 of them."""
+    if isinstance(value, Printed):
+        return value.digits
+    if isinstance(value, int):
+        return str(value)
+    if not math.isfinite(value):
+        return ""
+    number = Decimal(repr(value))
+    return str(number) if len(number.as_tuple().digits) >= 15 else f"{value:#.15g}".rstrip(".")
+
+
+def _bound(value: float | Printed) -> str:
+    if isinstance(value, Printed) and value.is_bound:
+        return "<" if value.low == "-Infinity" else ">"
+    return ""
