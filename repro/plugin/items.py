@@ -90,14 +90,15 @@ def outcome_of(verdict: Verdict, item: pytest.Item) -> tuple[str, str]:
     """Return pytest's outcome for a verdict, with its text, and note its counts on the item."""
     counts = {**tally([verdict]), VERIFIED: int(is_verified(verdict))}
     item.user_properties += counts.items()
-    standing, is_read = verdict.standing, verdict.case.run.only_reads
-    if verdict.status is Status.PASSED and not (standing.blocks or standing.notes or is_read):
+    gate = verdict.gate
+    has_remarks = gate.blocks or gate.notes or verdict.case.run.only_reads or verdict.papers
+    if verdict.status is Status.PASSED and not has_remarks:
         return "passed", ""
     lines = details(verdict, rerun_command(verdict.case, item.config.option.repro_data_dir))
     text = "\n".join(filter(None, [origin(verdict), *lines]))
     if verdict.is_red:
         return "failed", f"{verdict.case.name}: {verdict.status}\n{text}"
-    if standing.carried_over:
+    if gate.carried_over:
         return "skipped", "\n".join(["carried over from the lock", *lines])
     if verdict.status is Status.UNAVAILABLE:
         return "skipped", f"unavailable: {text}"

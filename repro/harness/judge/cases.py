@@ -137,7 +137,8 @@ def _check_number(number: Number, values: Mapping[str, Value], finder: Finder) -
     try:
         name = _result_for(number, finder)
     except ResultError as error:
-        return NumberCheck(number, number.result, Status.FAILED, number.band, message=str(error))
+        missed = NumberCheck(number, number.result, Status.FAILED, number.band)
+        return missed._replace(message=str(error), is_missing=True)
     return check_number(number, name, values[name])
 
 

@@ -1,9 +1,13 @@
-"""What judging gives, and what the reports read."""
+"""The outcomes of judging, which every report reads.
+
+A `Status` says whether a case or a check passed. An `Agreement` says how one number compares with
+the published one, and its `Grade` says how closely.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from repro.harness.digests import Digest, short_hash
 from repro.harness.results.record import Record
@@ -12,17 +16,35 @@ from repro.harness.spec.case import Case, Invariant, Number
 
 
 class Status(StrEnum):
-    """How a case or one of its checks came out. Only a number can be disputed."""
+    """The outcome of a case or of one of its checks, worst first.
 
-    PASSED = "passed"
-    DISPUTED = "disputed"
+    `BLOCKED` and `CARRIED_OVER` come from the lock, so only `Verdict.outcome` has them.
+    """
+
     FAILED = "failed"
-    INCONCLUSIVE = "inconclusive"
     ERROR = "error"
+    INCONCLUSIVE = "inconclusive"
+    BLOCKED = "blocked"
     UNAVAILABLE = "unavailable"
+    CARRIED_OVER = "carried over"
+    DISPUTED = "disputed"
+    PASSED = "passed"
 
 
 HELD = (Status.PASSED, Status.DISPUTED)
+"""The statuses of a check that leave its case green."""
+
+
+class Agreement(StrEnum):
+    """How a number compares with the published one. Only a paper has the last two."""
+
+    AGREES = "agrees"
+    LAST_DIGIT = "last_digit"
+    DIFFERS = "differs"
+    INCONCLUSIVE = "inconclusive"
+    NOT_FOUND = "not_found"
+    UNREADABLE = "unreadable"
+    WAIVED = "waived"
 
 
 class Grade(StrEnum):
@@ -59,6 +81,19 @@ class NumberCheck(NamedTuple):
     grade: Grade | None = None
     message: str = ""
     spread: Spread | None = None
+    is_missing: bool = False
+    """Whether the run gave no result that fits its name."""
+
+    @property
+    def agreement(self) -> Agreement:
+        """How it compares with the published number. A disputed number does not agree."""
+        if self.status is Status.PASSED:
+            return Agreement.AGREES
+        if self.status is Status.INCONCLUSIVE:
+            return Agreement.INCONCLUSIVE
+        if self.is_missing or self.status in (Status.ERROR, Status.UNAVAILABLE):
+            return Agreement.NOT_FOUND
+        return Agreement.LAST_DIGIT if self.grade is Grade.LAST_DIGIT else Agreement.DIFFERS
 
 
 class Measure(NamedTuple):
@@ -86,13 +121,19 @@ class Hint(NamedTuple):
     """The numbers that it explains, as the spec names them."""
 
 
-class Standing(NamedTuple):
-    """What the lock says of a case."""
+class GateResult(NamedTuple):
+    """The result of comparing a case with its entry in the lock."""
 
     blocks: tuple[str, ...] = ()
+    """The reasons why the case blocks a release."""
     notes: tuple[str, ...] = ()
     carried_over: bool = False
+    """Whether the case could not run here, and the lock shows that it passed on the same code."""
     accepted: Mapping[str, float | None] = {}
+    """The accepted value of each number, by name."""
+
+
+Standing = GateResult
 
 
 class Verdict(NamedTuple):
@@ -106,12 +147,30 @@ class Verdict(NamedTuple):
     """Why the results could not be held to the checks."""
     records: Sequence[Record] = ()
     """One for each of the case's runs."""
-    standing: Standing = Standing()
+    standing: GateResult = GateResult()
     hints: Sequence[Hint] = ()
+    papers: Sequence[Any] = ()
+    """The ledger of each file of its `paper`. They are `repro.paper.ledger.PaperVerdict`s."""
+
+    @property
+    def gate(self) -> GateResult:
+        return self.standing
+
+    @property
+    def outcome(self) -> Status:
+        """The status to show: `status`, unless the lock decides or every number is disputed."""
+        if self.gate.carried_over:
+            return Status.CARRIED_OVER
+        if self.gate.blocks and self.status in (Status.PASSED, Status.UNAVAILABLE):
+            return Status.BLOCKED
+        is_all_disputed = all(check.status is Status.DISPUTED for check in self.numbers)
+        if self.status is Status.PASSED and is_all_disputed and not self.invariants:
+            return Status.DISPUTED
+        return self.status
 
     @property
     def is_red(self) -> bool:
-        return self.status not in (Status.PASSED, Status.UNAVAILABLE) or bool(self.standing.blocks)
+        return self.status not in (Status.PASSED, Status.UNAVAILABLE) or bool(self.gate.blocks)
 
     @property
     def seconds(self) -> float:
@@ -127,6 +186,12 @@ class Verdict(NamedTuple):
         """What the first run that went wrong printed, or else the first that printed anything."""
         ordered = sorted(self.records, key=lambda record: not record.error)
         return next((record.output for record in ordered if record.output or record.error), "")
+
+    @property
+    def warnings(self) -> list[tuple[str, str, str, int]]:
+        """The category, text, file and line of each distinct Python warning of its runs."""
+        raised = (warning for record in self.records for warning in record.warnings)
+        return list(dict.fromkeys((kind, text, file, line) for kind, text, file, line in raised))
 
     @property
     def libraries(self) -> dict[str, str]:
@@ -165,7 +230,7 @@ def tally(verdicts: Iterable[Verdict]) -> Counter[str]:
     """Count numbers by outcome and under `grade ...`, and invariants under `invariants ...`."""
     counts: Counter[str] = Counter()
     for verdict in verdicts:
-        carried = "carried over" if verdict.standing.carried_over else ""
+        carried = Status.CARRIED_OVER.value if verdict.gate.carried_over else ""
         for number in verdict.numbers:
             if number.number.is_mark and number.status not in (Status.FAILED, Status.INCONCLUSIVE):
                 continue

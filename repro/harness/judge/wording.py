@@ -5,7 +5,6 @@ from decimal import Decimal
 from repro.harness.errors import Place
 from repro.harness.judge.numbers import correct_digits
 from repro.harness.judge.verdict import HELD, InvariantCheck, NumberCheck, Status, Verdict
-from repro.harness.results.names import NO_RESULT
 from repro.harness.spec.bands import Band
 
 _MOST_MISSING = 20
@@ -18,7 +17,7 @@ def explain(verdict: Verdict) -> list[str]:
         lines += _missed_numbers(verdict)
         lines += [describe_invariant(c) for c in verdict.invariants if c.status not in HELD]
         lines += [f"hint: {hint.text}" for hint in verdict.hints]
-    lines += [*verdict.standing.blocks, *verdict.standing.notes, f"source: {verdict.case.source}"]
+    lines += [*verdict.gate.blocks, *verdict.gate.notes, f"source: {verdict.case.source}"]
     return lines + ([f"spec: {verdict.case.place}"] if verdict.case.place.file else [])
 
 
@@ -29,9 +28,8 @@ def _missed_numbers(verdict: Verdict) -> list[str]:
         if check.spread and check.status is Status.FAILED and not check.grade:
             together.append(check)
         elif check.status not in HELD:
-            is_missing = NO_RESULT in check.message
-            missing += is_missing
-            if not is_missing or missing <= _MOST_MISSING:
+            missing += check.is_missing
+            if not check.is_missing or missing <= _MOST_MISSING:
                 lines.append(describe(check))
     if missing > _MOST_MISSING:
         lines.append(

@@ -39,7 +39,11 @@ class Acceptance(NamedTuple):
 
 
 def accept(
-    registries: Sequence[Registry], verdicts: Sequence[Verdict], reason: str, present: Present
+    registries: Sequence[Registry],
+    verdicts: Sequence[Verdict],
+    reason: str,
+    present: Present,
+    base: str = "",
 ) -> Acceptance:
     """Update every lock or none. `verdicts` are of the cases that were selected."""
     if red := [verdict.case.name for verdict in verdicts if verdict.is_red]:

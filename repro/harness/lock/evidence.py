@@ -85,6 +85,9 @@ class Present:
         ]
 
 
+ProjectState = Present
+
+
 def evidence_of(verdict: Verdict) -> tuple[dict[str, Any], Listing | None]:
     """Return the fields of an entry that say what a case depended on, and the listing they name.
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from repro.harness.errors import short_path
-from repro.harness.judge.verdict import Standing, Status, Verdict
+from repro.harness.judge.verdict import GateResult, Status, Verdict
 from repro.harness.lock.comparing import (
     is_same_spec,
     vanished_results,
@@ -28,7 +28,7 @@ class Locks:
     that the registry lacks.
     """
 
-    def __init__(self, registries: Sequence[Registry], present: Present) -> None:
+    def __init__(self, registries: Sequence[Registry], present: Present, base: str = "") -> None:
         self.blocks: list[str] = []
         self._present = present
         self._locks: dict[str, Lock] = {}
@@ -50,14 +50,17 @@ class Locks:
             if name not in names
         ]
 
-    def standing(self, verdict: Verdict, *, gated: bool) -> Standing:
+    def apply(self, verdict: Verdict, *, enforce: bool) -> Verdict:
+        return verdict._replace(standing=self.standing(verdict, gated=enforce))
+
+    def standing(self, verdict: Verdict, *, gated: bool) -> GateResult:
         """Say what the lock knows of a case. Only under the gate can that block or carry it."""
         lock = self._locks.get(verdict.case.name)
         if lock is None:
-            return Standing()
+            return GateResult()
         entry = lock.cases.get(verdict.case.name)
         if entry is None:
-            return Standing(("it is not in the lock yet; run `repro accept`",) if gated else ())
+            return GateResult(("it is not in the lock yet; run `repro accept`",) if gated else ())
         entry = with_present_names(verdict.case, entry)
         blocks, notes = self._gate(verdict, entry, lock) if gated else ([], [])
         if verdict.status in (Status.FAILED, Status.INCONCLUSIVE, Status.ERROR):
@@ -66,7 +69,7 @@ class Locks:
         notes += growth_notes(verdict.case, entry, lock)
         accepted = {name: number.computed for name, number in entry.numbers.items()}
         carried = gated and verdict.status is Status.UNAVAILABLE and not blocks
-        return Standing(tuple(blocks), tuple(notes), carried, accepted)
+        return GateResult(tuple(blocks), tuple(notes), carried, accepted)
 
     def _gate(self, verdict: Verdict, entry: Entry, lock: Lock) -> tuple[list[str], list[str]]:
         """Return what blocks the release, and what is only worth saying."""
@@ -100,6 +103,9 @@ class Locks:
             since = self._present.since(verdict, entry, lock)
             if since.code or not since.is_code_known:
                 yield "its code has changed: a machine without its data needs a new `repro accept`"
+
+
+Gate = Locks
 
 
 def needs_reason(
