@@ -9,6 +9,8 @@ from repro.harness.spec.values import Source
 
 
 class PaperFile(NamedTuple):
+    """One file of a paper, such as its supplement."""
+
     name: str
     """As the spec gives it."""
     path: Path
@@ -21,20 +23,27 @@ class Waiver(NamedTuple):
     why: str
     row: str = ""
     column: str = ""
+    paper: str = ""
+    """The paper's file, where several files have a table of this number."""
 
 
 def read_paper(node: Node, source: Source) -> tuple[PaperFile, ...]:
+    """Read `paper`, which is one file or a list of them."""
     nodes = values.items(node) if isinstance(node.value, list) else [node]
-    return tuple(PaperFile(values.text(each), values.file_beside(each, source)) for each in nodes)
+    files = [PaperFile(values.text(each), values.file_beside(each, source)) for each in nodes]
+    if len({file.path.resolve() for file in files}) < len(files):
+        raise Invalid("a file is named twice", node.line)
+    return tuple(files)
 
 
 def read_waive(node: Node, source: Source) -> tuple[Waiver, ...]:
+    """Read the entries of `waive`."""
     return tuple(_waiver(item, source) for item in values.items(node))
 
 
 def locked_waivers(waivers: tuple[Waiver, ...]) -> list[list[str]]:
     """Spell for the lock what is waived. The reasons may be reworded freely."""
-    return sorted([waiver.table, waiver.row, waiver.column] for waiver in waivers)
+    return sorted([each.table, each.row, each.column, each.paper] for each in waivers)
 
 
 def _waiver(node: Node, source: Source) -> Waiver:

@@ -1,0 +1,127 @@
+"""Hold a number of a paper to the number of an output, and enter the result."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from repro.documents.tables.table import Cell, Role
+from repro.harness.errors import Place
+from repro.harness.judge.numbers import check_number
+from repro.harness.judge.verdict import Grade, NumberCheck, Status
+from repro.harness.judge.wording import computed_text
+from repro.harness.results.values import Printed, printed
+from repro.harness.spec.bands import EXACT, spell
+from repro.harness.spec.case import Number
+from repro.harness.spec.nodes import Node
+from repro.harness.spec.numbers import make_number
+from repro.paper.ledger import LedgerEntry, Result
+from repro.paper.locate import Found
+
+_SHOWN_DIGITS = 7
+
+
+def entry_for(cell: Cell) -> LedgerEntry:
+    """Return a cell's entry as it stands before the cell is found."""
+    labels = cell.row.labels, cell.column.labels, cell.name
+    facts = "number", cell.role.value, cell.place, cell.ocr
+    return LedgerEntry(cell.bound + cell.printed, Result.NOT_FOUND, *labels, *facts)
+
+
+def published(cell: Cell, name: str, place: Place, band: Mapping[str, Node] | None) -> Number:
+    """Return a cell as a published number, in the paper's units. Raises ValueError."""
+    if cell.bound:
+        keys = {"max" if cell.bound == "<" else "min": Node(cell.printed)}
+    else:
+        keys = {**(band or {}), "value": Node(cell.printed)}
+    return make_number(name, keys, place, pasted=True)
+
+
+def held_to_output(cell: Cell, found: Found | None, name: str, place: Place) -> LedgerEntry:
+    """Enter a cell, held to the output's number if that was found.
+
+    Args:
+        cell: The paper's number.
+        found: The output's.
+        name: What the lock calls the check.
+        place: Where the case stands in its spec.
+    """
+    entry = entry_for(cell)
+    try:
+        number = published(cell, name, place, found.band if found else None)
+    except ValueError as error:
+        return entry._replace(result=Result.UNREADABLE, note=str(error))
+    if found is None:
+        return entry._replace(check=NumberCheck(number, name, Status.ERROR, number.band))
+    value = _in_paper_units(found, cell)
+    check = check_number(number, name, value)
+    return entry._replace(
+        result=result_of(check),
+        basis=found.basis,
+        computed=check.computed,
+        output=found.cell.bound + _shortened(value.digits, check),
+        scale="" if found.scale == 1 else spell(found.scale),
+        file=found.block.file,
+        found_in=found.place,
+        note=check.message,
+        check=check,
+    )
+
+
+def held_to_check(entry: LedgerEntry, check: NumberCheck, factor: Decimal) -> LedgerEntry:
+    """Enter a number as a check of the spec judged it. `factor` gives the paper's units."""
+    text = computed_text(check)
+    return entry._replace(
+        result=result_of(check),
+        basis="spec",
+        computed=check.computed,
+        output=spell(Decimal(text) * factor) if text and factor != 1 else text,
+        scale="" if factor == 1 else spell(factor),
+        found_in=check.name if check.computed is not None else "",
+        note=check.number.disputed or check.message,
+        check=check,
+    )
+
+
+def result_of(check: NumberCheck) -> Result:
+    """Say how a check counts in a ledger. A disputed number is a miss like any other."""
+    if check.status is Status.PASSED:
+        return Result.AGREES
+    if check.status is Status.INCONCLUSIVE:
+        return Result.INCONCLUSIVE
+    if check.grade is None and check.computed is None:
+        return Result.NOT_FOUND
+    return Result.LAST_DIGIT if check.grade is Grade.LAST_DIGIT else Result.DIFFERS
+
+
+def _in_paper_units(found: Found, cell: Cell) -> Printed:
+    """Return the range of values that the output's digits stand for, in the paper's units."""
+    value = printed(found.cell.printed, bound=found.cell.bound)
+    if found.cell.bound == "<" and _is_p_value(found.cell, value):
+        value = value._replace(low="0")
+    if found.scale != 1:
+        digits, *ends = (EXACT.multiply(Decimal(part), found.scale) for part in value)
+        value = Printed(f"{digits:f}", *map(str, sorted(ends)))
+    return printed(cell.printed) if _has_dropped_zeros(found, value, cell) else value
+
+
+def _is_p_value(cell: Cell, value: Printed) -> bool:
+    """Say whether a bound is on a number that cannot be negative, as `<2e-16` is."""
+    return cell.role is Role.P_VALUE or 0 < Decimal(value.digits) <= Decimal("0.1")
+
+
+def _has_dropped_zeros(found: Found, value: Printed, cell: Cell) -> bool:
+    """Say whether the output prints the paper's `0.500` as `0.5`, beside longer numbers."""
+    if cell.bound or found.cell.bound or Decimal(value.digits) != Decimal(cell.printed):
+        return False
+    wanted = _decimals(cell.printed) + found.scale.adjusted()
+    if _decimals(found.cell.printed) >= wanted:
+        return False
+    column = (other for other in found.block.cells if other.column == found.cell.column)
+    return any(_decimals(other.printed) >= wanted for other in column)
+
+
+def _decimals(digits: str) -> int:
+    return -int(Decimal(digits).as_tuple().exponent)
+
+
+def _shortened(digits: str, check: NumberCheck) -> str:
+    return digits if len(Decimal(digits).as_tuple().digits) <= _SHOWN_DIGITS else computed_text(check)
