@@ -167,7 +167,7 @@ def test_a_table_that_is_a_picture_is_listed_and_refused(paper):
 
 def test_a_scan_is_refused(paper):
     paper.canvas.rect(100, 100, 300, 300, fill=True)
-    with pytest.raises(ReadError, match="no text, so it is probably a scan"):
+    with pytest.raises(ReadError, match="no text; if it is a scan"):
         read_grids(paper.save())
 
 

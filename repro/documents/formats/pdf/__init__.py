@@ -1,67 +1,114 @@
-"""The tables and the running text of a PDF, from the positions of its characters.
+"""The tables, the figures and the running text of a PDF, from the positions of its characters.
 
-`sheets` asks PDFium for characters and rules, `lines` joins the characters, `margins`, `captions`
-and `bodies` tell the lines apart, `floats` pairs captions with bodies, and `rows` and `columns`
-make the grids. `passages` puts the rest of the text in reading order.
+| Step | Modules |
+|---|---|
+| Read a page as upright sheets | `sheets`, from `characters`, `glyphs`, `drawings` and `marks` |
+| Read a scanned page | `scans`, `ocr` |
+| Tell its lines apart | `lines`, `margins`, `captions`, `bodies` |
+| Pair captions with what they name | `floats`, `figures` |
+| Make a table's grid | `rows`, `layout` |
+| Put the rest in reading order | `passages` |
 """
 
+import hashlib
 from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
+from repro.documents.formats.pdf import ocr
 from repro.documents.formats.pdf.columns import table_rows
+from repro.documents.formats.pdf.figures import Figure, find_figures
 from repro.documents.formats.pdf.floats import Float, find_floats
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph
 from repro.documents.formats.pdf.margins import without_margins
 from repro.documents.formats.pdf.passages import Kind, Passage, find_passages
-from repro.documents.formats.pdf.sheets import Sheet, read_sheets
+from repro.documents.formats.pdf.rendering import render
+from repro.documents.formats.pdf.sheets import Sheet, opened, read_sheets
 from repro.documents.tables.grid import Grid
 from repro.readers.text import ReadError
 
-__all__ = ["Kind", "Passage", "read_grids", "read_passages"]
+__all__ = ["Figure", "Kind", "Passage", "read_figures", "read_grids", "read_passages", "render"]
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    sheets: list[Sheet]
+    margins: dict[Sheet, list[TextLine]]
+    tables: list[Float]
 
 
 def read_grids(path: Path) -> list[Grid]:
-    """Read every table of a PDF. One that is printed as a picture has its caption and no rows.
+    """Read every table of a PDF, in the order of its pages. Raises `ReadError`.
 
-    A table's label is its place: `page-12`, then `page-12-2` for the second on that page.
+    A table's label is its place: `page-12`, then `page-12-2` for the second on that page. A table
+    that has a caption but no text, such as a picture, has no rows and says why it is `unreadable`.
     """
-    sheets, _ = _read(path)
+    parsed = _parse(path)
+    scans = {sheet.page for sheet in parsed.sheets if sheet.is_scan}
     grids = []
     on_page: Counter[int] = Counter()
-    for table in find_floats(sheets):
+    for table in parsed.tables:
         on_page[table.page] += 1
         place = f"-{on_page[table.page]}" if on_page[table.page] > 1 else ""
-        grids.append(_grid(table, f"page-{table.page}{place}"))
+        grids.append(_grid(table, f"page-{table.page}{place}", table.page in scans))
     return grids
 
 
+def read_figures(path: Path) -> list[Figure]:
+    """List the figures of a PDF that have a numbered caption. Raises `ReadError`."""
+    parsed = _parse(path)
+    with opened(path) as document:
+        return find_figures(document, parsed.sheets, parsed.tables)
+
+
 def read_passages(path: Path) -> list[Passage]:
-    """Read all the text of a PDF, page by page and column by column.
+    """Read all the text of a PDF, page by page and column by column. Raises `ReadError`.
 
     The passages of the kind `TEXT`, joined, are the running text: a sentence that a page break, a
     table or a footnote interrupts goes on in the next of them.
     """
-    sheets, margins = _read(path)
-    return find_passages(sheets, find_floats(sheets), margins)
+    parsed = _parse(path)
+    return find_passages(parsed.sheets, parsed.tables, parsed.margins)
 
 
-def _read(path: Path) -> tuple[list[Sheet], dict[Sheet, list[TextLine]]]:
+def _parse(path: Path) -> _Parsed:
+    with opened(path), path.open("rb") as file:  # A file past the limit is refused unread.
+        digest = hashlib.file_digest(file, "sha256").digest()
+    return _parse_content(path, digest)
+
+
+@lru_cache(maxsize=4)
+def _parse_content(path: Path, digest: bytes) -> _Parsed:
+    """Parse a file once for its tables, figures and text. `digest` tells when it has changed."""
     sheets, margins = without_margins(read_sheets(path))
     if not any(sheet.lines for sheet in sheets):
         raise ReadError(
-            "the PDF has no text, so it is probably a scan; use the publisher's or the author's "
-            "own PDF or the manuscript, or type the table into a file"
+            f"the PDF has no text; if it is a scan, run `{ocr.INSTALL}` and try again, or else "
+            "use the author's own PDF or the manuscript"
         )
-    return sheets, margins
+    return _Parsed(sheets, margins, find_floats(sheets))
 
 
-def _grid(table: Float, label: str) -> Grid:
+def _grid(table: Float, label: str, is_scan: bool) -> Grid:
     notes = [*table.description, *(line for body in table.bodies for line in body.notes)]
+    rows = table_rows(table.bodies)
     return Grid(
-        rows=table_rows(table.bodies),
+        rows=rows,
         number=table.captions[0].number if table.captions else "",
         label=label,
         caption=table.captions[0].text if table.captions else "",
         notes=as_paragraph(line.text for line in dict.fromkeys(notes)),
         lines=(table.page, table.bodies[-1].sheet.page if table.bodies else table.page),
+        unreadable="" if rows else _why_unreadable(is_scan),
+        ocr=is_scan,
+    )
+
+
+def _why_unreadable(is_scan: bool) -> str:
+    if is_scan and not ocr.is_installed():
+        return f"it is scanned, and the PDF's text layer lacks it; run `{ocr.INSTALL}`"
+    return (
+        "no rows of text stand by its caption, so it may be a picture; "
+        "use the manuscript, or type the table into a file"
     )

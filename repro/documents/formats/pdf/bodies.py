@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.captions import Caption
-from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, overlaps
-from repro.documents.formats.pdf.sheets import Rule, Sheet
+from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine
+from repro.documents.formats.pdf.sheets import Sheet
 from repro.documents.tables.notes import PANEL
 
 Item = TextLine | Rule

@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from repro.documents.formats.pdf.lines import TextLine, as_paragraph, overlaps
-from repro.documents.formats.pdf.sheets import Rule, Sheet
+from repro.documents.formats.columns import overlaps
+from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.lines import TextLine, as_paragraph
+from repro.documents.formats.pdf.sheets import Sheet
 from repro.documents.tables.notes import PANEL
 
 _START = re.compile(
-    r"(?i:(?:(?:online|internet|web|appendix|supplementa\w+|extended data) )*"
-    r"(?:(?P<table>table(?:au)?|tab\.|tabla|tabel\w{0,2}|cuadro|quadro|exhibit)"
-    r"|fig(?:ure|ura|\.)|abbildung|(?:algorithm|listing)(?= \d))) ?"
-    r"(?P<number>(?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-]\d+)*[A-Za-z]?|(?:[A-Z]\.)?[IVXL]+|[A-Z])"
+    r"(?i:(?:(?:online|internet|web|appendix|supplementa\w+|supporting|extended data) )*"
+    r"(?:(?P<table>t ?a ?b ?l ?e(?:au)?|tab\.|tabla|tabel\w{0,2}|cuadro|quadro|exhibit)"
+    r"|(?P<figure>f ?i ?g(?: ?u ?r ?[ea]|\.)?|abbildung|chart)|(?:algorithm|listing)(?= \d))) ?"
+    r"(?P<number>(?:[A-Z]{1,3}[.\-–]? ?)?\d+(?:[.\-]\d+)*[A-Za-z]?|(?:[A-Z]{1,2}\.)?[IVXL]+|[A-Z])"
     r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
 )
 """The first line of a caption: its kind in several languages, its number, a mark and a title."""
@@ -26,9 +28,14 @@ class Caption:
     """The caption of a table or a figure. `text` is what follows its number."""
 
     lines: tuple[TextLine, ...]
-    of_table: bool
+    kind: str
+    """`table`, `figure`, or `other` for an algorithm or a listing."""
     number: str
     text: str
+
+    @property
+    def of_table(self) -> bool:
+        return self.kind == "table"
 
     @property
     def is_continuation(self) -> bool:
@@ -41,8 +48,10 @@ def caption_start(line: TextLine) -> re.Match[str] | None:
     if not found or re.search(r"(\. ?){5}", line.text):
         return None
     title = found["title"]
-    if found["mark"] or (line.is_split and len(line.pieces) > 2):
-        return found if found["mark"] else None
+    if found["mark"]:
+        return found
+    if line.is_split and len(line.pieces) > 2 and line.text[1] != " ":
+        return None
     if not title or title[0].isupper() or _CONTINUED.search(title[:12]):
         return found
     return None
@@ -67,7 +76,8 @@ def find_captions(sheet: Sheet) -> list[Caption]:
                 break
             lines.append(after)
         text = as_paragraph([found["title"], *(more.text for more in lines[1:])])
-        captions.append(Caption(tuple(lines), bool(found["table"]), found["number"], text))
+        kind = "table" if found["table"] else "figure" if found["figure"] else "other"
+        captions.append(Caption(tuple(lines), kind, found["number"], text))
     return captions
 
 

@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.bodies import Body
-from repro.documents.formats.pdf.lines import overlaps
+from repro.documents.formats.pdf.drawings import Rule
 from repro.documents.formats.pdf.rows import Piece, Row, body_rows
-from repro.documents.formats.pdf.sheets import Rule
 from repro.documents.tables.grid import Box, GridRow
 from repro.documents.tables.labels import NUMBERING
 from repro.documents.tables.notes import PANEL

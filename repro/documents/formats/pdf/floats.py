@@ -5,10 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.bodies import Body, find_bodies
 from repro.documents.formats.pdf.captions import Caption, find_captions
-from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, is_numeric, overlaps
-from repro.documents.formats.pdf.sheets import Rule, Sheet
+from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, is_numeric
+from repro.documents.formats.pdf.sheets import Sheet
 
 _MOST_DESCRIPTION_LINES = 25
 """So many lines may stand between a caption and the table below it."""

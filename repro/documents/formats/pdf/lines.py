@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
-from typing import Protocol
 
 from repro.documents.tables.grid import Word
 
@@ -35,11 +34,12 @@ _ACCENTS = dict(
     zip("´`¨˜ˆˇ˘˚¯", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u030a\u0304", strict=True)
 )
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+_THORN = re.compile(r"Þ(?![a-záéíóúýæö]|[A-ZÁÉÍÓÚÝÆÖ]{2})")
+"""No word has a thorn here, so the page uses the symbol font that gives brackets these names."""
+_BRACKETS = str.maketrans("ðÞ½", "()[")
 _SPELLING = str.maketrans(
-    # A glyph that the font does not name may be a minus sign, so it must stay in sight.
-    dict.fromkeys(map(chr, range(32)), "\ufffd")
-    # PDFium's marks for a hyphen that ends a line.
-    | dict.fromkeys("\x02\ufffe\xad", "-")
+    # The marks for a hyphen that ends a line.
+    dict.fromkeys("\x02\ufffe\xad", "-")
     # TeX's bitmap fonts give only a glyph's place in the T1 encoding.
     | {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—"}
     | {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
@@ -171,6 +171,10 @@ def text_lines(spans: list[Span]) -> list[TextLine]:
 
     Typesetters finish one column of a page before they start the next, so no line crosses both.
     """
+    if not spans:
+        return []
+    if any(_THORN.search(span.text) for span in spans if "Þ" in span.text):
+        spans = [replace(span, text=span.text.translate(_BRACKETS)) for span in spans]
     groups: list[list[Span]] = []
     base = spans[0]
     for span in spans:
@@ -250,7 +254,7 @@ def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
 
 
 def _spelt(text: str) -> str:
-    """Spell ligatures as plain letters, and mark each glyph that has no name."""
+    """Spell ligatures and mathematical letters as plain letters."""
     if text.isascii() and text.isprintable():
         return text
     # PDFium gives a character beyond 16 bits as two halves.
@@ -263,20 +267,6 @@ def _accented(word: Word) -> Word:
         return word
     text = _LOOSE_ACCENT.sub(lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], word.text)
     return Word(unicodedata.normalize("NFC", text), word.left, word.right)
-
-
-class Extent(Protocol):
-    """Anything that has a left and a right edge."""
-
-    @property
-    def left(self) -> float: ...
-    @property
-    def right(self) -> float: ...
-
-
-def overlaps(one: Extent, other: Extent) -> bool:
-    """Say whether one stands at least partly over the other."""
-    return one.left < other.right and other.left < one.right
 
 
 def as_paragraph(lines: Iterable[str]) -> str:

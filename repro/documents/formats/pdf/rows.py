@@ -8,9 +8,10 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.bodies import Body
-from repro.documents.formats.pdf.lines import TextLine, as_paragraph, is_numeric, overlaps
-from repro.documents.formats.pdf.sheets import Rule
+from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.lines import TextLine, as_paragraph, is_numeric
 from repro.documents.tables.grid import Word
 
 _CONTINUED = re.compile(r".{0,30}\bcontinue[sd]\b.{0,30}", re.I)

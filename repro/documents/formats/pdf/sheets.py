@@ -1,14 +1,7 @@
-"""Ask PDFium where a PDF's characters and ruling lines are, and turn every page upright.
+"""Open a PDF, and read each page as upright sheets of lines and rules."""
 
-Positions are in points. They grow to the right and downwards as the text is read, so that the code
-which finds tables never needs to know that one was printed sideways.
-"""
-
-import ctypes
-import math
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,32 +9,30 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from repro.documents.formats.pdf.characters import GlyphNames, read_text
+from repro.documents.formats.pdf.drawings import (
+    Bounds,
+    Drawing,
+    Rect,
+    Rule,
+    bounds_of,
+    horizontal_rules,
+    read_drawing,
+    shade_edges,
+    upright,
+)
 from repro.documents.formats.pdf.lines import Span, TextLine, text_lines
+from repro.documents.formats.pdf.marks import with_drawn_signs
 from repro.readers.text import ReadError
 
 MAX_BYTES = 200_000_000
 MAX_PAGES = 1_000
 MAX_CHARACTERS = 5_000_000
 MAX_PAGE_CHARACTERS = 100_000
-_MOST_SHAPES, _MOST_RULES = 20_000, 1_000
-"""A page or a picture with more of either is a plot, and is not searched for rules."""
-_THICKEST_RULE = 3.5
-"""In points. A thicker shape is a bar or a shaded cell."""
-_SHORTEST_RULE = 12
-"""In points. A shorter line is a dash, a tick or the bar of a fraction."""
-_TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
-"""The cosine and sine of each quarter turn."""
-
-Bounds = tuple[float, float, float, float]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Rule:
-    """A horizontal ruling line."""
-
-    left: float
-    right: float
-    y: float
+_SCAN_SHARE = 0.6
+"""The least share of a page that the pictures of a scan cover."""
+_MOST_STAMPS = 12
+"""An archive may print so many text objects, such as a notice of download, over a scan."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,171 +40,107 @@ class Sheet:
     """The text of one page that runs in one direction, in the order in which it was typeset."""
 
     page: int
+    turn: int
+    """How many quarter turns anticlockwise the text has on its page."""
     lines: list[TextLine]
     rules: list[Rule]
+    vertical_rules: list[Rect]
     turned: list[TextLine]
     """The text that reads upwards here, as steep column headings do, placed where it starts."""
+    shapes: list[Rect]
+    """All that is drawn and is not text."""
+    marks: list[Rect]
+    """Ink of about the size of text, with no text under it."""
+    is_scan: bool = False
 
 
-def read_sheets(path: Path) -> list[Sheet]:
-    """Read the sheets of every page. A page's fullest sheet comes first."""
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    """Open a PDF with PDFium. Raises `ReadError` if it is broken or past a limit."""
     if path.stat().st_size > MAX_BYTES:
-        raise ReadError(f"the PDF is larger than the limit of {MAX_BYTES // 10**6} MB")
+        raise ReadError(f"the PDF is larger than the limit of {MAX_BYTES // 10**6} MB; split it")
     try:
         with closing(pypdfium2.PdfDocument(path)) as document:
-            return list(_sheets(document))
+            if len(document) > MAX_PAGES:
+                raise ReadError(
+                    f"the PDF has {len(document):,} pages and the limit is {MAX_PAGES:,}; split it"
+                )
+            yield document
     except pypdfium2.PdfiumError as error:
         raise ReadError(f"the PDF cannot be opened: {error}") from None
 
 
-def _sheets(document: Any) -> Iterator[Sheet]:
-    if len(document) > MAX_PAGES:
-        raise ReadError(f"the PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}")
+def read_sheets(path: Path) -> list[Sheet]:
+    """Read the sheets of every page. A page's fullest sheet comes first."""
+    sheets: list[Sheet] = []
     characters = 0
-    for index in range(len(document)):
-        with closing(document[index]) as page, closing(page.get_textpage()) as text:
-            count = text.count_chars()
-            characters += count
-            if count > MAX_PAGE_CHARACTERS or characters > MAX_CHARACTERS:
-                raise ReadError(
-                    f"at page {index + 1} the PDF passes the limit of {MAX_PAGE_CHARACTERS:,} "
-                    f"characters a page or {MAX_CHARACTERS:,} in all"
-                )
-            spans = _spans(text.raw, count)
-            shapes = list(_shapes(page.raw)) if spans else []
-        lines = {turn: text_lines(found) for turn, found in spans.items()}
-        for turn in sorted(lines, key=lambda turn: -sum(len(line.text) for line in lines[turn])):
-            turned = [line.laid_flat() for line in lines.get((turn + 1) % 4, [])]
-            yield Sheet(index + 1, lines[turn], _rules(shapes, turn), turned)
+    with opened(path) as document:
+        for index in range(len(document)):
+            with closing(document[index]) as page, closing(page.get_textpage()) as text:
+                characters += text.count_chars()
+                if text.count_chars() > MAX_PAGE_CHARACTERS or characters > MAX_CHARACTERS:
+                    raise ReadError(
+                        f"at page {index + 1} the PDF passes the limit of {MAX_PAGE_CHARACTERS:,} "
+                        f"characters a page or {MAX_CHARACTERS:,} in all; split it"
+                    )
+                drawing = read_drawing(page)
+                if _is_scan(page, drawing):
+                    sheets.append(_scanned_sheet(index + 1, page, text))
+                else:
+                    sheets += _typeset_sheets(index + 1, page, text, drawing)
+    return sheets
 
 
-def _upright(bounds: Bounds, turn: int) -> Bounds:
-    """Turn PDFium's bounds into left, top, right and bottom, for text with this turn."""
-    left, bottom, right, top = bounds
-    if turn == 0:
-        return left, -top, right, -bottom
-    if turn == 1:
-        return bottom, left, top, right
-    if turn == 2:
-        return -right, bottom, -left, top
-    return -top, -right, -bottom, -left
-
-
-def _spans(text: Any, count: int) -> dict[int, list[Span]]:
-    """Join characters that touch and share a baseline and a size, by their quarter turn."""
-    spans: dict[int, list[Span]] = defaultdict(list)
-    x, y = ctypes.c_double(), ctypes.c_double()
-    box, matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
-    span: Span | None = None
-    spaced, turn, font_size = False, 0, 0.0
-    for index in range(count):
-        character = chr(min(pdfium.FPDFText_GetUnicode(text, index), 0x10FFFF))
-        if character in " \r\n\t\xa0":
-            # The gaps say more than PDFium's guesses at spaces, unless an f hangs over the gap.
-            overhung = span is not None and span.text[-1] == "f" and character == " "
-            spaced = spaced or overhung or not pdfium.FPDFText_IsGenerated(text, index)
-            continue
-        if span and "\udc00" <= character <= "\udfff":  # The second half of a wide character.
-            span.text += character
-            continue
-        if (character in "2¡\ufffd" or character < " ") and _is_minus(text, index):
-            character = "−"
-        pdfium.FPDFText_GetCharOrigin(text, index, x, y)
-        pdfium.FPDFText_GetLooseCharBox(text, index, box)
-        bounds = (box.left, box.bottom, box.right, box.top)
-        last_font_size, font_size = font_size, pdfium.FPDFText_GetFontSize(text, index)
-        if span and not spaced and font_size == last_font_size:
-            cos, sin = _TURNS[turn]
-            left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
-            if span.is_continued_at(left, baseline):
-                span.text += character
-                span.right = _upright(bounds, turn)[2]
-                continue
-        if character in "bcdefg" and _is_wide_accent(text, index):
-            continue
-        pdfium.FPDFText_GetMatrix(text, index, matrix)
-        angle = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        turn = round(angle) % 4
-        if abs(angle - round(angle)) > 0.1:  # A watermark, or the slanted labels of a plot.
-            span = None
-            continue
-        cos, sin = _TURNS[turn]
-        left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
-        _, top, right, bottom = _upright(bounds, turn)
-        size = abs(font_size) * math.hypot(matrix.c, matrix.d)
-        if size < 2:  # A bitmap font may keep its true size to itself.
-            size = max(bottom - top, size, 0.1)
-        span = Span(character, left, right, baseline, size, spaced)
-        spans[turn].append(span)
-        spaced = False
-    return spans
-
-
-def _is_minus(text: Any, index: int) -> bool:
-    """Say whether a character has the shape of a minus sign.
-
-    Some symbol fonts give their minus sign no name, or that of a digit. Its shape tells.
-    """
-    sides = [ctypes.c_double() for _ in range(4)]
-    pdfium.FPDFText_GetCharBox(text, index, *sides)
-    left, right, bottom, top = (side.value for side in sides)
-    thickness, length = sorted([right - left, top - bottom])
-    if not 0 < 6 * thickness < length:
+def _is_scan(page: Any, drawing: Drawing) -> bool:
+    """Say whether a page is a picture of print, with any text hidden in it or behind it."""
+    areas = [upright(bounds, 0) for bounds, _ in drawing.pictures]
+    width, height = page.get_size()
+    share = sum(area.width * area.height for area in areas) / max(width * height, 1)
+    if share < _SCAN_SHARE / 3:
         return False
-    is_level = abs(math.cos(pdfium.FPDFText_GetCharAngle(text, index))) > 0.7
-    return is_level == (right - left > top - bottom)
+    modes = [pdfium.FPDFTextObj_GetTextRenderMode(handle) for handle, _ in drawing.texts]
+    if 2 * modes.count(pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes):
+        return True
+    largest = max(range(len(areas)), key=lambda n: areas[n].width * areas[n].height)
+    behind = drawing.pictures[largest][1] if share > 0.9 else 0
+    return share > _SCAN_SHARE and len(modes) - behind <= _MOST_STAMPS
 
 
-def _is_wide_accent(text: Any, index: int) -> bool:
-    """Say whether a letter is really a wide accent.
-
-    TeX's font of large symbols keeps its wide hats and tildes in the places of letters.
-    """
-    name = ctypes.create_string_buffer(128)
-    pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
-    return any(part in name.value.lower() for part in (b"cmex", b"extension", b"txex", b"pxex"))
-
-
-def _shapes(page: Any) -> Iterator[Bounds]:
-    """Yield the bounds of what is drawn on the page, or in a page or picture that it includes."""
-    count = pdfium.FPDFPage_CountObjects(page)
-    if count > _MOST_SHAPES:
-        return
-    same = pypdfium2.PdfMatrix()
-    waiting = [(pdfium.FPDFPage_GetObject(page, index), same) for index in range(count)]
-    sides = [ctypes.c_float() for _ in range(4)]
-    while waiting:
-        shape, matrix = waiting.pop()
-        kind = pdfium.FPDFPageObj_GetType(shape)
-        if kind == pdfium.FPDF_PAGEOBJ_FORM:
-            inside = pdfium.FPDFFormObj_CountObjects(shape)
-            if count + inside <= _MOST_SHAPES:
-                count += inside
-                own = pdfium.FS_MATRIX()
-                pdfium.FPDFPageObj_GetMatrix(shape, own)
-                placed = pypdfium2.PdfMatrix.from_raw(own).multiply(matrix)
-                waiting += [(pdfium.FPDFFormObj_GetObject(shape, i), placed) for i in range(inside)]
-        elif kind != pdfium.FPDF_PAGEOBJ_TEXT and pdfium.FPDFPageObj_GetBounds(shape, *sides):
-            left, bottom, right, top = (side.value for side in sides)
-            bounds = (left, bottom, right, top)
-            yield bounds if matrix is same else matrix.on_rect(*bounds)
+def _typeset_sheets(number: int, page: Any, text: Any, drawing: Drawing) -> list[Sheet]:
+    names: GlyphNames = {}
+    found = read_text(page, text, names)
+    marks = drawing.marks + _textless(drawing, found.objects)
+    by_turn = {
+        turn: _lines(spans, [upright(mark, turn) for mark in marks])
+        for turn, spans in (found.spans or {0: []}).items()
+    }
+    sheets = []
+    for turn, (lines, loose) in by_turn.items():
+        drawn = [upright(line, turn) for line in drawing.lines]
+        rules = horizontal_rules(drawn + shade_edges(drawing.shades, turn))
+        vertical = [line for line in drawn if line.height > line.width]
+        turned = [line.laid_flat() for line in by_turn.get((turn + 1) % 4, ([], []))[0]]
+        shapes = [upright(shape, turn) for shape in drawing.shapes]
+        sheets.append(Sheet(number, turn, lines, rules, vertical, turned, shapes, loose))
+    return sorted(sheets, key=lambda sheet: -sum(len(line.text) for line in sheet.lines))
 
 
-def _rules(shapes: list[Bounds], turn: int) -> list[Rule]:
-    """List the thin, level shapes.
+def _textless(drawing: Drawing, with_text: set[bytes]) -> list[Bounds]:
+    """List the bounds of the text objects that leave ink, but for which PDFium gives no text."""
+    found = (bounds_of(*each) for each in drawing.texts if bytes(each[0]) not in with_text)
+    return [bounds for bounds in found if min(bounds[2] - bounds[0], bounds[3] - bounds[1]) > 0.1]
 
-    Those that touch end to end, as cell borders do, are one rule.
-    """
-    thin = sorted(
-        (round((top + bottom) / 2 * 2) / 2, left, right)
-        for left, top, right, bottom in (_upright(shape, turn) for shape in shapes)
-        if bottom - top <= _THICKEST_RULE and right - left > 2 * (bottom - top)
-    )
-    rules: list[Rule] = []
-    for y, left, right in thin:
-        if rules and rules[-1].y == y and left <= rules[-1].right + 1:
-            rules[-1] = Rule(rules[-1].left, max(right, rules[-1].right), y)
-        else:
-            rules.append(Rule(left, right, y))
-    rules = [rule for rule in rules if rule.right - rule.left > _SHORTEST_RULE]
-    return rules if len(rules) <= _MOST_RULES else []
+
+def _lines(spans: list[Span], marks: list[Rect]) -> tuple[list[TextLine], list[Rect]]:
+    spans, marks = with_drawn_signs(spans, marks)
+    return text_lines(spans), marks
+
+
+def _scanned_sheet(number: int, page: Any, text: Any) -> Sheet:
+    from repro.documents.formats.pdf.scans import read_scan  # It loads scipy.
+
+    scan = read_scan(page, read_text(page, text, None).spans)
+    lines, marks = _lines(scan.spans, scan.marks)
+    vertical = [line for line in scan.lines if line.height > line.width]
+    rules = horizontal_rules(scan.lines)
+    return Sheet(number, scan.turn, lines, rules, vertical, [], scan.shapes, marks, is_scan=True)

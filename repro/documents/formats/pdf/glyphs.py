@@ -1,0 +1,154 @@
+"""Tell what a glyph is by its shape, where its font names it wrongly or not at all.
+
+Publishers' symbol fonts give a minus sign as `2`, `e` or a space, `=` as `5`, `<` as `b` or a
+comma, and a star as nothing.
+"""
+
+import ctypes
+import math
+import unicodedata
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+from numpy.typing import NDArray
+
+UNKNOWN = "\ufffd"
+"""Stands for ink whose meaning is not known. It may be a minus sign, so it is never dropped."""
+
+
+def _star(points: int, start: float) -> list[tuple[float, ...]]:
+    angles = (math.radians(start) + 2 * math.pi * n / points for n in range(points))
+    return [(0.5, 0.5, 0.5 + math.cos(a) / 2, 0.5 + math.sin(a) / 2) for a in angles]
+
+
+_STROKES: list[tuple[str, list[tuple[float, ...]]]] = [
+    ("=", [(0, 0, 1, 0), (0, 1, 1, 1)]),
+    ("+", [(0, 0.5, 1, 0.5), (0.5, 0, 0.5, 1)]),
+    ("×", [(0, 0, 1, 1), (0, 1, 1, 0)]),
+    ("<", [(1, 0, 0, 0.5), (0, 0.5, 1, 1)]),
+    (">", [(0, 0, 1, 0.5), (1, 0.5, 0, 1)]),
+    ("≤", [(1, 0, 0, 0.36), (0, 0.36, 1, 0.73), (0, 1, 1, 1)]),
+    ("≥", [(0, 0, 1, 0.36), (1, 0.36, 0, 0.73), (0, 1, 1, 1)]),
+    ("±", [(0, 0.42, 1, 0.42), (0.5, 0, 0.5, 0.85), (0, 1, 1, 1)]),
+    ("*", _star(6, 90)),
+    ("*", _star(5, 270)),
+]
+"""Each sign as straight strokes in a unit square, from (x, y) to (x, y), with y downwards."""
+_WORST_FIT = 0.13
+"""As a share of its size, how far a glyph's ink and a sign's strokes may be from each other."""
+_HONEST = "=+×<>≤≥±*∗xX†_-−–—¯‾"
+"""A glyph with one of these names is taken at its word."""
+_T1_CODES = "\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f"
+"""Quotes, dashes and ligatures, in TeX's bitmap fonts. `lines` spells them."""
+_WIDE_ACCENT_FONTS = (b"cmex", b"extension", b"txex", b"pxex")
+"""TeX's fonts of large symbols keep their wide hats and tildes in the places of letters."""
+_PIXELS = 32
+
+
+def is_unnamed(character: str) -> bool:
+    """Say whether a font gives no usable name for a glyph."""
+    return character == UNKNOWN or unicodedata.category(character) in ("Cc", "Co", "Zs")
+
+
+def identify(page: Any, text: Any, index: int, character: str) -> str:
+    """Return what the glyph at `index` of a page's text shows, which is mostly `character`.
+
+    The result is a space for a glyph with no ink, and empty for an accent that stands alone.
+    """
+    if character in _HONEST:
+        return character
+    if pdfium.FPDFText_IsHyphen(text, index):
+        return "-"
+    left, bottom, right, top = text.get_charbox(index)
+    turn = round(-pdfium.FPDFText_GetCharAngle(text, index) / (math.pi / 2)) % 4
+    width, height = (top - bottom, right - left) if turn % 2 else (right - left, top - bottom)
+    if min(width, height) < 0.05:
+        return " " if is_unnamed(character) else character
+    if 6 * height < width:
+        return "−"
+    if character in "bcdefg" and _is_wide_accent(text, index):
+        return ""
+    if is_unnamed(character) or _stands_apart(text, index):
+        if character == ":" and height < 1.5 * width:
+            return "."  # TeX's mathematical italic has its point in the place of the colon.
+        if 0.7 * height < width:
+            bounds = (left, bottom, right, top)
+            if sign := _closest_sign(np.rot90(_ink(page, text, index, bounds), -turn)):
+                return sign
+    if character.isspace() and character not in _T1_CODES:
+        return UNKNOWN if character < " " or _is_drawn(page, text, index) else " "
+    return UNKNOWN if is_unnamed(character) and character not in _T1_CODES else character
+
+
+def _is_wide_accent(text: Any, index: int) -> bool:
+    name = ctypes.create_string_buffer(128)
+    pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
+    return any(part in name.value.lower() for part in _WIDE_ACCENT_FONTS)
+
+
+def _stands_apart(text: Any, index: int) -> bool:
+    """Say whether a glyph is no part of a longer run of text, as after a change of font."""
+    own, *others = (bytes(pdfium.FPDFText_GetTextObject(text, index + n)) for n in (0, -3, 3))
+    return own not in others
+
+
+def _is_drawn(page: Any, text: Any, index: int) -> bool:
+    """Say whether a glyph that is named a space leaves ink. Some fonts give a blank a size."""
+    ink = _ink(page, text, index, text.get_charbox(index))
+    return bool(ink.size) and bool(0.1 < ink.mean() < 0.9) and _stands_apart(text, index)
+
+
+def _ink(page: Any, text: Any, index: int, bounds: tuple[float, ...]) -> NDArray[np.bool_]:
+    """Draw the part of the page that a glyph covers, and say which pixels differ from the paper."""
+    left, bottom, right, top = bounds
+    scale = _PIXELS / max(right - left, top - bottom)
+    width, height = math.ceil((right - left) * scale), math.ceil((top - bottom) * scale)
+    bitmap = pypdfium2.PdfBitmap.new_native(width, height, pdfium.FPDFBitmap_Gray)
+    bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
+    # PDFium first lays the page out as it is displayed, so that step is undone here.
+    page_left, page_bottom, page_right, page_top = page.get_bbox()
+    across, down = page_right - page_left, page_top - page_bottom
+    unturned = {
+        0: (1, 0, 0, 1, 0, 0),
+        90: (0, -1, 1, 0, 0, down),
+        180: (-1, 0, 0, -1, across, down),
+        270: (0, 1, -1, 0, across, 0),
+    }[page.get_rotation()]
+    matrix = pypdfium2.PdfMatrix(*unturned).translate(page_left - left, top - page_top)
+    clip = pdfium.FS_RECTF(0, 0, width, height)
+    pdfium.FPDF_RenderPageBitmapWithMatrix(
+        bitmap, page, matrix.scale(scale, scale).to_raw(), clip, 0
+    )
+    pixels = bitmap.to_numpy().reshape(height, width)
+    dark: NDArray[np.bool_] = pixels < (int(pixels.min()) + int(pixels.max())) / 2
+    return dark
+
+
+def _closest_sign(ink: NDArray[np.bool_]) -> str:
+    """Return the sign whose strokes fit the ink, or an empty string if none does."""
+    points = np.argwhere(ink)[:, ::-1].astype(float)
+    if len(points) < 20 or not np.ptp(points, axis=0).all():
+        return ""
+    points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
+    is_flat = ink.shape[1] > 1.5 * ink.shape[0]
+    fits = []
+    for sign, strokes in _stroke_points():
+        if (sign == "=") == is_flat:
+            apart = np.linalg.norm(points[:, None] - strokes, axis=2)
+            worst = max(np.quantile(apart.min(axis=1), 0.9), apart.min(axis=0).max())
+            fits.append((worst / (2 if is_flat else 1), sign))  # Its strokes look thicker.
+    worst, sign = min(fits)
+    return sign if worst < _WORST_FIT else ""
+
+
+@cache
+def _stroke_points() -> list[tuple[str, NDArray[np.float64]]]:
+    """Return points along the strokes of each sign, stretched to fill the unit square."""
+    found = []
+    for sign, strokes in _STROKES:
+        points = np.concatenate([np.linspace(each[:2], each[2:], 14) for each in strokes])
+        found.append((sign, 0.04 + 0.92 * (points - points.min(axis=0)) / np.ptp(points, axis=0)))
+    return found
