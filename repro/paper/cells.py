@@ -6,14 +6,14 @@ from decimal import Decimal
 from repro.documents.tables.table import Cell, Role
 from repro.harness.errors import Place
 from repro.harness.judge.numbers import check_number
-from repro.harness.judge.verdict import Grade, NumberCheck, Status
+from repro.harness.judge.verdict import Agreement, NumberCheck, Status
 from repro.harness.judge.wording import computed_text
 from repro.harness.results.values import Printed, printed
 from repro.harness.spec.bands import EXACT, spell
 from repro.harness.spec.case import Number
 from repro.harness.spec.nodes import Node
 from repro.harness.spec.numbers import make_number
-from repro.paper.ledger import LedgerEntry, Result
+from repro.paper.ledger import LedgerEntry
 from repro.paper.locate import Found
 
 _SHOWN_DIGITS = 7
@@ -23,7 +23,7 @@ def entry_for(cell: Cell) -> LedgerEntry:
     """Return a cell's entry as it stands before the cell is found."""
     labels = cell.row.labels, cell.column.labels, cell.name
     facts = "number", cell.role.value, cell.place, cell.ocr
-    return LedgerEntry(cell.bound + cell.printed, Result.NOT_FOUND, *labels, *facts)
+    return LedgerEntry(cell.bound + cell.printed, Agreement.NOT_FOUND, *labels, *facts)
 
 
 def published(cell: Cell, name: str, place: Place, band: Mapping[str, Node] | None) -> Number:
@@ -48,13 +48,14 @@ def held_to_output(cell: Cell, found: Found | None, name: str, place: Place) -> 
     try:
         number = published(cell, name, place, found.band if found else None)
     except ValueError as error:
-        return entry._replace(result=Result.UNREADABLE, note=str(error))
+        return entry._replace(result=Agreement.UNREADABLE, note=str(error))
     if found is None:
-        return entry._replace(check=NumberCheck(number, name, Status.ERROR, number.band))
+        missing = NumberCheck(number, name, Status.ERROR, number.band, is_missing=True)
+        return entry._replace(check=missing)
     value = _in_paper_units(found, cell)
     check = check_number(number, name, value)
     return entry._replace(
-        result=result_of(check),
+        result=check.agreement,
         basis=found.basis,
         computed=check.computed,
         output=found.cell.bound + _shortened(value.digits, check),
@@ -70,7 +71,7 @@ def held_to_check(entry: LedgerEntry, check: NumberCheck, factor: Decimal) -> Le
     """Enter a number as a check of the spec judged it. `factor` gives the paper's units."""
     text = computed_text(check)
     return entry._replace(
-        result=result_of(check),
+        result=check.agreement,
         basis="spec",
         computed=check.computed,
         output=spell(Decimal(text) * factor) if text and factor != 1 else text,
@@ -79,17 +80,6 @@ def held_to_check(entry: LedgerEntry, check: NumberCheck, factor: Decimal) -> Le
         note=check.number.disputed or check.message,
         check=check,
     )
-
-
-def result_of(check: NumberCheck) -> Result:
-    """Say how a check counts in a ledger. A disputed number is a miss like any other."""
-    if check.status is Status.PASSED:
-        return Result.AGREES
-    if check.status is Status.INCONCLUSIVE:
-        return Result.INCONCLUSIVE
-    if check.grade is None and check.computed is None:
-        return Result.NOT_FOUND
-    return Result.LAST_DIGIT if check.grade is Grade.LAST_DIGIT else Result.DIFFERS
 
 
 def _in_paper_units(found: Found, cell: Cell) -> Printed:

@@ -6,24 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from repro.harness.judge.verdict import Agreement, NumberCheck
 from repro.harness.results.record import Step
 
 if TYPE_CHECKING:
     from repro.documents.tables.table import Table
-    from repro.harness.judge.verdict import NumberCheck
     from repro.paper.figures import FigureResult
-
-
-class Result(StrEnum):
-    """How one number came out, worst first."""
-
-    DIFFERS = "differs"
-    LAST_DIGIT = "last_digit"
-    INCONCLUSIVE = "inconclusive"
-    UNREADABLE = "unreadable"
-    NOT_FOUND = "not_found"
-    AGREES = "agrees"
-    WAIVED = "waived"
 
 
 class Origin(StrEnum):
@@ -54,7 +42,7 @@ class LedgerEntry(NamedTuple):
     """One number of a paper, or one of its stars or Yes/No cells, and how it came out."""
 
     printed: str
-    result: Result
+    result: Agreement
     row: Sequence[str] = ()
     column: Sequence[str] = ()
     name: str = ""
@@ -82,13 +70,13 @@ class LedgerEntry(NamedTuple):
     sentence: str = ""
     where: str = ""
     """For a number in the text: its sentence, and its page or line."""
-    check: "NumberCheck | None" = None
+    check: NumberCheck | None = None
     """The check that gave the result. A number in the text has one only if the spec quotes it."""
 
     @property
     def is_copied(self) -> bool:
         """Whether it would count for the paper, had the run computed it."""
-        return self.origin is Origin.COPIED and self.result in (Result.AGREES, Result.LAST_DIGIT)
+        return self.origin is Origin.COPIED and self.result in (Agreement.AGREES, Agreement.LAST_DIGIT)
 
 
 @dataclass(frozen=True)
@@ -111,12 +99,12 @@ class TableLedger:
     @property
     def deciding(self) -> list[LedgerEntry]:
         """The entries that bear on a verdict: all its numbers, and the marks that differ."""
-        return [*self.numbers, *(mark for mark in self.marks if mark.result is Result.DIFFERS)]
+        return [*self.numbers, *(mark for mark in self.marks if mark.result is Agreement.DIFFERS)]
 
     @property
     def needs_check(self) -> bool:
         """Whether it has a number that is not waived."""
-        return any(entry.result is not Result.WAIVED for entry in self.numbers)
+        return any(entry.result is not Agreement.WAIVED for entry in self.numbers)
 
 
 @dataclass(frozen=True)
@@ -177,17 +165,17 @@ def conclude(entries: Iterable[LedgerEntry], run: RunSummary) -> Conclusion:
         entries: All the entries that bear on it.
         run: What they were held to. If it ran, only numbers that it computed count for the paper.
     """
-    counted = [entry for entry in entries if entry.result is not Result.WAIVED]
+    counted = [entry for entry in entries if entry.result is not Agreement.WAIVED]
     results = {entry.result for entry in counted}
-    if Result.DIFFERS in results:
+    if Agreement.DIFFERS in results:
         return Conclusion.DIFFERENCES
     wanted = Origin.COMPUTED if run.was_run else Origin.READ
-    is_accounted_for = results <= {Result.AGREES, Result.LAST_DIGIT} and all(
+    is_accounted_for = results <= {Agreement.AGREES, Agreement.LAST_DIGIT} and all(
         entry.origin is wanted for entry in counted
     )
     if not (counted and is_accounted_for and run.is_whole):
         return Conclusion.INCOMPLETE
-    if Result.LAST_DIGIT in results:
+    if Agreement.LAST_DIGIT in results:
         return Conclusion.MINOR_DIFFERENCES
     return Conclusion.REPRODUCED if run.was_run else Conclusion.MATCHES_OUTPUTS
 
@@ -197,6 +185,6 @@ def whole_verdict(papers: Sequence[PaperVerdict]) -> Conclusion:
     return conclude((entry for paper in papers for entry in paper.deciding), papers[0].run)
 
 
-def count_results(entries: Iterable[LedgerEntry]) -> Counter[Result | Origin]:
+def count_results(entries: Iterable[LedgerEntry]) -> Counter[Agreement | Origin]:
     """Count entries by result. One that was only copied counts under `Origin.COPIED`."""
     return Counter(Origin.COPIED if entry.is_copied else entry.result for entry in entries)

@@ -8,7 +8,8 @@ from repro.documents.numbers import yes_or_no
 from repro.documents.tables.table import Cell, Role, Table, TextCell
 from repro.harness.results.names import CONSTANT, Name, is_fit_statistic
 from repro.harness.results.values import printed
-from repro.paper.ledger import LedgerEntry, Result
+from repro.harness.judge.verdict import Agreement
+from repro.paper.ledger import LedgerEntry
 from repro.paper.locate import Found
 
 _NEVER_STARRED = 0.2
@@ -52,10 +53,10 @@ def star_entries(table: Table, outputs: Mapping[Cell, Significance]) -> Iterator
             is_left_off = (starred and cell.column not in columns) or (
                 cell.row not in rows and _is_no_coefficient(cell)
             )
-            if result is not Result.DIFFERS:
+            if result is not Agreement.DIFFERS:
                 continue
             if is_left_off and (output.stars is None or output.levels):
-                result = Result.INCONCLUSIVE
+                result = Agreement.INCONCLUSIVE
         labels = cell.row.labels, cell.column.labels, cell.name
         entry = LedgerEntry(_spelt(cell.stars), result, *labels, "stars", place=cell.place)
         yield entry._replace(output=_described(output), found_in=output.found_in)
@@ -70,24 +71,24 @@ def _is_no_coefficient(cell: Cell) -> bool:
     return any(is_fit_statistic(name) or name.usual() == (CONSTANT,) for name in names)
 
 
-def _result(stars: int, levels: Sequence[float], output: Significance) -> Result:
+def _result(stars: int, levels: Sequence[float], output: Significance) -> Agreement:
     """Compare by p-values where both sides' stars can be put in those terms, or else by count."""
     ours = _p_range(output)
     if output.stars is not None and (not output.levels or tuple(output.levels) == tuple(levels)):
         if output.stars == stars:
-            return Result.AGREES
+            return Agreement.AGREES
         if not (levels and output.p_value):
-            return Result.DIFFERS
+            return Agreement.DIFFERS
     if ours is None:
-        return Result.INCONCLUSIVE
+        return Agreement.INCONCLUSIVE
     if not levels or stars > len(levels):
         if stars and ours[0] > _NEVER_STARRED:
-            return Result.DIFFERS
-        return Result.AGREES if output.stars == stars else Result.INCONCLUSIVE
+            return Agreement.DIFFERS
+        return Agreement.AGREES if output.stars == stars else Agreement.INCONCLUSIVE
     low, high = _range_of_stars(stars, levels)
     if low <= ours[0] and ours[1] <= high:
-        return Result.AGREES
-    return Result.DIFFERS if ours[1] <= low or high <= ours[0] else Result.INCONCLUSIVE
+        return Agreement.AGREES
+    return Agreement.DIFFERS if ours[1] <= low or high <= ours[0] else Agreement.INCONCLUSIVE
 
 
 def _p_range(output: Significance) -> tuple[float, float] | None:
@@ -117,7 +118,7 @@ def yes_no_entries(table: Table, words: Mapping[TextCell, str]) -> Iterator[Ledg
     for cell in table.texts:
         if answer := yes_or_no(cell.text):
             ours = yes_or_no(words.get(cell, ""))
-            result = Result.AGREES if ours == answer else Result.DIFFERS
+            result = Agreement.AGREES if ours == answer else Agreement.DIFFERS
             labels = cell.row.labels, cell.column.labels, cell.name
             entry = LedgerEntry(answer, result, *labels, "yes_no", place=cell.place, output=ours)
-            yield entry if ours else entry._replace(result=Result.INCONCLUSIVE)
+            yield entry if ours else entry._replace(result=Agreement.INCONCLUSIVE)

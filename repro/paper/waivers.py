@@ -7,7 +7,8 @@ from dataclasses import replace
 from repro.documents.folding import fold
 from repro.documents.tables.labels import JOIN
 from repro.harness.spec.paper import Waiver
-from repro.paper.ledger import LedgerEntry, Result, TableLedger
+from repro.harness.judge.verdict import Agreement
+from repro.paper.ledger import LedgerEntry, TableLedger
 from repro.paper.reading import Paper
 
 
@@ -39,7 +40,7 @@ def waived(table: TableLedger, waivers: Sequence[Waiver]) -> TableLedger:
 
     def marked(entry: LedgerEntry) -> LedgerEntry:
         why = next((waiver.why for waiver in own if _names(waiver, entry)), None)
-        return entry if why is None else entry._replace(result=Result.WAIVED, note=why)
+        return entry if why is None else entry._replace(result=Agreement.WAIVED, note=why)
 
     numbers, marks = (list(map(marked, entries)) for entries in (table.numbers, table.marks))
     return replace(table, numbers=numbers, marks=marks)
