@@ -46,9 +46,8 @@ def make_parser() -> ArgumentParser:
     command("check", "Run the cases and judge them.", *judging, _reuse, _from, _keep, _installed)
     summary = "Check, and hold the registry to its lock: may this be released?"
     command("gate", summary, *judging, _from, _base, _installed)
-    command(
-        "accept", "Run the cases and write repro.lock.", *selecting, _data, _reason, _fresh, _from
-    )
+    accepting = *selecting, _data, _reason, _fresh, _from, _base, _installed
+    command("accept", "Run the cases and write repro.lock.", *accepting)
     command("new", "Write a spec with the published values left blank.", _draft, _data)
     summary = "List a paper's tables and sentences whose numbers no case checks."
     command("coverage", summary, _manuscript, *selecting)

@@ -23,8 +23,8 @@ from repro.harness.spec.loading import load_cases
 
 if TYPE_CHECKING:
     from repro.harness.lock.accept import Acceptance
-    from repro.harness.lock.evidence import Present
-    from repro.harness.lock.gate import Locks
+    from repro.harness.lock.evidence import ProjectState
+    from repro.harness.lock.gate import Gate
 
 __all__ = ["Options", "Outcome", "Session", "in_order", "is_verified", "run_blocks"]
 
@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
 
 def is_verified(verdict: Verdict) -> bool:
     """Say whether a case was run, or the lock vouches for it."""
-    return verdict.status is not Status.UNAVAILABLE or verdict.standing.carried_over
+    return verdict.status is not Status.UNAVAILABLE or verdict.gate.carried_over
 
 
 def run_blocks(judged: int, whole: float | None, any_verified: bool) -> list[str]:
@@ -71,6 +71,8 @@ class Session:
         self._require_sound_options()
         documents = {str(file) for case in self.cases for file in case.documents}
         self.supply = Supply(options, documents, self._plainly_no_inputs)
+        if options.base:  # An unknown revision is refused before anything runs.
+            _ = self._gate
 
     def verdicts(
         self, cases: Sequence[Case], progress: Progress | None = None
@@ -103,9 +105,9 @@ class Session:
     def judge(self, case: Case, records: Sequence[Record]) -> Verdict:
         """Judge a case on its records, and hold it to the lock."""
         verdict = judge(case, records, with_hints=self.options.purpose != "explain")
-        if self._locks is None:
+        if self._gate is None:
             return verdict
-        return verdict._replace(standing=self._locks.standing(verdict, gated=self.is_gate))
+        return self._gate.apply(verdict, enforce=self.is_gate)
 
     def conclude(self, verdicts: Sequence[Verdict]) -> Outcome:
         """Decide the run as a whole."""
@@ -120,7 +122,7 @@ class Session:
 
         if self.blocks:
             return Acceptance({}, []), Outcome(verdicts, self.blocks)
-        done = accept(self._registries, verdicts, reason, self._present)
+        done = accept(self._registries, verdicts, reason, self._state, self.options.base)
         if done.written or done.refused:
             return done, Outcome(verdicts, done.refused)
         return done, self.conclude(verdicts)
@@ -132,8 +134,8 @@ class Session:
     @property
     def blocks(self) -> list[str]:
         """What is wrong with the lock or the saved records, whatever the cases give."""
-        of_locks = self._locks.blocks if self.is_gate and self._locks else []
-        return [*of_locks, *self.supply.faults]
+        of_the_lock = self._gate.blocks if self.is_gate and self._gate else []
+        return [*of_the_lock, *self.supply.faults]
 
     def close(self) -> None:
         self.supply.close()
@@ -171,24 +173,24 @@ class Session:
                 yield from run.output_paths().values()
 
     @cached_property
-    def _present(self) -> "Present":
-        from repro.harness.lock.evidence import Present
+    def _state(self) -> "ProjectState":
+        from repro.harness.lock.evidence import ProjectState
 
         files = (f for case in self.cases for _, run in case.runs for f in run.data.values())
         paths = sorted({data_name(file.path) for file in files})
-        return Present(
+        return ProjectState(
             self.supply.checkout, self.supply.finder, self.supply.machine.installed, paths
         )
 
     @cached_property
-    def _locks(self) -> "Locks | None":
+    def _gate(self) -> "Gate | None":
         """Outside the gate, a lock only helps to explain, and `accept` reads it for itself."""
         has_lock = any(registry.lock_path.exists() for registry in self._registries)
         if not self.is_gate and not (has_lock and self.options.purpose == "check"):
             return None
-        from repro.harness.lock.gate import Locks
+        from repro.harness.lock.gate import Gate
 
-        return Locks(self._registries, self._present)
+        return Gate(self._registries, self._state, self.options.base)
 
 
 def in_order(verdicts: Iterable[tuple[int, Verdict]]) -> list[Verdict]:

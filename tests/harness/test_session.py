@@ -63,7 +63,7 @@ def accept(reason="", path="references", **results):
 
 def standing(result, purpose="gate"):
     with opened(purpose) as gating:
-        return verdicts_of(gating, {"a": result})[0].standing
+        return verdicts_of(gating, {"a": result})[0].gate
 
 
 def entry(name="a"):
@@ -518,7 +518,7 @@ def test_two_files_of_a_registry_are_both_selected(project):
     paths = [project.case(BAND, name) for name in "ab"]
     with closing(Session(paths, Options("gate"))) as gating:
         assert_said(gating.blocks, "there is no references/repro.lock")
-        assert verdicts_of(gating, {"a": 10})[0].standing.blocks == ()
+        assert verdicts_of(gating, {"a": 10})[0].gate.blocks == ()
 
 
 def test_a_number_that_is_added_for_a_result_of_an_invariant_starts_from_its_own_value(project):
@@ -584,7 +584,7 @@ def test_data_is_compared_as_the_run_had_it(locked):
         (case,) = gating.cases
         ran = observed(gating, case, case.run, record({"x": 10.5}))
         locked.write("references/d.csv", "22")
-        assert "drift on the same data" in gating.judge(case, [ran]).standing.blocks[0]
+        assert "drift on the same data" in gating.judge(case, [ran]).gate.blocks[0]
 
 
 def test_data_that_all_rows_share_is_compared_too(project):
@@ -709,7 +709,7 @@ def test_only_a_search_goes_without_hints_and_the_lock(locked, purpose):
     locked.case("expect: {x: 12.34}")
     with opened(purpose) as each:
         (verdict,) = verdicts_of(each, {"a": 0.1234})
-    assert bool(verdict.hints) == bool(verdict.standing.notes) == (purpose == "check")
+    assert bool(verdict.hints) == bool(verdict.gate.notes) == (purpose == "check")
 
 
 def test_new_data_in_one_row_excuses_no_move_in_another(project):

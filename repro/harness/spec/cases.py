@@ -172,8 +172,8 @@ def _broken_rules(
     for name in keys.get("matrix") or () if run.only_reads else ():
         if not any(f"{{{name}}}" in output.file for output in run.outputs):
             yield "matrix", f"no output's path has {{{name}}}, so every row would read the same"
-    if "waive" in keys and "paper" not in keys:
-        yield "waive", "`waive` has no effect without a `paper`"
+    for key in keys.keys() & {"located", "waive"} if "paper" not in keys else ():
+        yield key, f"`{key}` has no effect without a `paper`"
     for key in keys.keys() & {"software", "paths"} if not (run.command or run.steps) else ():
         yield key, f"`{key}` goes with `command` or `steps`"
     if run.test:

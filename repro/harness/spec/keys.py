@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from repro.harness import limits
-from repro.harness.spec import matrix, numbers, package, paper, runs, values
+from repro.harness.spec import located, matrix, numbers, package, paper, runs, values
 from repro.harness.spec.bands import spell
 from repro.harness.spec.case import Drift, Invariant
 from repro.harness.spec.expressions import parse_expression
 from repro.harness.spec.nodes import Invalid, Node
 from repro.harness.spec.values import Source
 
-TIERS = ("public", "credentialed", "restricted")
+TIERS = ("public", "restricted")
 MODES = ("mean", "draw")
 _OWN_MARKERS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings")
 
@@ -42,6 +42,11 @@ def _name(node: Node, source: Source) -> str:
     if not name.isprintable() or "::" in name or len(name) > 200:
         raise Invalid("a name is one line of up to 200 printable characters, without `::`")
     return name
+
+
+def _tier(node: Node, source: Source) -> str:
+    """Read a tier. Stored specs may call the restricted one `credentialed`."""
+    return "restricted" if node.value == "credentialed" else values.choice(node, TIERS)
 
 
 def _level(node: Node, source: Source) -> float:
@@ -211,7 +216,7 @@ KEYS = {
     ),
     "tier": Key(
         "Missing data is an error only in a public case.",
-        lambda node, source: values.choice(node, TIERS),
+        _tier,
         "tier",
         locked=_same,
     ),
@@ -243,6 +248,13 @@ KEYS = {
         "files",
         locked=lambda files: sorted(file.name for file in files),
         is_stricter=lambda old, new: _has_fewer(new, old),
+    ),
+    "located": Key(
+        "Where in the outputs the paper's numbers are, one line for each block.",
+        located.read_located,
+        "mappings",
+        adds=True,
+        locked=located.locked_links,
     ),
     "waive": Key(
         "Tables, rows, columns or cells of the paper that are not checked, each with `why`.",
