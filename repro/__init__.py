@@ -1,6 +1,7 @@
 """Hold code to the numbers that a paper published.
 
 The exports are lazy, since the pytest plugin imports this package in every test run.
+PYTEST_DONT_REWRITE keeps pytest from warning that the package was imported before it.
 """
 
 from typing import TYPE_CHECKING, Any
