@@ -21,13 +21,13 @@ from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
 from repro.harness.results.values import Other
 from repro.harness.spec.bands import Band
-from repro.harness.spec.located import Link
 from repro.harness.spec.package import Software
 from repro.harness.spec.paper import PaperFile, Waiver
 
 if TYPE_CHECKING:
     from repro.documents.tables.table import Table
     from repro.harness.results.tables import TableKeys
+    from repro.harness.spec.located import Link
 
 
 class Quote(NamedTuple):
@@ -183,7 +183,7 @@ class Case:
     documents: tuple[Path, ...] = ()
     """The files that published numbers were read from."""
     paper: tuple[PaperFile, ...] = ()
-    located: tuple[Link, ...] = ()
+    located: tuple["Link", ...] = ()
     waive: tuple[Waiver, ...] = ()
     notes: str = ""
     tier: str = "public"
