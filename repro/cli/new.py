@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ from repro.report.text import inert
 def run(options: Namespace) -> int:
     """Run what the options name once, and write a spec for what it gives."""
     path = absolute(options.dir) / f"{options.name}.yaml"
-    if not (options.run or options.command or options.outputs):
+    if not (options.run or options.command or options.outputs or options.paper):
         raise UsageError("say what to check, with --run, --command or --outputs")
     if options.table and not options.table.is_file():
         raise UsageError(f"there is no table {options.table}")
@@ -31,11 +30,7 @@ def run(options: Namespace) -> int:
     if options.timeout:
         keys["timeout"] = options.timeout
     if options.paper:
-        from repro.cli.new_paper import write_paper_spec
-
-        places = options.outputs or [draft.folder_of(path, keys)]
-        written = partial(files_written, path, keys, places, options.data_dir)
-        return write_paper_spec(path, keys, options, written)
+        return _new_paper(path, keys, options)
     if options.outputs:
         files = files_written(path, keys, options.outputs, options.data_dir)
         keys["outputs"] = draft.output_keys(path, keys, files)
@@ -47,6 +42,20 @@ def run(options: Namespace) -> int:
     text = draft.head(options.source, keys) + draft.blank_checks(names, options.table, path.parent)
     draft.write_spec(path, text)
     print(f"wrote {short_path(path)}; fill in what it leaves blank, then run `repro check`")
+    return 0
+
+
+def _new_paper(path: Path, keys: dict[str, Any], options: Namespace) -> int:
+    """Draft a paper's spec as `repro verify` does, and show what was found."""
+    from repro.cli.verify import draft_and_judge
+    from repro.paper.drafting import paper_keys
+    from repro.report.terminal import ledger_details
+
+    options.papers, options.install = [options.paper], False
+    keys = paper_keys(path, options.papers) | keys
+    outcome, notes = draft_and_judge(path, keys, options, options.source)
+    lines = [*ledger_details(outcome.verdicts[0]), *map(inert, notes)]
+    print("\n".join(lines) + "; read it, then run `repro check`")
     return 0
 
 

@@ -114,4 +114,6 @@ def _decimals(digits: str) -> int:
 
 
 def _shortened(digits: str, check: NumberCheck) -> str:
-    return digits if len(Decimal(digits).as_tuple().digits) <= _SHOWN_DIGITS else computed_text(check)
+    return (
+        digits if len(Decimal(digits).as_tuple().digits) <= _SHOWN_DIGITS else computed_text(check)
+    )

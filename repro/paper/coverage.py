@@ -51,7 +51,9 @@ def cover_tables(paper: Paper, shapes: Sequence[Shape]) -> list[CoveredTable]:
     return list(map(cover_table, paper.tables, own, copies))
 
 
-def cover_table(read: ReadTable, own: Sequence[Shape], copies: Sequence[Shape] = ()) -> CoveredTable:
+def cover_table(
+    read: ReadTable, own: Sequence[Shape], copies: Sequence[Shape] = ()
+) -> CoveredTable:
     """Say which cells of one table its own entries, and pasted copies of it, check."""
     if read.unreadable and own:  # The spec may say what the table does not: its decimal mark.
         with suppress(ReadError):

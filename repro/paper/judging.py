@@ -15,7 +15,6 @@ from repro.paper.ledger import (
     Origin,
     PaperVerdict,
     RunSummary,
-    TableLedger,
     conclude,
     whole_verdict,
 )
@@ -62,6 +61,8 @@ def with_papers(verdict: Verdict) -> Verdict:
         ledgers.append(made)
     run = RunSummary(
         was_run=not case.run.only_reads,
+        has_results=not any(record.error for record in verdict.records),
+        reused=verdict.reused,
         steps=[step for record in verdict.records for step in record.steps],
         obstacles=[*_obstacles(verdict, papers), *files.obstacles],
         notes=[
@@ -134,8 +135,7 @@ def _decided(verdict: Verdict, papers: list[PaperVerdict]) -> Verdict:
         for entry in table.numbers
         if entry.check and id(entry.check) not in own and entry.result is not Agreement.WAIVED
     ]
-    has_error = any(record.error for record in verdict.records)
-    if not has_error and not case.numbers and not case.invariants:
+    if papers[0].run.has_results and not case.numbers and not case.invariants:
         verdict = verdict._replace(status=Status.PASSED, message="")  # No check needs `outputs`.
     status = verdict.status
     if status is Status.PASSED and not whole.is_green:

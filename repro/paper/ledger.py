@@ -76,7 +76,10 @@ class LedgerEntry(NamedTuple):
     @property
     def is_copied(self) -> bool:
         """Whether it would count for the paper, had the run computed it."""
-        return self.origin is Origin.COPIED and self.result in (Agreement.AGREES, Agreement.LAST_DIGIT)
+        return self.origin is Origin.COPIED and self.result in (
+            Agreement.AGREES,
+            Agreement.LAST_DIGIT,
+        )
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,10 @@ class RunSummary:
 
     was_run: bool = False
     """False if the user named outputs in place of a run."""
+    has_results: bool = True
+    """False if the run could not start, or lacked its data."""
+    reused: bool = False
+    """Whether the run was an earlier one, whose outputs were kept."""
     steps: Sequence[Step] = ()
     obstacles: Sequence[str] = ()
     """What keeps the paper from being reproduced besides its steps and its numbers."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from repro.documents.numbers import yes_or_no
 from repro.documents.tables.table import Cell, Role, Table, TextCell
+from repro.harness.judge.verdict import Agreement
 from repro.harness.results.names import CONSTANT, Name, is_fit_statistic
 from repro.harness.results.values import printed
-from repro.harness.judge.verdict import Agreement
 from repro.paper.ledger import LedgerEntry
 from repro.paper.locate import Found
 

@@ -109,7 +109,9 @@ def _unread_entry(piece: Skipped, location: Location) -> LedgerEntry:
     for block in dict.fromkeys(found.block for found in location.found.values()):
         if other := next(_same_text(piece, block.table.skipped), None):
             where = {"file": block.file, "found_in": f"{block.file}, line {other.line}"}
-            return entry._replace(result=Agreement.AGREES, basis="label", output=other.text, **where)
+            return entry._replace(
+                result=Agreement.AGREES, basis="label", output=other.text, **where
+            )
     return entry._replace(note=piece.reason)
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from repro.documents.folding import fold
 from repro.documents.tables.labels import JOIN
-from repro.harness.spec.paper import Waiver
 from repro.harness.judge.verdict import Agreement
+from repro.harness.spec.paper import Waiver
 from repro.paper.ledger import LedgerEntry, TableLedger
 from repro.paper.reading import Paper
 

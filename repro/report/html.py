@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from repro.harness.judge.verdict import HELD, NumberCheck, Verdict, tally
 from repro.harness.judge.wording import band_text, computed_text, digits_text, quote_text, rounded
 from repro.report.overview import anchor, overview, quote_anchor
-from repro.report.summary import GRADE_WORDS, Report, label, origin, rerun_notes
+from repro.report.summary import GRADE_WORDS, Report, origin, rerun_notes
 from repro.report.tables import draw
 from repro.report.text import inert
 
@@ -35,7 +35,7 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
     )
     environment.tests["drawn"] = _is_only_drawn
-    helpers = label, origin, rerun_notes, tally, marks, misses_and_held, by_name, draw
+    helpers = origin, rerun_notes, tally, marks, misses_and_held, by_name, draw
     anchors = anchor, quote_anchor
     wording = band_text, computed_text, digits_text, quote_text, rounded
     return environment.get_template("page.html").render(

@@ -1,12 +1,16 @@
 """The report as JSON. docs/commands.md lists its fields."""
 
 import json
+from collections import Counter
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from repro.harness.judge.numbers import correct_digits
 from repro.harness.judge.verdict import Grade, InvariantCheck, NumberCheck, Verdict, tally
-from repro.report.summary import Report, rerun_notes
+from repro.report.summary import Report, rerun_notes, run_notes, software, warning_lines
+
+if TYPE_CHECKING:
+    from repro.paper.ledger import LedgerEntry, PaperVerdict, TableLedger
 
 
 def render(report: Report) -> str:
@@ -14,11 +18,63 @@ def render(report: Report) -> str:
     outcome, grades = report.outcome, tally(report.verdicts)
     whole = {"format": 1, "ok": outcome.ok, "blocks": list(outcome.blocks), "cases": cases}
     whole["grades"] = {grade: grades[f"grade {grade}"] for grade in Grade}
+    whole["papers"] = [_paper(paper) for verdict in report.verdicts for paper in verdict.papers]
     return json.dumps(whole, allow_nan=False) + "\n"
 
 
+def _paper(paper: "PaperVerdict") -> dict[str, Any]:
+    run = paper.run
+    numbers = [_entry(entry, table.id) for table in paper.tables for entry in table.deciding]
+    figures = [
+        {"id": each.id, "caption": each.caption, "result": each.result, "file": each.file or None}
+        for each in paper.figures
+    ]
+    return {
+        "file": paper.file,
+        "verdict": paper.verdict,
+        "tables": [_table(table, paper) for table in paper.tables],
+        "figures": figures,
+        "numbers": numbers + [_entry(entry, None) for entry in paper.text],
+        "obstacles": list(run.obstacles),
+        "notes": list(run.notes),
+        "outputs_not_read": dict(run.unread),
+        "data_read": run.data_read,
+        "data_not_read": list(run.data_not_read),
+    }
+
+
+def _table(table: "TableLedger", paper: "PaperVerdict") -> dict[str, Any]:
+    return {
+        "id": table.id,
+        "caption": table.caption,
+        "verdict": paper.verdict_on(table) if table.needs_check else None,
+        "marks": Counter(mark.result for mark in table.marks),
+        "nearest": table.nearest or None,
+        "line": table.accepting_line or None,
+    }
+
+
+def _entry(entry: "LedgerEntry", table: str | None) -> dict[str, Any]:
+    if table is None:
+        place = {"sentence": entry.sentence, "where": entry.where, "quoted": bool(entry.check)}
+    else:
+        place = {"row": entry.row, "column": entry.column}
+    always = ("origin", "basis", "found_in")
+    if_any = ("role", "scale", "copied_from", "note", "ocr")
+    return {
+        "table": table,
+        **place,
+        "kind": entry.kind,
+        "printed": entry.printed,
+        "result": entry.result,
+        "computed": entry.computed,
+        **{key: getattr(entry, key) or None for key in always},
+        **{key: value for key in if_any if (value := getattr(entry, key))},
+    }
+
+
 def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
-    case, standing = verdict.case, verdict.standing
+    case, gate = verdict.case, verdict.gate
     hints = {name: hint.text for hint in verdict.hints for name in hint.names}
     numbers = [_check(check, hints.get(check.number.name)) for check in verdict.numbers]
     fields: dict[str, Any] = {
@@ -32,13 +88,14 @@ def _case(verdict: Verdict, gated: bool) -> dict[str, Any]:
         "seconds": round(verdict.seconds, 6),
         "reused": verdict.reused,
         "read_only": case.run.only_reads,
-        "notes": [*rerun_notes(verdict), *standing.notes],
+        "notes": [*rerun_notes(verdict), *run_notes(verdict), *gate.notes],
+        "warnings": warning_lines(verdict),
+        "steps": [step._asdict() for record in verdict.records for step in record.steps],
+        "software": software(verdict),
         "checks": [*numbers, *map(_invariant, verdict.invariants)],
     }
     if gated:
-        fields["gate"] = {
-            key: getattr(standing, key) for key in ("blocks", "notes", "carried_over")
-        }
+        fields["gate"] = {key: getattr(gate, key) for key in ("blocks", "notes", "carried_over")}
     return fields
 
 

@@ -3,7 +3,7 @@
 from textwrap import shorten
 
 from repro.harness.judge.verdict import Verdict, tally
-from repro.report.summary import MOST_LISTED, Report, is_quiet, label, origin
+from repro.report.summary import MOST_LISTED, Report, is_quiet, origin
 from repro.report.terminal import details
 from repro.report.text import code_block, code_span, inert, table_row
 
@@ -31,7 +31,7 @@ def render(report: Report) -> str:
         parts.append("\n".join([header, *map(_row, verdicts)]))
     for verdict in verdicts:
         if lines := details(verdict, report.rerun(verdict)):
-            parts += [f"### {code_span(verdict.case.name)}: {label(verdict)}", code_block(lines)]
+            parts += [f"### {code_span(verdict.case.name)}: {verdict.outcome}", code_block(lines)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -58,7 +58,7 @@ def _overview(report: Report) -> list[str]:
 
 def _row(verdict: Verdict) -> str:
     counts = tally([verdict])
-    status = f"**{label(verdict)}**" if verdict.is_red else label(verdict)
+    status = f"**{verdict.outcome}**" if verdict.is_red else verdict.outcome
     status += f" ({origin(verdict)})" if origin(verdict) else ""
     cells = [code_span(verdict.case.name), status, *(str(counts[word]) for word in _COUNTED)]
     cells.append(code_span(verdict.case.source))

@@ -216,7 +216,7 @@ def _invariant_outcome(status: Status) -> tuple[Finding, str]:
 
 
 def _notes(verdict: Verdict) -> Iterator[str]:
-    if verdict.standing.carried_over:
+    if verdict.gate.carried_over:
         yield "carried over from the last accepted run"
     elif verdict.status is Status.UNAVAILABLE:
         yield "its data is not at hand"
@@ -224,7 +224,7 @@ def _notes(verdict: Verdict) -> Iterator[str]:
         yield "the run ended in an error"
     elif verdict.message:
         yield "the results do not carry the protocol"
-    if verdict.standing.blocks:
+    if verdict.gate.blocks:
         yield "blocked by the lock"
     yield origin(verdict)
 

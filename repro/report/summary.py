@@ -8,23 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from repro.harness.errors import short_path
-from repro.harness.judge.verdict import Grade, Status, Verdict, tally
+from repro.harness.judge.verdict import HELD, Grade, NumberCheck, Status, Verdict, tally
 from repro.harness.session import Outcome
 from repro.harness.spec.case import Case
 
 MOST_LISTED = 200
 """In a larger registry, the terminal and Markdown leave out the cases with nothing to say."""
 
-_ORDER = (
-    "failed",
-    "error",
-    "inconclusive",
-    "blocked",
-    "unavailable",
-    "carried over",
-    "disputed",
-    "passed",
-)
 GRADE_WORDS = {
     Grade.AS_PRINTED: "as printed",
     Grade.IN_BAND: "in band",
@@ -52,6 +42,22 @@ class Report:
     def headline(self) -> str:
         return f"{self.command} {'passed' if self.outcome.ok else 'FAILED'}"
 
+    @property
+    def only_paper(self) -> Verdict | None:
+        """The report's one case, if that answers for a paper."""
+        return self.verdicts[0] if len(self.verdicts) == 1 and self.verdicts[0].papers else None
+
+    @property
+    def last_words(self) -> str:
+        """What follows the headline in the last line: a paper's verdict, or else the counts."""
+        with_papers = [verdict for verdict in self.verdicts if verdict.papers]
+        if not with_papers:
+            return self.counts
+        if self.only_paper:
+            return paper_line(self.only_paper)
+        lines = (f"{verdict.case.name} is {paper_line(verdict)}" for verdict in with_papers)
+        return ". ".join([self.counts, *lines])
+
     @cached_property
     def _tally(self) -> Counter[str]:
         return tally(self.verdicts)
@@ -66,16 +72,29 @@ class Report:
 
     @property
     def case_counts(self) -> str:
-        counts = Counter(map(label, self.verdicts))
-        line = ", ".join(f"{counts[word]} {word}" for word in _ORDER if counts[word]) or "none"
+        counts = Counter(verdict.outcome for verdict in self.verdicts)
+        line = ", ".join(f"{counts[word]} {word}" for word in Status if counts[word]) or "none"
         reused = sum(verdict.reused for verdict in self.verdicts)
         return f"{line} ({reused} reused)" if reused else line
 
     def worst_first(self) -> list[Verdict]:
-        return sorted(self.verdicts, key=lambda verdict: _ORDER.index(label(verdict)))
+        return sorted(self.verdicts, key=lambda verdict: list(Status).index(verdict.outcome))
 
     def rerun(self, verdict: Verdict) -> str:
         return rerun_command(verdict.case, self.data_dirs)
+
+
+def paper_line(verdict: Verdict) -> str:
+    """Give the verdict on a case's paper, and what else keeps the case from passing."""
+    from repro.report.papers import counted, verdict_line
+
+    checks = [*other_checks(verdict), *verdict.invariants]
+    misses = sum(check.status not in (*HELD, Status.UNAVAILABLE) for check in checks)
+    parts = [verdict_line(verdict.papers)]
+    parts += [f"{counted(misses, 'other check')} of the spec did not pass"] if misses else []
+    parts += ["the lock blocks it"] if verdict.gate.blocks else []
+    parts += ["it is carried over from the lock"] if verdict.gate.carried_over else []
+    return "; ".join(parts)
 
 
 def rerun_command(case: Case, data_dirs: Sequence[Path | str]) -> str:
@@ -85,18 +104,6 @@ def rerun_command(case: Case, data_dirs: Sequence[Path | str]) -> str:
     return shlex.join(
         words + [word for folder in data_dirs for word in ("--data-dir", str(folder))]
     )
-
-
-def label(verdict: Verdict) -> str:
-    """Return the status, unless the lock has more to say or every number is disputed."""
-    if verdict.standing.carried_over:
-        return "carried over"
-    if verdict.standing.blocks and verdict.status in (Status.PASSED, Status.UNAVAILABLE):
-        return "blocked"
-    is_all_disputed = all(check.status is Status.DISPUTED for check in verdict.numbers)
-    if verdict.status is Status.PASSED and is_all_disputed and not verdict.invariants:
-        return "disputed"
-    return verdict.status.value
 
 
 def origin(verdict: Verdict) -> str:
@@ -119,10 +126,36 @@ def rerun_notes(verdict: Verdict) -> list[str]:
     return [f"run again: {'; '.join(reasons[:_REASONS_SHOWN] + more)}"] if reasons else []
 
 
+def run_notes(verdict: Verdict) -> list[str]:
+    """List what a case's runs say of how they were run: repairs, and limits of this system."""
+    return list(dict.fromkeys(note for record in verdict.records for note in record.notes))
+
+
+def warning_lines(verdict: Verdict) -> list[str]:
+    """Spell the Python warnings that a case's runs gave."""
+    return [
+        f"{category.rpartition('.')[2]}: {' '.join(text.split())} ({short_path(Path(file))}:{line})"
+        for category, text, file, line in verdict.warnings
+    ]
+
+
+def software(verdict: Verdict) -> dict[str, str]:
+    """Return the version of each program and library that a case's runs used."""
+    return verdict.libraries | {k: v for run in verdict.records for k, v in run.software.items()}
+
+
+def other_checks(verdict: Verdict) -> list[NumberCheck]:
+    """List the checks of a case that its paper's ledger does not show."""
+    entries = (e for paper in verdict.papers for e in paper.deciding)
+    shown = {entry.check.number.name for entry in entries if entry.check}
+    return [check for check in verdict.numbers if check.number.name not in shown]
+
+
 def is_quiet(verdict: Verdict) -> bool:
     """Say whether a case passed with nothing to remark on."""
     is_disputed = any(check.status is not Status.PASSED for check in verdict.numbers)
-    has_remarks = verdict.standing.notes or is_disputed or verdict.case.run.only_reads
+    has_remarks = verdict.gate.notes or is_disputed or verdict.case.run.only_reads
+    has_remarks = has_remarks or verdict.papers or verdict.warnings
     return verdict.status is Status.PASSED and not verdict.is_red and not has_remarks
 
 

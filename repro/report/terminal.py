@@ -8,11 +8,21 @@ from contextlib import contextmanager
 from repro.harness.judge.numbers import correct_digits
 from repro.harness.judge.verdict import Status, Verdict
 from repro.harness.judge.wording import describe, explain
-from repro.report.summary import MOST_LISTED, Report, is_quiet, label, origin, rerun_notes
+from repro.report.summary import (
+    MOST_LISTED,
+    Report,
+    is_quiet,
+    origin,
+    other_checks,
+    rerun_notes,
+    run_notes,
+    warning_lines,
+)
 from repro.report.text import inert
 
 _RED, _GREEN, _YELLOW = "31", "32", "33"
 _MOST_PRINTED = 20
+_MOST_WARNINGS = 5
 
 
 def render(report: Report) -> str:
@@ -26,34 +36,41 @@ def render(report: Report) -> str:
     brief = len(report.verdicts) > MOST_LISTED
     listed = [verdict for verdict in report.verdicts if not (brief and is_quiet(verdict))]
     for verdict in sorted(listed, key=lambda verdict: verdict.is_red):
-        code = _RED if verdict.is_red else _GREEN if label(verdict) == "passed" else _YELLOW
-        word = label(verdict).upper() if verdict.is_red else label(verdict)
+        code = _RED if verdict.is_red else _GREEN if verdict.outcome == "passed" else _YELLOW
+        word = _word(verdict).upper() if verdict.is_red else _word(verdict)
         lines += [""] if verdict.is_red and lines else []
         lines.append(f"{paint(f'{word:<12}', code)} {verdict.case.name}{_aside(verdict)}")
-        if label(verdict) != "unavailable":
+        if verdict.outcome != "unavailable":
             lines += [f"    {line}" for line in details(verdict, report.rerun(verdict))]
-    lines += ["", *(paint(inert(block), _RED) for block in report.outcome.blocks), *report.notes]
-    lines += [f"grades: {report.grades}"] if report.grades else []
-    lines.append(f"cases: {report.case_counts}")
-    lines.append(
-        f"{paint(report.headline, _GREEN if report.outcome.ok else _RED)}: {report.counts}"
-    )
+    lines += ["", *(paint(inert(block), _RED) for block in report.outcome.blocks)]
+    lines += map(inert, report.notes)
+    if not report.only_paper:
+        lines += [f"grades: {report.grades}"] if report.grades else []
+        lines.append(f"cases: {report.case_counts}")
+    headline = paint(report.headline, _GREEN if report.outcome.ok else _RED)
+    lines.append(f"{headline}: {inert(report.last_words)}")
     return "\n".join(lines).lstrip("\n")
+
+
+def _word(verdict: Verdict) -> str:
+    """A paper that is not fully checked is called incomplete, as its ledger calls it."""
+    is_incomplete = verdict.papers and verdict.outcome is Status.INCONCLUSIVE
+    return "incomplete" if is_incomplete else verdict.outcome
 
 
 def ended(verdict: Verdict) -> str:
     """Write the line that a log gets as soon as a slow case ends."""
-    return f"ended after {verdict.seconds:.1f} s: {verdict.case.name}, {label(verdict)}"
+    return f"ended after {verdict.seconds:.1f} s: {verdict.case.name}, {_word(verdict)}"
 
 
 def _aside(verdict: Verdict) -> str:
     """An unavailable case takes one line, with what it lacks first and how to get that."""
-    if label(verdict) == "unavailable":
+    if verdict.outcome == "unavailable":
         first, *others = verdict.message.splitlines()
         return inert(f"  {first}" + (f" ({len(others)} more missing)" if others else ""))
     parts = []
     passed = [c for c in verdict.numbers if c.status is Status.PASSED and not c.number.is_mark]
-    if verdict.status is Status.PASSED and passed:
+    if verdict.status is Status.PASSED and passed and not verdict.papers:
         parts.append(f"{len(passed)} reproduced")
         reached = [correct_digits(check) or 0 for check in passed if check.number.digits]
         parts += [f"{min(reached):g} correct digits or more"] if reached else []
@@ -63,17 +80,38 @@ def _aside(verdict: Verdict) -> str:
 
 def details(verdict: Verdict, rerun: str) -> list[str]:
     """List what there is to say under a case's name."""
-    lines = rerun_notes(verdict)
+    lines = [*rerun_notes(verdict), *run_notes(verdict)]
+    warnings = warning_lines(verdict)
+    lines += [f"warning: {warning}" for warning in warnings[:_MOST_WARNINGS]]
+    if more := warnings[_MOST_WARNINGS:]:
+        lines.append(f"and {len(more):,} more warnings, which the JSON report lists")
+    if verdict.papers:
+        return [*map(inert, lines), *ledger_details(verdict), *_beside_ledger(verdict)]
     lines += [
         f"disputed {describe(check)}: {' '.join(check.number.disputed.split())}"
         for check in verdict.numbers
         if check.status is Status.DISPUTED
     ]
     if not verdict.is_red:
-        said = [] if verdict.standing.carried_over else verdict.message.splitlines()
-        return list(map(inert, [*lines, *said, *verdict.standing.notes]))
+        said = [] if verdict.gate.carried_over else verdict.message.splitlines()
+        return list(map(inert, [*lines, *said, *verdict.gate.notes]))
     lines += [*explain(verdict), f"rerun: {rerun}"]
     return list(map(inert, lines + _printed(verdict)))
+
+
+def ledger_details(verdict: Verdict) -> list[str]:
+    """List a paper's tables with their misses, the steps that failed, and what to do next."""
+    from repro.report.paper_lines import ledger_lines
+
+    return list(map(inert, ledger_lines(verdict.papers)))
+
+
+def _beside_ledger(verdict: Verdict) -> list[str]:
+    """List what is wrong with a paper's case apart from its ledger."""
+    has_results = verdict.papers[0].run.has_results
+    rest = verdict._replace(numbers=other_checks(verdict))
+    lines = explain(rest) if verdict.is_red and has_results else list(verdict.gate.notes)
+    return list(map(inert, lines if has_results else [*verdict.gate.blocks, *_printed(verdict)]))
 
 
 def _printed(verdict: Verdict) -> list[str]:

@@ -87,7 +87,7 @@ def output_keys(path: Path, keys: Mapping[str, Any], files: Sequence[Path]) -> d
     """Name each file after its stem, and spell its path from the run's working folder."""
     outputs: dict[str, str] = {}
     for file in files:
-        name = output_name(file.stem, outputs)
+        name = output_name(file.stem or "outputs", outputs)
         outputs[name] = relative(file, folder_of(path, keys))
     return outputs
 
@@ -113,12 +113,18 @@ def relative(path: Path, folder: Path) -> str:
 
 def as_case(path: Path, keys: Mapping[str, Any]) -> Case:
     """Load the keys as a case that is run once, to see what it gives. Its check is a stand-in."""
-    source = Source(path, home=home_of(path.parent))
     text = head("none yet", {**keys, "replicates": 3 if keys.get("replicates") else 0})
-    (case,) = read_cases(parse_yaml(f"{text}expect: 0".encode(), []), source)
+    case = load_draft(path, f"{text}expect: 0")
+    return replace(case, run=case.run._replace(replicates=min(1, case.run.replicates)))
+
+
+def load_draft(path: Path, text: str) -> Case:
+    """Load the one case of a spec that is not yet written to `path`. Raises UsageError."""
+    source = Source(path, home=home_of(path.parent))
+    (case,) = read_cases(parse_yaml(text.encode(), []), source)
     if source.problems:
         raise UsageError("\n".join(problem.message for problem in source.problems))
-    return replace(case, run=case.run._replace(replicates=min(1, case.run.replicates)))
+    return case
 
 
 def head(source: str, keys: Mapping[str, Any]) -> str:
@@ -126,7 +132,9 @@ def head(source: str, keys: Mapping[str, Any]) -> str:
     cited = quoted(source) if source else " # Fill in: the paper, and its table or page."
     lines = [f"# yaml-language-server: $schema={SCHEMA_NAME}", f"source: {cited}"]
     for key, value in keys.items():
-        if key == "outputs":
+        if key == "steps":
+            lines += ["steps:", *(f"  - {flow(step)}" for step in value)]
+        elif key == "outputs":
             lines += ["outputs:", *(f"  {quoted(n)}: {flow(file)}" for n, file in value.items())]
         elif key in ("params", "replicates") and value:
             lines.append(f"{key}: {json.dumps(value, ensure_ascii=False)}")
@@ -159,8 +167,14 @@ def blank_checks(names: Sequence[str], table: Path | None, folder: Path) -> str:
 
 def write_spec(path: Path, text: str) -> None:
     """Write a new spec, and the schema beside it for editors. No file is overwritten."""
-    write_text(path, text, overwrite=False)
-    if not (schema := path.with_name(SCHEMA_NAME)).exists():
+    write_schema(path.parent)
+    require_free(path)
+    write_text(path, text)
+
+
+def write_schema(folder: Path) -> None:
+    """Write the schema into a registry's folder, unless it is there."""
+    if not (schema := folder / SCHEMA_NAME).exists():
         write_text(schema, json.dumps(json_schema(), indent=2) + "\n")
 
 

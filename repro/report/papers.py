@@ -1,0 +1,236 @@
+"""A paper's ledger in words, the same in the terminal, in Markdown and on the page."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from repro.harness.judge.verdict import Agreement
+from repro.paper.ledger import (
+    Conclusion,
+    LedgerEntry,
+    Origin,
+    PaperVerdict,
+    TableLedger,
+    count_results,
+    whole_verdict,
+)
+
+VERDICT_WORDS = {
+    Conclusion.REPRODUCED: "reproduced",
+    Conclusion.MATCHES_OUTPUTS: "matches the outputs",
+    Conclusion.MINOR_DIFFERENCES: "minor differences",
+    Conclusion.DIFFERENCES: "differences",
+    Conclusion.INCOMPLETE: "incomplete",
+}
+_RESULT_WORDS: dict[Agreement | Origin, tuple[str, str]] = {
+    Agreement.AGREES: ("agrees", "agree"),
+    Agreement.DIFFERS: ("differs", "differ"),
+    Agreement.LAST_DIGIT: ("off in the last digit",) * 2,
+    Origin.COPIED: ("copied",) * 2,
+    Agreement.INCONCLUSIVE: ("inconclusive",) * 2,
+    Agreement.NOT_FOUND: ("not found",) * 2,
+    Agreement.UNREADABLE: ("unreadable",) * 2,
+    Agreement.WAIVED: ("waived",) * 2,
+}
+"""For one number and for several, in the order in which they are counted."""
+MISSES = (Agreement.DIFFERS, Agreement.LAST_DIGIT)
+_MOST_NAMED = 3
+
+
+class Exhibit(NamedTuple):
+    """One row of the overview that opens a report."""
+
+    title: str
+    caption: str
+    verdict: Conclusion | None
+    """None if it decides nothing."""
+    outcome: str
+    detail: str
+    """Counts, with no text of a user's."""
+    sources: Sequence[str] = ()
+    """The files that its numbers were found in, or the programs that made them."""
+    anchor: str = ""
+
+
+def counted(count: int, noun: str) -> str:
+    """Spell a count with its noun: `1 table`, `2 tables`. The noun's first word takes the `s`."""
+    word, space, rest = noun.partition(" in ")
+    return f"{count:,} {word}{'' if count == 1 else 's'}{space}{rest}"
+
+
+def first_few(names: Iterable[str], most: int = _MOST_NAMED) -> list[str]:
+    """List the first distinct names, and then how many more there are."""
+    distinct = list(filter(None, dict.fromkeys(names)))
+    more = len(distinct) - most
+    return [*distinct[:most], f"and {more:,} more"] if more > 1 else distinct
+
+
+def result_word(entry: LedgerEntry) -> str:
+    return _RESULT_WORDS[Origin.COPIED if entry.is_copied else entry.result][0]
+
+
+def results_text(entries: Iterable[LedgerEntry]) -> str:
+    """Count numbers by result: `20 agree, 1 differs, 3 not found`."""
+    counts = count_results(entries)
+    found = ((counts[result], words) for result, words in _RESULT_WORDS.items())
+    return ", ".join(f"{count:,} {words[count > 1]}" for count, words in found if count)
+
+
+def marks_text(marks: Sequence[LedgerEntry], result: Agreement) -> list[str]:
+    """Count the stars and the Yes/No cells that have this result."""
+    nouns = {"stars": "set of stars", "yes_no": "Yes/No cell"}
+    counts = {kind: sum(m.kind == kind and m.result is result for m in marks) for kind in nouns}
+    return [
+        counted(count, nouns[kind]).replace("set of starss", "sets of stars")
+        for kind, count in counts.items()
+        if count
+    ]
+
+
+def table_detail(table: TableLedger) -> str:
+    """Count all that a table holds."""
+    if table.table is None:
+        return results_text(table.numbers).removeprefix("1 ") or "it holds no numbers"
+    parts = [results_text(table.numbers)]
+    for result, word in (Agreement.DIFFERS, "different"), (Agreement.INCONCLUSIVE, "not checked"):
+        if marks := marks_text(table.marks, result):
+            parts.append(f"{word}: {', '.join(marks)}")
+    if any(entry.ocr for entry in table.numbers):
+        parts.append("read by OCR")
+    return "; ".join(parts)
+
+
+def table_title(table: TableLedger, paper: PaperVerdict, papers: Sequence[PaperVerdict]) -> str:
+    """Name a table, with its file if another file has a table of that number."""
+    is_shared = any(t.id == table.id for p in papers if p is not paper for t in p.tables)
+    return f"Table {table.id}" + (f" of {paper.file}" if is_shared else "")
+
+
+def table_exhibit(table: TableLedger, paper: PaperVerdict, title: str) -> Exhibit:
+    verdict = paper.verdict_on(table) if table.needs_check else None
+    outcome = VERDICT_WORDS[verdict] if verdict else "waived" if table.numbers else "needs no check"
+    sources = first_few(entry.file for entry in table.numbers)
+    return Exhibit(title, table.caption, verdict, outcome, table_detail(table), sources)
+
+
+def place_of(entry: LedgerEntry) -> str:
+    """Say where an entry stands in its table, or in the text."""
+    if entry.sentence:
+        return entry.where
+    role = "" if entry.role in ("", "estimate") else entry.role.replace("_", " ")
+    role = "in brackets" if role.startswith("unknown") else role
+    return ", ".join(filter(None, [" / ".join(entry.row), " / ".join(entry.column), role]))
+
+
+def comparison(entry: LedgerEntry) -> str:
+    """Give the paper's number and the output's, and where that is."""
+    said = f"paper {entry.printed}" + (f", output {entry.output}" if entry.output else "")
+    about = [entry.found_in, f"times {entry.scale}" * bool(entry.scale), "read by OCR" * entry.ocr]
+    about_text = ", ".join(filter(None, about))
+    return (
+        said + (f" ({about_text})" if about_text else "") + (f"; {entry.note}" * bool(entry.note))
+    )
+
+
+def table_remarks(table: TableLedger) -> Iterator[str]:
+    """Yield what holds for many of a table's numbers: waivers, copying and changes of unit."""
+    if table.table is None and table.needs_check:
+        yield f"not read: {table.numbers[0].note}"
+    entries = [*table.numbers, *table.marks]
+    for why in dict.fromkeys(e.note for e in entries if e.result is Agreement.WAIVED):
+        yield f"waived: {why}"
+    if sources := first_few(entry.copied_from for entry in table.numbers):
+        yield f"copied, not computed: the run read these numbers from {', '.join(sources)}"
+    for scale in dict.fromkeys(filter(None, (entry.scale for entry in table.numbers))):
+        count = counted(sum(entry.scale == scale for entry in table.numbers), "number")
+        yield f"change of unit: for {count}, the output was multiplied by {scale}"
+    if table.nearest and any(entry.result is Agreement.NOT_FOUND for entry in table.numbers):
+        yield f"nearest output: {table.nearest}"
+
+
+def tables_text(papers: Sequence[PaperVerdict]) -> str:
+    """Say how many tables came out green: `3 of 5 tables reproduced`."""
+    verdicts = [p.verdict_on(table) for p in papers for table in p.tables if table.needs_check]
+    was_run = papers[0].run.was_run
+    green = Conclusion.REPRODUCED if was_run else Conclusion.MATCHES_OUTPUTS
+    word = "reproduced" if was_run else "match the outputs"
+    return f"{verdicts.count(green):,} of {counted(len(verdicts), 'table')} {word}"
+
+
+def numbers_text(papers: Sequence[PaperVerdict]) -> str:
+    """Count the numbers that decide the verdict, and the marks that differ."""
+    read = (entry for paper in papers for entry in paper.deciding if entry.printed)
+    entries = [entry for entry in read if entry.kind == "number"]
+    parts = [f"of {counted(len(entries), 'number')}, {results_text(entries)}"] if entries else []
+    tables = [table for paper in papers for table in paper.tables]
+    if unread := sum(table.table is None and table.needs_check for table in tables):
+        parts.append(f"{counted(unread, 'table')} could not be read")
+    if marks := marks_text([mark for table in tables for mark in table.marks], Agreement.DIFFERS):
+        parts.append(f"different: {', '.join(marks)}")
+    return "; ".join(parts)
+
+
+def run_text(papers: Sequence[PaperVerdict]) -> str:
+    """Say whether the code was rerun, and whether that went well."""
+    run = papers[0].run
+    if not run.was_run:
+        return "nothing was rerun"
+    if not run.has_results:
+        return "the code could not be run"
+    said = "judged on an earlier run of the code" if run.reused else "the code was rerun"
+    failed = len(run.failed_steps)
+    return said + (f", and {counted(failed, 'step')} failed" if failed else "")
+
+
+def unchecked_text(papers: Sequence[PaperVerdict]) -> str:
+    """Count what decides nothing and was not checked: figures, numbers in the text, and marks."""
+    figures = sum(figure.result != "same" for paper in papers for figure in paper.figures)
+    text = [entry for paper in papers for entry in paper.text if not entry.check]
+    misses = sum(entry.result in MISSES for entry in text)
+    open_ones = sum(e.result not in (Agreement.AGREES, *MISSES) or e.is_copied for e in text)
+    marks = [mark for paper in papers for table in paper.tables for mark in table.marks]
+    parts = [counted(figures, "figure"), counted(open_ones, "number in the text")]
+    said = f"not checked: {', '.join(parts + marks_text(marks, Agreement.INCONCLUSIVE))}"
+    return (f"{counted(misses, 'number in the text')} may differ; " if misses else "") + said
+
+
+def verdict_line(papers: Sequence[PaperVerdict]) -> str:
+    """Give the verdict on a paper in one line that can be read alone."""
+    parts = [tables_text(papers), numbers_text(papers), run_text(papers), unchecked_text(papers)]
+    return f"{VERDICT_WORDS[whole_verdict(papers)]}: {'; '.join(filter(None, parts))}"
+
+
+def next_steps(papers: Sequence[PaperVerdict]) -> Iterator[str]:
+    """Yield what a person should do about each kind of gap, the most pressing first."""
+    run = papers[0].run
+    tables = [(table_title(t, p, papers), t) for p in papers for t in p.tables]
+
+    def where(*results: Agreement | Origin) -> str:
+        having = (title for title, t in tables if count_results(t.deciding).keys() & set(results))
+        return ", ".join(first_few(having, 6)).replace(", and", " and")
+
+    if failed := first_few(step.name for step in run.failed_steps):
+        yield f"Mend what failed ({', '.join(failed)}): later results may be missing or stale."
+    if titles := where(Agreement.DIFFERS):
+        yield (
+            f"Compare the paper with the output where they differ ({titles}). If a number is held "
+            "to the wrong output, correct its line under `located` in the spec."
+        )
+    if titles := where(Agreement.LAST_DIGIT):
+        yield f"Check the rounding, or the software's version, for the last digits ({titles})."
+    if titles := where(Origin.COPIED):
+        yield f"Run the code that computes the copied numbers ({titles}), or `waive` them."
+    if titles := where(Agreement.NOT_FOUND):
+        yield (
+            f"Some numbers were not found in the outputs ({titles}), which does not mean that they "
+            "are wrong. Run the code that prints them, say under `located` where they are, or "
+            "`waive` those that are no results."
+        )
+    if titles := where(Agreement.INCONCLUSIVE):
+        yield f"Have the code print more digits where they are too few to decide ({titles})."
+    if titles := where(Agreement.UNREADABLE):
+        yield (
+            f"Part of the paper could not be read ({titles}). Give its LaTeX or Word source, or "
+            "check that part by eye and `waive` it."
+        )
+    if figures := sum(figure.result == "look" for paper in papers for figure in paper.figures):
+        yield f"Look at {counted(figures, 'figure')} beside the run's images, in the HTML report."
