@@ -13,6 +13,7 @@ from repro.harness.spec import draft
 from repro.harness.spec.case import Case
 from repro.harness.spec.loading import load_cases
 from repro.paper.drafting import paper_keys, spec_path, spec_text
+from repro.paper.judging import with_papers
 from repro.report.files import REPORTS, clear_reports
 
 
@@ -101,4 +102,5 @@ def _first_run(path: Path, source: str, keys: dict[str, Any], options: Namespace
 def _judged(path: Path, cases: Sequence[Case], options: Namespace, *, changed: bool) -> Outcome:
     settings = Options(data_dirs=options.data_dir, changed=changed, keeps_records=True)
     with closing(Session([path.parent], settings, cases)) as session:
-        return session.conclude(verdicts_of(session, cases))
+        verdicts = verdicts_of(session, cases)
+        return session.conclude([v if v.papers else with_papers(v) for v in verdicts])

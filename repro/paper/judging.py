@@ -47,7 +47,7 @@ def with_papers(verdict: Verdict) -> Verdict:
         for each in own
         if each.read.table
     }
-    locations = locate(list(tables.values()), outputs, getattr(case, "located", ()))
+    locations = locate(list(tables.values()), outputs, case.located)
     located = dict(zip(tables, locations, strict=True))
     origins = Origins(verdict, files, papers)
     by_shape = dict.fromkeys(map(id, case.shapes), checks)
@@ -122,7 +122,7 @@ def _obstacles(verdict: Verdict, papers: Sequence[Paper]) -> Iterator[str]:
 
 
 def _decided(verdict: Verdict, papers: list[PaperVerdict]) -> Verdict:
-    """Give each file its verdict, and the case its status. A file with no numbers has the whole's."""
+    """Give the case its status, and each file its verdict: the whole's, if it has no numbers."""
     whole = whole_verdict(papers)
     for index, paper in enumerate(papers):
         entries = [entry for entry in paper.deciding if entry.result is not Agreement.WAIVED]

@@ -18,7 +18,7 @@ _DOCUMENTS = (".tex", ".md", ".html", ".docx", ".pdf", ".rmd", ".qmd", ".odt", "
 
 
 class OutputFiles(NamedTuple):
-    """Files by the names that reports and specs give them, which are relative to the run's folder."""
+    """Files by their names in reports and specs, which are relative to the run's folder."""
 
     made: dict[str, Path]
     """The kept copies of what the run wrote and printed."""

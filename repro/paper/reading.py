@@ -29,7 +29,8 @@ _NUMBERED = re.compile(r"(?P<series>(?:[A-Z]{1,3}[ .-]?)?(?:\d+\.)*)(?P<count>\d
 _ID = r"(?:(?:[A-Z]{1,3}[ .-]?)?\d{1,2}(?:\.\d{1,2})*|[IVX]+)(?![\d%])(?:[a-z]|\b)"
 _CITATION = re.compile(
     rf"\b(?i:tables?) (?P<ids>{_ID}(?:(?:, |,? and |,? or | ?[-–&] ?){_ID})*)"
-    r"(?P<elsewhere> (?:of|in|from) (?!Section|Panel|Col)(?:[A-Z\[]|the (?:orig|main|onl|app|supp)))?"
+    r"(?P<elsewhere> (?:of|in|from) (?!Section|Panel|Col)"
+    r"(?:[A-Z\[]|the (?:orig|main|onl|app|supp)))?"
 )
 _CITED_WORK = re.compile(r"(?:(?:19|20)\d\d[a-z]?\)?(?:['’]s)?[,;:]?|[Tt]heir|original) \(?$")
 

@@ -102,7 +102,7 @@ def table_ledger(
 
 
 def _unread_entry(piece: Skipped, location: Location) -> LedgerEntry:
-    """Enter a cell that is no number, such as `10-50`. It agrees with the same text in its place."""
+    """Enter a cell that is no number, such as `10-50`. The same text in its place agrees."""
     rows = piece.row_labels or tuple(filter(None, [piece.row]))
     entry = LedgerEntry(piece.text, Agreement.UNREADABLE, rows, piece.column_labels)
     entry = entry._replace(name=f"{piece.column}[{piece.row}]" if piece.column else piece.row)
