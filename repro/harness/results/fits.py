@@ -1,10 +1,14 @@
 """A fitted model as the columns of a regression table.
 
-Fits are known by their attributes, so statsmodels, linearmodels and pyfixest are never imported.
+Each figure is the one that the library's own summary prints. Fits are recognised by their
+attributes, so statsmodels, linearmodels and pyfixest are never imported.
 """
 
+import math
 import warnings
 from collections.abc import Mapping
+from numbers import Real
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from repro.harness.results.names import ADJUSTED_R2, OBSERVATIONS, R2
@@ -27,16 +31,22 @@ _DIALECTS = (
     _Dialect("coef", "se", "tstat", "pvalue", "confint"),  # pyfixest
 )
 _STATISTICS = {
-    OBSERVATIONS: ("nobs", "_N"),
+    OBSERVATIONS: ("nobs", "_N", "model.surv.n_obs"),
     R2: ("rsquared", "_r2"),
     ADJUSTED_R2: ("rsquared_adj", "_adj_r2"),
     "Within R2": ("rsquared_within", "_r2_within"),
-    "Pseudo R2": ("prsquared",),
-    "F": ("fvalue",),
-    "Log likelihood": ("llf", "loglik"),
+    "Between R2": ("rsquared_between",),
+    "Overall R2": ("rsquared_overall",),
+    "Pseudo R2": ("prsquared", "pseudo_rsquared", "_pseudo_r2"),
+    # pyfixest's `_f_statistic` is left out: it also tests the intercept, and is never printed.
+    "F": ("fvalue", "f_statistic.stat"),
+    "Robust F": ("f_statistic_robust.stat",),
+    "Log likelihood": ("llf", "loglik", "_loglik"),
+    "Deviance": ("deviance",),
     "AIC": ("aic",),
-    "BIC": ("bic",),
+    "BIC": ("bic_llf", "bic"),  # Before statsmodels 0.15, a GLM's `bic` is from the deviance.
     "Residual SD": ("mse_resid",),
+    "RMSE": ("_rmse",),
 }
 
 
@@ -61,15 +71,29 @@ def fit_columns(fit: Any) -> Suffixed | None:
         ends = getattr(intervals, "values", intervals)
         columns |= {"_low": ends[:, 0], "_high": ends[:, 1]}
     labelled = {s: _by_name(column, names) for s, column in columns.items() if column is not None}
+    if {"cov_re", "vcomp", "k_fe"} <= known:
+        _rescale_variances(fit, labelled)
     labelled[""] = _statistics(fit) | labelled[""]
     return Suffixed(labelled)
+
+
+def _rescale_variances(fit: Any, columns: dict[str, dict[Any, Any]]) -> None:
+    """Replace a mixed model's variance parameters with the figures that its summary prints.
+
+    statsmodels stores them divided by the residual variance, and prints no test for them.
+    """
+    for name in list(columns[""])[fit.k_fe :]:
+        columns[""][name] *= fit.scale
+        columns["_se"][name] *= fit.scale**0.5
+        for suffix in columns.keys() - {"", "_se"}:
+            del columns[suffix][name]
 
 
 def _part(fit: Any, name: str) -> Any:
     """Return an attribute, called if it is a method. Not every model can work out every one."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            part = getattr(fit, name)
+            part = attrgetter(name)(fit)
             return part() if callable(part) else part
     except Exception:
         return None
@@ -78,8 +102,10 @@ def _part(fit: Any, name: str) -> Any:
 def _regressors(fit: Any, estimates: Any) -> list[Any]:
     if hasattr(estimates, "keys"):
         return list(estimates.keys())
-    names = getattr(getattr(fit, "model", None), "exog_names", None) or ()
-    return list(names if len(names) == len(estimates) else range(len(estimates)))
+    for attribute in ("model.exog_names", "model.data.param_names"):
+        if len(names := _part(fit, attribute) or ()) == len(estimates):
+            return list(names)
+    return list(range(len(estimates)))
 
 
 def _by_name(column: Any, names: list[Any]) -> dict[Any, Any]:
@@ -89,9 +115,14 @@ def _by_name(column: Any, names: list[Any]) -> dict[Any, Any]:
 
 
 def _statistics(fit: Any) -> dict[str, Any]:
+    """Collect N, R² and the like. Libraries store NaN for one that a model does not have."""
     found = {}
     for label, attributes in _STATISTICS.items():
-        values = (_part(fit, attribute) for attribute in attributes)
-        if (value := next((v for v in values if v is not None), None)) is not None:
-            found[label] = value**0.5 if label == "Residual SD" else value
+        for attribute in attributes:
+            value = _part(fit, attribute)
+            if getattr(value, "size", None) == 1:
+                value = value.item()
+            if isinstance(value, Real) and not math.isnan(value):
+                found[label] = math.sqrt(value) if label == "Residual SD" else value
+                break
     return found
