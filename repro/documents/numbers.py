@@ -215,6 +215,11 @@ def is_setting(text: str) -> bool:
     return bool(_SETTING.fullmatch(text))
 
 
+def is_chosen(text: str) -> bool:
+    """Say whether a number is round, or is a third or an eighth, and so is unlikely as a result."""
+    return is_setting(text) or bool(re.fullmatch(r"\d?\.(33+|6+7|66+|[16]25|[38]75)", text))
+
+
 def is_number(text: str) -> bool:
     """Say whether a text reads as one or more numbers."""
     return read(text) is not None

@@ -1,11 +1,14 @@
 """Open the zip archive that an xlsx or a docx file is."""
 
 import zipfile
+import zlib
 from pathlib import Path
 
 from repro.readers.text import ReadError
 
 MAX_UNPACKED_BYTES = 100_000_000
+DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
+"""What `zipfile` raises for an archive that is damaged or encrypted."""
 
 
 def open_archive(path: Path) -> zipfile.ZipFile:

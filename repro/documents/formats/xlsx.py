@@ -3,20 +3,22 @@
 import re
 import warnings
 import zipfile
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 from openpyxl.utils import range_boundaries
-from xlfmt import format_value
 
 from repro.documents.formats.archives import open_archive
+from repro.documents.formats.equations import superscript
+from repro.documents.formats.number_formats import NOT_CALCULATED, as_shown
 from repro.documents.tables.grid import MAX_SPAN, Box, Grid, GridRow
 from repro.readers.text import ReadError
 
 MAX_CELLS = 1_000_000
 _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
+"""Asks Excel to calculate on opening. A program that says so may have saved 0 for each formula."""
 
 
 def read_grids(path: Path) -> list[Grid]:
@@ -29,7 +31,8 @@ def read_grids(path: Path) -> list[Grid]:
                 openpyxl.load_workbook(file, data_only=saved, rich_text=True).worksheets
                 for saved in (True, False)
             )
-            return [_grid(*sheets) for sheets in zip(values, formulas, strict=True)]
+            stale = bool(_RECALCULATE.search(archive.read("xl/workbook.xml")))
+            return [_grid(*sheets, stale) for sheets in zip(values, formulas, strict=True)]
     except ReadError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file.
@@ -52,8 +55,11 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         raise ReadError(f"a workbook may have {MAX_CELLS:,} cells")
 
 
-def _grid(values: Any, formulas: Any) -> Grid:
-    """Read one sheet, which is given twice: with its saved values, and with its formulas."""
+def _grid(values: Any, formulas: Any, stale: bool) -> Grid:
+    """Read one sheet, which is given twice: with its saved values, and with its formulas.
+
+    In a `stale` workbook, a formula's saved 0 is a placeholder.
+    """
     if values.max_row * values.max_column > MAX_CELLS:
         raise ReadError(f"the sheet {values.title} spreads over more than {MAX_CELLS:,} cells")
     spans = {
@@ -64,13 +70,18 @@ def _grid(values: Any, formulas: Any) -> Grid:
     for line, cells in enumerate(values.iter_rows(), 1):
         boxes = []
         for cell in cells:
-            if text := _shown(cell.value, cell.number_format):
-                boxes.append(Box(text, cell.column - 1, *spans.get((line, cell.column), ())))
-            elif cell.data_type == "n" and formulas.cell(line, cell.column).data_type == "f":
-                fault = f"{values.title}!{cell.coordinate} is a formula with no saved value"
-                raise ReadError(f"{fault}; open the workbook and save it", line)
+            written = formulas.cell(line, cell.column)
+            span = spans.get((line, cell.column), [1, 1])
+            is_missing = (cell.value is None and cell.data_type == "n") or (
+                stale and cell.value == 0
+            )
+            if written.data_type == "f" and is_missing:
+                formula = str(getattr(written.value, "text", written.value))
+                boxes.append(Box(formula, cell.column - 1, span[0], span[1], NOT_CALCULATED))
+            elif text := _shown(cell.value, cell.number_format):
+                boxes.append(Box(text, cell.column - 1, span[0], span[1]))
         rows.append(GridRow(tuple(boxes), line))
-    return Grid(tuple(rows), label=values.title, decimal=".", lines=(1, len(rows)))
+    return Grid(tuple(rows), label=values.title, decimal="point", lines=(1, len(rows)))
 
 
 def _shown(value: object, pattern: str) -> str:
@@ -79,17 +90,9 @@ def _shown(value: object, pattern: str) -> str:
         return "".join(map(_run, value)).strip()
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value).removesuffix(" 00:00:00").strip()
-    if not re.search("[0#?]", re.sub(r'"[^"]*"|\[[^\]]*\]', "", pattern)) or "?/" in pattern:
-        return f"{Decimal(f'{value:.15g}'):f}"
-    shown = " ".join(str(format_value(value, pattern)).split())
-    if not re.search(r"\d", shown):  # An accountant's dash is a zero, and not a gap.
-        return f"{Decimal(f'{value:.15g}'):f}"
-    shown = re.sub(r"^-([(\[])", r"\1-", shown)
-    if value < 0 and not re.search(r"(?<![eE])[-−]", shown):  # Brackets or red stand for a minus.
-        return "-" + re.sub(r"[()]", "", shown)
-    return shown
+    return as_shown(value, pattern)
 
 
 def _run(run: Any) -> str:
     raised = not isinstance(run, str) and run.font.vertAlign == "superscript"
-    return f"^{{{run}}}" if raised else str(run)
+    return superscript(str(run)) if raised else str(run)

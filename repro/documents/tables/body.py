@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from repro.documents import numbers
 from repro.documents.folding import fold
@@ -16,9 +15,11 @@ from repro.documents.tables.columns import (
     join_errors,
     leading_labels,
 )
-from repro.documents.tables.grid import CAPTION, Box
+from repro.documents.tables.entries import UNPLACED, Body, Entry
+from repro.documents.tables.grid import CAPTION
 from repro.documents.tables.labels import label
-from repro.documents.tables.sections import Row, Section, is_pairs
+from repro.documents.tables.rows import Row
+from repro.documents.tables.sections import Section, is_pairs
 from repro.documents.tables.table import Heading, Options, Skipped
 
 _STATISTIC = re.compile(
@@ -28,56 +29,8 @@ _STATISTIC = re.compile(
 )
 """Starts a label that names a statistic, such as `s.e.` or `95% CI`."""
 _TICK = re.compile("[✓✔✗✘√✅❌]")
-_UNPLACED = "cannot tell which columns its numbers belong to"
 _UNFINISHED = re.compile(r".*(\b(of|in|for|and|to|per|the|with|by|x)|[×*#,&/-])")
 """A label that plainly goes on in the next line, as `Share of` does."""
-
-
-@dataclass
-class Entry:
-    """One labelled row of results, which may take up several rows of the grid."""
-
-    panel: tuple[str, str]
-    labels: list[str]
-    boxes: list[tuple[Row, Box]]
-    columns: dict[int, Heading]
-    unlabelled: bool = False
-
-
-@dataclass
-class Body:
-    """What has been read of a table's sections so far."""
-
-    entries: list[Entry] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    panel: tuple[str, str] = ("", "")
-    """The heading of the panel, and the heading within it."""
-    unused: dict[int, Row] = field(default_factory=dict)
-    """The rows of those headings, until they label something."""
-
-    def skip(self, row: Row, reason: str, may_be_result: bool = False, name: str = "") -> None:
-        """List a row as skipped. `name` is what `ignore_rows` calls it, by default its text."""
-        name = name or row.whole
-        self.skipped.append(Skipped(row.whole, reason, row.line, name, "", may_be_result))
-
-    def head(self, row: Row, text: str, outer: bool = False) -> None:
-        """Start a panel, or a group of rows within one."""
-        level = 0 if outer or notes.PANEL.match(text) else 1
-        self.skip_unused(level)
-        self.panel = (self.panel[0], text) if level else (text, "")
-        self.unused[level] = row
-
-    def skip_unused(self, outermost: int = 0) -> None:
-        """List as skipped the headings, from this level inwards, that have no row under them."""
-        for level in [level for level in self.unused if level >= outermost]:
-            row = self.unused.pop(level)
-            doubtful = notes.may_hide_results(row.whole, row.unsplit)
-            self.skip(row, _UNPLACED if doubtful else "a row with no values", doubtful)
-
-    def fork(self) -> "Body":
-        """Make an empty body in the same panel, on which a reading can be tried."""
-        return Body(panel=self.panel, unused=dict(self.unused))
 
 
 def read_section(section: Section, body: Body, options: Options, delimited: bool) -> None:
@@ -137,7 +90,7 @@ def _read_titles(section: Section, body: Body) -> None:
         within = bool(body.entries) or row.index > top
         hides = notes.may_hide_results(text, True) and (within or notes.ends_in_results(text))
         if row.unsplit and hides:
-            body.skip(row, _UNPLACED, may_be_result=True)
+            body.skip(row, UNPLACED, may_be_result=True)
         elif notes.is_note(text) or CAPTION.match(text):
             body.notes.append(text)
             body.skip(row, "a note" if within else "a title")
@@ -155,7 +108,7 @@ def _read_pairs(section: Section, body: Body) -> None:
         boxes = list(row.boxes.values())
         if len(boxes) % 2 or any(numbers.is_number(box.text) for box in boxes[::2]):
             doubtful = notes.may_be_result(row.whole) and not notes.is_prose(row.whole)
-            body.skip(row, _UNPLACED if doubtful else "a note", doubtful)
+            body.skip(row, UNPLACED if doubtful else "a note", doubtful)
             continue
         for name, value in zip(boxes[::2], boxes[1::2], strict=True):
             labels = [label(name.text).rstrip(":= ")]
@@ -252,7 +205,7 @@ def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> 
         return
     doubtful = (row.unsplit or following is None) and notes.may_hide_results(text, row.unsplit)
     if doubtful and not (in_notes and not re.search(r"\w: +[-<\d.]*\d", text)):
-        body.skip(row, _UNPLACED, may_be_result=True)
+        body.skip(row, UNPLACED, may_be_result=True)
     elif in_notes or following is None:
         body.notes.append(text)
         body.skip(row, "a note")

@@ -137,7 +137,7 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
     first = held.get(stub, [])
     if all(map(numbers.is_number, first)) and not all(map(numbers.is_setting, first)):
         for column, texts in held.items():
-            words = all(map(_is_wordy, texts)) and not all(map(numbers.is_flag, texts))
+            words = all(map(notes.is_wordy, texts)) and not all(map(numbers.is_flag, texts))
             if words and column not in ignored and len(set(texts)) == len(texts) > 1:
                 return [column]
         if len(first) > 1 and _has_heading_for_each_row(section):
@@ -148,7 +148,7 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
     counted: list[int] = []
     for column in [column for column in held if column > stub and column not in ignored][:-1]:
         texts = held[column]
-        if all(map(_is_wordy, texts)) and not all(map(numbers.is_flag, texts)):
+        if all(map(notes.is_wordy, texts)) and not all(map(numbers.is_flag, texts)):
             labels += [*counted, column]
             counted = []
         elif any(column in row.above for row in section.body) and all(map(str.isdecimal, texts)):
@@ -161,7 +161,7 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
 def _has_heading_for_each_row(section: Section) -> bool:
     """Say whether each row of numbers stands alone under a heading, and so needs no label."""
     return all(
-        above.is_lone and _is_wordy(above.stub)
+        above.is_lone and notes.is_wordy(above.stub)
         for above, row in pairwise(section.body)
         if row.numbers
     )
@@ -179,13 +179,6 @@ def _holds_results(held: dict[int, list[str]], stub: int) -> bool:
     return len(texts) == 1 and not numbers.is_setting(texts[0]) and len(held) > 2
 
 
-def _is_wordy(text: str) -> bool:
-    """Say whether a text is words, and neither a number nor a misspelt one."""
-    if numbers.is_number(text) or numbers.starts_like_number(text):
-        return False
-    return not notes.may_be_result(text) or bool(re.search(r"[^\W\d]{2}|^\d+[-–x×]+\d+$", text))
-
-
 def further_labels(
     section: Section, held: dict[int, list[str]], taken: list[int], grouped: bool
 ) -> Iterator[list[int]]:
@@ -195,7 +188,7 @@ def further_labels(
     rows are `grouped` and the numbers are settings, such as a sample size.
     """
     free = [column for column in held if column not in taken][:-1][:_MOST_LABELS]
-    words = [column for column in free if all(map(_is_wordy, held[column]))]
+    words = [column for column in free if all(map(notes.is_wordy, held[column]))]
     leading = list(takewhile(lambda c: c in words or _is_setting(section, c, held[c]), free))
     for columns in (words, leading if grouped and leading != words else []):
         yield from (columns[:count] for count in range(1, len(columns) + 1))
@@ -205,7 +198,9 @@ def _is_setting(section: Section, column: int, texts: list[str]) -> bool:
     """Say whether a column holds what the authors chose, such as sample sizes, and no results."""
     if any(column in row.boxes and len(row.rest) == 1 for row in section.body):
         return False
-    if all(_is_wordy(text) or text.isdecimal() for text in texts) and any(map(_is_wordy, texts)):
+    if all(notes.is_wordy(text) or text.isdecimal() for text in texts) and any(
+        map(notes.is_wordy, texts)
+    ):
         return True
     if any(column in row.above for row in section.body):
         return True

@@ -17,9 +17,12 @@ knows figures and other languages, because its layout can confirm a match.
 """
 MAX_SPAN = 1_000
 """A box that claims more columns or rows than this is cut to it."""
+PICTURE = "it is a picture"
+UNNAMED = "\ufffd"
+"""Stands in a box's text for a character that cannot be read."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Never changed, but a frozen one is slow to make.
 class Box:
     """One place in a grid, which may span several columns and rows.
 
@@ -51,6 +54,11 @@ class GridRow:
     """Whether this is a line of text in which no columns were found."""
     opens: bool = False
     """Whether it starts another tabular of the same table, which has columns of its own."""
+    label_columns: int = 0
+    """On each header row of a format that knows its layout: how many columns label the rows.
+
+    Nothing is then inferred in that tabular. Its other rows are the body, each with all its labels.
+    """
 
     @property
     def text(self) -> str:
@@ -75,13 +83,17 @@ class Grid:
     delimiter: str = ""
     """What separates the columns of delimited text, which bears on what `1,234` means."""
     decimal: str = ""
-    """The decimal mark, where the format fixes it."""
+    """`point` or `comma`, where the format fixes the decimal mark."""
     lines: tuple[int, int] = (0, 0)
     """The first and last line of the source that the table takes up, caption and notes included."""
     unreadable: str = ""
     """Why the table cannot be read at all, such as "it is a picture". It is listed all the same."""
     ocr: bool = False
     """Whether all its text was recognised from a picture of the page."""
+    is_embedded_output: bool = False
+    """Whether it is no table of its document, but a program's output that the document shows."""
+    usual_decimal: str = ""
+    """`point` or `comma`, as the rest of its document has. It decides if its own numbers do not."""
 
 
 def joined(grids: Sequence[Grid]) -> Grid:
@@ -119,6 +131,13 @@ def headed(grid: Grid, heading: str) -> Grid:
     row = GridRow((Box(heading, 0),), grid.lines[0])
     header_rows = grid.header_rows + 1 if grid.header_rows else 0
     return replace(grid, rows=(row, *grid.rows), header_rows=header_rows)
+
+
+def with_picture(box: Box) -> Box:
+    """Mark a box that holds a picture as unreadable, unless it also has words."""
+    if re.search(r"[^\W\d]{2}", box.text):
+        return box
+    return replace(box, text=box.text or UNNAMED, unreadable=PICTURE)
 
 
 def plain_row(texts: Sequence[str], line: int, ruled: bool = False) -> GridRow:

@@ -1,8 +1,11 @@
 """Read what a table's notes and labels say that its brackets and stars mean."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 
+from repro.documents.numbers import read
 from repro.documents.tables.table import Role
 
 _LEVEL = r"(\d{1,2}(?:\.\d)? ?%|0?[.,]\d+)"
@@ -30,6 +33,9 @@ _MEANINGS = {
 _ENCLOSURE = re.compile(r"(parenthes|round bracket)|(curly|braces)|(bracket)|(±)", re.IGNORECASE)
 """The words for brackets and ±, with a group for each of `_ENCLOSURES`."""
 _ENCLOSURES = (Role.ROUND, Role.CURLY, Role.SQUARE, Role.PLUS_MINUS)
+_IMPOSSIBLE = dict.fromkeys(["standard_error", "sd"], re.compile("-"))
+_IMPOSSIBLE["p_value"] = re.compile(r"-|(?!.*[eE]-)([2-9]|1\d|1\.0*[1-9])")
+"""The digits that each statistic cannot start with."""
 _BASIS = re.compile(r"\b(based on|using|computed|calculated|from|with|adjusted)\b.*", re.I)
 """Starts a clause that says how a statistic was computed, and not what it is."""
 
@@ -48,6 +54,25 @@ def bracket_meanings(notes: str) -> dict[Role, str]:
         for mention, meanings in zip(found, clauses if clauses[0] else clauses[1:], strict=False):
             said.setdefault(_ENCLOSURES[(mention.lastindex or 1) - 1], set()).update(meanings)
     return {role: min(meanings) for role, meanings in said.items() if len(meanings) == 1}
+
+
+def without_contradicted(meanings: dict[Role, str], texts: Iterable[str]) -> dict[Role, str]:
+    """Drop what notes say of a kind of bracket if a quarter of the numbers in it cannot be that.
+
+    No standard error is negative, and no p-value is above 1.
+    """
+    counts: Counter[Role] = Counter()
+    against: Counter[Role] = Counter()
+    for contents in filter(None, map(read, texts)):
+        for number in contents.numbers:
+            counts[number.role] += 1
+            impossible = _IMPOSSIBLE.get(meanings.get(number.role, ""))
+            against[number.role] += bool(
+                impossible and not number.upper and impossible.match(number.digits)
+            )
+    return {
+        role: said for role, said in meanings.items() if 4 * against[role] < max(counts[role], 1)
+    }
 
 
 def label_meanings(label: str) -> dict[Role, str]:

@@ -2,8 +2,8 @@
 
 import re
 
-from repro.documents.numbers import is_blank, is_number, is_setting, is_value
-from repro.documents.tables.grid import CAPTION
+from repro.documents.numbers import is_blank, is_number, is_setting, is_value, starts_like_number
+from repro.documents.tables.grid import CAPTION, UNNAMED
 from repro.documents.tables.legends import STAR_LEGEND, with_plain_stars
 
 PANEL = re.compile(r"(?i:panel|part) ([A-Za-z]\d?|\d+|[IVX]+)\b|\(?[A-H][.)] \w|\([a-h]\) \w")
@@ -17,6 +17,8 @@ _PERIOD = re.compile(r"\b(1[6-9]|20)\d\d([-–/:.]{1,2}\d\d?\b|[qQmM]\d\d?){0,2}
 """A year, alone or with a month, a quarter or a second year."""
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|#[A-Z/0]+[!?]?", re.IGNORECASE)
 """NaN, infinity, or a spreadsheet's error such as `#DIV/0!`."""
+_NAME = re.compile(r"[^\W\d]{2}|^\d+[-–x×]+\d+$|^\d+/[A-Za-z]$")
+"""Shows that a text with digits is a name: a word, a range or a size, or the like of `1/N`."""
 _DEGREES = re.compile(r"\(\s*df\s*=[\d\s,;.]*\)")
 
 
@@ -36,8 +38,17 @@ def is_prose(text: str) -> bool:
 
 def may_be_result(text: str) -> bool:
     """Say whether a box that is no number may be a result: `3.l3` may, `ResNet-50` may not."""
+    if UNNAMED in text and not _NAME.search(text):
+        return True
     text = _PERIOD.sub("", _DEGREES.sub("", text)) if re.search(r"\d", text) else text
     return bool(_FREE_NUMBER.search(text) or _NOT_FINITE.fullmatch(text))
+
+
+def is_wordy(text: str) -> bool:
+    """Say whether a text is words, and neither a number nor a misspelt one."""
+    if is_number(text) or starts_like_number(text):
+        return False
+    return not may_be_result(text) or bool(_NAME.search(text))
 
 
 def may_hide_results(line: str, unsplit: bool) -> bool:

@@ -1,77 +1,18 @@
 """Tell a grid's titles and headers from its body. A new header starts a new section."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
 
 from repro.documents import numbers
 from repro.documents.tables import notes
-from repro.documents.tables.grid import CAPTION, Box, Grid
+from repro.documents.tables.grid import CAPTION, Grid
 from repro.documents.tables.labels import NUMBERING, label
+from repro.documents.tables.rows import Row, tabulars
 
 _MOST_HEADER_ROWS = 12
 _SAMPLE_ROWS = 30
 """How many rows near a possible header are looked at, to learn which columns hold numbers."""
-
-
-@dataclass
-class Row:
-    """A row of the grid that has some text."""
-
-    index: int
-    line: int
-    boxes: dict[int, Box]
-    """By the column where each starts."""
-    above: dict[int, Box]
-    """The boxes that reach down into it."""
-    stub_column: int = 0
-    """The first column of its tabular that is in use."""
-    reach: int = 0
-    """How many columns it has, empty ones included."""
-    ruled: bool = False
-    unsplit: bool = False
-    errors_from: dict[int, int] = field(default_factory=dict)
-    """For an estimate's column, the column from which its error was joined to it."""
-
-    def text(self, column: int) -> str:
-        """Return the text of the box that starts in a column, or an empty one."""
-        return self.boxes[column].text if column in self.boxes else ""
-
-    @property
-    def stub(self) -> str:
-        """The text in its first column, which is usually its label."""
-        return self.text(self.stub_column)
-
-    @property
-    def whole(self) -> str:
-        """All its text, on one line."""
-        return label(" ".join(box.text for box in self.boxes.values()))
-
-    @cached_property
-    def rest(self) -> list[str]:
-        """The texts to the right of the stub, without the dashes that stand for nothing."""
-        right = (box.text for column, box in self.boxes.items() if column > self.stub_column)
-        return [text for text in right if not numbers.is_blank(text)]
-
-    @cached_property
-    def numbers(self) -> list[str]:
-        return [text for text in self.rest if numbers.is_number(text)]
-
-    @property
-    def is_lone(self) -> bool:
-        """Whether it has text in the first column alone."""
-        return max(self.boxes) <= self.stub_column
-
-    @cached_property
-    def is_numbering(self) -> bool:
-        """Whether it reads `(1) (2) (3)`, and is no row of errors that are whole numbers."""
-        marks = [label(text) for text in self.rest if NUMBERING.fullmatch(label(text))]
-        counts = [int(mark[1:-1]) for mark in marks if mark[1:-1].isdecimal()]
-        in_order = all(b in (a + 1, 1) for a, b in pairwise(counts))
-        only = all(label(text) in marks for text in self.numbers)
-        return 2 * len(marks) > len(self.rest) and in_order and only
 
 
 @dataclass
@@ -85,66 +26,54 @@ class Section:
     """The rows of an earlier header that still hold."""
 
 
-def sections(grid: Grid) -> list[Section]:
-    """Cut a grid into sections, one for each header."""
+def sections(grid: Grid, indices: Sequence[int], header_rows: int | None) -> list[Section]:
+    """Cut these rows of a grid into sections, one for each header.
+
+    Args:
+        grid: The table.
+        indices: Which of its rows to take.
+        header_rows: How many rows a spec says that the first header has, or None to infer that.
+    """
     found: list[Section] = []
-    for rows in _tabulars(grid):
+    for rows in tabulars(grid, indices):
         at = 0
         while at < len(rows):
             section = Section()
-            at = _take_header(rows, at, section, grid.header_rows)
+            at = _take_titles(rows, at, section, grid.header_rows)
+            if header_rows is None or any(each.body for each in found):
+                at = _take_header(rows, at, section, grid.header_rows)
+            else:
+                section.header = rows[at : at + header_rows]
+                at += len(section.header)
             if found:
                 section.inherited = _inherited(section, rows[at : at + _SAMPLE_ROWS], found[-1])
-            at = _take_body(rows, at, section)
+            at = _take_body(rows, at, section, repeats_only=header_rows is not None)
             found.append(section)
     return found
 
 
-def _tabulars(grid: Grid) -> Iterator[list[Row]]:
-    """Yield the rows that have text, in runs that were laid out together."""
-    runs: list[list[Row]] = [[]]
-    hanging: dict[int, tuple[Box, int]] = {}
-    ruled = False
-    for index, row in enumerate(grid.rows):
-        if row.opens:
-            runs.append([])
-        ruled = ruled or row.ruled
-        boxes = {box.column: box for box in row.boxes if box.text}
-        hanging = {c: held for c, held in hanging.items() if held[1] > index and c not in boxes}
-        if boxes:
-            above = {column: box for column, (box, _) in hanging.items()}
-            reach = row.boxes[-1].column + row.boxes[-1].width
-            runs[-1].append(Row(index, row.line, boxes, above, 0, reach, ruled, row.unsplit))
-            ruled = False
-        hanging |= {c: (box, index + box.height) for c, box in boxes.items() if box.height > 1}
-    for run in filter(None, runs):
-        stub_column = min((min(row.boxes) for row in run if len(row.boxes) > 1), default=0)
-        for each in run:
-            each.stub_column = stub_column
-        yield run
-
-
-def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int:
-    """Fill in the titles and the header that start at `at`, and return where the body starts."""
+def _take_titles(rows: list[Row], at: int, section: Section, marked: int) -> int:
+    """Fill in the titles that start at `at`, and return where they end."""
     while at < len(rows) and (_is_title(rows[at], marked) or _heads_pairs(rows[at : at + 5])):
         section.titles.append(rows[at])
         at += 1
+    return at
+
+
+def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int:
+    """Fill in the header that starts at `at`, and return where the body starts."""
     below = rows[at : at + _SAMPLE_ROWS]
     if not below or not (rows[at].index < marked or _is_first_header(below)):
         return at
     section.header.append(rows[at])
     at += 1
     while len(section.header) < _MOST_HEADER_ROWS:
-        ahead = next((n for n in range(at, min(at + 3, len(rows))) if not rows[n].is_lone), None)
-        if ahead is None or not _continues(
-            section.header, rows[ahead : ahead + _SAMPLE_ROWS], marked
-        ):
+        ahead = next((n for n in range(at, min(at + 3, len(rows))) if not rows[n].is_lone), at)
+        below = rows[ahead : ahead + _SAMPLE_ROWS]
+        if not below or below[0].is_lone or not _continues(section.header, below, marked):
             break
-        if (
-            ahead > at
-            and rows[ahead].stub
-            and _is_complete(section.header, rows[ahead : ahead + _SAMPLE_ROWS])
-        ):
+        starts_panel = ahead > at and bool(below[0].stub)
+        if starts_panel and _is_complete(section.header, below):
             break
         section.titles += rows[at:ahead]
         section.header.append(rows[ahead])
@@ -230,29 +159,58 @@ def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
         return True
     if not row.rest or not any(other.numbers for other in below):
         return False
+    if row.numbers:
+        return all(map(_is_bare, row.numbers)) and _numbers_name_columns(header, row, below)
+    return _words_name_columns(header, row, below, after_marked=header[-1].index == marked - 1)
+
+
+def _words_name_columns(header: list[Row], row: Row, below: list[Row], after_marked: bool) -> bool:
+    """Say whether a row of words under the header belongs to it.
+
+    Once the header tells the columns apart, a row of Yes and No does not, nor does a labelled row
+    that stands under the header's rule or may hold misspelt numbers.
+    """
     complete = _is_complete(header, below)
-    closed = row.ruled or header[-1].index == marked - 1
-    ruled_off = below[0].ruled and not row.ruled and not all(other.ruled for other in below[1:3])
-    if not row.numbers:
-        if not row.stub:
-            return not all(map(numbers.is_flag, row.rest)) or not complete
-        if all(map(numbers.is_flag, row.rest)) and (complete or len(set(row.rest)) <= 2):
-            return False
-        doubtful = not ruled_off and any(map(notes.may_be_result, row.rest))
-        return not complete or not (closed or doubtful)
-    if not all(map(_is_bare, row.numbers)):
+    if _is_flags(row) and (complete or (row.stub and len(set(row.rest)) <= 2)):
         return False
-    words = len(row.rest) - len(row.numbers)
-    if complete:
-        named = not row.stub and (ruled_off or _is_ordered(row.numbers))
-        return named and not any(map(_is_measure, row.numbers)) and bool(below[0].stub)
+    if not row.stub or not complete:
+        return True
+    if row.ruled or after_marked:
+        return False
+    return _is_ruled_off(row, below) or not any(map(_may_be_value, row.rest))
+
+
+def _may_be_value(text: str) -> bool:
+    """Say whether a text that is no number may be a result, as `3.l3` may and `2-year lag` not."""
+    is_counted = numbers.read_count(text) is not None or bool(re.search(r"\d[.,]\d", text))
+    return notes.may_be_result(text) and (is_counted or not notes.is_wordy(text))
+
+
+def _numbers_name_columns(header: list[Row], row: Row, below: list[Row]) -> bool:
+    """Say whether a row of bare numbers under the header belongs to it, as years or sizes do."""
+    whole, ordered = not any(map(_is_measure, row.numbers)), _is_ordered(row.numbers)
+    ruled_off = _is_ruled_off(row, below)
+    above_labels = not row.stub and bool(below[0].stub)
+    if _is_complete(header, below):
+        return above_labels and whole and (ruled_off or ordered)
     if not _has_gaps(header, below):
-        return not row.stub and bool(below[0].stub) and _is_ordered(row.numbers)
-    whole = not any(map(_is_measure, row.numbers))
+        return above_labels and ordered
+    if ruled_off:
+        return True
+    words = len(row.rest) - len(row.numbers)
     if not row.stub:
-        return ruled_off or whole or _is_ordered(row.numbers) or words >= len(row.numbers)
-    in_order = _is_ordered(row.numbers) and (whole or _is_unlike(row, below))
-    return ruled_off or (not row.ruled and (in_order or (whole and words > len(row.numbers))))
+        return whole or ordered or words >= len(row.numbers)
+    in_order = ordered and (whole or _is_unlike(row, below))
+    return not row.ruled and (in_order or (whole and words > len(row.numbers)))
+
+
+def _is_flags(row: Row) -> bool:
+    return all(map(numbers.is_flag, row.rest))
+
+
+def _is_ruled_off(row: Row, below: list[Row]) -> bool:
+    """Say whether a rule stands under a row and not above it, in a table that has few rules."""
+    return below[0].ruled and not row.ruled and not all(other.ruled for other in below[1:3])
 
 
 def _is_unlike(row: Row, below: list[Row]) -> bool:
@@ -311,10 +269,16 @@ def _inherited(section: Section, body: list[Row], previous: Section) -> list[Row
     return numbering or ([] if _is_complete(section.header, body) else earlier[-1:])
 
 
-def _take_body(rows: list[Row], start: int, section: Section) -> int:
-    """Fill in the body, and return where the titles of the next section start."""
+def _take_body(rows: list[Row], start: int, section: Section, repeats_only: bool) -> int:
+    """Fill in the body, and return where the titles of the next section start.
+
+    With `repeats_only`, only a row that repeats this section's header starts another.
+    """
     at, has_numbers = start, False
-    while at < len(rows) and not (has_numbers and _is_new_header(rows, at, section)):
+    while at < len(rows):
+        may_end = has_numbers and (not repeats_only or _repeats_header(rows[at], section))
+        if may_end and _is_new_header(rows, at, section):
+            break
         has_numbers = has_numbers or bool(rows[at].numbers)
         at += 1
     while start < at < len(rows) and rows[at - 1].is_lone:
@@ -329,31 +293,44 @@ def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
     header = section.inherited + section.header
     if not row.rest or not header:
         return False
+    under_results = bool(before.numbers) and not row.ruled
     if (
         row.is_numbering
-        and before.numbers
-        and not row.ruled
+        and under_results
         and _has_whole_errors(rows[max(at - _SAMPLE_ROWS, 0) : at])
     ):
         return False
-    if any(row.rest == other.rest and row.stub == other.stub for other in header):
+    if _repeats_header(row, section):
         return len(row.rest) > 1 or bool(row.stub) or not row.numbers
     if row.numbers:
-        return row.is_numbering and len(row.rest) > 1 and (row.ruled or not before.numbers)
-    below = rows[at + 1 : at + _SAMPLE_ROWS]
-    if not any(other.numbers for other in below[:4]) or all(map(numbers.is_flag, row.rest)):
+        return row.is_numbering and len(row.rest) > 1 and not under_results
+    return _names_columns(row, rows[at + 1 : at + 5]) and _is_placed_as_header(row, before, header)
+
+
+def _repeats_header(row: Row, section: Section) -> bool:
+    header = section.inherited + section.header
+    return any(row.rest == other.rest and row.stub == other.stub for other in header)
+
+
+def _names_columns(row: Row, below: list[Row]) -> bool:
+    """Say whether a row of words gives different names to most columns of the numbers below."""
+    if not any(other.numbers for other in below) or _is_flags(row):
         return False
-    if len(set(row.rest)) == 1 or any(map(numbers.starts_like_number, row.rest)):
+    if len(set(row.rest)) == 1 or any(map(_is_result_in_words, row.rest)):
         return False
-    columns = _number_columns(below[:4])
-    if 2 * sum(bool(_label_over(row, column)) for column in columns) <= len(columns):
-        return False
+    columns = _number_columns(below)
+    return 2 * sum(bool(_label_over(row, column)) for column in columns) > len(columns)
+
+
+def _is_result_in_words(text: str) -> bool:
+    return numbers.starts_like_number(text) or numbers.read_count(text) is not None
+
+
+def _is_placed_as_header(row: Row, before: Row, header: list[Row]) -> bool:
+    """Say whether a row of names stands where a header does, and not as a row of the body."""
     if not row.stub:
-        return (
-            not row.above
-            and not notes.is_note(row.rest[-1])
-            and (row.ruled or before.is_lone or bool(before.numbers))
-        )
+        is_set_off = row.ruled or before.is_lone or bool(before.numbers)
+        return is_set_off and not row.above and not notes.is_note(row.rest[-1])
     same_corner = any(row.stub == other.stub for other in header)
     after_heading = before.is_lone and notes.PANEL.match(before.stub)
     return bool(same_corner or notes.PANEL.match(row.stub) or after_heading)

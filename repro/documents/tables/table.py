@@ -56,7 +56,7 @@ class Heading:
     """The shortest of them that no other row or column of the table has, joined with ` / `."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Never changed, but a frozen one is slow to make.
 class Cell:
     """One number."""
 
@@ -164,6 +164,8 @@ class Options:
     """One of `PLUS_MINUS`."""
     decimal: str | None = None
     """`point` or `comma`."""
+    header_rows: int | None = None
+    """How many rows the header has, titles aside."""
     ignore: tuple[str, ...] = ()
     ignore_rows: tuple[str, ...] = ()
     only: tuple[str, ...] = ()

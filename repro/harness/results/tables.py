@@ -42,6 +42,7 @@ class TableKeys(NamedTuple):
     percent: str = "fraction"
     scale: str = ""
     transpose: bool = False
+    header_rows: int | None = None
 
     def as_json(self) -> str:
         """Write the keys that are not at their defaults as JSON, in a fixed order."""
@@ -60,6 +61,7 @@ class NamedTable:
             curly=keys.curly,
             plus_minus=keys.plus_minus,
             decimal=keys.decimal,
+            header_rows=keys.header_rows,
             ignore=tuple(keys.ignore),
             ignore_rows=tuple(keys.ignore_rows),
             only=tuple(keys.only),

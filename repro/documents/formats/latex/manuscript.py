@@ -11,11 +11,12 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from repro.documents.decoding import decode
 from repro.documents.formats.latex.source import constants, expand, without_comments
 from repro.documents.formats.latex.tables import latex_grids
 from repro.documents.formats.latex.text import plain
 from repro.documents.tables.grid import Box, Grid, GridRow
-from repro.readers.text import ReadError, decode, with_unix_newlines
+from repro.readers.text import ReadError, with_unix_newlines
 
 MAX_BYTES = 2_000_000
 """Of each file. `latex_source` limits what inputs and macros add in all."""
