@@ -17,9 +17,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from repro.documents.formats.pdf import ocr
-from repro.documents.formats.pdf.columns import table_rows
 from repro.documents.formats.pdf.figures import Figure, find_figures
 from repro.documents.formats.pdf.floats import Float, find_floats
+from repro.documents.formats.pdf.layout import table_rows
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph
 from repro.documents.formats.pdf.margins import without_margins
 from repro.documents.formats.pdf.passages import Kind, Passage, find_passages

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.captions import Caption
-from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.drawings import Rect, Rule
 from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine
 from repro.documents.formats.pdf.sheets import Sheet
 from repro.documents.tables.notes import PANEL
@@ -74,6 +74,11 @@ class Body:
             if line.is_split
         )
 
+    @cached_property
+    def vertical_rules(self) -> list[Rect]:
+        inside = (rule for rule in self.sheet.vertical_rules if self.left < rule.left < self.right)
+        return [rule for rule in inside if rule.top < self.bottom and rule.bottom > self.top]
+
     def spans(self, item: Item) -> bool:
         """Say whether an item stands at least partly over or under the table."""
         return overlaps(item, self)
@@ -114,13 +119,18 @@ def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) 
     seed = items[start]
     size = seed.size if isinstance(seed, TextLine) else text_size
     extent = Rule(seed.left, seed.right, seed.y)
+    over = (i for i in reversed(items[:start]) if isinstance(i, Rule))
+    roof = next((r for r in over if r.left < seed.left + 1 and seed.right < r.right + 1), None)
+    cell_width = 0.4 * (roof.right - roof.left) if roof else 0
     taken = {start}
     for _ in range(3):  # What is taken in may be wider, and so reach more.
         for step in (-1, 1):
             beside = _in_line(items, start, step, extent, _FURTHEST * size)
             found = (items[place] for place in sorted(taken))
             rules = [item for item in found if isinstance(item, Rule)]
-            count = _reach(seed, [items[place] for place in beside], rules, barriers, size)
+            count = _reach(
+                seed, [items[place] for place in beside], rules, barriers, size, cell_width
+            )
             taken.update(beside[:count])
         grown = [items[place] for place in sorted(taken)]
         wide = [item for item in grown if isinstance(item, Rule) or item.is_split]
@@ -164,13 +174,21 @@ def _without_neighbours(items: list[Item]) -> list[Item]:
 
 
 def _reach(
-    seed: Item, ahead: list[Item], rules: list[Rule], barriers: set[Item], size: float
+    seed: Item,
+    ahead: list[Item],
+    rules: list[Rule],
+    barriers: set[Item],
+    size: float,
+    cell_width: float,
 ) -> int:
     """Count the items ahead that belong to the table, and add the rules among them to `rules`."""
     last_y, own_y, count = seed.y, seed.y, 0
     while count < len(ahead) and ahead[count] not in barriers:
         item, step = ahead[count], 1
-        if _is_paragraph(item, seed, size) or abs(item.y - last_y) > _WIDEST_GAP * size:
+        is_cell = item.right - item.left < cell_width and abs(getattr(item, "size", 0) - size) < 0.1
+        if (_is_paragraph(item, seed, size) and not is_cell) or abs(
+            item.y - last_y
+        ) > _WIDEST_GAP * size:
             step = _enclosed(ahead[count:], last_y, rules, barriers, size)
             if not step:
                 break
@@ -208,7 +226,7 @@ def _enclosed(
     ahead: list[Item], y: float, rules: list[Rule], barriers: set[Item], size: float
 ) -> int:
     """Count the items up to the table's next rule or row, or return 0 if none is near."""
-    prose = 0
+    prose, width = 0, max((rule.right - rule.left for rule in rules), default=0)
     for count, item in enumerate(ahead, 1):
         gap = abs(item.y - y) / size
         if item in barriers or prose > _MOST_ENCLOSED_PROSE or gap > _FURTHEST:
@@ -217,9 +235,9 @@ def _enclosed(
             if _is_like(item, rules):
                 return count
         elif item.is_prose:
-            prose += 1
-            if rules and item.right - item.left > max(r.right - r.left for r in rules) + size:
+            if rules and item.right - item.left > width + size:
                 break
+            prose += item.right - item.left > 0.5 * width  # A narrower line is a cell's.
         elif item.is_split and item.has_values and prose <= 2 and gap < (2 if prose else 6):
             return count
         y = item.y
@@ -228,6 +246,7 @@ def _enclosed(
 
 def _trimmed(body: Body) -> Body | None:
     """Return the body without the loose lines at its ends, or None if it is no table."""
+    body = _without_notes(body)
     items = body.items
     rows = [line for line in body.lines if _is_row(line, body)]
     # One row is a table between two rules, or as the end of the table on the page before.
@@ -260,6 +279,26 @@ def _trimmed(body: Body) -> Body | None:
         last += 1
     trimmed = Body(body.sheet, items[first : last + 1])
     return trimmed if trimmed.lines else None
+
+
+def _without_notes(body: Body) -> Body:
+    """End a body at a note under its last numbers, which a frame or a shade may enclose."""
+    last = max((line.y for line in body.lines if line.has_values and _has_results(line)), default=0)
+    if not last:
+        return body
+    under = [line for line in body.lines if line.y > last + 1]
+    for line in under:
+        is_ruled_off = any(last < rule.y < line.y for rule in body.frame)
+        if is_ruled_off and not line.is_split and not PANEL.match(line.text):
+            if _NOTE.match(line.text) or not any(
+                other.is_split for other in under if other.y < line.y + 3 * line.size
+            ):
+                return Body(body.sheet, tuple(item for item in body.items if item.y < line.y))
+    return body
+
+
+def _has_results(line: TextLine) -> bool:
+    return len(line.pieces) > 2 or bool(re.search(r"\d[.,]\d", line.pieces[-1].text))
 
 
 def _is_row(line: TextLine, body: Body) -> bool:

@@ -70,7 +70,8 @@ def find_captions(sheet: Sheet) -> list[Caption]:
         lines = [line]
         for after in sheet.lines[index + 1 : index + _MOST_LINES]:
             is_title = len(lines) == 1 and not found["title"]
-            if not _goes_on(
+            is_resized = abs(after.size - lines[-1].size) > 0.1 * after.size
+            if (is_resized and not is_title and not after.is_prose) or not _goes_on(
                 lines[-1], after, sheet.rules, _TITLE_PITCH if is_title else _LINE_PITCH
             ):
                 break

@@ -89,6 +89,8 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
         others = [other for other in bodies if other is not body and overlaps(other, body)]
         for caption in captions:
             first, last = caption.lines[0], caption.lines[-1]
+            if not any(map(body.spans, caption.lines)) and _has_own(caption, bodies):
+                continue
             if _is_beside(caption, body):
                 links.append(_Link(caption, body, True, 3, []))
                 continue
@@ -115,12 +117,21 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
     return links
 
 
+def _has_own(caption: Caption, bodies: list[Body]) -> bool:
+    """Say whether a body stands directly over or under a caption."""
+    first, last = caption.lines[0], caption.lines[-1]
+    reach = _FURTHEST_CAPTION * first.size
+    near = (
+        body for body in bodies if first.y - reach / 2 < body.bottom and body.top < last.y + reach
+    )
+    return any(body.spans(line) for body in near for line in caption.lines)
+
+
 def _is_beside(caption: Caption, body: Body) -> bool:
-    """Say whether a caption stands to the left of a narrow table, as some journals set it."""
+    """Say whether a caption stands in the margin, level with the top of a table."""
     first = caption.lines[0]
-    ends = first.order - 1, caption.lines[-1].order + 1
-    is_next = any(line.order in ends for line in body.lines)
-    return is_next and first.right < body.left and abs(first.y - body.top) < 2 * first.size
+    gap = max(body.left - max(line.right for line in caption.lines), first.left - body.right)
+    return abs(first.y - body.top) < 2 * first.size and 0 < gap < 15 * first.size
 
 
 def _in_one_column(caption: Caption, body: Body) -> bool:

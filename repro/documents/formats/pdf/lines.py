@@ -28,7 +28,10 @@ _NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+\ufffd]? ?[$€£]? ?[
 """The start of a number, with any bracket, bound, sign or currency before it."""
 _BARE_NUMBER = re.compile(r"[(\[]?[-−–+\ufffd]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
 """A whole word that is one number, with its brackets, stars and superscript."""
-_INFIX = re.compile("[/±=]")
+_OPEN_INTERVAL = re.compile(r"[(\[] ?[-−–+]?[\d.]+%? ?(?:[,;]| to)$")
+_LONE_SIGN = re.compile("[-−–]")
+_STARS = re.compile(r"\*+|\^\{\*+\}")
+_INFIX = re.compile("[/±=+×]")
 _PROSE_WORD = re.compile(r"[^\W\d_]{2}")
 _ACCENTS = dict(
     zip("´`¨˜ˆˇ˘˚¯", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u030a\u0304", strict=True)
@@ -98,7 +101,9 @@ class TextLine:
         """The words, joined wherever only a space parts them: in a table, its cells."""
         groups = [[self.words[0]]]
         for before, word in pairwise(self.words):
-            if word.left - before.right > self._widest_space(before, word):
+            gap = word.left - before.right
+            is_joined = gap < 2 * self.size and _is_unfinished(groups[-1], word)
+            if gap > self._widest_space(before, word) and not is_joined:
                 groups.append([])
             groups[-1].append(word)
         return tuple(
@@ -158,6 +163,21 @@ class TextLine:
         """Return this line as one narrow word, placed on the sheet where it reads upwards."""
         word = Word(self.text, self.y - 0.7 * self.size, self.y + 0.2 * self.size)
         return TextLine((word,), -self.left, self.size, -1)
+
+
+def _is_unfinished(cell: list[Word], word: Word) -> bool:
+    """Say whether a word belongs to the cell before it, though padding sets the two apart."""
+    text = " ".join(each.text for each in cell)
+    return bool(
+        (_OPEN_INTERVAL.search(text) and word.text[-1] in ")]")
+        or (
+            _LONE_SIGN.fullmatch(text)
+            and _BARE_NUMBER.fullmatch(word.text)
+            and word.left - cell[-1].right < (cell[-1].right - cell[-1].left)
+        )
+        or (_STARS.fullmatch(word.text) and _BARE_NUMBER.fullmatch(cell[-1].text))
+        or word.text in (",", ";", ")", "]")
+    )
 
 
 def is_numeric(text: str) -> bool:

@@ -5,15 +5,20 @@ The order of typesetting tells, because a table is set cell by cell and row by r
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
+from statistics import mode
 
-from repro.documents.formats.columns import overlaps
+from repro.documents.formats.columns import overlaps, shared_width
 from repro.documents.formats.pdf.bodies import Body
 from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.glyphs import UNKNOWN
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph, is_numeric
 from repro.documents.tables.grid import Word
+from repro.documents.tables.notes import PANEL
 
+_LIST_MARK = re.compile(r"(\d{1,2}|[a-zA-Z])\.")
 _CONTINUED = re.compile(r".{0,30}\bcontinue[sd]\b.{0,30}", re.I)
 
 
@@ -30,7 +35,7 @@ class Piece:
 
     @property
     def is_numeric(self) -> bool:
-        return is_numeric(self.text)
+        return is_numeric(self.text) or self.text == UNKNOWN
 
 
 @dataclass(eq=False)
@@ -39,6 +44,8 @@ class Row:
 
     pieces: list[Piece]
     page: int
+    part: int
+    """Which of its table's bodies it is in, counted from 0."""
     over: list[Rule] = field(default_factory=list)
     """The rules across the table between this row and the one before."""
     under: list[Rule] = field(default_factory=list)
@@ -49,11 +56,12 @@ class Row:
         return [piece.text for piece in self.pieces]
 
 
-def body_rows(body: Body, shift: float = 0) -> list[Row]:
+def body_rows(body: Body, part: int, shift: float) -> list[Row]:
     """List the rows of a body, moved right by `shift`."""
     rules = [item for item in body.items if isinstance(item, Rule)]
     pieces = _level(_unwrapped(_pieces(body, rules), rules), body.left) + _steep_pieces(body)
-    rows = [Row(group, body.sheet.page) for group in _by_baseline(pieces)]
+    pieces += _ink_pieces(body, pieces)
+    rows = [Row(group, body.sheet.page, part) for group in _by_baseline(pieces)]
     heights = [row.pieces[0].y for row in rows]
     for rule in rules:
         below = sum(y < rule.y for y in heights)
@@ -71,7 +79,7 @@ def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
     """List the cells of each line, in the order of typesetting."""
     lines: list[list[Piece]] = []
     for line in sorted(body.lines, key=lambda line: -line.order):
-        pieces = [_piece(word, line) for word in line.pieces]
+        pieces = [_piece(word, line) for word in _cells(line, body)]
         start = _stretched_from(pieces, lines[-1], rules, body.left) if lines else len(pieces)
         start = 0 if line.is_prose and (line.is_justified or len(pieces) < 3) else start
         if stretched := pieces[start:]:
@@ -79,6 +87,66 @@ def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
             pieces[start:] = [replace(stretched[0], text=text, right=line.right)]
         lines.append(pieces)
     return [piece for pieces in reversed(lines) for piece in pieces]
+
+
+def _cells(line: TextLine, body: Body) -> list[Word]:
+    """Cut a line into cells: at its wide gaps, and wherever a vertical rule crosses it."""
+    if PANEL.match(line.text) and all(
+        b.left - a.right < 1.2 * line.size for a, b in pairwise(line.pieces)
+    ):
+        return [Word(line.text, line.left, line.right)]
+    y = line.y - 0.3 * line.size
+    borders = [rule.left for rule in body.vertical_rules if rule.top < y < rule.bottom]
+    starts = {piece.left for piece in line.pieces}
+    cells = [line.words[0]]
+    for before, word in pairwise(line.words):
+        is_ruled = any(before.right - 1 < x < word.left for x in borders)
+        is_label = (
+            len(cells) == 1 and _LIST_MARK.fullmatch(cells[0].text) and word.text[0].isalpha()
+        )
+        if is_ruled or (word.left in starts and not is_label):
+            cells.append(word)
+        else:
+            cells[-1] = Word(f"{cells[-1].text} {word.text}", cells[-1].left, word.right)
+    return cells
+
+
+def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
+    """Stand in for the ink in a table that has no text, so that it is not taken for a blank."""
+    size = body.lines[0].size
+    inside = [
+        mark
+        for mark in body.sheet.marks
+        if body.left <= mark.left
+        and mark.right <= body.right
+        and body.top - (0 if isinstance(body.items[0], Rule) else size) < mark.top
+        and mark.bottom < body.bottom + (0 if isinstance(body.items[-1], Rule) else 0.3 * size)
+        and 0.3 * size < mark.height < 1.3 * size
+        and mark.width > 0.1 * size
+    ]
+    found: list[Piece] = []
+    for mark in sorted(inside):
+        ink = Piece(UNKNOWN, mark.left, mark.right, mark.bottom, mark.bottom, size)
+        for group in (pieces, found):
+            near = [n for n, piece in enumerate(group) if _touches(piece, ink)]
+            if near:
+                group[near[0]] = _with_ink(group[near[0]], ink)
+                break
+        else:
+            found.append(ink)
+    return found
+
+
+def _touches(piece: Piece, ink: Piece) -> bool:
+    is_level = piece.y - 0.6 * piece.size < ink.y < piece.low + 0.4 * piece.size
+    return is_level and shared_width(piece, ink) > -0.4 * piece.size
+
+
+def _with_ink(piece: Piece, ink: Piece) -> Piece:
+    text = piece.text if UNKNOWN in piece.text else piece.text + UNKNOWN
+    return replace(
+        piece, text=text, left=min(piece.left, ink.left), right=max(piece.right, ink.right)
+    )
 
 
 def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], left: float) -> int:
@@ -180,12 +248,18 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
         else:
             runs.append([piece])
     found: list[Piece] = []
+    by_height = defaultdict(list)
+    for piece in pieces:
+        by_height[round(piece.y)].append(piece)
     for run in runs:
         is_stub = run[0].left < left + 3 * run[0].size and run[0].text[0] not in "(["
         values = [piece for piece in (run[1:] if is_stub else run) if piece.is_numeric]
-        y = values[0].y if values else min(piece.y for piece in run)
+        y = mode(piece.y for piece in values) if values else min(piece.y for piece in run)
+        # A number to the left of the row's own line is a label, such as `40%` for three rows.
+        values = list(dropwhile(lambda piece: piece.y != y, values))
         for piece in run:
-            is_taken = any(abs(other.y - y) < 1 and overlaps(other, piece) for other in found[-3:])
+            there = by_height[round(y)] + [other for other in found[-3:] if abs(other.y - y) < 1]
+            is_taken = any(overlaps(other, piece) for other in there)
             found.append(piece if piece in values or is_taken else replace(piece, y=y))
     return found
 

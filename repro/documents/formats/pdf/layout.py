@@ -5,17 +5,20 @@ and a heading is centred over its columns or has a rule under it.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import pairwise
 
-from repro.documents.formats.columns import overlaps
+from repro.documents.formats.columns import Extent, overlaps
 from repro.documents.formats.pdf.bodies import Body
 from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.glyphs import UNKNOWN
+from repro.documents.formats.pdf.gutters import between, column_extents, find_gutters
 from repro.documents.formats.pdf.rows import Piece, Row, body_rows
 from repro.documents.tables.grid import Box, GridRow
 from repro.documents.tables.labels import NUMBERING
 from repro.documents.tables.notes import PANEL
 
+_UNKNOWN_INK = "the page has ink here that could not be read as text"
 _WIDEST_SPAN = 24
 """The most columns that one heading may span."""
 # The cost of a span is how far its cell is off its centre, in ems, with these added.
@@ -27,18 +30,13 @@ _RULED_COST = -100
 """Replaces the cost of the span that a rule under the heading marks, which therefore wins."""
 
 
-@dataclass(eq=False)
-class _Column:
-    left: float
-    right: float
-    rows: set[Row]
-
-
 def table_rows(bodies: list[Body]) -> tuple[GridRow, ...]:
     """Lay out a table that may have several panels and go on over several pages."""
     rows: list[Row] = []
-    for body in bodies:
-        more = body_rows(body, bodies[0].left - body.left if _is_as_wide(body, bodies[0]) else 0)
+    for part, body in enumerate(bodies):
+        more = body_rows(
+            body, part, bodies[0].left - body.left if _is_as_wide(body, bodies[0]) else 0
+        )
         if rows and more and more[0].page != rows[-1].page:
             more = _without_repeated_header(more, rows)
         rows += more
@@ -63,6 +61,9 @@ def _is_data(row: Row) -> bool:
 def _header_length(rows: list[Row]) -> int:
     """Count the rows above the first result. A ruled-off row of numbers is no result."""
     first = next((n for n, row in enumerate(rows) if _is_data(row)), 0)
+    for index, row in enumerate(rows[first : first + 3], first):
+        if "(1) (2) (3)" in " ".join(row.texts):
+            return index + 1
     ruled = [n for n, row in enumerate(rows[:6]) if row.over and n > first]
     is_whole = ruled and not any(re.search(r"\d\.\d", " ".join(r.texts)) for r in rows[: ruled[0]])
     has_rule = any(row.over for row in rows[1 : first + 1] if len(rows[0].pieces) > 1)
@@ -83,7 +84,8 @@ def _tabulars(rows: list[Row]) -> list[list[Row]]:
         is_apart = abs(rule.y - closing[0].y) > 0.5 * row.pieces[0].size
         is_other = last and abs(last.left - rule.left) + abs(last.right - rule.right) > 4
         ahead = next((each for each in rows[index:] if len(each.pieces) > 1), row)
-        has_data = any(map(_is_data, rows[cuts[-1] : start]))
+        before = rows[cuts[-1] : start]
+        has_data = any(map(_is_data, before[_header_length(before) :]))
         is_new = is_other and index > 0 and rows[index - 1].page == row.page
         if has_data and (is_new or ((is_other or is_apart) and not _is_data(ahead))):
             cuts.append(next((n for n in range(start, index) if rows[n].over), index))
@@ -94,10 +96,11 @@ def _tabulars(rows: list[Row]) -> list[list[Row]]:
 def _laid_out(rows: list[Row]) -> list[GridRow]:
     """Place the cells of one tabular in columns, from its last row up."""
     count = _header_length(rows)
-    columns = _columns(rows[:count], rows[count:])
+    parts = _columns(rows[:count], rows[count:])
     laid: list[GridRow] = []
     below: list[str] = []
     for index, row in reversed(list(enumerate(rows))):
+        columns = parts.get(row.part, [])
         if _is_heading(row, columns, in_header=index < count):
             boxes = [Box(row.pieces[0].text, 0, len(columns))]
         elif len(row.pieces) > len(columns):
@@ -107,7 +110,7 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
             repeats = is_header and len(set(below)) < len(below)
             spans = _spans(row, columns, is_header, widen=repeats)
             placed = zip(row.pieces, spans, strict=True)
-            boxes = [Box(piece.text, span.start, len(span)) for piece, span in placed]
+            boxes = [_box(piece, span, index < count) for piece, span in placed]
             below = [box.text for box in boxes] if is_header else []
         unsplit = [Box(" ".join(row.texts), 0)]
         laid.append(
@@ -116,7 +119,14 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
     return laid[::-1]
 
 
-def _is_heading(row: Row, columns: list[_Column], in_header: bool) -> bool:
+def _box(piece: Piece, span: range, in_header: bool) -> Box:
+    """Make a cell's box. A number is unreadable if any of its ink is unknown, as a sign may be."""
+    is_doubtful = piece.is_numeric and UNKNOWN in re.sub(r"\^\{.*?\}", "", piece.text)
+    reason = _UNKNOWN_INK if is_doubtful and span.start and not in_header else ""
+    return Box(piece.text, span.start, len(span), unreadable=reason)
+
+
+def _is_heading(row: Row, columns: list[Extent], in_header: bool) -> bool:
     """Say whether a row is one title, of a panel or a note, and no label of some columns."""
     piece = row.pieces[0]
     if len(row.pieces) > 1 or piece.is_numeric:
@@ -127,60 +137,42 @@ def _is_heading(row: Row, columns: list[_Column], in_header: bool) -> bool:
     return not in_header and len(under) != 1
 
 
-def _under(piece: Piece, columns: list[_Column]) -> list[int]:
+def _under(piece: Piece, columns: list[Extent]) -> list[int]:
     return [n for n, column in enumerate(columns) if overlaps(piece, column)]
 
 
-def _columns(header: list[Row], body: list[Row]) -> list[_Column]:
-    """Find the columns that the cells of a tabular stand in.
+def _columns(header: list[Row], body: list[Row]) -> dict[int, list[Extent]]:
+    """Find the columns of a tabular, for each of the parts in which it is printed.
 
-    The fullest rows go first, since a row with a cell that spans has fewer cells.
+    A part on another page may set its columns elsewhere. If it has fewer, all parts share theirs.
     """
-    columns: list[_Column] = []
-    rows = [row for row in body if len(row.pieces) > 1 or row.pieces[0].is_numeric]
-    for row in sorted(rows, key=lambda row: (not _is_data(row), -len(row.pieces))):
-        _take_in(row, columns)
-    columns.sort(key=lambda column: column.left)
-    columns = [column for n, column in enumerate(columns) if not _is_stray(n, columns, header)]
-    for row in sorted(header, key=lambda row: -len(row.pieces)):
-        under = [_under(piece, columns) for piece in row.pieces]
-        named = {n for each in under for n in each}
-        if all(len(each) <= 1 for each in under) and named >= set(range(1, len(columns))):
-            _take_in(row, columns)
-            columns.sort(key=lambda column: column.left)
-    return columns
+    body = [row for row in body if len(row.pieces) > 1 or row.pieces[0].is_numeric]
+    parts = {}
+    for part in {row.part for row in header + body}:
+        own = [row for row in header if row.part == part], [row for row in body if row.part == part]
+        parts[part] = find_gutters(*own), *own
+    if len({len(gutters) for gutters, _, _ in parts.values()}) > 1:
+        parts = dict.fromkeys(parts, (find_gutters(header, body), header, body))
+    for gutters, _, rows in parts.values():
+        for row in rows:
+            row.pieces = _one_a_column(row.pieces, gutters)
+    return {part: column_extents(*found) for part, found in parts.items()}
 
 
-def _take_in(row: Row, columns: list[_Column]) -> None:
-    """Widen the columns that a row's cells stand in, and add one where a cell stands in none."""
-    for piece in row.pieces:
-        under = [columns[n] for n in _under(piece, columns)]
-        if len(under) == 1 and row in under[0].rows:
-            # A wide cell of another row has covered two columns.
-            before = row.pieces[row.pieces.index(piece) - 1]
-            under[0].right, under = before.right, []
-        if not under:
-            columns.append(_Column(piece.left, piece.right, {row}))
-        elif len(under) == 1:
-            column = under[0]
-            column.left, column.right = min(column.left, piece.left), max(column.right, piece.right)
-            column.rows.add(row)
+def _one_a_column(pieces: list[Piece], gutters: list[float]) -> list[Piece]:
+    """Join the pieces that no gutter parts."""
+    cells = pieces[:1]
+    for piece in pieces[1:]:
+        if between(cells[-1], gutters)[-1] == between(piece, gutters)[0] and not (
+            piece.is_numeric and cells[-1].is_numeric
+        ):
+            cells[-1] = replace(cells[-1], text=f"{cells[-1].text} {piece.text}", right=piece.right)
+        else:
+            cells.append(piece)
+    return cells
 
 
-def _is_stray(index: int, columns: list[_Column], header: list[Row]) -> bool:
-    """Say whether a column is only some cells that are aligned oddly, or span two columns."""
-    column = columns[index]
-    fuller = [
-        other
-        for other in columns[max(index - 1, 1) : index + 2]
-        if len(other.rows) > len(column.rows) and not other.rows & column.rows
-    ]
-    names = [[_under(piece, columns) for piece in row.pieces] for row in header]
-    is_named = any([index] in row and len(row) >= len(columns) - 1 for row in names)
-    return index > 0 and bool(fuller) and not is_named
-
-
-def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> list[range]:
+def _spans(row: Row, columns: list[Extent], is_header: bool, widen: bool) -> list[range]:
     """Choose the columns of each cell, so that none overlap and all are best centred.
 
     `best` holds the cheapest choice so far for each next free column. With `widen`, wider spans are
@@ -210,7 +202,7 @@ def _spans(row: Row, columns: list[_Column], is_header: bool, widen: bool) -> li
     return min(best.values(), key=lambda choice: choice[0])[1]
 
 
-def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> list[int]:
+def _mostly_under(piece: Piece, under: list[int], columns: list[Extent]) -> list[int]:
     """Narrow a number's columns to the one that holds most of it.
 
     Its stars or its sign may reach under the next column.
@@ -222,7 +214,7 @@ def _mostly_under(piece: Piece, under: list[int], columns: list[_Column]) -> lis
     return most if piece.is_numeric and len(most) == 1 else under
 
 
-def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) -> bool:
+def _are_flush_left(row: Row, under: list[list[int]], columns: list[Extent]) -> bool:
     """Say whether each heading starts where a column does.
 
     Then it reaches as far as the next one.
@@ -235,7 +227,7 @@ def _are_flush_left(row: Row, under: list[list[int]], columns: list[_Column]) ->
 
 
 def _choices(
-    piece: Piece, row: Row, columns: list[_Column], free: range
+    piece: Piece, row: Row, columns: list[Extent], free: range
 ) -> list[tuple[range, float]]:
     """List the spans that a cell could have, each with how badly it fits."""
     middle = (piece.left + piece.right) / 2
@@ -260,7 +252,7 @@ def _choices(
     return choices
 
 
-def _ruled_columns(piece: Piece, row: Row, columns: list[_Column]) -> list[int]:
+def _ruled_columns(piece: Piece, row: Row, columns: list[Extent]) -> list[int]:
     """List the columns of the rule under a heading, if the rule is that heading's alone."""
     for rule in row.under:
         if [other for other in row.pieces if overlaps(other, rule)] == [piece]:
