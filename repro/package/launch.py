@@ -10,9 +10,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-RUNTIME = Path(__file__).with_name("runtime")
-"""The code that runs inside the package's own Python and R."""
+from repro.package.languages import installed, python, r
+from repro.package.runtime import RUNTIME
+from repro.package.sources import is_source, read_source
 
+PLOTS = "repro-plots"
+"""The folder for plots that would have opened a window."""
+
+_LANGUAGES = {"python": python.arguments, "r": r.arguments}
 _CHANGE_FOLDER = re.compile(r"""cd\s+("[^"]+"|'[^']+'|[^\s&;|$~]+)\s*&&\s*(.+)""", re.DOTALL)
 
 
@@ -29,8 +34,9 @@ class Launch(NamedTuple):
 
     arguments: list[str]
     folder: Path
-    file: Path | None = None
-    """The script, notebook or document, if the step is one."""
+    variables: dict[str, str]
+    is_r: bool = False
+    """Whether the step names R, whose version is then wanted even if it skips its profile."""
 
 
 class CannotStart(Exception):
@@ -48,30 +54,82 @@ def split_step(step: str) -> tuple[str, str]:
     return (match[1].strip("'\""), match[2]) if match else ("", step)
 
 
-def launch(step: str | tuple[str, ...], folder: Path, search_path: str) -> Launch:
+def launch(
+    step: str | tuple[str, ...], folder: Path, shared: Mapping[str, str], scratch: Path
+) -> Launch:
     """Work out how to start a step.
 
     Args:
         step: A file, a line for the shell, or a command as a list of arguments.
         folder: The case's folder.
-        search_path: The PATH on which programs are looked for.
+        shared: What `variables` returned.
+        scratch: A folder for files that are not kept.
 
     Raises:
-        CannotStart: If the step's program is not installed.
+        CannotStart: If the step names a file of code that is not there, or cannot be run.
     """
+    search_path = shared.get("PATH", os.defpath)
+    own = {**shared, "REPRO_PLOTS": str(folder / PLOTS / "plot")}
+    is_r = bool(re.search(r"""(^|[\s'"(|;&])(Rscript|R) """, step_name(step)))
     if not isinstance(step, str):
         program = shutil.which(step[0], path=search_path) or step[0]
-        return Launch([program, *step[1:]], folder)
-    return Launch(["sh", "-c", step], folder)
+        return Launch([program, *step[1:]], folder, own, is_r)
+    entered, rest = split_step(step)
+    path = folder / entered / rest
+    if not is_source(rest) or (" " in rest and not os.path.isfile(path)):
+        return Launch([installed.program("shell", search_path) or "sh", "-c", step], folder, own, is_r)
+    if not path.is_file():
+        raise CannotStart(f"there is no file {rest}", "Correct its name in `steps`.")
+    source = read_source(Path(os.path.abspath(path)))
+    if source.is_document and source.language not in _LANGUAGES:
+        advice = "Give the command that runs it in `steps`."
+        raise CannotStart(f"{rest} is a notebook in {source.language}, not Python or R", advice)
+    program, *arguments = _LANGUAGES.get(source.language, installed.arguments)(
+        source, search_path, scratch
+    )
+    own["REPRO_PLOTS"] = str(folder / PLOTS / path.stem)
+    if source.language == "r":
+        own["REPRO_R_FILE"] = str(source.path)
+    start = source.path.parent if source.is_document and not entered else folder / entered
+    return Launch([shutil.which(program, path=search_path) or program, *arguments], start, own)
 
 
-def variables(environment: Environment | None, settings: Mapping[str, object]) -> dict[str, str]:
-    """Return the environment variables of a step.
+def variables(
+    environment: Environment | None, root: str, folder: str, paths: Mapping[str, str]
+) -> dict[str, str]:
+    """Return the environment variables that all steps of a run share.
 
     Args:
         environment: The package's own software, if it has any.
-        settings: What the code in `runtime/` needs to know.
+        root: The project's root.
+        folder: The case's folder.
+        paths: The case's `paths`.
     """
     found = dict(os.environ)
-    found |= {"REPRO_STEP": json.dumps(settings), "REPRO_PYTHON": sys.executable}
-    return found
+    if environment:
+        for name in ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "R_HOME", "R_LIBS", "R_LIBS_SITE"):
+            found.pop(name, None)
+        found["PATH"] = os.pathsep.join([*programs(environment.prefix), found.get("PATH", "")])
+        found |= {"PYTHONNOUSERSITE": "1", "R_LIBS_USER": os.devnull}
+        found |= {"RENV_CONFIG_AUTOLOADER_ENABLED": "FALSE", "RENV_ACTIVATE_PROJECT": "FALSE"}
+    if found.get("R_PROFILE", str(RUNTIME / "profile.R")) != str(RUNTIME / "profile.R"):
+        found["REPRO_R_PROFILE"] = found["R_PROFILE"]
+    settings = {"root": os.path.realpath(root), "folder": os.path.realpath(folder), "paths": paths}
+    return {"LANG": "C.UTF-8"} | found | {
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(RUNTIME), found.get("PYTHONPATH")])),
+        "PYTHONUNBUFFERED": "1",  # Keeps output and errors in order, and output before a timeout.
+        "R_PROFILE": str(RUNTIME / "profile.R"),
+        "LANGUAGE": "en",  # Errors are recognised by their English words.
+        "MPLBACKEND": "Agg",
+        "REPRO_STEP": json.dumps(settings, default=dict),
+        "REPRO_DECLARED": "\n".join(path.removeprefix("./").rstrip("/") for path in paths),
+        "REPRO_PYTHON": sys.executable,
+    }
+
+
+def programs(prefix: str | Path) -> list[str]:
+    """Return the folders with an environment's programs: uv's, then conda's."""
+    names = ["venv/bin", "conda/bin"]
+    if os.name == "nt":
+        names = ["venv/Scripts", "conda", "conda/Scripts", "conda/Library/bin"]
+    return [str(Path(prefix, name)) for name in names]

@@ -1,0 +1,113 @@
+# What a step that is an R file gets: it prints what a prompt would, and goes on after an error.
+
+report <- function(error, place) {
+  call <- conditionCall(error)
+  is_own <- !is.null(call) && !identical(call[[1]], quote(eval))
+  start <- if (is_own) paste0("Error in ", deparse(call, nlines = 1), " : ") else "Error: "
+  message(start, conditionMessage(error))
+  record("error", paste0(place, ": ", start, conditionMessage(error)))
+}
+
+# Stands in for `source`, which prints nothing and stops at the first error.
+source_as_prompt <- function(file, local = FALSE, ..., chdir = FALSE, encoding = "unknown") {
+  caller <- parent.frame()
+  envir <- if (is.environment(local)) local else if (isTRUE(local)) caller else globalenv()
+  if (missing(file) || !is.character(file)) return(base::source(file, local = envir, ...))
+  ofile <- serve(file, "read") # Scripts find their own path under this name.
+  lines <- readLines(ofile, warn = FALSE)
+  if (!encoding[1] %in% c("unknown", "native.enc")) lines <- iconv(lines, encoding[1], "UTF-8")
+  expressions <- parse(text = sub("^\ufeff", "", lines, useBytes = TRUE), keep.source = FALSE)
+  if (chdir) {
+    before <- base::setwd(dirname(ofile))
+    on.exit(base::setwd(before))
+  }
+  last <- NULL
+  for (expression in expressions) {
+    tryCatch({
+      last <- withVisible(eval(expression, envir))
+      if (last$visible) print(last$value)
+    }, error = function(error) report(error, basename(file)))
+  }
+  invisible(last)
+}
+
+# Stands in for `setwd`, whose argument often works only in the author's own session.
+enter_folder <- function(dir) {
+  asked <- deparse(substitute(dir), nlines = 1)
+  folder <- tryCatch(dir, error = function(error) {
+    is_own <- grepl("rstudioapi|getActiveDocument|getSourceEditor|ofile", asked)
+    stays <- if (is_own) "the script's own folder was used" else "the folder stayed as it was"
+    record("note", paste0("setwd(", asked, ") cannot be worked out here, so ", stays, "."))
+    if (is_own) dirname(script) else "."
+  })
+  base::setwd(folder)
+}
+
+skip_installing <- function(...) {
+  record("note", "The code's own calls to install R packages were skipped.")
+  invisible()
+}
+
+# Knit a document to Markdown or LaTeX source, which needs neither pandoc nor LaTeX.
+knit <- function(input, output = NULL, params = NULL, envir = globalenv()) {
+  input <- normalizePath(serve(input, "read"), mustWork = TRUE)
+  stem <- tools::file_path_sans_ext(if (is.null(output)) input else output)
+  stem <- sub("\\.knit$", "", stem)
+  is_latex <- grepl("\\.rnw$", input, ignore.case = TRUE)
+  if (is.null(output)) output <- paste0(stem, if (is_latex) ".knit.tex" else ".knit.md")
+  before <- base::setwd(dirname(output))
+  on.exit(base::setwd(before))
+
+  lines <- readLines(input, warn = FALSE, encoding = "UTF-8")
+  if (any(grepl("^params:", lines))) {
+    defaults <- lapply(knitr::knit_params(lines), function(param) param$value)
+    assign("params", utils::modifyList(defaults, as.list(params)), envir = envir)
+  }
+  # Every chunk really runs, an error stops only its statement, and no code is shown as output.
+  knitr::opts_hooks$set(label = function(options) {
+    utils::modifyList(options, list(error = TRUE, cache = FALSE, echo = FALSE))
+  })
+  knitr::opts_chunk$set(fig.path = paste0(basename(stem), "_files/"))
+  knitr::opts_knit$set(root.dir = dirname(output))
+  knitr::knit_hooks$set(
+    evaluate = function(...) {
+      results <- evaluate::evaluate(...)
+      place <- paste0(basename(input), ", chunk ", knitr::opts_current$get("label"))
+      for (result in results) if (inherits(result, "error")) report(result, place)
+      results
+    },
+    evaluate.inline = function(code, envir) {
+      tryCatch({
+        value <- withVisible(eval(parse(text = code), envir))
+        if (value$visible) knitr::knit_print(value$value, inline = TRUE)
+      }, error = function(error) {
+        report(error, paste0(basename(input), ", inline code"))
+        "??"
+      })
+    }
+  )
+  invisible(knitr::knit(input, output, quiet = TRUE, envir = envir))
+}
+
+act_as_prompt <- function(file) {
+  assign("script", file, envir = environment(act_as_prompt))
+  options(
+    error = as.call(list(function() {
+      record("error", paste0(basename(file), ": ", trimws(geterrmessage())))
+    })),
+    showErrorCalls = FALSE, width = 200,
+    pillar.sigfig = 7, pillar.print_max = 500, pillar.width = Inf # Or tibbles would lose cells.
+  )
+  assign("source", source_as_prompt, envir = .AutoloadEnv)
+  assign("setwd", enter_folder, envir = .AutoloadEnv)
+  setHook(packageEvent("utils", "onLoad"), function(...) {
+    replace("View", "utils", function(x, ...) print(utils::head(x, 100)))
+    for (name in c("install.packages", "update.packages")) replace(name, "utils", skip_installing)
+  })
+  setHook(packageEvent("rmarkdown", "onLoad"), function(...) {
+    replace("render", "rmarkdown", function(input, ..., params = NULL, envir = parent.frame()) {
+      record("note", paste(basename(input), "was knitted, and not typeset."))
+      knit(input, params = params, envir = envir)
+    })
+  })
+}
