@@ -1,8 +1,8 @@
 """Plain operations on files: atomic writes, signatures, and locks between processes."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -42,10 +42,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_text(path: Path, text: str, *, overwrite: bool = True) -> None:
     """Write UTF-8 text atomically."""
-    if not overwrite:
-        path.touch(exist_ok=False)  # Claims the name.
     with replacing(path) as stream:
         stream.write(text.encode(errors="backslashreplace"))
+        if not overwrite:
+            stream.flush()  # A full disk must show before the name is claimed.
+            path.touch(exist_ok=False)
 
 
 def signature(path: str | Path) -> str:
@@ -55,10 +56,42 @@ def signature(path: str | Path) -> str:
     restore the modification time, but cannot set that one.
     """
     try:
-        facts = os.stat(path)
+        return signature_of(os.stat(path))
     except (OSError, ValueError):
         return ""
+
+
+def signature_of(facts: os.stat_result) -> str:
+    """Return the signature of a file that has been looked at already."""
     return f"{facts.st_size}:{facts.st_ino}:{facts.st_mtime_ns}:{facts.st_ctime_ns}"
+
+
+def is_below(path: str, folders: Iterable[str]) -> bool:
+    """Say whether a path is one of these folders or is inside one, by its spelling alone."""
+    for folder in folders:
+        if path.startswith(folder) and (path[len(folder) :][:1] in ("", os.sep) or folder[-1] == os.sep):
+            return True
+    return False
+
+
+def new_temporary_folder() -> str:
+    """Make a temporary folder, and return its path with links followed."""
+    from tempfile import mkdtemp
+
+    return os.path.realpath(mkdtemp(prefix="repro-"))
+
+
+def remove_folder(folder: str | Path) -> None:
+    """Remove a folder of ours, as far as that can be done, even if a run made parts read-only."""
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
+    for parent, folders, names in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in (*folders, *names)):
+            with suppress(OSError):
+                if not os.path.islink(path):
+                    os.chmod(path, 0o700)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def cache_folder() -> Path:
