@@ -189,8 +189,8 @@ def _draft(sub: ArgumentParser) -> None:
     )
     published = sub.add_mutually_exclusive_group()
     published.add_argument("--table", type=Path, metavar="FILE", help="the published table")
-    summary = "the paper, whose tables are paired with the program's"
-    published.add_argument("--paper", type=Path, metavar="FILE", help=summary)
+    summary = "the paper and its supplements"
+    published.add_argument("--paper", nargs="+", type=Path, metavar="FILE", help=summary)
     sub.add_argument("--timeout", type=_count, metavar="SECONDS", help="for the run (600)")
     sub.add_argument("--source", default="", metavar="TEXT", help="where it was published")
     sub.add_argument("--param", action="append", default=[], type=_pair, metavar="NAME=VALUE")
@@ -203,6 +203,7 @@ def _document(sub: ArgumentParser) -> None:
     sub.add_argument("file", type=Path, metavar="FILE", help="a table, a log or a whole paper")
     sub.add_argument("--table", metavar="WHICH", help="its number, label or words of its caption")
     sub.add_argument("--decimal", choices=("point", "comma"), help="if 1,234 is ambiguous")
+    sub.add_argument("--header-rows", type=_whole, metavar="N", help="as the key header_rows")
     sub.add_argument("--parentheses", metavar="MEANING", help="such as standard_error")
     sub.add_argument("--json", type=Path, metavar="FILE", help="write the tables as json")
 
@@ -211,6 +212,10 @@ def _count(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 100_000:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 100,000")
     return int(text)
+
+
+def _whole(text: str) -> int:
+    return 0 if text == "0" else _count(text)
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Plain operations on files: atomic writes, signatures, and locks between processes."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +17,10 @@ _REPORT_STARTS = (
     b'{"repro records": ',
     b'{"tables": [{"id": ',
     b'{"tables": []}',
-    b"## repro ",
+    b"## repro diff since `",
+)
+_MARKDOWN_REPORT = (
+    rb"## repro (check|gate|accept|verify) (passed|FAILED)\r?\n\r?\n(Numbers|Verdict): "
 )
 
 
@@ -69,7 +73,9 @@ def signature_of(facts: os.stat_result) -> str:
 def is_below(path: str, folders: Iterable[str]) -> bool:
     """Say whether a path is one of these folders or is inside one, by its spelling alone."""
     for folder in folders:
-        if path.startswith(folder) and (path[len(folder) :][:1] in ("", os.sep) or folder[-1] == os.sep):
+        if path.startswith(folder) and (
+            path[len(folder) :][:1] in ("", os.sep) or folder[-1] == os.sep
+        ):
             return True
     return False
 
@@ -116,4 +122,4 @@ def mutex(path: str | Path) -> "BaseFileLock":
 def is_report(start: bytes) -> bool:
     """Say whether a file that starts with these bytes is a report or saved records of ours."""
     is_page = start.lstrip().startswith(b"<!doctype html>") and b"<title>repro " in start
-    return is_page or start.startswith(_REPORT_STARTS)
+    return is_page or start.startswith(_REPORT_STARTS) or bool(re.match(_MARKDOWN_REPORT, start))

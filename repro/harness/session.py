@@ -105,6 +105,10 @@ class Session:
     def judge(self, case: Case, records: Sequence[Record]) -> Verdict:
         """Judge a case on its records, and hold it to the lock."""
         verdict = judge(case, records, with_hints=self.options.purpose != "explain")
+        if case.paper:
+            from repro.paper.judging import with_papers  # Only a paper's case pays for this.
+
+            verdict = with_papers(verdict)
         if self._gate is None:
             return verdict
         return self._gate.apply(verdict, enforce=self.is_gate)

@@ -51,6 +51,8 @@ class Options:
     """Where to copy the files that the runs wrote."""
     base: str = ""
     """A git revision whose lock the gate holds the registry to as well."""
+    install: bool = False
+    """Whether the user has agreed to building the software that a package needs."""
     installed: bool = False
     """Whether to run the installed package, and not the checkout's source."""
 

@@ -86,7 +86,7 @@ _INNER_KEYS: dict[str, tuple[str, Schema]] = {
     "ours": ("The band of our own result.", {"anyOf": [_NUMBER, _object(BAND_KEYS)]}),
     "text": ("The pasted table, after `text: |`.", _TEXT),
     "file": ("A table beside this file.", _TEXT),
-    "sheet": ("The sheet of an xlsx file.", _TEXT),
+    "header_rows": ("How many rows the table's header has, titles aside.", _SHAPES["count"]),
     "band": ("One band for all cells.", _object(WIDTH_KEYS)),
     "bands": ("A band for each column.", _named(_object(WIDTH_KEYS))),
     "prefix": ("Cells are named prefix[column][row].", _TEXT),

@@ -49,6 +49,8 @@ class Source:
     def keys(self, node: Node, known: Collection[str]) -> dict[str, Node]:
         """The known keys of a mapping; the others are reported."""
         entries = mapping(node)
+        if "sheet" in entries and "table" in known and "table" not in entries:  # A former name.
+            entries = {"table" if key == "sheet" else key: each for key, each in entries.items()}
         for key in (unknown := [key for key in entries if key not in known]):
             hint = nearest(key, known) or f"; the keys are {', '.join(known)}"
             self.report(entries[key].line, f"unknown key {key!r}{hint}")
