@@ -6,12 +6,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from repro.documents.formats.console import is_log, log_grids
 from repro.documents.formats.plain.delimited import MAX_LINE, Lines, delimited_rows, score
 from repro.documents.formats.plain.markdown import cell_text, is_pipe_header, markdown_grids
 from repro.documents.formats.plain.spaced import spaced_rows, spaced_tables
 from repro.documents.tables.grid import CAPTION, Grid, GridRow, captioned
 from repro.readers.text import ReadError, with_unix_newlines
 
+MAX_TABLE = 2_000_000
+"""The most characters in a text that is not a log or a web page."""
+_LOGS = (".log", ".smcl", ".rout", ".lst")
+_DOCUMENTS = (".tex", ".html", ".htm", ".md", ".rmd", ".qmd", ".csv", ".tsv", ".xls")
+_STATISTIC = re.compile(r"^(?:[^\n&|<\\%]{1,100}[:=] *)?-?\d*\.\d+(?:e[-+]?\d+)?%? *\r?$", re.M)
+"""A line that is one fraction, with or without a name: `Kappa: 0.67`."""
+_ROW = re.compile(r"\d\S*(?:[ \t]+|[,;]| *[&|] *)[-(]?\.?\d")
+"""Two numbers side by side, as in a row of a table."""
 _UNSEEN = re.compile("[\ufeff\u200b\0]|\x1b\\[[0-9;]*m")  # The last is a terminal's colour.
 """Characters that print nothing."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 5_000
@@ -19,7 +28,11 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 5_000
 
 
 def text_grids(text: str, suffix: str) -> list[Grid]:
-    """Read the tables of a text as Markdown, HTML, LaTeX, delimited or spaced text."""
+    """Read the tables of a text as a log, Markdown, HTML, LaTeX, delimited or spaced text."""
+    if _is_log(text, suffix):
+        return log_grids(text)
+    if len(text) > MAX_TABLE and suffix not in (".html", ".htm"):
+        raise ReadError(f"a text that is not a log may have {MAX_TABLE:,} characters at most")
     text = with_unix_newlines(_UNSEEN.sub("", text))
     lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
     is_markdown = suffix != ".tex" and any(
@@ -46,6 +59,21 @@ def text_grids(text: str, suffix: str) -> list[Grid]:
         texts = ([replace(box, text=cell_text(box.text)) for box in row.boxes] for row in rows)
         rows = [replace(row, boxes=tuple(boxes)) for row, boxes in zip(rows, texts, strict=True)]
     return [_titled(rows, delimiter)]
+
+
+def _is_log(text: str, suffix: str) -> bool:
+    """Say whether a text is a program's output, and not a table or a document by itself."""
+    if suffix in _LOGS or suffix in _DOCUMENTS:
+        return suffix in _LOGS
+    sample = text[:MAX_TABLE]
+    if is_log(sample):
+        return True
+    statistic = _STATISTIC.search(sample) if suffix else None
+    if statistic is None:
+        return False
+    # Statistics that only follow a table are its notes.
+    above, below = sample[: statistic.start()], sample[statistic.end() :]
+    return not _ROW.search(above) or bool(_ROW.search(below))
 
 
 def _delimiter(lines: Lines) -> str:

@@ -1,0 +1,133 @@
+"""Read the results in what a program printed: a log, a console's text, or a notebook's stream.
+
+`commands` splits the text at its prompts. Readers then take turns at each line of an output, and
+the first that knows what starts there reads it. `blocks` gathers what they found, so that a fit
+keeps its statistics, and lays each block out as a grid.
+"""
+
+import re
+from collections.abc import Iterator
+
+from repro.documents.formats.console import markup, python, r, ruled, sas, stata
+from repro.documents.formats.console.blocks import Block, block_grids
+from repro.documents.formats.console.commands import PROMPTS, outputs
+from repro.documents.formats.console.frames import read_frame
+from repro.documents.formats.console.loose import read_statistics
+from repro.documents.formats.console.parts import Banner, Found, Output, Reader, one_line
+from repro.documents.formats.plain.delimited import RULE
+from repro.documents.tables.grid import Grid
+from repro.readers.text import ReadError
+
+PROGRAMS = (stata.PROGRAM, r.PROGRAM, python.PROGRAM, sas.PROGRAM)
+"""The programs whose output has forms of its own. Their readers are tried in this order."""
+
+_MARKUP: tuple[Reader, ...] = (markup.read_latex, markup.read_html, markup.read_markdown)
+_READERS: tuple[Reader, ...] = (
+    *_MARKUP,
+    *(reader for program in PROGRAMS for reader in program.readers),
+    ruled.read_boxed,
+    ruled.read_ruled,
+    read_frame,
+    markup.read_csv,
+    ruled.read_rows,
+    read_statistics,
+)
+_BANNERS = [program.banner for program in PROGRAMS if program.banner]
+_SIGNS = re.compile("|".join(f"^(?:{each.sign.pattern})" for each in (*PROGRAMS, *PROMPTS)), re.M)
+_MESSAGE = re.compile(
+    r"(?:note|NOTE|WARNING|Warning|Error|ERROR|Signif\. codes|Version|dtype|Name|Length)\b[^:]{0,9}:"
+    r"|Iteration \d+:|\(\d[\d,]* (?:real change|missing value|observations? deleted)|\(\w+: \d+ ch"
+    r"|[✔✖ℹ%] |── |# (?:A tibble|Groups|[ℹ…i] |\.\.\. )|\[\d+ rows x|alternative hypothesis"
+    r"| *(?:opened|closed) on:|Saving [\d.]+ x|R version | \$ \S+ *: |shape: \(| *\d+%\|"
+)
+"""A line that reports on the run, and holds neither results nor a title."""
+_LONGEST_LINE = 5_000
+"""A longer line is read only if it is markup. No program sets out a table so wide."""
+
+
+def is_log(text: str) -> bool:
+    """Say whether a text has a prompt, a banner or another line that only a program prints."""
+    return bool(_SIGNS.search(text))
+
+
+def log_grids(text: str, first_line: int = 1, command: str = "") -> list[Grid]:
+    """Read each block of results in a program's output.
+
+    Args:
+        text: The output, with or without the commands that made it.
+        first_line: The number that the text's first line has in its file.
+        command: The code that printed the text, if the text does not echo it.
+
+    Returns:
+        A grid for each block, in order, with its command as the caption. A block that cannot be
+        read has a grid that says why in `unreadable`, and spoils no other.
+    """
+    return [
+        grid
+        for output in outputs(text, first_line, command)
+        for grid in block_grids(list(_blocks(output)), output.command)
+    ]
+
+
+def _blocks(output: Output) -> Iterator[Block]:
+    """Yield the blocks of one output. A line that no reader knows is the title of what follows."""
+    block, title, last_end = Block(""), "", 0
+    for at, found in _readings(output):
+        if isinstance(found, str):
+            title = found
+            continue
+        if isinstance(found, Banner):
+            yield block
+            block, title = Block(found.title or title, has_banner=True), ""
+            block.lines = (output.numbers[at], output.numbers[at])
+            continue
+        lines = (output.numbers[at], output.numbers[found.end - 1])
+        for part in found.parts:
+            if isinstance(part, Grid):
+                yield block
+                block = Block(block.title if not (block.parts or block.grid or title) else title)
+                block.grid = part
+                continue
+            if not block.takes(title, part, is_adjacent=at - last_end < 2 - block.has_banner):
+                yield block
+                block = Block(title)
+            block.add(title, part, lines)
+        if found.parts:
+            title, last_end = "", found.end
+    yield block
+
+
+def _readings(output: Output) -> Iterator[tuple[int, Banner | Found | str]]:
+    """Yield what starts at each line: a banner, what a reader found, or the line's own text."""
+    at = 0
+    while at < len(output.lines):
+        line = output.lines[at]
+        if not line or _MESSAGE.match(line):
+            at += 1
+            continue
+        is_long = len(line) > _LONGEST_LINE
+        banner = None if is_long else next(filter(None, (f(output, at) for f in _BANNERS)), None)
+        if banner:
+            yield at, banner
+            if banner.end > at:
+                at = banner.end
+                continue
+        if found := _read(output, at, _MARKUP if is_long else _READERS):
+            yield at, found._replace(end=min(found.end, len(output.lines)))
+        elif not is_long and not RULE.fullmatch(line):
+            yield at, one_line(line.removeprefix("[1] ")).strip('#*=-:" ')
+        at = found.end if found else at + 1
+
+
+def _read(output: Output, at: int, readers: tuple[Reader, ...]) -> Found | None:
+    """Return what the first reader that knows a line makes of it."""
+    for reader in readers:
+        try:
+            found = reader(output, at)
+        except ReadError as error:
+            end = output.run_end(at, bool)
+            lines = (output.numbers[at], output.numbers[end - 1])
+            return Found(end, [Grid((), unreadable=str(error), lines=lines)])
+        if found:
+            return found
+    return None

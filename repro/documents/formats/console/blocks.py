@@ -1,0 +1,135 @@
+"""Gather the parts of an output into blocks, such as a fit with its statistics, and lay them out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from repro.documents.formats.console.parts import VALUE, Frame, Row, statistics
+from repro.documents.tables.grid import CAPTION, Box, Grid, GridRow, captioned
+
+_ESTIMATES = re.compile(
+    r"(?i)\b(estimate|coef|std\.? ?(err|dev)|se\b|variance|p ?>|pr ?\(?>|ratio|sum (of )?sq|ms$)"
+)
+"""A heading that shows a table to be part of a fit."""
+_SUMMARY = re.compile(r"(?i)\b(mean|freq)\b")
+_OF_FIT = re.compile(
+    r"(?i)r-?sq|\br2\b|residual|deviance|likelihood|log-?lik|\b[ab]ic\b|concordance|wald|logrank"
+    r"|omnibus|f-stat|f.test|rmse|root mse|number of|dispersion|chi.?sq|chi2|chibar|theta|sample est"
+    r"|confidence interval|coefficients|criterion|ljung|iterations|sigma"
+)
+"""Words in the name or the title of a statistic that a fit or a test prints."""
+_INTERVAL = re.compile(r"(?i)interval|\bci\b")
+_ENDS = {"[1]": "lower", "[2]": "upper"}
+_LONGEST_COMMAND = 300
+
+
+@dataclass
+class Block:
+    """Parts that belong together, each with the line of text that stands above it."""
+
+    title: str
+    has_banner: bool = False
+    parts: list[tuple[str, Frame]] = field(default_factory=list)
+    grid: Grid | None = None
+    """The whole of a block that a reader laid out itself."""
+    lines: tuple[int, int] = (0, 0)
+    tables: list[Frame] = field(default_factory=list)
+    """The parts that have columns."""
+
+    def takes(self, title: str, part: Frame, is_adjacent: bool) -> bool:
+        """Say whether a part goes on with this block. It is adjacent if no empty line precedes."""
+        if self.grid:
+            return False
+        if not self.has_banner:
+            return part.is_statistics and not self.tables and not title and is_adjacent
+        if not self.parts:
+            return True
+        if part.is_statistics:
+            names = " ".join([title, *(text for row in part.rows for text in row.labels)])
+            is_header = not self.tables and not any(above for above, _ in self.parts)
+            is_named = any(row.labels[0] for row in part.rows)
+            return bool(_OF_FIT.search(names)) or (is_named and (is_adjacent or is_header))
+        headings = " ".join(heading[-1] for heading in part.headings)
+        if _SUMMARY.search(headings) and not re.search(r"Sq|Err", headings):
+            return False
+        repeats = any(part.headings == table.headings for table in self.tables[-5:])
+        is_estimates = _ESTIMATES.search(headings) or "exp(coef)" in headings
+        return bool(is_estimates) and (bool(title) or not repeats)
+
+    def add(self, title: str, part: Frame, lines: tuple[int, int]) -> None:
+        """Add a part, which takes up these lines of the file."""
+        self.parts.append((title, part))
+        if not part.is_statistics:
+            self.tables.append(part)
+        self.lines = (self.lines[0] or lines[0], lines[1])
+
+
+def block_grids(blocks: Sequence[Block], command: str) -> Iterator[Grid]:
+    """Lay out the blocks that one command printed.
+
+    The command is the caption. Where it printed several blocks, each adds its own title.
+    """
+    blocks = [block for block in blocks if block.grid or block.parts]
+    command = command[:_LONGEST_COMMAND]
+    for block in blocks:
+        grid = block.grid or Grid(_rows(block, command), lines=block.lines, decimal="point")
+        title = grid.caption or _title(block)
+        if CAPTION.match(title):
+            grid = captioned(grid, title)
+            title = grid.caption
+        is_enough = command and len(blocks) == 1 and not (grid.caption or grid.number)
+        caption = command if is_enough else "; ".join(filter(None, (command, title)))
+        yield replace(grid, caption=caption)
+
+
+def _title(block: Block) -> str:
+    """Return a block's title. A fit of Stata's adds its dependent variable."""
+    corners = (table.corner for table in block.tables if table.corner not in ("", "Source"))
+    is_stata = any("P>|" in each[-1] for table in block.tables for each in table.headings)
+    return ", ".join(filter(None, (block.title, next(corners, "") if is_stata else "")))
+
+
+def _rows(block: Block, command: str) -> tuple[GridRow, ...]:
+    """Lay out a block's tables, and then all its statistics as one more."""
+    frames: list[Frame] = []
+    named: list[Row] = []
+    counts = Counter(tuple(table.headings) for table in block.tables)
+    for title, part in block.parts:
+        if part.is_statistics:
+            named += _titled(part.rows, title, block, command)
+        elif counts[tuple(part.headings)] > 1:
+            rows = [row._replace(labels=(title, *row.labels)) for row in part.rows]
+            frames.append(replace(part, rows=rows))
+        else:
+            frames.append(part)
+    if named:
+        frames.append(statistics(named))
+    return tuple(row for place, frame in enumerate(frames) for row in _laid_out(frame, place > 0))
+
+
+def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator[Row]:
+    """Name the statistics that have no name by their title or their command."""
+    is_pair = len(rows) == 2
+    for row in rows:
+        first, *rest = row.labels
+        labels = [first or title or block.title or command[:80] or VALUE, *rest]
+        if first and title and block.has_banner and len(rows) > 1:
+            labels.insert(0, title)
+        if is_pair and labels[-1] in _ENDS and _INTERVAL.search(labels[-2]):
+            labels[-1] = _ENDS[labels[-1]]
+        yield row._replace(labels=tuple(labels))
+
+
+def _laid_out(frame: Frame, opens: bool) -> Iterator[GridRow]:
+    """Yield the rows of a frame as those of a grid, with the inner labels in one column."""
+    depth = max(len(row.labels) for row in frame.rows)
+    for index, level in enumerate(zip(*frame.headings, strict=True)):
+        boxes = tuple(Box(text, column) for column, text in enumerate(level, depth))
+        corner = (Box(frame.corner, depth - 1),)
+        line = frame.rows[0].line
+        yield GridRow(corner + boxes, line, opens=opens and not index, label_columns=depth)
+    for labels, values, line in frame.rows:
+        start = depth - len(labels)
+        places = range(start, depth + len(values))
+        yield GridRow(tuple(map(Box, (*labels, *values), places)), line)

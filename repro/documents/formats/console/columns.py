@@ -1,0 +1,183 @@
+"""Cut padded lines into columns at the strips that all of them leave blank, and label the rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from repro.documents.formats.console.loose import NUMBER
+from repro.documents.formats.console.parts import Frame, Row, one_line
+from repro.documents.numbers import is_flag
+
+GLUE = "\x1f"
+"""Stands for a space inside one value, so that no column ends there."""
+_WORD = re.compile("[^ ]+")
+_VALUE = re.compile(
+    rf"[(\[]?[<>]?{GLUE}?\$?{NUMBER}(?:e[-+]{GLUE}\d+)?%?[)\]]?\**\.?(?:{GLUE}\(\S+\))?"
+    r"|-?(?i:nan|inf)|NA|<NA>|None|\.|\.\.\.|--?"
+)
+_STARS = re.compile(r"[*.+]*")
+_COUNT = re.compile(r"(?i)\b(n|nobs|obs|count|freq|df|npar|total)\b|^n_")
+"""A heading of whole numbers that are results, and so name no row."""
+_MOST_KEYS = 3
+
+
+class Span(NamedTuple):
+    """A word, and where it starts and ends on its line."""
+
+    text: str
+    left: int
+    right: int
+
+
+def words_of(line: str) -> list[Span]:
+    """Split a line at its spaces."""
+    return [Span(found[0], *found.span()) for found in _WORD.finditer(line)]
+
+
+def is_value(word: str) -> bool:
+    """Say whether a word is a number, or stands for a missing one."""
+    return bool(_VALUE.fullmatch(word))
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a table, with a text for each row."""
+
+    heading: tuple[str, ...]
+    cells: list[str]
+    left: int
+    right: int
+    is_index: bool = False
+    """Whether it labels the rows, and stands to the left of all headings."""
+
+    @cached_property
+    def holds_values(self) -> bool:
+        """Whether most of its texts are numbers."""
+        filled = [cell.split(" ") for cell in self.cells if cell]
+        count = sum(all(is_value(w) or _STARS.fullmatch(w) for w in words) for words in filled)
+        return not self.is_index and 2 * count > len(filled)
+
+    def overlap(self, word: Span) -> int:
+        """Count the characters shared with a word. The count is negative if they are apart."""
+        return min(self.right, word.right) - max(self.left, word.left)
+
+
+def columns_of(
+    headings: str, below: str, body: Sequence[str], names_index: bool
+) -> list[Column] | None:
+    """Cut a table into columns, or return None if some column of numbers has no heading.
+
+    `below` is a further line of the header. With `names_index` it stands over the row labels.
+    """
+
+    def column(left: int, right: int) -> Column:
+        cells = [line[left:right].strip(" ") for line in body]
+        is_index = right <= indent or (names_index and left < len(below))
+        return Column((one_line(headings[left:right]),), cells, left, right, is_index)
+
+    indent = len(headings) - len(headings.lstrip())
+    columns: list[Column] = []
+    strips = [column(*span) for span in _filled([headings, below, *body])]
+    for strip, following in zip(strips, [*strips[1:], None], strict=True):
+        if columns and _is_one_column(columns[-1], strip, following):
+            strip = column(columns.pop().left, strip.right)
+        columns.append(strip)
+    return _with_all_headings([each for each in columns if any(each.cells)])
+
+
+def _filled(lines: Sequence[str]) -> list[tuple[int, int]]:
+    """List the stretches in which some line has text."""
+    used = bytearray(max(map(len, lines)))
+    for start, end in {word.span() for line in lines for word in _WORD.finditer(line)}:
+        used[start:end] = b"x" * (end - start)
+    return [found.span() for found in re.finditer(b"x+", used)]
+
+
+def _is_one_column(left: Column, right: Column, following: Column | None) -> bool:
+    """Say whether the blank strip between two stretches is only a space between words."""
+    if right.left - left.right > 1:
+        return False
+    if left.is_index:  # A count of the rows stands alone, and so does a level with gaps.
+        is_count = all(cell.rstrip(":").isdecimal() for cell in left.cells)
+        return right.is_index and all(left.cells) and not is_count
+    if not any(left.cells):  # `Std.` of `Std. Error`.
+        return True
+    if not any(right.cells):  # `%` of `2.5 %`, unless it opens the next heading.
+        return following is None or following.left - right.right > 1
+    if left.holds_values:
+        return not right.heading[0] and all(map(_STARS.fullmatch, right.cells))
+    return not right.heading[0] or (not left.heading[0] and not right.holds_values)
+
+
+def _with_all_headings(columns: list[Column]) -> list[Column] | None:
+    """Return the columns if every one that holds results has a heading, and else None."""
+    named: list[Column] = []
+    for column in columns:
+        if column.is_index and named and _are_fractions(column.cells):
+            return None
+        if column.holds_values and not column.heading[0]:
+            if not named or not named[-1].heading[0].startswith("Corr"):
+                return None
+            count = sum(each.heading[0].startswith("Corr") for each in named)
+            column = replace(column, heading=(f"Corr {count + 1}",))  # lme4 heads only the first.
+        named.append(column)
+    return named if any(not column.is_index for column in named) else None
+
+
+def _are_fractions(cells: Sequence[str]) -> bool:
+    return all("." in cell and is_value(cell) for cell in cells)
+
+
+def labelled(columns: Sequence[Column], lines: Sequence[int]) -> Frame:
+    """Make a frame whose rows are labelled by the columns of words. `lines` has one for each."""
+    values = [c for c in columns if c.holds_values or all(map(is_flag, c.cells))]
+    labels = _label_columns(columns, values)
+    rows: list[Row] = []
+    for index, line in enumerate(lines):
+        own = [one_line(column.cells[index]) for column in labels]
+        texts = [_cell(column.cells[index]) for column in values]
+        if rows and not any(own) and all(text[:1] in "([" for text in texts):
+            joined = [f"{a} {b}".strip() for a, b in zip(rows[-1].values, texts, strict=True)]
+            rows[-1] = rows[-1]._replace(values=joined)
+            continue
+        first = next((level for level, text in enumerate(own) if text), len(own))
+        outer = rows[-1].labels[:first] if rows else own[:first]
+        rows.append(Row((*outer, *own[first:]) or (str(index + 1),), texts, line))
+    corner = " ".join(column.heading[-1] for column in labels).strip()
+    return Frame([column.heading for column in values], rows, corner)
+
+
+def _cell(text: str) -> str:
+    """Return a value as `to_table` reads it. Two numbers must not pass for one with thousands."""
+    text = one_line(re.sub(r"(?<=\d) +(?=\d)", " ; ", text).replace(GLUE, " "))
+    return "" if text in ("...", "None") else text
+
+
+def _label_columns(columns: Sequence[Column], values: Sequence[Column]) -> list[Column]:
+    """Choose the columns that label the rows.
+
+    A mere count of the rows gives way to words, and to keys such as a year that tell them apart.
+    """
+    taken = set(map(id, values))
+    words = [column for column in columns if id(column) not in taken]
+    first = columns[0]
+    is_count = first.is_index and all(cell.rstrip(":.").isdecimal() for cell in first.cells)
+    if words and not is_count:
+        return words
+    labels = words[1:]
+    keys = [column for column in values[:-1][:_MOST_KEYS] if _is_key(column)]
+    while keys and not _tell_rows_apart(labels):
+        labels = sorted([*labels, keys.pop(0)], key=columns.index)
+    return labels if _tell_rows_apart(labels) else words
+
+
+def _is_key(column: Column) -> bool:
+    whole = all(cell.isdecimal() or is_flag(cell) for cell in column.cells)
+    return whole and len(column.cells) > 1 and not _COUNT.search(column.heading[-1])
+
+
+def _tell_rows_apart(labels: Sequence[Column]) -> bool:
+    rows = list(zip(*(column.cells for column in labels), strict=True))
+    return bool(rows) and len(set(rows)) == len(rows)

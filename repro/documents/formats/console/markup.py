@@ -1,0 +1,108 @@
+"""Read the LaTeX, HTML, Markdown and CSV tables that a program printed amid other text."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from repro.documents.formats.console.parts import Found, Output
+from repro.documents.formats.plain.delimited import delimited_rows
+from repro.documents.formats.plain.markdown import is_pipe_header, markdown_grids
+from repro.documents.tables.grid import Grid
+from repro.readers.text import ReadError
+
+_ENVIRONMENT = re.compile(
+    r"\\begin\{((?:sideways|long|threepart)?table\*?|tabular[x*]?|tabu|(?:long|tall)?tblr)\}"
+)
+_ROW = re.compile(r".*&.*\\\\.{0,20}| *\\(?:hline|(?:top|mid|bottom)rule|cmidrule.*|addlinespace)")
+"""A line of a tabular that was printed without its environment."""
+_PERCENT = re.compile(r"(?:(?<!\\)|\\\\)%(?=.*&.*\\\\)")
+"""A percent sign in a row. The program meant it as text, though LaTeX would drop the rest."""
+_HTML_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
+_CSV_ROW = re.compile(r'(?:"[^"]*"|[^,]*)(?:,(?! )(?:"[^"]*"|[^,]*))+')
+
+
+def read_latex(output: Output, at: int) -> Found | None:
+    """Read a table's environment, or a run of bare rows."""
+    line = output.lines[at]
+    if "\\" not in line or line.lstrip().startswith("%"):
+        return None
+    if opening := _ENVIRONMENT.search(line):
+        end = _closed(output, at, opening[0], f"\\end{{{opening[1]}}}")
+    elif "&" in line and _ROW.fullmatch(line):
+        end = output.run_end(at, _ROW.fullmatch)
+    else:
+        return None
+    from repro.documents.formats.latex.tables import latex_grids
+
+    lines = [
+        text if text.lstrip().startswith("%") else _PERCENT.sub(r"\\%", text)
+        for text in output.lines[at:end]
+    ]
+    grids = _grids(latex_grids, lines, output.numbers[at:end])
+    return Found(end, [replace(grid, number="") for grid in grids])  # LaTeX would count them.
+
+
+def read_html(output: Output, at: int) -> Found | None:
+    """Read an HTML table."""
+    if "<" not in output.lines[at] or not _HTML_TABLE.search(output.lines[at]):
+        return None
+    from repro.documents.formats.html import html_grids
+
+    end = _closed(output, at, "<table", "</table>")
+    return Found(end, _grids(html_grids, output.lines[at:end], output.numbers[at:end]))
+
+
+def read_markdown(output: Output, at: int) -> Found | None:
+    """Read a pipe table, as `kable` and `to_markdown` print it."""
+    line, below = output.lines[at], output.line(at + 1)
+    if "|" not in below or not is_pipe_header(line, below):
+        return None
+    end = output.run_end(at, lambda text: "|" in text)
+    return Found(end, _grids(markdown_grids, output.lines[at:end], output.numbers[at:end]))
+
+
+def read_csv(output: Output, at: int) -> Found | None:
+    """Read lines with commas and no spaces between their fields, under a line of names."""
+    line = output.lines[at]
+    if "," not in line or ", " in line or "  " in line or re.search(r"\d,\d|[:=] ", line):
+        return None
+    end = output.run_end(at + 1, lambda text: text.count(",") >= line.count(",") and _CSV_ROW.fullmatch(text))
+    if end == at + 1:
+        return None
+    rows = delimited_rows(output.numbered(at, end), ",")
+    lines = (output.numbers[at], output.numbers[end - 1])
+    return Found(end, [Grid(tuple(rows), delimiter=",", lines=lines)])
+
+
+def _closed(output: Output, at: int, opening: str, closing: str) -> int:
+    """Return the index of the line after the one that closes what opens at `at`.
+
+    If the program broke off, the table ends before the next one, or at two empty lines.
+    """
+    for index in range(at, len(output.lines)):
+        line = output.lines[index].lower()
+        if index > at and (line.startswith(opening) or not (line or output.line(index + 1))):
+            if not any(closing in text for text in output.lines[index : index + 100]) or line:
+                return index
+        if closing in line:
+            return index + 1
+    return len(output.lines)
+
+
+def _grids(read: Callable[[str], list[Grid]], lines: list[str], numbers: Sequence[int]) -> list[Grid]:
+    """Read lines of markup, and give the grids the numbers that those lines have in the log."""
+    try:
+        grids = read("\n".join(lines))
+    except ReadError as error:
+        return [Grid((), unreadable=str(error), lines=(numbers[0], numbers[-1]))]
+    return [renumbered(grid, numbers) for grid in grids]
+
+
+def renumbered(grid: Grid, numbers: Sequence[int]) -> Grid:
+    """Replace a grid's lines, which count from 1 in a piece of a file, with those of the file."""
+
+    def moved(line: int) -> int:
+        return numbers[min(max(line, 1), len(numbers)) - 1]
+
+    rows = tuple(replace(row, line=moved(row.line)) for row in grid.rows)
+    return replace(grid, rows=rows, lines=(moved(grid.lines[0]), moved(grid.lines[1])))
