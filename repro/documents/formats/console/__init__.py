@@ -36,7 +36,7 @@ _BANNERS = [program.banner for program in PROGRAMS if program.banner]
 _SIGNS = re.compile("|".join(f"^(?:{each.sign.pattern})" for each in (*PROGRAMS, *PROMPTS)), re.M)
 _MESSAGE = re.compile(
     r"(?:note|NOTE|WARNING|Warning|Error|ERROR|Signif\. codes|Version|dtype|Name|Length)\b[^:]{0,9}:"
-    r"|Iteration \d+:|\(\d[\d,]* (?:real change|missing value|observations? deleted)|\(\w+: \d+ ch"
+    r"|\(note: | *H[oa0]: |Iteration \d+:|\(\d[\d,]* (?:real change|missing value|observations? deleted)|\(\w+: \d+ ch"
     r"|[✔✖ℹ%] |── |# (?:A tibble|Groups|[ℹ…i] |\.\.\. )|\[\d+ rows x|alternative hypothesis"
     r"| *(?:opened|closed) on:|Saving [\d.]+ x|R version | \$ \S+ *: |shape: \(| *\d+%\|"
 )

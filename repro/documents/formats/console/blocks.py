@@ -21,7 +21,7 @@ _OF_FIT = re.compile(
 """Words in the name or the title of a statistic that a fit or a test prints."""
 _INTERVAL = re.compile(r"(?i)interval|\bci\b")
 _ENDS = {"[1]": "lower", "[2]": "upper"}
-_LONGEST_COMMAND = 300
+_LONGEST_COMMAND = 200
 
 
 @dataclass
@@ -113,9 +113,12 @@ def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator
     is_pair = len(rows) == 2
     for row in rows:
         first, *rest = row.labels
-        labels = [first or title or block.title or command[:80] or VALUE, *rest]
-        if first and title and block.has_banner and len(rows) > 1:
-            labels.insert(0, title)
+        if first:
+            labels = [first, *rest]
+        elif rest and not rest[0].startswith("["):  # A named vector, such as a fit's residuals.
+            labels = [title, *rest] if title and block.has_banner else rest
+        else:
+            labels = [title or block.title or command[:80] or VALUE, *rest]
         if is_pair and labels[-1] in _ENDS and _INTERVAL.search(labels[-2]):
             labels[-1] = _ENDS[labels[-1]]
         yield row._replace(labels=tuple(labels))
@@ -126,7 +129,7 @@ def _laid_out(frame: Frame, opens: bool) -> Iterator[GridRow]:
     depth = max(len(row.labels) for row in frame.rows)
     for index, level in enumerate(zip(*frame.headings, strict=True)):
         boxes = tuple(Box(text, column) for column, text in enumerate(level, depth))
-        corner = (Box(frame.corner, depth - 1),)
+        corner = (Box(frame.corner, depth - 1),) * (index == len(frame.headings[0]) - 1)
         line = frame.rows[0].line
         yield GridRow(corner + boxes, line, opens=opens and not index, label_columns=depth)
     for labels, values, line in frame.rows:

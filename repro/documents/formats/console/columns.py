@@ -59,10 +59,6 @@ class Column:
         count = sum(all(is_value(w) or _STARS.fullmatch(w) for w in words) for words in filled)
         return not self.is_index and 2 * count > len(filled)
 
-    def overlap(self, word: Span) -> int:
-        """Count the characters shared with a word. The count is negative if they are apart."""
-        return min(self.right, word.right) - max(self.left, word.left)
-
 
 def columns_of(
     headings: str, below: str, body: Sequence[str], names_index: bool
@@ -132,7 +128,7 @@ def _are_fractions(cells: Sequence[str]) -> bool:
 
 def labelled(columns: Sequence[Column], lines: Sequence[int]) -> Frame:
     """Make a frame whose rows are labelled by the columns of words. `lines` has one for each."""
-    values = [c for c in columns if c.holds_values or all(map(is_flag, c.cells))]
+    values = [c for c in columns if c.holds_values or _are_flags(c)]
     labels = _label_columns(columns, values)
     rows: list[Row] = []
     for index, line in enumerate(lines):
@@ -147,6 +143,11 @@ def labelled(columns: Sequence[Column], lines: Sequence[int]) -> Frame:
         rows.append(Row((*outer, *own[first:]) or (str(index + 1),), texts, line))
     corner = " ".join(column.heading[-1] for column in labels).strip()
     return Frame([column.heading for column in values], rows, corner)
+
+
+def _are_flags(column: Column) -> bool:
+    """Say whether a column says Yes or No. A single letter may as well be a name."""
+    return not column.is_index and all(cell[1:] and is_flag(cell) for cell in column.cells)
 
 
 def _cell(text: str) -> str:

@@ -53,7 +53,7 @@ def outputs(text: str, first_line: int, command: str) -> Iterator[Output]:
     for echo, printed in _split(lines, prompt) if prompt else [([], lines)]:
         if any(line for _, line in printed):
             texts = [line.expandtabs().rstrip() for _, line in printed]
-            yield Output(one_line(" ".join(echo)) or command, texts, [n for n, _ in printed])
+            yield Output(one_line(" ".join(echo).replace("///", " ")) or command, texts, [n for n, _ in printed])
 
 
 def _shown_lines(text: str) -> list[str]:

@@ -8,9 +8,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from repro.documents.formats.columns import nearest
 from repro.documents.formats.console.columns import (
     GLUE,
     Column,
+    Span,
     columns_of,
     is_value,
     labelled,
@@ -21,7 +23,7 @@ from repro.documents.formats.plain.delimited import RULE
 
 _TYPES = re.compile(r"(?: *<[\w\[\],]{2,12}>)+")
 """The line of types under the headings of a tibble or a data.table: `<dbl> <chr>`."""
-_PAIR = re.compile(r"(?:[^\d\s]|[A-Za-z]\d) ?(?::|(?<![<>])=) +[-<.]* ?\d")
+_PAIR = re.compile(r"(?:[^\d\s]|[A-Za-z]\d) ?: +[-<.]* ?\d|(?<![<>])= +[-<.\d]")
 """A named number, which shows a line to be no heading: `AIC: 161.3`."""
 _SPLIT_NUMBER = re.compile(r"(?<=[<>]) (?=[\d.])|(?<=\de[-+]) (?=\d)|(?<=[\d*.]) (?=\([\d.e-]+\))")
 """A space inside a value: `< 2e-16`, a tibble's `1.2e- 5`, or `0.35 (0.02)`."""
@@ -89,48 +91,55 @@ def _glued(line: str) -> str:
 
 def _body(output: Output, header: _Header, most: int) -> list[int]:
     """List the lines that are rows under a header, up to `most` of them."""
-    headings = words_of(max(header.lines[-1], header.below, key=len))
+    main = header.lines[-1]
+    headings = words_of(max(main, header.below, key=len))
+    indent = len(main) - len(main.lstrip())
     ends = {word.right for word in headings}
+    are_numbers = all(is_value(word.text) for word in headings)
+    taken: set[int] = set()  # The places at which earlier rows have values.
     rows: list[int] = []
     for index in range(header.end, len(output.lines)):
         line = output.lines[index]
         if rows and _ELLIPSIS.fullmatch(line) and line != "---":
             continue
-        if len(rows) == most or not _is_row(line, header, ends, is_first=not rows):
+        words = words_of(_glued(line))
+        if len(rows) == most or not words or RULE.fullmatch(line):
             break
+        if rows and are_numbers and words[0].right > indent and not header.below:
+            break  # The names of a vector's further elements, or of further columns.
+        values = [w for w in words if w.right > indent and (w.left or indent) and is_value(w.text)]
+        if not _is_numbered(words, indent, ends) and not _is_row(line, words, values, ends, taken):
+            break
+        taken.update(word.right - 1 for word in values)
         rows.append(index)
     return rows
 
 
-def _is_row(line: str, header: _Header, ends: set[int], is_first: bool) -> bool:
-    """Say whether a line is a row under a header whose words stop at `ends`.
+def _is_numbered(words: Sequence[Span], indent: int, ends: set[int]) -> bool:
+    """Say whether a line opens with its count and ends with the headings, as a frame's row does."""
+    is_count = words[0].text.rstrip(":").isdecimal() and words[0].right <= indent
+    return is_count and len(words) > 1 and words[-1].right == max(ends)
 
-    It is if its values stop where headings do, or if it is as wide and has values under them.
+
+def _is_row(
+    line: str, words: Sequence[Span], values: Sequence[Span], ends: set[int], taken: set[int]
+) -> bool:
+    """Say whether a line is a row under headings that stop at `ends`.
+
+    It is if its values stop where headings do. Else it must be set out in columns, and have no
+    words at the places that are `taken` by the values of earlier rows.
     """
-    main = header.lines[-1]
-    words = words_of(_glued(line))
-    if not words or not ends or RULE.fullmatch(line):
+    if not values or line[: values[-1].left].rstrip().endswith("="):
         return False
-    indent = len(main) - len(main.lstrip())
-    values = [word for word in words if word.right > indent and word.left and is_value(word.text)]
-    if indent and words[0].text.rstrip(":").isdecimal() and words[0].right <= indent:
-        return len(line) <= max(ends) + _STARS_WIDTH or bool(values) or bool(header.below)
-    if not values:
-        return False
-    if all(word.right in ends for word in values):
-        return True
-    if _PAIR.search(line) or (is_first and not indent and "  " not in main):
-        return False
+    intruders = [
+        word
+        for word in words[1:]
+        if not is_value(word.text) and not taken.isdisjoint(range(word.left, word.right))
+    ]
+    if all(word.right in ends for word in (*values, *intruders)):
+        return len(intruders) <= len(values) and (words[0] not in values or not intruders)
     is_sentence = "  " not in line.strip() and 2 * len(values) < len(words) - 1
-    return not is_sentence and (values[-1].right in ends or not _wraps(line, header))
-
-
-def _wraps(line: str, header: _Header) -> bool:
-    """Say whether a line has the headings of further columns, and so is no row."""
-    first = words_of(header.lines[-1])[0]
-    words = words_of(line)
-    has_label = words[0].right <= first.right
-    return not has_label and not all(is_value(word.text) or "*" in word.text for word in words)
+    return not (intruders or is_sentence or _PAIR.search(line))
 
 
 def _columns(output: Output, header: _Header, rows: Sequence[int]) -> list[Column] | None:
@@ -139,19 +148,25 @@ def _columns(output: Output, header: _Header, rows: Sequence[int]) -> list[Colum
     main = header.lines[-1]
     is_types = bool(_TYPES.fullmatch(header.below))
     columns = columns_of(main, header.below, body, names_index=not is_types)
-    if columns is None or (not header.below and _is_data(main, columns)):
+    if columns is None or _is_data(header, columns):
         return None
     return _with_upper_headings(columns, header)
 
 
-def _is_data(line: str, columns: Sequence[Column]) -> bool:
-    """Say whether the line that was taken for headings is a row like those under it."""
+def _is_data(header: _Header, columns: Sequence[Column]) -> bool:
+    """Say whether the line that was taken for headings is a row, a title or a sentence."""
+    line = header.lines[-1]
+    if header.below:
+        return False
     numeric = [column for column in columns if column.holds_values]
     if not numeric or not all(is_value(column.heading[-1]) for column in numeric):
-        return bool(line[0] != " " and _FRACTION.search(line))
-    if len(numeric) == len(columns):  # A named vector has one row.
+        is_flush = all(line[: column.right][-1] != " " for column in numeric)
+        is_spaced = "  " in line or (is_flush and len(line) >= columns[-1].right - _STARS_WIDTH)
+        return not is_spaced or bool(line[0] != " " and _FRACTION.search(line))
+    if len(numeric) == len(columns):  # A named vector, such as a table of counts.
         return len(columns[0].cells) > 1 or bool(_FRACTION.search(line))
-    return bool(columns[0].heading[-1]) and not columns[0].heading[-1].isidentifier()
+    has_corner = any(column.heading[-1] for column in columns if not column.holds_values)
+    return has_corner and not (header.lines[1:] or header.stacked)
 
 
 def _with_upper_headings(columns: list[Column], header: _Header) -> list[Column] | None:
@@ -162,7 +177,7 @@ def _with_upper_headings(columns: list[Column], header: _Header) -> list[Column]
     for line in reversed(header.lines[:-1]):
         texts = [""] * len(columns)
         for word in words_of(line):
-            place = max(range(len(columns)), key=lambda n: columns[n].overlap(word))
+            place = nearest(word, columns)
             texts[place] = f"{texts[place]} {word.text}".strip()
         if _FRACTION.search(line) or words_of(line)[-1].right < first.left - 2:
             return None
@@ -216,7 +231,7 @@ def _is_vector(columns: Sequence[Column]) -> bool:
 
 
 def _vector(columns: Sequence[Column], line: int) -> Frame:
-    return statistics([Row(each.heading, [" ".join(each.cells)], line) for each in columns])
+    return statistics([Row(("", *each.heading), [" ".join(each.cells)], line) for each in columns])
 
 
 def _further_columns(

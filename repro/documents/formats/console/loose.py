@@ -20,6 +20,8 @@ _ARGUMENTS = re.compile(r"(?<=[\w)])\([^()=:]{1,30}\)(?= *[=:])")
 """The brackets in a name such as `F(  2,  1893)`, whose numbers are no results."""
 _HEADING = re.compile(r"(?:^|(?<=  ))([A-Za-z](?:[^\s:]| (?! )){0,40}):(?= *$| {8,}\D)")
 """A name with a colon and no value, which heads the statistics under it: `Obs per group:`."""
+_NO_VALUE = re.compile(r"= +\.$")
+"""Ends the line of a statistic that Stata could not compute."""
 _BETWEEN = " ,;[](){}'\"|"
 _LONGEST_NAME = 120
 _HEADING_REACH = 20
@@ -39,7 +41,11 @@ class _Statistic:
 def read_statistics(output: Output, at: int) -> Found | None:
     """Read the named numbers of one line."""
     rows = statistics_in(output.lines[at], output.numbers[at], _headings_above(output, at))
-    return Found(at + 1, [statistics(rows)]) if rows else None
+    if rows:
+        return Found(at + 1, [statistics(rows)])
+    line = output.lines[at]
+    is_heading = " = " in output.line(at + 1) and line.endswith(":") and "  " in line
+    return Found(at + 1) if is_heading or _NO_VALUE.search(line) else None
 
 
 def statistics_in(line: str, number: int, headings: dict[int, str] | None = None) -> list[Row]:
@@ -91,8 +97,9 @@ def _statistics(line: str) -> Iterator[_Statistic]:
 
 def _is_result(before: str, value: str, after: str) -> bool:
     """Say whether a number is a result, and not part of a name as in `Model 2` or `95% CI`."""
-    if before.rstrip(" [({'\"").endswith(("=", ":")) or value[0] in "<>":
-        return not after.startswith(":")
+    words = before.rstrip(" [({'\"")
+    if words.endswith(("=", ":")):
+        return not after.startswith(":") and not words.endswith(("==", "!="))
     if after.startswith((":", "=", " =")) or re.search(r"(?i)(table|figure|version) $", before):
         return False
     if "." in value:

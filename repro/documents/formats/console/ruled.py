@@ -89,7 +89,7 @@ def read_rows(output: Output, at: int) -> Found | None:
     if not count:
         return None
     is_headed = start > at
-    if is_headed and (len(output.lines[at].split()) < count or output.lines[at].endswith(":")):
+    if is_headed and (len(output.lines[at].split()) < count or re.search(r":$|= |: +[-\d]", output.lines[at])):
         return None
     end = output.run_end(start, _count)
     if is_headed and ("  " in output.lines[at] or len(output.lines[at].split()) <= count + 1):
@@ -116,4 +116,4 @@ def _count(line: str) -> int:
     words = _words(line)
     count = next((n for n, word in enumerate(reversed(words)) if not is_value(word)), len(words))
     has_digits = count > 1 and any(word[-1].isdecimal() for word in words[-count:])
-    return count if has_digits and not re.search(r"[:=] +[-\d.]+ +[A-Za-z]", line) else 0
+    return count if has_digits and not re.search(r"[:=] +[-\d.]+ +[A-Za-z]|= ", line) else 0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from repro.documents.formats.columns import nearest, shared_width
 from repro.documents.formats.console.columns import Span, is_value, words_of
 from repro.documents.formats.console.loose import statistics_in
 from repro.documents.formats.console.parts import (
@@ -86,6 +87,8 @@ def _key(output: Output, at: int) -> list[str]:
     for index, line in reversed(list(enumerate(above))):
         if found := re.match(r"(?:Summary statistics:|Stats:) (.*)", line):
             return found[1].split(", ")
+        if found := re.match(r" *(Means.*(?:,| and) .*) of \w+$", line):
+            return re.split(", | and ", found[1])
         if line.strip("| ") == "Key":
             return [text.strip("| ") for text in above[index + 2 :] if re.match(r"\| .*\w", text)]
         if "-+-" in line:
@@ -106,7 +109,7 @@ def _frame(header: list[str], body: list[tuple[int, str]], bar: int, key: list[s
         for (number, _), text, own, label in zip(body, texts, words, labels, strict=True)
         if own
     ]
-    corner = one_line("".join(line[:bar].strip(" |") for line in header))
+    corner = one_line("".join(line[:bar].removesuffix(" ").lstrip("|") for line in header))
     return Frame(_headings(header, columns, bar), rows, corner)
 
 
@@ -122,7 +125,7 @@ def _columns(row: str, headings: str, bar: int) -> list[Span]:
     """List the columns: those of the fullest row, and one for each heading over no value."""
     columns = words_of(row)
     for piece in _pieces(headings, bar):
-        if columns and all(_overlap(piece, column) < -2 for column in columns):
+        if columns and all(shared_width(piece, column) < -2 for column in columns):
             columns.append(piece)
     return sorted(columns, key=lambda column: column.left)
 
@@ -141,19 +144,11 @@ def _with_bars(piece: Span, line: str) -> Span:
     return piece
 
 
-def _overlap(one: Span, other: Span) -> int:
-    return min(one.right, other.right) - max(one.left, other.left)
-
-
-def _nearest(word: Span, columns: Sequence[Span]) -> int:
-    return max(range(len(columns)), key=lambda place: (_overlap(word, columns[place]), place))
-
-
 def _placed(text: str, columns: Sequence[Span]) -> list[str]:
     """Put the values of a row with gaps under their columns."""
     cells: list[list[str]] = [[] for _ in columns]
     for word in words_of(text):
-        cells[_nearest(word, columns)].append(word.text)
+        cells[nearest(word, columns)].append(word.text)
     return [(" ; " if all(map(is_value, cell)) else " ").join(cell) for cell in cells]
 
 
@@ -163,13 +158,13 @@ def _headings(header: list[str], columns: Sequence[Span], bar: int) -> list[tupl
     lowest = [""] * len(columns)
     for piece in _pieces(header[-1], bar):
         if (interval := _INTERVAL.search(piece.text)) and len(columns) > 1:
-            last = max(_nearest(Span("", piece.right - 1, piece.right), columns), 1)
+            last = max(nearest(Span("", piece.right - 1, piece.right), columns), 1)
             lowest[last - 1 : last + 1] = [f"{interval[1]} lower", f"{interval[1]} upper"]
             piece = piece._replace(text=piece.text[: interval.start()])
         words = [Span(w, a + piece.left, b + piece.left) for w, a, b in words_of(piece.text)]
-        is_shared = sum(_overlap(piece, column) > 0 for column in columns) > 1
+        is_shared = sum(shared_width(piece, column) > 0 for column in columns) > 1
         for word in words:
-            place = _nearest(word if is_shared else piece, columns)
+            place = nearest(word if is_shared else piece, columns)
             lowest[place] = f"{lowest[place]} {word.text}".strip()
     return list(zip(*filter(any, levels), lowest, strict=True))
 
@@ -181,7 +176,7 @@ def _spanners(line: str, columns: Sequence[Span], bar: int) -> list[str]:
     if len(pieces) == 1 and edge > pieces[0].left:
         return [pieces[0].text if column.left < edge else "" for column in columns]
     for piece in pieces:
-        texts[_nearest(piece, columns)] = piece.text
+        texts[nearest(piece, columns)] = piece.text
     return texts
 
 
