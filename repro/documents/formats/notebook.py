@@ -58,7 +58,7 @@ def read_grids(path: Path) -> list[Grid]:
             at = _find(source, text, at)
             first = bisect_right(breaks, at) + 1
             numbers = [min(first + n, len(breaks) + 1) for n in range(text.count("\n") + 1)]
-            found = _grids(text, form, _last_statement(cell), title)
+            found = _grids(text, form, _command(cell), title)
             grids += [renumbered(grid, numbers) for grid in found]
             title = text.strip().rpartition("\n")[2] if form == "text/plain" else ""
     return grids
@@ -100,10 +100,12 @@ def _find(source: str, text: str, start: int) -> int:
     return max(source.find(first[:-1], start, start + 1_000_000), start)
 
 
-def _last_statement(cell: _Cell) -> str:
-    """Return the last line of a cell's code, which is usually the one that shows its result."""
-    lines = (line.strip() for line in reversed(_whole(cell.source).split("\n")))
-    return next((line for line in lines if re.match(r"[^#]*\w", line)), "")
+def _command(cell: _Cell) -> str:
+    """Return the code that shows a cell's results, or nothing if several statements may have."""
+    lines = [line.strip() for line in _whole(cell.source).split("\n")]
+    code = [line for line in lines if re.match(r"[^#]*\w", line)]
+    showing = [line for line in code if re.match(r"(?:print|display)\(", line)]
+    return "" if len(showing) > 1 else "".join(showing or code[-1:])
 
 
 def _grids(text: str, form: str, command: str, title: str) -> list[Grid]:

@@ -39,8 +39,11 @@ _MESSAGE = re.compile(
     r"|\(note: | *H[oa0]: |Iteration \d+:|\(\d[\d,]* (?:real change|missing value|observations? deleted)|\(\w+: \d+ ch"
     r"|[✔✖ℹ%] |── |# (?:A tibble|Groups|[ℹ…i] |\.\.\. )|\[\d+ rows x|alternative hypothesis"
     r"| *(?:opened|closed) on:|Saving [\d.]+ x|R version | \$ \S+ *: |shape: \(| *\d+%\|"
+    r"|NULL$|(?:chr|dbl|lgl|num) +\(\d+\): |Loading required|Attaching package|Please cite"
 )
 """A line that reports on the run, and holds neither results nor a title."""
+_TITLE_REACH = 4
+"""How many lines above a block its title may stand."""
 _LONGEST_LINE = 5_000
 """A longer line is read only if it is markup. No program sets out a table so wide."""
 
@@ -71,11 +74,12 @@ def log_grids(text: str, first_line: int = 1, command: str = "") -> list[Grid]:
 
 def _blocks(output: Output) -> Iterator[Block]:
     """Yield the blocks of one output. A line that no reader knows is the title of what follows."""
-    block, title, last_end = Block(""), "", 0
+    block, title, title_at, last_end = Block(""), "", 0, 0
     for at, found in _readings(output):
         if isinstance(found, str):
-            title = found
+            title, title_at = found, at
             continue
+        title = title if at - title_at <= _TITLE_REACH else ""
         if isinstance(found, Banner):
             yield block
             block, title = Block(found.title or title, has_banner=True), ""

@@ -12,6 +12,8 @@ _ESTIMATES = re.compile(
     r"(?i)\b(estimate|coef|std\.? ?(err|dev)|se\b|variance|p ?>|pr ?\(?>|ratio|sum (of )?sq|ms$)"
 )
 """A heading that shows a table to be part of a fit."""
+_SECTION = re.compile(r"(?i)effects|coeffic|estimates|intercepts|variance|covariance|model\b|terms")
+"""A title within the printout of a fit, such as `Fixed effects`."""
 _SUMMARY = re.compile(r"(?i)\b(mean|freq)\b")
 _OF_FIT = re.compile(
     r"(?i)r-?sq|\br2\b|residual|deviance|likelihood|log-?lik|\b[ab]ic\b|concordance|wald|logrank"
@@ -53,9 +55,12 @@ class Block:
         headings = " ".join(heading[-1] for heading in part.headings)
         if _SUMMARY.search(headings) and not re.search(r"Sq|Err", headings):
             return False
-        repeats = any(part.headings == table.headings for table in self.tables[-5:])
-        is_estimates = _ESTIMATES.search(headings) or "exp(coef)" in headings
-        return bool(is_estimates) and (bool(title) or not repeats)
+        if not _ESTIMATES.search(headings):
+            return False
+        if not self.tables or _SECTION.search(title):
+            return True
+        follows_table = not self.parts[-1][1].is_statistics or self.tables[-1].corner == "Source"
+        return follows_table and part.headings != self.tables[-1].headings
 
     def add(self, title: str, part: Frame, lines: tuple[int, int]) -> None:
         """Add a part, which takes up these lines of the file."""
@@ -104,7 +109,7 @@ def _rows(block: Block, command: str) -> tuple[GridRow, ...]:
         else:
             frames.append(part)
     if named:
-        frames.append(statistics(named))
+        frames.append(statistics(_told_apart(named)))
     return tuple(row for place, frame in enumerate(frames) for row in _laid_out(frame, place > 0))
 
 
@@ -122,6 +127,21 @@ def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator
         if is_pair and labels[-1] in _ENDS and _INTERVAL.search(labels[-2]):
             labels[-1] = _ENDS[labels[-1]]
         yield row._replace(labels=tuple(labels))
+
+
+def _told_apart(rows: list[Row]) -> list[Row]:
+    """Label each statistic whose name recurs with the first one on its line: `Wald test`, `p`."""
+    counts = Counter(row.labels for row in rows)
+    firsts = {row.line: row for row in reversed(rows)}
+    told = []
+    for row in rows:
+        first = firsts[row.line]
+        is_dependent = counts[first.labels] > 1 or row.labels[0].islower()
+        if counts[row.labels] > 1 and is_dependent and row.labels[0] != first.labels[0]:
+            value = f" = {first.values[0]}" if counts[first.labels] > 1 else ""
+            row = row._replace(labels=(" ".join(first.labels) + value, *row.labels))
+        told.append(row)
+    return told
 
 
 def _laid_out(frame: Frame, opens: bool) -> Iterator[GridRow]:

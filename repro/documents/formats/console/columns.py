@@ -17,6 +17,8 @@ _VALUE = re.compile(
     rf"[(\[]?[<>]?{GLUE}?\$?{NUMBER}(?:e[-+]{GLUE}\d+)?%?[)\]]?\**\.?(?:{GLUE}\(\S+\))?"
     r"|-?(?i:nan|inf)|NA|<NA>|None|\.|\.\.\.|--?"
 )
+_SEVERAL = re.compile(r"(?<=\d) +(?=-?\.?\d)")
+"""The gap between two numbers in one cell."""
 _STARS = re.compile(r"[*.+]*")
 _COUNT = re.compile(r"(?i)\b(n|nobs|obs|count|freq|df|npar|total)\b|^n_")
 """A heading of whole numbers that are results, and so name no row."""
@@ -59,6 +61,11 @@ class Column:
         count = sum(all(is_value(w) or _STARS.fullmatch(w) for w in words) for words in filled)
         return not self.is_index and 2 * count > len(filled)
 
+    @property
+    def is_count(self) -> bool:
+        """Whether it only numbers the rows."""
+        return self.is_index and all(cell.rstrip(":.").isdecimal() for cell in self.cells)
+
 
 def columns_of(
     headings: str, below: str, body: Sequence[str], names_index: bool
@@ -77,7 +84,7 @@ def columns_of(
     columns: list[Column] = []
     strips = [column(*span) for span in _filled([headings, below, *body])]
     for strip, following in zip(strips, [*strips[1:], None], strict=True):
-        if columns and _is_one_column(columns[-1], strip, following):
+        if columns and _is_one_column(columns[-1], strip, following, headings):
             strip = column(columns.pop().left, strip.right)
         columns.append(strip)
     return _with_all_headings([each for each in columns if any(each.cells)])
@@ -91,20 +98,24 @@ def _filled(lines: Sequence[str]) -> list[tuple[int, int]]:
     return [found.span() for found in re.finditer(b"x+", used)]
 
 
-def _is_one_column(left: Column, right: Column, following: Column | None) -> bool:
+def _is_one_column(left: Column, right: Column, following: Column | None, headings: str) -> bool:
     """Say whether the blank strip between two stretches is only a space between words."""
     if right.left - left.right > 1:
         return False
     if left.is_index:  # A count of the rows stands alone, and so does a level with gaps.
-        is_count = all(cell.rstrip(":").isdecimal() for cell in left.cells)
-        return right.is_index and all(left.cells) and not is_count
+        pairs = zip(left.cells, right.cells, strict=True)
+        is_level = left.cells[0] and any(inner and not outer for outer, inner in pairs)
+        return right.is_index and not is_level and not left.is_count
     if not any(left.cells):  # `Std.` of `Std. Error`.
         return True
     if not any(right.cells):  # `%` of `2.5 %`, unless it opens the next heading.
         return following is None or following.left - right.right > 1
+    if not left.heading[0] and not right.holds_values:
+        return True
     if left.holds_values:
         return not right.heading[0] and all(map(_STARS.fullmatch, right.cells))
-    return not right.heading[0] or (not left.heading[0] and not right.holds_values)
+    is_flush_right = headings[left.right - 1 : left.right].strip()
+    return not right.heading[0] and not is_flush_right
 
 
 def _with_all_headings(columns: list[Column]) -> list[Column] | None:
@@ -112,6 +123,8 @@ def _with_all_headings(columns: list[Column]) -> list[Column] | None:
     named: list[Column] = []
     for column in columns:
         if column.is_index and named and _are_fractions(column.cells):
+            return None
+        if column.holds_values and _SEVERAL.search(column.cells[0]):
             return None
         if column.holds_values and not column.heading[0]:
             if not named or not named[-1].heading[0].startswith("Corr"):
@@ -152,7 +165,7 @@ def _are_flags(column: Column) -> bool:
 
 def _cell(text: str) -> str:
     """Return a value as `to_table` reads it. Two numbers must not pass for one with thousands."""
-    text = one_line(re.sub(r"(?<=\d) +(?=\d)", " ; ", text).replace(GLUE, " "))
+    text = one_line(_SEVERAL.sub(" ; ", text).replace(GLUE, " "))
     return "" if text in ("...", "None") else text
 
 
@@ -163,9 +176,7 @@ def _label_columns(columns: Sequence[Column], values: Sequence[Column]) -> list[
     """
     taken = set(map(id, values))
     words = [column for column in columns if id(column) not in taken]
-    first = columns[0]
-    is_count = first.is_index and all(cell.rstrip(":.").isdecimal() for cell in first.cells)
-    if words and not is_count:
+    if words and not columns[0].is_count:
         return words
     labels = words[1:]
     keys = [column for column in values[:-1][:_MOST_KEYS] if _is_key(column)]

@@ -32,7 +32,6 @@ _ELLIPSIS = re.compile(r"(?: *(?:\.{2,3}|…|---))+")
 _FRACTION = re.compile(r"(?<!\S)-?\d*\.\d+(?:e[-+]?\d+)?(?!\S| ?%)")
 _MOST_HEADING_LINES = 3
 _TRIAL_ROWS = 4
-_STARS_WIDTH = 4
 _NARROWEST_SCREEN = 60
 
 
@@ -56,7 +55,8 @@ def read_frame(output: Output, at: int) -> Found | None:
         if header is None:
             return None
         trial = _body(output, header, _TRIAL_ROWS)
-        if trial and _columns(output, header, trial):
+        columns = _columns(output, header, trial) if trial else None
+        if columns and (columns[0].is_count or any(each.holds_values for each in columns)):
             return _whole_frame(output, header)
     return None
 
@@ -74,6 +74,8 @@ def _header(output: Output, at: int, count: int) -> _Header | None:
     if _TYPES.fullmatch(below) or _names_index(line, below, output.line(end + 1)):
         return _Header(lines, below, end + 1, stacked=False)
     gap = RULE.fullmatch(below) or (not below and "  " in line.strip())
+    if gap and ": " in line:
+        return None  # `Covariance Type: nonrobust`, the last line of a summary's header.
     return _Header(lines, "", end + bool(gap), stacked=bool(gap))
 
 
@@ -102,8 +104,10 @@ def _body(output: Output, header: _Header, most: int) -> list[int]:
         line = output.lines[index]
         if rows and _ELLIPSIS.fullmatch(line) and line != "---":
             continue
+        if rows and not line and not are_numbers and _goes_on(output.line(index + 1), taken):
+            continue
         words = words_of(_glued(line))
-        if len(rows) == most or not words or RULE.fullmatch(line):
+        if len(rows) == most or not words or RULE.fullmatch(line) or words[0].text == "[1]":
             break
         if rows and are_numbers and words[0].right > indent and not header.below:
             break  # The names of a vector's further elements, or of further columns.
@@ -113,6 +117,13 @@ def _body(output: Output, header: _Header, most: int) -> list[int]:
         taken.update(word.right - 1 for word in values)
         rows.append(index)
     return rows
+
+
+def _goes_on(line: str, taken: set[int]) -> bool:
+    """Say whether the line after an empty one has two values or more, all flush with those above."""
+    values = [word for word in words_of(line)[1:] if is_value(word.text)]
+    is_flush = all(word.right - 1 in taken for word in values)
+    return len(values) > 1 and is_flush and values[-1].right == len(line) and ":" not in line
 
 
 def _is_numbered(words: Sequence[Span], indent: int, ends: set[int]) -> bool:
@@ -161,7 +172,8 @@ def _is_data(header: _Header, columns: Sequence[Column]) -> bool:
     numeric = [column for column in columns if column.holds_values]
     if not numeric or not all(is_value(column.heading[-1]) for column in numeric):
         is_flush = all(line[: column.right][-1] != " " for column in numeric)
-        is_spaced = "  " in line or (is_flush and len(line) >= columns[-1].right - _STARS_WIDTH)
+        is_padded = line[0] == " " or len(numeric) == len(columns)
+        is_spaced = "  " in line or (is_flush and is_padded)
         return not is_spaced or bool(line[0] != " " and _FRACTION.search(line))
     if len(numeric) == len(columns):  # A named vector, such as a table of counts.
         return len(columns[0].cells) > 1 or bool(_FRACTION.search(line))

@@ -83,7 +83,7 @@ def _statistics(line: str) -> Iterator[_Statistic]:
         text = value["value"].removesuffix(".")
         if last and not before.strip(_BETWEEN):
             last.values.append(text)
-        elif _is_result(before, text, masked[value.end() : value.end() + 2]):
+        elif _is_result(before, text, masked[value.end() : value.end() + _LONGEST_NAME]):
             last = _named(line, before, value.start() - len(before), last)
             last.values.append(text)
             found.append(last)
@@ -98,6 +98,8 @@ def _statistics(line: str) -> Iterator[_Statistic]:
 def _is_result(before: str, value: str, after: str) -> bool:
     """Say whether a number is a result, and not part of a name as in `Model 2` or `95% CI`."""
     words = before.rstrip(" [({'\"")
+    if before.endswith("=") and re.match(r"\)?(?: [^=:,]*)?: +[-\d.]", after):
+        return False  # A setting within a name: `RMSE at k=3: 0.12`.
     if words.endswith(("=", ":")):
         return not after.startswith(":") and not words.endswith(("==", "!="))
     if after.startswith((":", "=", " =")) or re.search(r"(?i)(table|figure|version) $", before):
@@ -105,7 +107,7 @@ def _is_result(before: str, value: str, after: str) -> bool:
     if "." in value:
         return True
     stands_apart = before.endswith("  ") or not before.strip(_BETWEEN)
-    return stands_apart and not after.strip(_BETWEEN)
+    return stands_apart and not after[:2].strip(_BETWEEN)
 
 
 def _named(line: str, before: str, offset: int, last: _Statistic | None) -> _Statistic:
@@ -120,7 +122,7 @@ def _named(line: str, before: str, offset: int, last: _Statistic | None) -> _Sta
     group, _, name = text.rpartition(": ")
     if not group and last and "   " not in before:
         group = last.group
-    name = re.sub(r"^(?:and|with) | (?:is|was|of|are)$", "", name.strip("'\"{"))
+    name = re.sub(r"^(?:and|with|[\d-]{10} [\d:]{5}) | (?:is|was|of|are)$", "", name.strip("'\"{"))
     return _Statistic(group.strip("'\""), name.replace("( ", "("), offset + start)
 
 

@@ -8,6 +8,7 @@ from repro.documents.formats.console.parts import Found, Output
 from repro.documents.formats.plain.delimited import delimited_rows
 from repro.documents.formats.plain.markdown import is_pipe_header, markdown_grids
 from repro.documents.tables.grid import Grid
+from repro.documents.tables.notes import is_note
 from repro.readers.text import ReadError
 
 _ENVIRONMENT = re.compile(
@@ -58,6 +59,8 @@ def read_markdown(output: Output, at: int) -> Found | None:
     if "|" not in below or not is_pipe_header(line, below):
         return None
     end = output.run_end(at, lambda text: "|" in text)
+    if not output.line(end) and is_note(output.line(end + 1)):
+        end += 2
     return Found(end, _grids(markdown_grids, output.lines[at:end], output.numbers[at:end]))
 
 

@@ -1,12 +1,15 @@
 """Read what Python prints: the banners of statsmodels and linearmodels, and warnings."""
 
 import re
+from dataclasses import replace
 
-from repro.documents.formats.console.parts import Banner, Found, Output, Program, one_line
+from repro.documents.formats.console.columns import columns_of, is_value, labelled
+from repro.documents.formats.console.parts import VALUE, Banner, Found, Output, Program, one_line
 
 _TITLE = re.compile(r" *\S.* (?:Results|Estimation Summary)| *Results: \w.*|###")
 _DEPENDENT = re.compile(r"Dep(?:\.|endent) (?:Variable|var\.): +([^\s,]+)")
 _WARNING = re.compile(r"\S.*:\d+: \w*Warning: ")
+_FOOTER = re.compile(r"(?:Freq: \S+, )?(?:Name: (?P<name>[^,]*), )?(?:Length: \d+, )?dtype: \w+")
 _TRACEBACK = "Traceback (most recent call last)"
 _HEADER_LINES = 6
 
@@ -22,6 +25,28 @@ def banner(output: Output, at: int) -> Banner | None:
     if dependent is None and not output.line(at + 2).startswith("Model:"):
         return None
     return Banner(one_line(line) + (f", {dependent[1]}" if dependent else ""), at + 2)
+
+
+def read_series(output: Output, at: int) -> Found | None:
+    """Read a Series of pandas, which has no headings, and its name and type on the last line."""
+    start = at + (not _ends_in_value(output.lines[at]))  # After the names of its levels.
+    width = len(output.line(start))
+    if len(output.line(at - 1)) == width or (start > at and len(output.lines[at]) >= width - 3):
+        return None
+    end = output.run_end(start, lambda line: len(line) == width and _ends_in_value(line))
+    footer = _FOOTER.fullmatch(output.line(end))
+    if footer is None or end == start:
+        return None
+    body = output.lines[start:end]
+    columns = columns_of("_".rjust(width), "", body, names_index=False)
+    if not columns or not columns[-1].holds_values:
+        return None
+    columns[-1] = replace(columns[-1], heading=(footer["name"] or VALUE,))
+    return Found(end + 1, [labelled(columns, output.numbers[start:end])])
+
+
+def _ends_in_value(line: str) -> bool:
+    return is_value(line.rpartition("  ")[2].strip()) and "  " in line
 
 
 def skip_warning(output: Output, at: int) -> Found | None:
@@ -44,5 +69,5 @@ PROGRAM = Program(
         r"|Traceback \(|(?:Name: .*)?dtype: \w+$|\[\d+ rows x \d+ columns\]| .*  \\$"
     ),
     banner=banner,
-    readers=(skip_warning,),
+    readers=(read_series, skip_warning),
 )

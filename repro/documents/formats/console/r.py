@@ -21,7 +21,7 @@ _FIT = re.compile(
     r"|(?:\w+ )?estimation\b.*Dep\. Var\.:|(?:Type I+ )?Analysis of (?:Variance|Deviance) Table"
     r"|Anova Table|[tz] test of coefficients|lavaan \S+ ended"
 )
-_MODEL = re.compile(r" *(?:Formula|Family|Data|Links?|Response|Model \d+|Models|Control):|  +\S")
+_MODEL = re.compile(r" *(?:Formula|Family|Data|Links?|Response|Model \d+|Models|Control):|.*\[\w*[lL]mer\w*\]$|\w*[lL]mer\w*\]$")
 """A line under a banner that says what was fitted."""
 _INDEXED = re.compile(r" *\[(\d+)\] +(.*)")
 """A line of a vector, which starts with the place of its first element."""
@@ -51,9 +51,11 @@ def banner(output: Output, at: int) -> Banner | None:
 
 def _is_about_model(line: str, above: str) -> bool:
     """Say whether a line names the model, or is the indented rest of the line above it."""
-    if line.startswith("  ") and not line.lstrip().startswith(("Data:", "Links:")):
-        return bool(above) and "  " not in line.strip() and not above.startswith("Response")
-    return bool(_MODEL.match(line))
+    if _MODEL.match(line):
+        return True
+    if line.startswith(" "):
+        return above.endswith(tuple("+*~,:|-")) or above.count("(") > above.count(")")
+    return False
 
 
 def _call(output: Output, at: int) -> Banner:
@@ -130,6 +132,13 @@ def read_etable(output: Output, at: int) -> Found | None:
     return Found(end, [spaced_grid(output, at, min(end, len(output.lines)))])
 
 
+def skip_backtrace(output: Output, at: int) -> Found | None:
+    """Pass over the calls that rlang lists after an error."""
+    if output.lines[at] != "Backtrace:":
+        return None
+    return Found(output.run_end(at + 1, lambda line: line.startswith(" ")))
+
+
 def skip_device(output: Output, at: int) -> Found | None:
     """Pass over the name and number of a graphics device, which `dev.off()` prints."""
     is_device = _DEVICE.fullmatch(output.lines[at]) and output.line(at + 1).strip().isdecimal()
@@ -142,5 +151,5 @@ PROGRAM = Program(
         r"|Loading required package|Attaching package|Warning messages?:|Error in |null device"
     ),
     banner=banner,
-    readers=(read_vector, read_groups, read_summary, read_etable, skip_device),
+    readers=(read_vector, read_groups, read_summary, read_etable, skip_backtrace, skip_device),
 )

@@ -89,7 +89,7 @@ def read_rows(output: Output, at: int) -> Found | None:
     if not count:
         return None
     is_headed = start > at
-    if is_headed and (len(output.lines[at].split()) < count or re.search(r":$|= |: +[-\d]", output.lines[at])):
+    if is_headed and (len(output.lines[at].split()) < count or re.search(r":$|[:=] ", output.lines[at])):
         return None
     end = output.run_end(start, _count)
     if is_headed and ("  " in output.lines[at] or len(output.lines[at].split()) <= count + 1):
