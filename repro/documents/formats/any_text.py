@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from repro.documents.formats.console import is_log, log_grids
+from repro.documents.formats.console.knitted import code_block_grids
 from repro.documents.formats.plain.delimited import MAX_LINE, Lines, delimited_rows, score
 from repro.documents.formats.plain.markdown import cell_text, is_pipe_header, markdown_grids
 from repro.documents.formats.plain.spaced import spaced_rows, spaced_tables
@@ -16,7 +17,9 @@ from repro.readers.text import ReadError, with_unix_newlines
 MAX_TABLE = 2_000_000
 """The most characters in a text that is not a log or a web page."""
 _LOGS = (".log", ".smcl", ".rout", ".lst")
-_DOCUMENTS = (".tex", ".html", ".htm", ".md", ".rmd", ".qmd", ".csv", ".tsv", ".xls")
+_PAGES = (".html", ".htm")
+_MARKDOWN = (".md", ".rmd", ".qmd")
+_DOCUMENTS = (*_PAGES, *_MARKDOWN, ".tex", ".csv", ".tsv", ".xls")
 _STATISTIC = re.compile(r"^(?:[^\n&|<\\%]{1,100}[:=] *)?-?\d*\.\d+(?:e[-+]?\d+)?%? *\r?$", re.M)
 """A line that is one fraction, with or without a name: `Kappa: 0.67`."""
 _ROW = re.compile(r"\d\S*(?:[ \t]+|[,;]| *[&|] *)[-(]?\.?\d")
@@ -28,18 +31,25 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 5_000
 
 
 def text_grids(text: str, suffix: str) -> list[Grid]:
-    """Read the tables of a text as a log, Markdown, HTML, LaTeX, delimited or spaced text."""
+    """Read the tables of a text as a log, Markdown, HTML, LaTeX, delimited or spaced text.
+
+    Args:
+        text: The whole text.
+        suffix: That of its file, in lower case, or nothing for pasted text.
+
+    Raises:
+        ReadError: If a text that is not a log is too long, or its markup cannot be read.
+    """
     if _is_log(text, suffix):
         return log_grids(text)
-    if len(text) > MAX_TABLE and suffix not in (".html", ".htm"):
+    if len(text) > MAX_TABLE and suffix not in _PAGES:
         raise ReadError(f"a text that is not a log may have {MAX_TABLE:,} characters at most")
     text = with_unix_newlines(_UNSEEN.sub("", text))
     lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
-    is_markdown = suffix != ".tex" and any(
-        is_pipe_header(line, below) for (_, line), (_, below) in pairwise(lines)
-    )
-    if is_markdown and suffix not in (".html", ".htm"):
-        return markdown_grids(text)
+    printed = code_block_grids(text) if suffix in _MARKDOWN else []
+    has_pipes = any(is_pipe_header(line, below) for (_, line), (_, below) in pairwise(lines))
+    if printed or (has_pipes and suffix not in (".tex", *_PAGES)):
+        return sorted(markdown_grids(text) + printed, key=lambda grid: grid.lines)
     if re.search(r"<table[\s>]", text, re.IGNORECASE):
         from repro.documents.formats.html import html_grids
 
@@ -48,12 +58,17 @@ def text_grids(text: str, suffix: str) -> list[Grid]:
         from repro.documents.formats.latex.tables import latex_grids
 
         return latex_grids(text)
+    return log_grids(text) if suffix in _MARKDOWN and is_log(text) else _plain_grids(lines)
+
+
+def _plain_grids(lines: Lines) -> list[Grid]:
+    """Read text with no markup, whose columns are parted by a delimiter or by spaces."""
     for number, line in lines:
         if len(line) > MAX_LINE:
             raise ReadError(f"a table may have {MAX_LINE:,} characters on a line", number)
     delimiter = _delimiter(lines)
     if delimiter == " ":
-        return [_titled(rows, "") for rows in spaced_tables(lines) if rows]
+        return [_titled(rows, "") for rows in spaced_tables(lines)]
     rows = delimited_rows(lines, delimiter)
     if delimiter == "|":  # Markdown, without the line under its header.
         texts = ([replace(box, text=cell_text(box.text)) for box in row.boxes] for row in rows)

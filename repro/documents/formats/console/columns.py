@@ -77,10 +77,12 @@ def columns_of(
 
     def column(left: int, right: int) -> Column:
         cells = [line[left:right].strip(" ") for line in body]
-        is_index = right <= indent or (names_index and left < len(below))
+        is_index = right <= indent
         return Column((one_line(headings[left:right]),), cells, left, right, is_index)
 
     indent = len(headings) - len(headings.lstrip())
+    if names_index and below:  # A word at the margin then names the columns, and heads none.
+        indent = next((word.left for word in words_of(headings) if word.left), 0)
     columns: list[Column] = []
     strips = [column(*span) for span in _filled([headings, below, *body])]
     for strip, following in zip(strips, [*strips[1:], None], strict=True):
@@ -147,15 +149,25 @@ def labelled(columns: Sequence[Column], lines: Sequence[int]) -> Frame:
     for index, line in enumerate(lines):
         own = [one_line(column.cells[index]) for column in labels]
         texts = [_cell(column.cells[index]) for column in values]
-        if rows and not any(own) and all(text[:1] in "([" for text in texts):
-            joined = [f"{a} {b}".strip() for a, b in zip(rows[-1].values, texts, strict=True)]
-            rows[-1] = rows[-1]._replace(values=joined)
-            continue
         first = next((level for level, text in enumerate(own) if text), len(own))
         outer = rows[-1].labels[:first] if rows else own[:first]
         rows.append(Row((*outer, *own[first:]) or (str(index + 1),), texts, line))
     corner = " ".join(column.heading[-1] for column in labels).strip()
-    return Frame([column.heading for column in values], rows, corner)
+    return Frame([column.heading for column in values], with_errors_joined(rows), corner)
+
+
+def with_errors_joined(rows: list[Row]) -> list[Row]:
+    """Join each row that has only bracketed numbers, and no label of its own, to the row above."""
+    joined: list[Row] = []
+    for row in rows:
+        is_errors = any(row.values) and all(text[:1] in "([" for text in row.values)
+        above = joined[-1] if is_errors and joined else None
+        if above and row.labels[: len(above.labels)] == above.labels:
+            values = [f"{a} {b}".strip() for a, b in zip(above.values, row.values, strict=True)]
+            joined[-1] = above._replace(values=values)
+        else:
+            joined.append(row)
+    return joined
 
 
 def _are_flags(column: Column) -> bool:

@@ -29,7 +29,9 @@ _STATA = _prompt(r"\. +[A-Za-z*/#]", r"\.(?: |$)|-> +(?!.* = )", r" *\d+\.(?: |$
 PROMPTS = (
     _STATA,
     _prompt(r">>> \S|In \[\d+\]: ", r">>>(?: |$)|In \[\d+\]:", r" *\.\.\.:?(?: |$)"),
-    _prompt(r"R?> +(?:#|[\w.$:]+ ?(?:\(|<-|=|%>%|\|>)|[\w.$]+$)", r"R?>(?: |$)", r"\+(?: |$)"),
+    _prompt(
+        r"R?> +(?:#|[\w.$:]+ ?(?:\(|<-|=|%>%|\|>)|[A-Za-z][\w.$]*$)", r"R?>(?: |$)", r"\+(?: |$)"
+    ),
     _prompt(r"(?i:\d+ +(?:proc|data) \w.*;)", r"\d+ +(?=\D.*; *$)", r"\d+ +(?=\D.*; *$)"),
 )
 """Those of Stata, Python, R and SAS. A log has the first whose sign it shows."""
@@ -53,7 +55,11 @@ def outputs(text: str, first_line: int, command: str) -> Iterator[Output]:
     for echo, printed in _split(lines, prompt) if prompt else [([], lines)]:
         if any(line for _, line in printed):
             texts = [line.expandtabs().rstrip() for _, line in printed]
-            yield Output(one_line(" ".join(echo).replace("///", " ")) or command, texts, [n for n, _ in printed])
+            yield Output(
+                one_line(" ".join(echo).replace("///", " ")) or command,
+                texts,
+                [n for n, _ in printed],
+            )
 
 
 def _shown_lines(text: str) -> list[str]:

@@ -228,7 +228,9 @@ def _whole_frame(output: Output, header: _Header) -> Found | None:
         rows = rows[:_TRIAL_ROWS]
         columns = _columns(output, header, rows) or []
     end = rows[-1] + 1
-    if all(column.holds_values and column.heading[-1] for column in columns) and _is_vector(columns):
+    if all(column.holds_values and column.heading[-1] for column in columns) and _is_vector(
+        columns
+    ):
         return Found(end, [_vector(columns, output.numbers[rows[0]])])
     while further := _further_columns(output, header, rows, end, columns):
         end, more = further

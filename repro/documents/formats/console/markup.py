@@ -69,7 +69,9 @@ def read_csv(output: Output, at: int) -> Found | None:
     line = output.lines[at]
     if "," not in line or ", " in line or "  " in line or re.search(r"\d,\d|[:=] ", line):
         return None
-    end = output.run_end(at + 1, lambda text: text.count(",") >= line.count(",") and _CSV_ROW.fullmatch(text))
+    end = output.run_end(
+        at + 1, lambda text: text.count(",") >= line.count(",") and _CSV_ROW.fullmatch(text)
+    )
     if end == at + 1:
         return None
     rows = delimited_rows(output.numbered(at, end), ",")
@@ -92,7 +94,9 @@ def _closed(output: Output, at: int, opening: str, closing: str) -> int:
     return len(output.lines)
 
 
-def _grids(read: Callable[[str], list[Grid]], lines: list[str], numbers: Sequence[int]) -> list[Grid]:
+def _grids(
+    read: Callable[[str], list[Grid]], lines: list[str], numbers: Sequence[int]
+) -> list[Grid]:
     """Read lines of markup, and give the grids the numbers that those lines have in the log."""
     try:
         grids = read("\n".join(lines))

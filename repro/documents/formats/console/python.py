@@ -4,12 +4,25 @@ import re
 from dataclasses import replace
 
 from repro.documents.formats.console.columns import columns_of, is_value, labelled
-from repro.documents.formats.console.parts import VALUE, Banner, Found, Output, Program, one_line
+from repro.documents.formats.console.loose import NUMBER, named_values
+from repro.documents.formats.console.parts import (
+    VALUE,
+    Banner,
+    Found,
+    Frame,
+    Output,
+    Program,
+    Row,
+    one_line,
+    statistics,
+)
 
 _TITLE = re.compile(r" *\S.* (?:Results|Estimation Summary)| *Results: \w.*|###")
 _DEPENDENT = re.compile(r"Dep(?:\.|endent) (?:Variable|var\.): +([^\s,]+)")
 _WARNING = re.compile(r"\S.*:\d+: \w*Warning: ")
 _FOOTER = re.compile(r"(?:Freq: \S+, )?(?:Name: (?P<name>[^,]*), )?(?:Length: \d+, )?dtype: \w+")
+_ARRAY = re.compile(r"(?:array\(|tensor\()?\[+ *-?\d[-+\d.e, \]]*$")
+_ELEMENTS = re.compile(r"[-+\d.e, \[\]naif]+(?:\)|, dtype=\S+)?")
 _TRACEBACK = "Traceback (most recent call last)"
 _HEADER_LINES = 6
 
@@ -18,7 +31,9 @@ def banner(output: Output, at: int) -> Banner | None:
     """Recognise the title of a fit's summary, and add the dependent variable to it."""
     line = output.lines[at]
     if line == "###" and output.line(at + 2).startswith("Estimation:"):  # pyfixest
-        return Banner(one_line(" ".join(output.lines[at + 2 : at + 4])), min(at + 4, len(output.lines)))
+        return Banner(
+            one_line(" ".join(output.lines[at + 2 : at + 4])), min(at + 4, len(output.lines))
+        )
     if not output.line(at + 1).startswith("=====") or not _TITLE.fullmatch(line):
         return None
     dependent = _DEPENDENT.search("\n".join(output.lines[at : at + _HEADER_LINES]))
@@ -49,6 +64,28 @@ def _ends_in_value(line: str) -> bool:
     return is_value(line.rpartition("  ")[2].strip()) and "  " in line
 
 
+def read_array(output: Output, at: int) -> Found | None:
+    """Read an array of numpy's that takes several lines: a long vector, or a matrix."""
+    if not _ARRAY.match(output.lines[at]) or output.lines[at].count("[") <= output.lines[at].count(
+        "]"
+    ):
+        return None
+    rows: list[Row] = []
+    values: list[str] = []
+    end = output.run_end(at + 1, lambda line: line.startswith(" ") and _ELEMENTS.fullmatch(line))
+    for number, line in output.numbered(at, end):
+        values += re.findall(rf"{NUMBER}|nan|-?inf", line.partition("]")[0].replace(",", " "))
+        if "]" in line:
+            rows.append(Row((f"[{len(rows) + 1}]",), values, number))
+            values = []
+    if not rows or "..." in "".join(output.lines[at:end]):  # Abridged, so no place is known.
+        return Found(end)
+    if len(rows) == 1:
+        return Found(end, [statistics(named_values(("",), list(rows[0].values), rows[0].line))])
+    width = max(len(row.values) for row in rows)
+    return Found(end, [Frame([(f"[{place + 1}]",) for place in range(width)], rows)])
+
+
 def skip_warning(output: Output, at: int) -> Found | None:
     """Pass over a warning or a traceback, with the lines of code that it quotes."""
     line = output.lines[at]
@@ -69,5 +106,5 @@ PROGRAM = Program(
         r"|Traceback \(|(?:Name: .*)?dtype: \w+$|\[\d+ rows x \d+ columns\]| .*  \\$"
     ),
     banner=banner,
-    readers=(read_series, skip_warning),
+    readers=(read_series, read_array, skip_warning),
 )

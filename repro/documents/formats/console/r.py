@@ -21,7 +21,9 @@ _FIT = re.compile(
     r"|(?:\w+ )?estimation\b.*Dep\. Var\.:|(?:Type I+ )?Analysis of (?:Variance|Deviance) Table"
     r"|Anova Table|[tz] test of coefficients|lavaan \S+ ended"
 )
-_MODEL = re.compile(r" *(?:Formula|Family|Data|Links?|Response|Model \d+|Models|Control):|.*\[\w*[lL]mer\w*\]$|\w*[lL]mer\w*\]$")
+_MODEL = re.compile(
+    r" *(?:Formula|Family|Data|Links?|Response|Model \d+|Models|Control):|.*\[\w*[lL]mer\w*\]$|\w*[lL]mer\w*\]$"
+)
 """A line under a banner that says what was fitted."""
 _INDEXED = re.compile(r" *\[(\d+)\] +(.*)")
 """A line of a vector, which starts with the place of its first element."""
@@ -147,8 +149,9 @@ def skip_device(output: Output, at: int) -> Found | None:
 
 PROGRAM = Program(
     sign=re.compile(
-        rf"{_FIT.pattern}|Call:|data:  | *\[1\] | *\[1,\] |# A tibble|.*\bPr\(>"
-        r"|Loading required package|Attaching package|Warning messages?:|Error in |null device"
+        rf"{_FIT.pattern}|Call:(?:$| +\w+\()|data:  |# A tibble| [^&\t\n]* Pr\(>[^&\t\n]*$"
+        r'| *\[1\] +(?:"|-?\d[-+\d.e ]*$)| *\[1,\] | +<(?:dbl|int|chr|fct|num)> '
+        r"|Loading required package|Attaching package|Warning messages?:|Error in \S.* :(?: |$)|null device"
     ),
     banner=banner,
     readers=(read_vector, read_groups, read_summary, read_etable, skip_backtrace, skip_device),

@@ -49,8 +49,12 @@ def _next_rule(output: Output, start: int, width: int) -> int | None:
         return None
     for index in range(start, min(start + _MOST_LINES_BETWEEN_RULES, len(output.lines))):
         line = output.lines[index]
-        if _FULL_RULE.fullmatch(line) and len(line) == width and line[0] != " " or line == output.line(start - 1):
-            has_columns = any("  " in text or _OF_FITS.search(text) for text in output.lines[start:index])
+        if (
+            _FULL_RULE.fullmatch(line) and len(line) == width and line[0] != " "
+        ) or line == output.line(start - 1):
+            has_columns = any(
+                "  " in text or _OF_FITS.search(text) for text in output.lines[start:index]
+            )
             return index if has_columns else None
         if len(line) > width + 3 or not (line or output.line(index + 1)):
             return None
@@ -89,7 +93,9 @@ def read_rows(output: Output, at: int) -> Found | None:
     if not count:
         return None
     is_headed = start > at
-    if is_headed and (len(output.lines[at].split()) < count or re.search(r":$|[:=] ", output.lines[at])):
+    if is_headed and (
+        len(output.lines[at].split()) < count or re.search(r":$|[:=] ", output.lines[at])
+    ):
         return None
     end = output.run_end(start, _count)
     if is_headed and ("  " in output.lines[at] or len(output.lines[at].split()) <= count + 1):
@@ -98,22 +104,15 @@ def read_rows(output: Output, at: int) -> Found | None:
         return None
     rows = []
     for place, (number, line) in enumerate(output.numbered(start, end), 1):
-        words, own = _words(line), _count(line)
+        words, own = line.split(), _count(line)
         rows.append(Row((" ".join(words[:-own]) or f"[{place}]",), words[-own:], number))
     width = max(len(row.values) for row in rows)
     return Found(end, [Frame([(f"[{place + 1}]",) for place in range(width)], rows)])
 
 
-def _words(line: str) -> list[str]:
-    """Split a line at its spaces, without the brackets of a printed array."""
-    if line.lstrip().startswith(("[", "array([")):
-        line = re.sub(r"array\(|[\[\],]|\)$", " ", line)
-    return line.split()
-
-
 def _count(line: str) -> int:
     """Count the values that end a line, or return 0 if there are fewer than two."""
-    words = _words(line)
+    words = line.split()
     count = next((n for n, word in enumerate(reversed(words)) if not is_value(word)), len(words))
     has_digits = count > 1 and any(word[-1].isdecimal() for word in words[-count:])
     return count if has_digits and not re.search(r"[:=] +[-\d.]+ +[A-Za-z]|= ", line) else 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from repro.documents.formats.columns import nearest, shared_width
-from repro.documents.formats.console.columns import Span, is_value, words_of
+from repro.documents.formats.console.columns import Span, is_value, with_errors_joined, words_of
 from repro.documents.formats.console.loose import statistics_in
 from repro.documents.formats.console.parts import (
     Banner,
@@ -65,7 +65,7 @@ def read_table(output: Output, at: int) -> Found | None:
     end = output.run_end(rule, lambda line: line[bar : bar + 1] in ("|", "+"))
     lines, beside = _without_statistics(output.numbered(at, end))
     header, body = [line for _, line in lines[: rule - at]], lines[rule - at :]
-    frame = _frame(header, body, bar, _key(output, at))
+    frame = _frame(header, body, bar, _key(output, at, end))
     return Found(end, [part for part in (statistics(beside), frame) if part.rows])
 
 
@@ -81,8 +81,10 @@ def _without_statistics(lines: list[tuple[int, str]]) -> tuple[list[tuple[int, s
     return kept, rows
 
 
-def _key(output: Output, at: int) -> list[str]:
-    """List what the lines of each cell hold, by the key of `tabulate` or a line of `tabstat`."""
+def _key(output: Output, at: int, end: int) -> list[str]:
+    """List what the lines of each cell hold, by the key above a table or the legend below it."""
+    if legend := re.fullmatch(r" *[Ll]egend: (\w+(?:/\w+)+)", output.line(end + 1)):
+        return legend[1].split("/")
     above = output.lines[max(at - _KEY_REACH, 0) : at]
     for index, line in reversed(list(enumerate(above))):
         if found := re.match(r"(?:Summary statistics:|Stats:) (.*)", line):
@@ -110,7 +112,7 @@ def _frame(header: list[str], body: list[tuple[int, str]], bar: int, key: list[s
         if own
     ]
     corner = one_line("".join(line[:bar].removesuffix(" ").lstrip("|") for line in header))
-    return Frame(_headings(header, columns, bar), rows, corner)
+    return Frame(_headings(header, columns, bar), with_errors_joined(rows), corner)
 
 
 def _values_text(line: str, bar: int) -> str:
@@ -227,7 +229,7 @@ def read_detail(output: Output, at: int) -> Found | None:
 
 
 PROGRAM = Program(
-    sign=re.compile(r" *-{5,}\+-{5}|\{smcl\}| +log type: "),
+    sign=re.compile(r" *-{5,}\+-{5,}(?:\+-+)?(?: |$)|\{smcl\}| +log type: "),
     banner=banner,
     readers=(read_table, read_detail),
 )

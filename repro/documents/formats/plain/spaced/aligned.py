@@ -5,18 +5,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
+from repro.documents.formats.columns import Extent, is_aligned, nearest, straddles, under
 from repro.documents.formats.plain.spaced import pieces as split
-from repro.documents.formats.plain.spaced.extents import (
-    Extent,
-    extents_of,
-    find_columns,
-    is_aligned,
-    is_ragged,
-    nearest,
-    shared_width,
-    under,
-)
+from repro.documents.formats.plain.spaced.extents import extents_of, find_columns, is_ragged
 from repro.documents.formats.plain.spaced.pieces import Piece, values_of, whole
 from repro.documents.tables import notes
 from repro.documents.tables.grid import CAPTION, Box
@@ -47,7 +39,7 @@ def aligned_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
         peeled = _peeled(pieces, near)
         if split.is_text(pieces, in_body=index >= top):
             placed.append(None)
-        elif index >= top and any(printed.is_value(piece.text) for piece in peeled):
+        elif index >= top and any(numbers.is_value(piece.text) for piece in peeled):
             placed.append(_place_values(peeled, near))
         elif index == top - 1 and len(pieces) == len(columns) and is_ragged(lines, full):
             placed.append(_boxes([], pieces, range(len(columns))))
@@ -67,8 +59,8 @@ def _is_header_of_numbers(lines: list[list[Piece]], index: int) -> bool:
     above = [each for each in lines[max(index - 3, 0) : index] if not split.is_text(each, True)]
     named = any(p[1:] or p[0].left > line[0].left or len(p[0].words) >= len(line) for p in above)
     indented = line[0].left > lines[index + 1][0].left and len(line) > 2
-    numbers = filter(printed.is_number, (piece.text for piece in line))
-    return all(map(printed.is_setting, numbers)) and (indented or not named)
+    found = filter(numbers.is_number, (piece.text for piece in line))
+    return all(map(numbers.is_setting, found)) and (indented or not named)
 
 
 def _boxes(stub: Sequence[Piece], pieces: Sequence[Piece], places: Sequence[int]) -> list[Box]:
@@ -85,22 +77,22 @@ def _peeled(pieces: list[Piece], columns: Sequence[Extent]) -> list[Piece]:
         return pieces
     taken = {place for piece in pieces[1:] for place in under(piece, columns)}
     values: list[Piece] = []
-    while len(words) > 1 and printed.is_value(words[-1].text):
+    while len(words) > 1 and numbers.is_value(words[-1].text):
         places = under(words[-1], columns)
         if not places or places[0] in taken:
             break
         taken.add(places[0])
         values.insert(0, Piece((words.pop(),)))
     for piece in pieces[1:]:  # `1 234` is two numbers if it stands in two columns.
-        apart = len(under(piece, columns)) == len(piece.words) and printed.is_number(piece.text)
+        apart = len(under(piece, columns)) == len(piece.words) and numbers.is_number(piece.text)
         values += [Piece((word,)) for word in piece.words] if apart else [piece]
     return [Piece(tuple(words)), *values]
 
 
 def _is_label(piece: Piece, first: Extent, margin: float = 0) -> bool:
     """Say whether a line's first piece lies to the left of the first column, or mostly so."""
-    if printed.is_value(piece.text):
-        is_error = printed.is_error(piece.text) and not NUMBERING.fullmatch(piece.text)
+    if numbers.is_value(piece.text):
+        is_error = numbers.is_error(piece.text) and not NUMBERING.fullmatch(piece.text)
         return piece.right <= first.left and not is_error
     to_the_left, to_the_right = first.left - piece.left, max(piece.right - first.right, 0)
     return piece.right <= first.left or to_the_left > to_the_right + margin
@@ -110,26 +102,19 @@ def _place_values(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] |
     """Place a line of values: a full one by their order, and any other by where they stand."""
     only_errors = len(pieces) == len(columns) and split.are_bracketed(pieces)
     count = 1 if len(pieces) > len(columns) or _is_label(pieces[0], columns[0]) else 0
-    if only_errors and printed.is_number(pieces[0].text):
+    if only_errors and numbers.is_number(pieces[0].text):
         count = 0
-    while len(pieces) - count > len(columns) and not printed.is_number(pieces[count].text):
+    while len(pieces) - count > len(columns) and not numbers.is_number(pieces[count].text):
         count += 1
     stub, values = pieces[:count], pieces[count:]
     if len(values) == len(columns):
         return _boxes(stub, values, range(len(columns)))
     places = [nearest(piece, columns) for piece in values]
-    in_doubt = any(_straddles(piece, columns) for piece in values)
+    in_doubt = any(straddles(piece, columns) and numbers.is_number(piece.text) for piece in values)
     hides_a_value = re.search(r"\s\W?\d*[.,]\d+\W*$", whole(stub)) and under(stub[-1], columns)
     if in_doubt or hides_a_value or any(a >= b for a, b in pairwise(places)):
         return None
     return _boxes(stub, values, places)
-
-
-def _straddles(piece: Piece, columns: Sequence[Extent]) -> bool:
-    """Say whether a number has a third of its length in each of two columns."""
-    shares = [shared_width(piece, columns[place]) for place in under(piece, columns)]
-    large = [share for share in shares if 3 * share >= piece.right - piece.left]
-    return len(large) > 1 and printed.is_number(piece.text)
 
 
 def _place_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:

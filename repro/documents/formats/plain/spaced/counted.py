@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.formats.plain.spaced.pieces import words_of
 from repro.documents.tables import notes
 from repro.documents.tables.grid import CAPTION, Box
@@ -37,7 +37,7 @@ def _best_header(lines: list[list[str]]) -> tuple[int, list[str]]:
     for index, words in enumerate(lines[:10]):
         for header in _headers(words):
             rows = (_by_count(below, len(header)) for below in lines[index + 1 : index + 30])
-            labels = {row[0] for row in rows if row and any(map(printed.is_number, row[1:]))}
+            labels = {row[0] for row in rows if row and any(map(numbers.is_number, row[1:]))}
             score = (len(labels - {""}), all(map(NUMBERING.fullmatch, header)), index)
             if score[0] and score > best:
                 best, top, names = score, index, header
@@ -48,7 +48,7 @@ def _best_header(lines: list[list[str]]) -> tuple[int, list[str]]:
 
 def _run(words: list[str]) -> int:
     """Count the values that end a line which starts with a label."""
-    count = next((n for n, w in enumerate(reversed(words)) if not printed.is_value(w)), len(words))
+    count = next((n for n, w in enumerate(reversed(words)) if not numbers.is_value(w)), len(words))
     return count if words[0][0] in "([" and count == len(words) else min(count, len(words) - 1)
 
 
@@ -56,7 +56,7 @@ def _headers(words: list[str]) -> Iterator[list[str]]:
     """Yield the ways to split a line into column names. Its first may head the labels."""
     line = " ".join(words)
     starred = any(
-        printed.is_number(w) and re.search(r"[*∗]|\.\d", w) and not printed.is_setting(w)
+        numbers.is_number(w) and re.search(r"[*∗]|\.\d", w) and not numbers.is_setting(w)
         for w in words[1:]
     )
     if CAPTION.match(line) or notes.PANEL.match(line) or starred or "-" in words:
@@ -72,14 +72,14 @@ def _by_count(words: list[str], count: int) -> list[str] | None:
     A label may end in a whole number, as `ME 1` does.
     """
     label, values = words[:-count], words[-count:]
-    if len(values) < count or not all(map(printed.is_value, values)):
+    if len(values) < count or not all(map(numbers.is_value, values)):
         return None
     if not label:
         return ["", *values] if all(value[0] in "([" for value in values) else None
-    if len(label) > 1 and printed.is_value(label[-1]) and not label[-1].isalnum():
+    if len(label) > 1 and numbers.is_value(label[-1]) and not label[-1].isalnum():
         return None
     if notes.is_note(" ".join(words)) or (
-        printed.is_number(label[-1])
+        numbers.is_number(label[-1])
         and label[-1][0] in "(["
         and all(value[0] in "([" for value in values)
     ):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.tables.grid import Box
 from repro.documents.tables.labels import JOIN
 
@@ -15,7 +15,7 @@ def with_levels(texts: Sequence[str], placed: Placed) -> Placed:
     stubs = {
         index: _stub(text, boxes[: _labels_in(boxes)])
         for index, (text, boxes) in enumerate(zip(texts, placed, strict=True))
-        if boxes and _labels_in(boxes) and any(printed.is_number(box.text) for box in boxes[1:])
+        if boxes and _labels_in(boxes) and any(numbers.is_number(box.text) for box in boxes[1:])
     }
     indents = [len(stub) - len(stub.lstrip()) for stub in stubs.values()]
     starts = sorted(set(indents))
@@ -37,7 +37,7 @@ def with_levels(texts: Sequence[str], placed: Placed) -> Placed:
 
 def _labels_in(boxes: Sequence[Box]) -> int:
     """Count the boxes before a line's first value."""
-    labels = takewhile(lambda box: not box.column or not printed.is_value(box.text), boxes)
+    labels = takewhile(lambda box: not box.column or not numbers.is_value(box.text), boxes)
     return len(list(labels))
 
 

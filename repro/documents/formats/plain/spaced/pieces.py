@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from repro.documents import numbers as printed
+from repro.documents import numbers
 from repro.documents.tables import notes
 from repro.documents.tables.grid import CAPTION, Word
 from repro.documents.tables.labels import NUMBERING
@@ -56,17 +56,15 @@ def _completes(last: Word, word: Word) -> bool:
     if gap > 3 or len(last.text) > 60:
         return False
     if _MARK.fullmatch(word.text):
-        return printed.is_number(last.text)
+        return numbers.is_number(last.text)
     if _SIGN.fullmatch(last.text):
-        return printed.is_number(word.text)
-    if last.text.endswith(("e-", "e+")):  # A tibble pads its exponents.
-        return word.text.isdecimal()
+        return numbers.is_number(word.text)
     if _OPEN_BRACKET.fullmatch(last.text):
         return bool(re.match(r"[-−+=]?\.?\d|=", word.text))
     if word.text == ".":  # R's mark for p < 0.1.
         return gap == 1 and bool(re.fullmatch(r"0\.0[5-9]\d*", last.text))
     if word.text == "×":
-        return gap == 1 and printed.is_number(last.text)
+        return gap == 1 and numbers.is_number(last.text)
     return last.text.endswith("×") and word.text.startswith("10^")
 
 
@@ -74,8 +72,8 @@ def _is_its_error(last: Word, word: Word) -> bool:
     """Say whether a word is the bracketed error of the estimate one space before it."""
     if word.left - last.right > 1 or not re.match(r"[(\[].*(\d|\.\))", word.text):
         return False
-    before = printed.read(last.text)
-    return bool(before and not before.is_error and printed.is_number(f"{last.text} {word.text}"))
+    before = numbers.read(last.text)
+    return bool(before and not before.is_error and numbers.is_number(f"{last.text} {word.text}"))
 
 
 def pieces_of(words: Sequence[Word]) -> list[Piece]:
@@ -89,8 +87,8 @@ def pieces_of(words: Sequence[Word]) -> list[Piece]:
     pieces = []
     for run in (Piece(tuple(run)) for run in runs):
         first_group = re.fullmatch(r"[-−]?\d{1,3}", run.words[0].text)
-        in_thousands = first_group and printed.is_number(run.text)
-        if all(printed.is_value(word.text) for word in run.words) and not in_thousands:
+        in_thousands = first_group and numbers.is_number(run.text)
+        if all(numbers.is_value(word.text) for word in run.words) and not in_thousands:
             pieces += [Piece((word,)) for word in run.words]
         else:
             pieces.append(run)
@@ -104,7 +102,7 @@ def whole(pieces: Sequence[Piece]) -> str:
 
 def has_error_column(pieces: Sequence[Piece]) -> bool:
     """Say whether a bracketed number stands apart from an estimate on its left."""
-    readings = (printed.read(piece.text) for piece in pieces[1:])
+    readings = (numbers.read(piece.text) for piece in pieces[1:])
     return any(a and b and b.is_error and not a.is_error for a, b in pairwise(readings))
 
 
@@ -112,12 +110,10 @@ def is_data(pieces: Sequence[Piece]) -> bool:
     """Say whether a line is a row of numbers."""
     if is_text(pieces, in_body=True):
         return False
-    numbers = [piece.text for piece in pieces[1:] or pieces if printed.is_number(piece.text)]
-    has_fractions = any(
-        re.search(r"\.\d|\d,\d" if len(pieces) == 1 else r"\.\d", n) for n in numbers
-    )
-    words = sum(not printed.is_value(piece.text) for piece in pieces[1:])
-    return has_fractions or (len(pieces) > 1 and len(numbers) > words)
+    found = [piece.text for piece in pieces[1:] or pieces if numbers.is_number(piece.text)]
+    has_fractions = any(re.search(r"\.\d|\d,\d" if len(pieces) == 1 else r"\.\d", n) for n in found)
+    words = sum(not numbers.is_value(piece.text) for piece in pieces[1:])
+    return has_fractions or (len(pieces) > 1 and len(found) > words)
 
 
 def is_numbering(pieces: Sequence[Piece]) -> bool:
@@ -129,7 +125,7 @@ def is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
     """Say whether a line is a caption or a note, whatever gaps it has."""
     text = whole(pieces)
     if CAPTION.match(pieces[0].text) or notes.is_note(text):
-        return not (len(pieces) > 2 and all(printed.is_number(p.text) for p in pieces[1:]))
+        return not (len(pieces) > 2 and all(numbers.is_number(p.text) for p in pieces[1:]))
     return in_body and len(pieces) == 1 and notes.is_prose(text) and not notes.ends_in_number(text)
 
 
@@ -144,4 +140,4 @@ def values_of(pieces: Sequence[Piece]) -> Sequence[Piece]:
     A line that opens with an error has none, but `(1)` is one.
     """
     is_numbered = NUMBERING.fullmatch(pieces[0].text) and not are_bracketed(pieces)
-    return pieces if printed.is_error(pieces[0].text) and not is_numbered else pieces[1:]
+    return pieces if numbers.is_error(pieces[0].text) and not is_numbered else pieces[1:]
