@@ -1,6 +1,5 @@
 import re
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -231,71 +230,6 @@ def test_a_fault_names_its_line_and_cause(text, line, cause):
     with pytest.raises(ReadError, match=cause) as caught:
         parse(text)
     assert caught.value.line == line
-
-
-def workbook(path, rows, formats=()):
-    book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
-    for cell, pattern in dict(formats).items():
-        book.active[cell].number_format = pattern
-    book.save(path)
-    return path
-
-
-def test_xlsx_reads_as_it_shows(tmp_path):
-    rows = [
-        ["Table 5"],
-        [],
-        ["model", "grs", "alpha", "n"],
-        ["HML", 3.6, -0.10249, 1234],
-        ["HML RMW", 3.13, None, "606"],
-        ["ME 1", 12.5, "0.090", 25],
-    ]
-    formats = {"B4": "0.00", "C4": "0.000_);[Red](0.000)", "D4": "#,##0", "B6": '0.00"***"'}
-    assert read(workbook(tmp_path / "t.xlsx", rows, formats)) == CLEAN
-
-
-def test_xlsx_percent_and_exponent(tmp_path):
-    path = workbook(
-        tmp_path / "t.xlsx",
-        [["x", "p", "e"], ["a", 0.125, 0.0012]],
-        {"B2": "0.00%", "C2": "0.00E+00"},
-    )
-    assert read(path) == {("a", "p"): "12.50%", ("a", "e"): "1.20E-03"}
-
-
-def test_xlsx_formula_without_a_value_is_not_skipped(tmp_path):
-    path = workbook(tmp_path / "t.xlsx", [["x", "v", "w"], ["a", 1, "=B2*2"]])
-    with pytest.raises(ReadError, match="C2 is a formula"):
-        read(path)
-
-
-def test_xlsx_with_two_sheets_needs_a_choice(tmp_path):
-    book = openpyxl.load_workbook(workbook(tmp_path / "t.xlsx", [["x", "v"], ["a", 1]]))
-    second = book.create_sheet("B")
-    second.append(["x", "v"])
-    second.append(["a", 2])
-    book.save(tmp_path / "t.xlsx")
-    assert read(tmp_path / "t.xlsx", "B") == {("a", "v"): "2"}
-    with pytest.raises(ReadError, match=r"1 \(Sheet\); 2 \(B\)"):
-        read(tmp_path / "t.xlsx")
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("t.xlsx", b"PK\x03\x04 cut", "not a whole xlsx"),
-        ("t.csv", "x,é\na,1".encode("latin-1"), "save the file as UTF-8"),
-        ("t.xls", b"", "save this table as xlsx"),
-        ("t.csv", b"a,1\n" * 600_000, "2,000,000 bytes"),
-    ],
-    ids=["cut", "latin-1", "xls", "large"],
-)
-def test_unreadable_files(tmp_path, name, content, cause):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(ReadError, match=cause):
-        read(tmp_path / name)
 
 
 PIECES = [

@@ -34,13 +34,8 @@ _READERS: tuple[Reader, ...] = (
 )
 _BANNERS = [program.banner for program in PROGRAMS if program.banner]
 _SIGNS = re.compile("|".join(f"^(?:{each.sign.pattern})" for each in (*PROGRAMS, *PROMPTS)), re.M)
-_MESSAGE = re.compile(
-    r"(?:note|NOTE|WARNING|Warning|Error|ERROR|Signif\. codes|Version|dtype|Name|Length)\b[^:]{0,9}:"
-    r"|\(note: | *H[oa0]: |Iteration \d+:|\(\d[\d,]* (?:real change|missing value|observations? deleted)|\(\w+: \d+ ch"
-    r"|[✔✖ℹ%] |── |# (?:A tibble|Groups|[ℹ…i] |\.\.\. )|\[\d+ rows x|alternative hypothesis"
-    r"| *(?:opened|closed) on:|Saving [\d.]+ x|R version | \$ \S+ *: |shape: \(| *\d+%\|"
-    r"|NULL$|(?:chr|dbl|lgl|num) +\(\d+\): |Loading required|Attaching package|Please cite"
-)
+_MESSAGES = "|".join(program.messages for program in PROGRAMS)
+_MESSAGE = re.compile(rf"(?:note|NOTE|WARNING|Warning|Error|ERROR):|% |{_MESSAGES}")
 """A line that reports on the run, and holds neither results nor a title."""
 _TITLE_REACH = 4
 """How many lines above a block its title may stand."""

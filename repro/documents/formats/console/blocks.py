@@ -1,4 +1,4 @@
-"""Gather the parts of an output into blocks, such as a fit with its statistics, and lay them out."""
+"""Gather the parts of an output into blocks, such as a fit with its statistics, and make grids."""
 
 import re
 from collections import Counter
@@ -17,8 +17,8 @@ _SECTION = re.compile(r"(?i)effects|coeffic|estimates|intercepts|variance|covari
 _SUMMARY = re.compile(r"(?i)\b(mean|freq)\b")
 _OF_FIT = re.compile(
     r"(?i)r-?sq|\br2\b|residual|deviance|likelihood|log-?lik|\b[ab]ic\b|concordance|wald|logrank"
-    r"|omnibus|f-stat|f.test|rmse|root mse|number of|dispersion|chi.?sq|chi2|chibar|theta|sample est"
-    r"|confidence interval|coefficients|criterion|ljung|iterations|sigma"
+    r"|omnibus|f-stat|f.test|rmse|root mse|number of|dispersion|chi.?sq|chi2|chibar|theta"
+    r"|sample est|confidence interval|coefficients|criterion|ljung|iterations|sigma"
 )
 """Words in the name or the title of a statistic that a fit or a test prints."""
 _INTERVAL = re.compile(r"(?i)interval|\bci\b")

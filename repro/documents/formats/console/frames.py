@@ -120,7 +120,7 @@ def _body(output: Output, header: _Header, most: int) -> list[int]:
 
 
 def _goes_on(line: str, taken: set[int]) -> bool:
-    """Say whether the line after an empty one has two values or more, all flush with those above."""
+    """Say whether the line after an empty one has several values, all flush with those above."""
     values = [word for word in words_of(line)[1:] if is_value(word.text)]
     is_flush = all(word.right - 1 in taken for word in values)
     return len(values) > 1 and is_flush and values[-1].right == len(line) and ":" not in line

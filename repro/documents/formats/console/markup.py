@@ -19,6 +19,8 @@ _ROW = re.compile(r".*&.*\\\\.{0,20}| *\\(?:hline|(?:top|mid|bottom)rule|cmidrul
 _PERCENT = re.compile(r"(?:(?<!\\)|\\\\)%(?=.*&.*\\\\)")
 """A percent sign in a row. The program meant it as text, though LaTeX would drop the rest."""
 _HTML_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
+_LONGEST_TABLE = 50_000
+"""The most lines of markup in one table."""
 _CSV_ROW = re.compile(r'(?:"[^"]*"|[^,]*)(?:,(?! )(?:"[^"]*"|[^,]*))+')
 
 
@@ -82,16 +84,17 @@ def read_csv(output: Output, at: int) -> Found | None:
 def _closed(output: Output, at: int, opening: str, closing: str) -> int:
     """Return the index of the line after the one that closes what opens at `at`.
 
-    If the program broke off, the table ends before the next one, or at two empty lines.
+    If the program broke off, the table ends at the first empty line, or where the next one opens.
     """
-    for index in range(at, len(output.lines)):
-        line = output.lines[index].lower()
-        if index > at and (line.startswith(opening) or not (line or output.line(index + 1))):
-            if not any(closing in text for text in output.lines[index : index + 100]) or line:
-                return index
+    end = at
+    while end < min(len(output.lines), at + _LONGEST_TABLE):
+        line = output.lines[end].lower()
+        if end > at and line.startswith(opening):
+            break
+        end += 1
         if closing in line:
-            return index + 1
-    return len(output.lines)
+            return end
+    return next((index for index in range(at, end) if not output.lines[index]), end)
 
 
 def _grids(

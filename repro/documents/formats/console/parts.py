@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from repro.documents.tables.grid import Grid
@@ -86,8 +86,10 @@ class Program:
 
     sign: re.Pattern[str]
     """Matches a line that shows a text to be a log."""
+    messages: str
+    """A pattern for the start of the lines that report on the run, and hold no results."""
     banner: Callable[[Output, int], Banner | None] | None = None
-    readers: Sequence[Reader] = field(default=())
+    readers: Sequence[Reader] = ()
 
 
 def statistics(rows: list[Row]) -> Frame:

@@ -22,7 +22,8 @@ _FIT = re.compile(
     r"|Anova Table|[tz] test of coefficients|lavaan \S+ ended"
 )
 _MODEL = re.compile(
-    r" *(?:Formula|Family|Data|Links?|Response|Model \d+|Models|Control):|.*\[\w*[lL]mer\w*\]$|\w*[lL]mer\w*\]$"
+    r" *(?:Formula|Family|Data|Links?|Response|Model \d+|Models|Control):"
+    r"|\S*[lL]mer\w*'?\]$"
 )
 """A line under a banner that says what was fitted."""
 _INDEXED = re.compile(r" *\[(\d+)\] +(.*)")
@@ -56,7 +57,7 @@ def _is_about_model(line: str, above: str) -> bool:
     if _MODEL.match(line):
         return True
     if line.startswith(" "):
-        return above.endswith(tuple("+*~,:|-")) or above.count("(") > above.count(")")
+        return above.endswith(tuple("+*~,:|-[")) or above.count("(") > above.count(")")
     return False
 
 
@@ -151,8 +152,12 @@ PROGRAM = Program(
     sign=re.compile(
         rf"{_FIT.pattern}|Call:(?:$| +\w+\()|data:  |# A tibble| [^&\t\n]* Pr\(>[^&\t\n]*$"
         r'| *\[1\] +(?:"|-?\d[-+\d.e ]*$)| *\[1,\] | +<(?:dbl|int|chr|fct|num)> '
-        r"|Loading required package|Attaching package|Warning messages?:|Error in \S.* :(?: |$)|null device"
+        r"|Loading required package|Attaching package|Warning messages?:|null device"
+        r"|Error in \S.* :(?: |$)"
     ),
+    messages=r"Signif\. codes|alternative hypothesis|Warning messages?:|NULL$|R version |Version: "
+    r"|Loading required|Attaching package|Please cite|Saving [\d.]+ x|[✔✖ℹ] |── | \$ \S+ *: "
+    r"|# (?:A tibble|Groups|[ℹ…i] |\.\.\. )|(?:chr|dbl|lgl|num) +\(\d+\): ",
     banner=banner,
     readers=(read_vector, read_groups, read_summary, read_etable, skip_backtrace, skip_device),
 )

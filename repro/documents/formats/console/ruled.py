@@ -43,7 +43,7 @@ def read_ruled(output: Output, at: int) -> Found | None:
 
 
 def _next_rule(output: Output, start: int, width: int) -> int | None:
-    """Return the index of the rule that closes the next part of a table, if there is such a part."""
+    """Return the index of the rule that closes the next part of a table, if one follows."""
     first = output.line(start)
     if not first or _is_note(first) or _FULL_RULE.fullmatch(first):
         return None

@@ -2,10 +2,10 @@
 
 import re
 
-from repro.documents.formats.console.parts import Banner, Found, Output, Program, one_line
+from repro.documents.formats.console.parts import Banner, Output, Program, one_line
 
 _PROCEDURE = re.compile(r" *The \w+ Procedure$")
-_PAGE = re.compile(r".*\d\d:\d\d \w+day, \w+ \d+, \d{4}(?: +\d+)?")
+_PAGE_HEADER = r"(?=.*day, ).* \d\d:\d\d \w+day, \w+ \d+, \d{4}"
 """The line with the time and the page's number, which opens each page."""
 
 
@@ -17,10 +17,4 @@ def banner(output: Output, at: int) -> Banner | None:
     return Banner(", ".join(map(one_line, output.lines[at:end])), end)
 
 
-def skip_page_header(output: Output, at: int) -> Found | None:
-    """Pass over the line that opens a page."""
-    line = output.lines[at]
-    return Found(at + 1) if "day, " in line and _PAGE.fullmatch(line) else None
-
-
-PROGRAM = Program(sign=_PROCEDURE, banner=banner, readers=(skip_page_header,))
+PROGRAM = Program(sign=_PROCEDURE, messages=_PAGE_HEADER, banner=banner)

@@ -230,6 +230,8 @@ def read_detail(output: Output, at: int) -> Found | None:
 
 PROGRAM = Program(
     sign=re.compile(r" *-{5,}\+-{5,}(?:\+-+)?(?: |$)|\{smcl\}| +log type: "),
+    messages=r"\(note: | *H[oa0]: |Iteration \d+:| *(?:opened|closed) on:|\(\w+: \d+ changes"
+    r"|\(\d[\d,]* (?:real change|missing value|observations? deleted)",
     banner=banner,
     readers=(read_table, read_detail),
 )
