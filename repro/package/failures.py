@@ -16,21 +16,25 @@ _MOST_ERRORS = 3
 _MOST_LINES = 8
 _LINE_LENGTH = 300
 
+_OUTDATED = (
+    r"has no attribute|unexpected keyword|cannot import name|(was|been) removed|is defunct"
+    r"|unused argument|not an exported object|Invalid (frequency|value .* for dtype)"
+)
+_TRY_OLDER = "set `as_of` under `software` to the package's date, and use --install."
 _ADVICE = {
     r"No module named '?([\w.]+)": (
         "The Python library {0} is missing. Add it to `pip` under `software`, and use --install."
     ),
     r"there is no package called .([\w.]+)": (
-        "The R package {0} is missing. Add it to `conda` under `software`, or to `cran` if "
-        "conda-forge lacks it, and use --install."
+        "The R package {0} is missing. List it in `conda` under `software`, name a repository in "
+        "`cran` if conda-forge lacks it, and use --install."
     ),
     r"command (\w+) is unrecognized": "Stata lacks the command {0}. Try `ssc install {0}`.",
     r"Missing parentheses in call to": (
         "The code is Python 2. Set `python: '2.7'` under `software`, and use --install."
     ),
     r"(?i)resolve host|name resolution|network is unreachable|cannot open URL|urlopen error": (
-        "The step needs the network. Download what it asks for and name it in `paths`, "
-        "or remove `offline` if you trust the code."
+        "The step needs the network. Remove `offline` from the case if you trust the code."
     ),
     r"Read-only file system": (
         "The step writes outside the package. Use `paths` to give it a place inside."
@@ -40,14 +44,9 @@ _ADVICE = {
         "Otherwise an earlier step should have made it, or it was not shipped."
     ),
     r"(\S+): (?:command )?not found": "The program {0} is missing. Install it, and run again.",
-    r"has no attribute|unexpected keyword|cannot import name|(was|been) removed|is defunct"
-    r"|unused argument|not an exported object|Invalid (frequency|value .* for dtype)": (
-        "The code may be written for older libraries. Set `as_of` under `software` to the "
-        "package's date, and use --install."
-    ),
-    r"name '(\w+)' is not defined|object '(.+?)' not found|could not find function": (
-        "The code uses a name that nothing has defined. Check the order of `steps`, and "
-        "whether an earlier step failed."
+    _OUTDATED: f"The code seems to be written for older libraries, so {_TRY_OLDER}",
+    r"name '.+' is not defined|object '.+' not found|could not find function": (
+        f"The code uses a name that nothing defined. Check the order of `steps`, or {_TRY_OLDER}"
     ),
     r"MemoryError|cannot allocate": "The step ran out of memory. Try a larger machine.",
 }
@@ -61,6 +60,11 @@ def plain_lines(text: str) -> list[str]:
 def last_lines(lines: list[str]) -> str:
     """Return the end of a log, short enough for a report."""
     return "\n".join([line[:_LINE_LENGTH] for line in lines if line][-_MOST_LINES:])
+
+
+def first_lines(message: str) -> str:
+    """Return the start of an error's message, short enough for a report."""
+    return last_lines([line for line in plain_lines(message) if line][:_MOST_LINES])
 
 
 def logged_errors(lines: list[str], *, is_r: bool = False) -> list[str]:
@@ -107,6 +111,8 @@ def _notebook_errors(text: str) -> Iterator[str]:
         for output in outputs:
             if output["output_type"] == "error":
                 yield last_lines(plain_lines(f"{output['ename']}: {output['evalue']}"))
+            elif output["output_type"] == "stream":  # A cell may run a script of its own.
+                yield from logged_errors(plain_lines("".join(output["text"])))
     except (ValueError, LookupError, TypeError, AttributeError):
         yield "the notebook was left incomplete, and cannot be read"
 
@@ -119,9 +125,13 @@ def summary(errors: Iterable[str]) -> str:
 
 
 def advice(error: str) -> str:
-    """Name the likely cause of the first error in a text, and the next thing to try."""
-    found = [(match, words) for key, words in _ADVICE.items() if (match := re.search(key, error))]
-    if not found:
-        return "Look for this error in the step's output, and send it to the package's authors."
-    match, words = min(found, key=lambda each: each[0].start())
-    return words.format(*match.groups())
+    """Name the likely cause of an error, and the next thing to try."""
+    for pattern, words in _ADVICE.items():
+        if match := re.search(pattern, error):
+            return words.format(*match.groups())
+    return f"No common cause fits. Send the error to the authors, or {_TRY_OLDER}"
+
+
+def may_be_outdated(error: str, advice: str) -> bool:
+    """Say whether a step that failed with this error and advice might run on older libraries."""
+    return advice.endswith(_TRY_OLDER) or bool(re.search(_OUTDATED, error))

@@ -77,17 +77,22 @@ def launch(
     entered, rest = split_step(step)
     path = folder / entered / rest
     if not is_source(rest) or (" " in rest and not os.path.isfile(path)):
-        return Launch([installed.program("shell", search_path) or "sh", "-c", step], folder, own, is_r)
+        shell = installed.program("shell", search_path) or "sh"
+        return Launch([shell, "-c", step], folder, own, is_r)
     if not path.is_file():
         raise CannotStart(f"there is no file {rest}", "Correct its name in `steps`.")
     source = read_source(Path(os.path.abspath(path)))
     if source.is_document and source.language not in _LANGUAGES:
         advice = "Give the command that runs it in `steps`."
         raise CannotStart(f"{rest} is a notebook in {source.language}, not Python or R", advice)
+    if source.language in installed.NAMES and not installed.program(source.language, search_path):
+        name = installed.NAMES[source.language]
+        raise CannotStart(f"{name} is not installed", f"Run this where {name} is on the PATH.")
     program, *arguments = _LANGUAGES.get(source.language, installed.arguments)(
         source, search_path, scratch
     )
     own["REPRO_PLOTS"] = str(folder / PLOTS / path.stem)
+    own["REPRO_IMPORTS"] = os.pathsep.join(map(str, (folder, folder / "src")))
     if source.language == "r":
         own["REPRO_R_FILE"] = str(source.path)
     start = source.path.parent if source.is_document and not entered else folder / entered
@@ -114,17 +119,21 @@ def variables(
         found |= {"RENV_CONFIG_AUTOLOADER_ENABLED": "FALSE", "RENV_ACTIVATE_PROJECT": "FALSE"}
     if found.get("R_PROFILE", str(RUNTIME / "profile.R")) != str(RUNTIME / "profile.R"):
         found["REPRO_R_PROFILE"] = found["R_PROFILE"]
-    settings = {"root": os.path.realpath(root), "folder": os.path.realpath(folder), "paths": paths}
-    return {"LANG": "C.UTF-8"} | found | {
-        "PYTHONPATH": os.pathsep.join(filter(None, [str(RUNTIME), found.get("PYTHONPATH")])),
-        "PYTHONUNBUFFERED": "1",  # Keeps output and errors in order, and output before a timeout.
-        "R_PROFILE": str(RUNTIME / "profile.R"),
-        "LANGUAGE": "en",  # Errors are recognised by their English words.
-        "MPLBACKEND": "Agg",
-        "REPRO_STEP": json.dumps(settings, default=dict),
-        "REPRO_DECLARED": "\n".join(path.removeprefix("./").rstrip("/") for path in paths),
-        "REPRO_PYTHON": sys.executable,
-    }
+    settings = [os.path.realpath(root), os.path.realpath(folder), dict(paths)]
+    return (
+        {"LANG": "C.UTF-8"}
+        | found
+        | {
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(RUNTIME), found.get("PYTHONPATH")])),
+            "PYTHONUNBUFFERED": "1",  # Or a step that is stopped would lose its last output.
+            "R_PROFILE": str(RUNTIME / "profile.R"),
+            "LANGUAGE": "en",  # Errors are recognised by their English words.
+            "MPLBACKEND": "Agg",
+            "REPRO_STEP": json.dumps(settings),
+            "REPRO_DECLARED": "\n".join(path.removeprefix("./").rstrip("/") for path in paths),
+            "REPRO_PYTHON": sys.executable,
+        }
+    )
 
 
 def programs(prefix: str | Path) -> list[str]:

@@ -8,7 +8,10 @@ from typing import NamedTuple
 SCRIPTS = {".py": "python", ".r": "r", ".sh": "shell", ".do": "stata", ".m": "matlab"}
 SCRIPTS |= {".sas": "sas", ".jl": "julia"}
 DOCUMENTS = (".ipynb", ".rmd", ".qmd", ".rnw")
+STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+"""A pattern for a quoted text on one line."""
 
+_COMMENTS = {"stata": r"^[ \t]*\*.*|//.*", "matlab": "%.*", "sas": r"^[ \t]*\*.*"}
 _CHUNK = re.compile(r"^[ \t>]*```+ *\{(r|python)\b[^\n]*\n(.*?)^[ \t>]*```", re.I | re.M | re.S)
 _SWEAVE_CHUNK = re.compile(r"^<<[^\n]*>>=[^\n]*\n(.*?)^@", re.M | re.S)
 
@@ -26,6 +29,12 @@ class Source(NamedTuple):
     @property
     def code(self) -> str:
         return "\n".join(self.cells)
+
+    @property
+    def active_code(self) -> str:
+        """The code without its comments."""
+        comment = _COMMENTS.get(self.language, "#.*")
+        return re.sub(f"({STRING})|{comment}", r"\1", self.code, flags=re.MULTILINE)
 
     @property
     def is_document(self) -> bool:

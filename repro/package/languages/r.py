@@ -1,9 +1,22 @@
 """R scripts, R Markdown, Sweave, Quarto and R notebooks: how they run, and what they need."""
 
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from repro.package.sources import Source
+from repro.package.sources import STRING, Source
 
+BUILT_IN = {"base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel"}
+BUILT_IN |= {"splines", "stats", "stats4", "tcltk", "tools", "utils"}
+_UNUSED = {"rstudioapi", "renv", "devtools", "remotes", "BiocManager"}
+"""Packages that only install others, or that only work in RStudio."""
+_NAME = r"[A-Za-z][A-Za-z0-9.]*"
+_LOADING = re.compile(r"\b(library|require|requireNamespace|p_load)\s*\(([^()]*)\)")
+_LOADS_A_LIST = re.compile(r"character\.only|p_load\s*\(\s*char|groundhog\.library")
+_NAMES = re.compile(rf"""(?:([\w.]+)\s*(?:<-|=)\s*)?\bc\(((?:\s*["']{_NAME}["']\s*,?)+)\s*\)""")
 _KNIT = 'do.call(getOption("repro.helpers")$knit, as.list(commandArgs(TRUE)))'
 
 
@@ -17,3 +30,77 @@ def arguments(source: Source, search_path: str, scratch: Path) -> list[str]:
     chunks = "".join(f"```{{r}}\n{code}\n```\n\n" for code in source.cells)
     document.write_text(chunks, encoding="utf-8")
     return ["Rscript", "-e", _KNIT, str(document), str(source.path.with_suffix(".knit.md"))]
+
+
+def conda_name(package: str) -> str:
+    """Return the name of an R package on conda-forge."""
+    return f"r-{package.lower()}"
+
+
+def only_defines(source: Source) -> bool:
+    """Say whether a script does nothing but load packages and define functions."""
+    code = re.sub(STRING, '""', source.active_code)
+    count = 1
+    while count:
+        code, count = re.subn(r"\{[^{}]*\}|\([^()]*\)", "\0", code)
+    code = re.sub(r"[\w.`%\"]+\s*(<-|=)\s*function\s*\0\s*.*|\b(library|require)\0", "", code)
+    return not code.strip()
+
+
+def libraries(sources: Iterable[Source], local: Collection[str]) -> list[str]:
+    """Return the packages that the code loads or calls into.
+
+    Args:
+        sources: The package's R files that will run.
+        local: The names of the R packages that it holds itself.
+    """
+    sources = list(sources)
+    code = "\n".join(source.active_code for source in sources)
+    found = re.findall(rf"(?<![\w.])({_NAME}):::?[\w.`]", re.sub(STRING, '""', code))
+    for function, inside in _LOADING.findall(code):
+        given = [each.strip() for each in re.sub(r"^\s*package\s*=", "", inside).split(",")]
+        takes_variables = function == "requireNamespace" or "character.only" in inside
+        quote = "[\"']" if takes_variables else "[\"']?"
+        for name in given if function == "p_load" else given[:1]:
+            if re.fullmatch(quote + _NAME + quote, name):
+                found.append(name.strip("\"'"))
+    if _LOADS_A_LIST.search(code):
+        found += _listed(code)
+    if any(source.is_document for source in sources):
+        found.append("knitr")
+    return sorted(set(found) - BUILT_IN - _UNUSED - set(local), key=str.lower)
+
+
+def _listed(code: str) -> list[str]:
+    """Return the names in the vectors that the code loads as packages, as by `lapply`."""
+    found = []
+    for vector in _NAMES.finditer(code):
+        use = rf"\b{re.escape(vector[1])}\b(?!\s*(<-|=))" if vector[1] else re.escape(vector[0])
+        loads = (
+            r"\b(library|require|requireNamespace|install\.packages|installed\.packages|p_load)\b"
+        )
+        is_named = re.search(r"pack|pkg|lib", vector[1] or "", re.IGNORECASE)
+        if is_named or re.search(rf"{use}[^\n]*\n?[^\n]*{loads}|{loads}[^\n]*{use}", code):
+            found += re.findall(_NAME, vector[2])
+    return found
+
+
+def version(search_path: str) -> dict[str, str]:
+    """Return the version of the R on the search path, under the key `R`, if there is one."""
+    number = re.search(r"\d+\.\d+\.\d+", _ask(["--version"], search_path))
+    return {"R": number[0]} if number else {}
+
+
+def has_all(names: Collection[str], search_path: str) -> bool:
+    """Say whether there is an R on the search path, with all these packages."""
+    test = "cat(all(commandArgs(TRUE) %in% .packages(all.available = TRUE)))"
+    return _ask(["--no-init-file", "-e", test, *names], search_path).startswith("TRUE")
+
+
+def _ask(options: list[str], search_path: str) -> str:
+    program = shutil.which("Rscript", path=search_path)
+    if program is None:
+        return ""
+    # Away from the package, whose .Renviron could name code to run.
+    done = subprocess.run([program, *options], capture_output=True, cwd=os.path.dirname(program))
+    return (done.stdout + done.stderr).decode(errors="replace")

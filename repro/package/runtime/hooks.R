@@ -96,7 +96,8 @@ install_hooks <- function(runtime) {
 
   by_mode <- quote(if (any(grepl("[wa]", open))) "write" else "read")
   for (name in c("file", "gzfile", "bzfile", "xzfile")) serve_argument(name, "base", by_mode)
-  for (name in c("setwd", "list.files", "dir")) serve_argument(name, "base", "folder")
+  for (name in c("list.files", "dir")) serve_argument(name, "base", "list")
+  serve_argument("setwd", "base", "enter")
   readers <- c(
     "readr", "haven", "readxl", "writexl", "openxlsx", "data.table", "foreign", "readstata13",
     "rio", "arrow", "sf", "ggplot2"

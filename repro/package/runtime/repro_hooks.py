@@ -9,7 +9,7 @@ import sys
 import threading
 
 from repro_journal import record
-from repro_paths import FOLDER, READ, WRITE, serve
+from repro_paths import ENTER, READ, WRITE, serve
 
 _serving = threading.local()
 
@@ -34,7 +34,7 @@ class _Served:
             asked = os.fsdecode(args[0])
             _serving.on = True
             try:
-                place = serve(asked, purpose)
+                place = serve(asked, purpose, record)
             except (OSError, ValueError):  # The call itself will raise the fitting error.
                 place = asked
             finally:
@@ -154,6 +154,8 @@ def record_versions():
 def install():
     """Put the hooks in place, before any of the package's code runs."""
     builtins.open = io.open = _Served(open, None)
-    _serve(os, FOLDER, "chdir")
+    _serve(os, ENTER, "chdir")
+    if "REPRO_IMPORTS" in os.environ:  # The package's own modules, as if it were installed.
+        sys.path += os.environ["REPRO_IMPORTS"].split(os.pathsep)
     sys.meta_path.insert(0, _ImportWatcher())
     atexit.register(record_versions)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +13,12 @@ from repro.harness.execute.task import Task
 from repro.harness.files import signature
 from repro.harness.results.record import Step
 from repro.package import failures
-from repro.package.launch import CannotStart, Environment, launch, step_name, variables
+from repro.package.languages import r
+from repro.package.launch import CannotStart, Environment, Launch, launch, step_name, variables
 
 _CONSOLE = 1
 _BLOCK = 8_000_000
+_MOST_NOTES = 100
 
 
 class StepsRun(NamedTuple):
@@ -37,64 +40,62 @@ def run_steps(task: Task, announce: Callable[[str], object]) -> StepsRun:
     """
     environment = task.software if isinstance(task.software, Environment) else None
     run = StepsRun([], {}, list(environment.notes if environment else ()))
+    shared = variables(environment, task.setting.root, task.folder, task.paths)
     for number, step in enumerate(task.steps):
         announce(step_name(step))
         journal = Path(task.scratch, f"step-{number}.tsv")
         journal.touch()
-        run.steps.append(_run_step(step, task, environment, journal))
-        for kind, text in _entries(journal):
-            if kind == "version":
-                name, _, version = text.rpartition(" ")
-                run.software[name] = version
-            elif kind == "note":
-                run.notes.append(text)
-    return run._replace(notes=list(dict.fromkeys(run.notes)))
+        env = shared | {"REPRO_JOURNAL": str(journal)}
+        try:
+            how = launch(step, Path(task.folder), env, Path(task.scratch))
+            run.steps.append(_run_step(step_name(step), how, task, journal))
+        except CannotStart as error:
+            run.steps.append(Step(step_name(step), None, 0, *error.args))
+            continue
+        recorded = _read_journal(journal)
+        run.software.update(text.rpartition(" ")[::2] for text in recorded["version"])
+        run.notes.extend(recorded["note"])
+        if how.is_r and "R" not in run.software:
+            run.software.update(r.version(how.variables["PATH"]))
+    return run._replace(notes=_shortened(run.notes))
 
 
-def _run_step(
-    step: str | tuple[str, ...], task: Task, environment: Environment | None, journal: Path
-) -> Step:
-    name, root = step_name(step), task.setting.root
-    settings = {"root": root, "folder": task.folder, "paths": dict(task.paths)}
-    env = variables(environment, settings) | {"REPRO_JOURNAL": str(journal)}
+def _run_step(name: str, how: Launch, task: Task, journal: Path) -> Step:
+    root = task.setting.root
     logs, offset, start = _logs(root), os.fstat(_CONSOLE).st_size, time.monotonic()
-    try:
-        how = launch(step, Path(task.folder), env.get("PATH", os.defpath))
-        code = _wait(how.arguments, how.folder, env, task.timeout)
-    except CannotStart as error:
-        return Step(name, None, 0, *error.args)
+    code = _wait(how, task.timeout)
     seconds = time.monotonic() - start
     if code is None:
         stopped = f"stopped after {task.timeout:g} s"
         return Step(name, None, seconds, stopped, "The step needs more time. Raise `timeout`.")
-    entries = list(_entries(journal))
-    is_r = any(kind == "version" and text.startswith("R ") for kind, text in entries)
-    errors: list[str] = []
+    recorded = _read_journal(journal)
+    errors = [failures.first_lines(error) for error in recorded["error"]]
     ending: list[str] = []
-    for ending in _printed(offset):
-        errors += failures.logged_errors(ending, is_r=is_r)
-    if not (errors and how.file):  # What runs a file has printed its errors already.
+    if not errors:
+        is_r = how.is_r or any(text.startswith("R ") for text in recorded["version"])
+        for ending in _printed(offset):
+            errors += failures.logged_errors(ending, is_r=is_r)
         errors += _errors_in_logs(root, logs, is_r)
     if code and not errors:
         errors = [f"{failures.last_lines(ending)}\nexited with code {code}".lstrip()]
-    text = failures.summary(errors)
-    return Step(name, code, seconds, text, failures.advice(text) if text else "")
+    advice = failures.advice(errors[0]) if errors else ""
+    return Step(name, code, seconds, failures.summary(errors), advice)
 
 
-def _wait(arguments: list[str], folder: Path, env: dict[str, str], timeout: float) -> int | None:
+def _wait(how: Launch, timeout: float) -> int | None:
     """Run a program and return its exit code, or None if it ran out of time."""
     try:
         process = subprocess.Popen(
-            arguments,
-            cwd=folder,
-            env=env | {"PWD": str(folder)},
+            how.arguments,
+            cwd=how.folder,
+            env=how.variables | dict.fromkeys(("PWD", "REPRO_START"), os.path.abspath(how.folder)),
             stdin=subprocess.DEVNULL,
             start_new_session=True,
         )
     except OSError as error:
         raise CannotStart(
-            f"cannot start {arguments[0]!r}: {error.strerror}",
-            "Check the name of the program, and that it is installed.",
+            f"cannot start {how.arguments[0]!r}: {error.strerror}",
+            "Check that the program is installed, or name it under `software` and use --install.",
         ) from None
     try:
         return process.wait(timeout)
@@ -108,11 +109,20 @@ def _wait(arguments: list[str], folder: Path, env: dict[str, str], timeout: floa
             process.wait()
 
 
-def _entries(journal: Path) -> Iterator[tuple[str, str]]:
-    """Read what the code in `repro.package.runtime` recorded: a kind and a text on each line."""
-    for line in journal.read_text(encoding="utf-8", errors="replace").splitlines():
+def _read_journal(journal: Path) -> dict[str, list[str]]:
+    """Return what the code in `repro.package.runtime` recorded, by kind."""
+    recorded = defaultdict(list)
+    for line in journal.read_text(encoding="utf-8", errors="replace").split("\n"):
         kind, _, text = line.partition("\t")
-        yield kind, text
+        recorded[kind].append(text.replace("\x1f", "\n"))
+    return recorded
+
+
+def _shortened(notes: list[str]) -> list[str]:
+    """Drop repeated notes, and count those past the limit: a loop may need thousands of repairs."""
+    distinct = list(dict.fromkeys(notes))
+    more = len(distinct) - _MOST_NOTES
+    return distinct[:_MOST_NOTES] + [f"{more} more repairs were made."] * (more > 0)
 
 
 def _printed(offset: int) -> Iterator[list[str]]:

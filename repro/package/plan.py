@@ -1,0 +1,116 @@
+"""Draft the keys that run a package: `steps`, `software` and `paths`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from repro.harness.errors import UsageError
+from repro.harness.results.record import Step
+from repro.package import failures
+from repro.package.contents import Contents
+from repro.package.dates import package_date
+from repro.package.languages import installed
+from repro.package.order import choose_steps
+from repro.package.paths import served_paths
+from repro.package.software.detect import detect_software
+
+_LOGS = (".log", ".smcl", ".lst", ".rout")
+_TABLES = (".tex", ".csv", ".tsv", ".txt", ".out", ".xls", ".xlsx", ".rtf", ".html", ".docx", ".md")
+_OUTPUT_NAME = re.compile(r"(^|[/_ -])(tab|out|res|log)(le|put|ult)?s?([\W\d_]|$)", re.IGNORECASE)
+_MOSTLY = 0.75
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to run a package, and what to read if it cannot run."""
+
+    keys: dict[str, Any]
+    """The case's `steps`, with `software` and `paths` if it needs them."""
+    notes: list[str]
+    """A sentence on each choice that was made."""
+    shipped: list[str] = field(default_factory=list)
+    """The logs and tables that the authors shipped, if the steps cannot run here."""
+    unrunnable: str = ""
+    """Why the steps cannot run here."""
+    dated_software: dict[str, Any] | None = None
+    """The software as of the package's date, if that is known."""
+
+
+def plan_package(folder: Path, papers: Sequence[Path], *, install: bool = False) -> Plan:
+    """Work out how to run a package, by reading it.
+
+    Args:
+        folder: The package.
+        papers: Its papers.
+        install: Whether software may be built. If not, `software` is left out when the package
+            pins nothing and this computer's Python and R have all that it uses.
+
+    Raises:
+        UsageError: If there is no code to run.
+    """
+    contents = Contents(folder.resolve())
+    languages = ["python", "r", *filter(installed.program, installed.NAMES)]
+    main = _main_language(contents)
+    if main and main not in languages:  # Its steps are drafted all the same, for where it is.
+        steps, notes = choose_steps(contents, [main, "shell"])
+        reason = f"{installed.NAMES[main]} is not installed, so only shipped results can be read."
+        keys = {"steps": [step.spelt(contents) for step in steps]} if steps else {}
+        return Plan(keys, [*notes, reason], _shipped(contents, papers), reason)
+    steps, notes = choose_steps(contents, languages)
+    if not steps:
+        raise UsageError(
+            f"found no script or notebook to run in {folder}. {' '.join([*notes[1:], ''])}"
+            "Say what to run with --command, or name its results with --outputs."
+        )
+    sources = contents.reached(path for step in steps for path in step.files)
+    tools = [word for step in steps for word in step.command.split()[:1] if word.endswith("make")]
+    software, is_here, on_software = detect_software(contents, sources, tools)
+    folders = {path: step.folder for step in steps for path in step.files}
+    paths, on_paths = served_paths(folders, contents)
+    drafted = {
+        "steps": [step.spelt(contents) for step in steps],
+        "software": software if install or not is_here else {},
+        "paths": paths,
+    }
+    as_of = package_date(contents, papers) if software else ""
+    return Plan(
+        {key: value for key, value in drafted.items() if value},
+        notes + on_software + on_paths,
+        dated_software=software | {"as_of": as_of} if as_of else None,
+    )
+
+
+def older_software(plan: Plan, steps: Sequence[Step]) -> dict[str, Any] | None:
+    """Return the `software` key for a second try, if older libraries might mend what failed."""
+    is_outdated = any(failures.may_be_outdated(step.error, step.advice) for step in steps)
+    return plan.dated_software if is_outdated else None
+
+
+def is_better(second: Sequence[Step], first: Sequence[Step]) -> bool:
+    """Say whether a second try had fewer failures. How well its numbers agree plays no part."""
+
+    def failed(steps: Sequence[Step]) -> tuple[int, int]:
+        return sum(bool(step.error) for step in steps), sum(len(step.error) for step in steps)
+
+    return failed(second) < failed(first)
+
+
+def _main_language(contents: Contents) -> str:
+    """Return the language that most of the package is in, if its software cannot be built."""
+    counts = Counter(s.language for s in contents.sources.values() if s.language != "shell")
+    found = (each for each in installed.NAMES if counts[each] >= max(1, _MOSTLY * counts.total()))
+    return next(found, "")
+
+
+def _shipped(contents: Contents, papers: Sequence[Path]) -> list[str]:
+    own = {paper.resolve().with_suffix("") for paper in papers}
+    files = [path for path in contents.files if path.with_suffix("") not in own]
+    return [
+        contents.name(path)
+        for path in files
+        if path.suffix.lower() in _LOGS
+        or (path.suffix.lower() in _TABLES and _OUTPUT_NAME.search(contents.name(path)))
+    ]

@@ -1,0 +1,1 @@
+"""A package's software: what it declares or uses, and how that is installed."""

@@ -1,0 +1,72 @@
+"""What a package needs, in the two vocabularies of its installers: pip's and conda's."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+NO_INSTALLER = 'building software needs {}. Install it with: pip install "repro-harness[install]"'
+
+
+@dataclass
+class Needs:
+    """The libraries that a package declares or uses."""
+
+    python: str = ""
+    pip: list[str] = field(default_factory=list)
+    conda: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Entries that are no library of a registry: a URL, a local folder, an installer's option."""
+
+    def add(self, other: "Needs") -> None:
+        """Take in what another file declares."""
+        self.python = self.python or other.python
+        self.pip += other.pip
+        self.conda += other.conda
+        self.skipped += other.skipped
+
+
+class Outcome(NamedTuple):
+    """What an installer can do with a list of requirements."""
+
+    kept: list[str]
+    """What it can install together."""
+    loosened: list[str]
+    """The requirements that it can meet only in another version."""
+    missing: list[str]
+
+
+def library(requirement: str) -> str:
+    """Return a requirement without its version: `numpy` for `numpy==1.22`."""
+    return re.split(r"[^\w.-]", requirement, maxsplit=1)[0]
+
+
+def same_name(requirement: str) -> str:
+    """Return the spelling of a library's name under which its variants are equal."""
+    return re.sub(r"[-_.]+", "-", library(requirement)).lower()
+
+
+def obtainable(wanted: list[str], resolves: Callable[[list[str]], bool]) -> Outcome:
+    """Find the largest part of a list of requirements that can be installed together.
+
+    Args:
+        wanted: The requirements, the most important first.
+        resolves: Says whether an installer can satisfy a list.
+    """
+    kept, loosened, missing = outcome = Outcome([], [], [])
+
+    def add(some: list[str]) -> None:
+        if resolves(kept + some):
+            kept.extend(some)
+        elif len(some) > 1:
+            add(some[: len(some) // 2])
+            add(some[len(some) // 2 :])
+        elif library(some[0]) != some[0] and resolves([*kept, library(some[0])]):
+            kept.append(library(some[0]))
+            loosened.extend(some)
+        else:
+            missing.extend(some)
+
+    if wanted:
+        add(wanted)
+    return outcome
