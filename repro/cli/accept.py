@@ -10,10 +10,12 @@ from repro.report.text import inert
 
 
 def run(options: Namespace) -> int:
+    """Accept the selected cases, print what changed in each lock, and return the exit code."""
     with session_for(options, "accept") as session:
         verdicts = verdicts_of(session, select(session.cases, options.k, options.m))
         acceptance, outcome = session.accept(verdicts, options.reason.strip())
     for path, changes in acceptance.written.items():
-        print(f"the lock is up to date: {inert(short_path(path))}")
-        print(render_text(changes), end="\n\n")
+        name = inert(short_path(path))
+        print(f"nothing has changed in {name}" if changes is None else f"wrote {name}")
+        print(f"{render_text(changes)}\n" if changes else "")
     return publish(options, outcome)

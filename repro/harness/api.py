@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import le
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from repro.harness.judge.cases import judge
 from repro.harness.judge.wording import explain
 from repro.harness.project.home import NO_HOME
 from repro.harness.results.flatten import flatten
+from repro.harness.results.names import Finder
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt
-from repro.harness.spec.case import Case
+from repro.harness.spec.case import Case, Number
 from repro.harness.spec.cases import read_cases
 from repro.harness.spec.loading import load_cases
 from repro.harness.spec.nodes import from_python
@@ -43,10 +45,16 @@ class ReferenceResult(Case):
     def check(self, results: object) -> None:
         """Raise an AssertionError that lists every miss.
 
-        With `replicates`, `results` is a list that has one result for each replicate.
+        `results` is anything that a `run:` function may return. With `replicates`, it is a list
+        that has one such result for each replicate.
         """
         __tracebackhide__ = True
-        verdict = judge(self._checks, [self._record(results)])
+        record = self._record(results)
+        if self._plain_numbers.hold(record) and (
+            self._other_checks is None or not judge(self._other_checks, [record]).is_red
+        ):
+            return
+        verdict = judge(self._checks, [record])
         if verdict.is_red:
             raise AssertionError("\n".join([f"{self.name}: {verdict.status}", *explain(verdict)]))
 
@@ -57,6 +65,20 @@ class ReferenceResult(Case):
         return replace(
             Case(**fields), combinations=(), run=self.run._replace(outputs=(), home=NO_HOME)
         )
+
+    @cached_property
+    def _plain_numbers(self) -> "_PlainNumbers":
+        return _PlainNumbers([number for number in self.numbers if self._is_plain(number)])
+
+    @cached_property
+    def _other_checks(self) -> Case | None:
+        """The case without its plain numbers, or None if those are all that it checks."""
+        numbers = tuple(number for number in self.numbers if not self._is_plain(number))
+        has_any = numbers or self.invariants or self.protocol
+        return replace(self._checks, numbers=numbers) if has_any else None
+
+    def _is_plain(self, number: Number) -> bool:
+        return not (self.run.replicates or number.exactly or number.ours)
 
     def _record(self, results: object) -> Record:
         count = self.run.replicates
@@ -69,8 +91,30 @@ class ReferenceResult(Case):
             return Record(error=str(error))
 
 
+class _PlainNumbers:
+    """A quick test that numbers with only a band all pass. If it says no, the judge decides."""
+
+    def __init__(self, numbers: Sequence[Number]) -> None:
+        self._names = [number.result for number in numbers]
+        edges = [number.band.float_edges() for number in numbers]
+        self._lows, self._highs = [low for low, _ in edges], [high for _, high in edges]
+
+    def hold(self, record: Record) -> bool:
+        if record.error:
+            return False
+        values = record.attempts[0].returned.values
+        try:
+            try:
+                found: list[Any] = list(map(values.__getitem__, self._names))
+            except KeyError:
+                found = [values[name] for name in map(Finder(values).result, self._names)]
+            return all(map(le, self._lows, found)) and all(map(le, found, self._highs))
+        except (ResultError, TypeError):  # A result is missing, or is not a plain number.
+            return False
+
+
 def load(path: str | PathLike[str] = "references") -> list[ReferenceResult]:
-    """Load the cases in a file or folder. A ValueError lists every fault in them."""
+    """Return the cases in the file or folder `path`. A ValueError lists every fault in them."""
     references = []
     for case in load_cases([Path(path)]):
         references.append(reference := object.__new__(ReferenceResult))

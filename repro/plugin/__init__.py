@@ -24,8 +24,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option(
         "--repro-data-dir", action="append", default=[], metavar="DIR", help="look for data here"
     )
+    option("--repro-installed", action="store_true", help="run the installed copy of the package")
     option("--repro-jobs", type=int, metavar="N", help="worker processes (one a core)")
-    option("--repro-in-process", action="store_true", help="for debuggers and coverage")
+    option("--repro-in-process", action="store_true", help="for debuggers")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -43,12 +44,13 @@ def pytest_configure(config: pytest.Config) -> None:
     from repro.plugin.summary import Summary
 
     paths = [absolute(p.parent.resolve() / p.name) if ".." in p.parts else p for p in paths]
-    if named or gated or any(map(is_registry, paths)):
+    has_registry = named or gated or any(map(is_registry, paths))
+    if has_registry:
         require_specs(paths)
         _add_to_bare_run(config, paths)
         config.pluginmanager.register(Collector(config, paths), _COLLECTOR)
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Summary(gated))
+        config.pluginmanager.register(Summary(gated, paths if has_registry else []))
 
 
 @pytest.fixture
@@ -56,15 +58,16 @@ def reference(request: pytest.FixtureRequest) -> Any:
     """Takes the results of a test that a case names under `test:`: `reference.check(results)`."""
     plugins = request.config.pluginmanager
     if one_test := plugins.get_plugin(_ONE_TEST):
-        return one_test.handed
+        return one_test.reference_for(request.node)
     collector = plugins.get_plugin(_COLLECTOR)
     if found := collector and collector.reference_for(request.node):
         return found
-    pytest.fail(f"repro: no case has `test: {request.node.nodeid}`, so nothing is checked", False)
+    test = request.node.nodeid.partition("[")[0]
+    pytest.fail(f"repro: no case has `test: {test}`, so nothing is checked", False)
 
 
 def _default_registry(config: pytest.Config) -> Path:
-    """A paper's folder inside a larger repository has its rootdir above it."""
+    """Return `references` in the rootdir or, if only that exists, in the working folder."""
     in_root, here = (
         folder / "references" for folder in (config.rootpath, config.invocation_params.dir)
     )
@@ -72,11 +75,11 @@ def _default_registry(config: pytest.Config) -> Path:
 
 
 def _add_to_bare_run(config: pytest.Config, paths: list[Path]) -> None:
-    """`tests` in `testpaths` or in `addopts` must not leave the registry out."""
+    """Collect the registry when no path was typed, whatever `testpaths` or `addopts` name."""
     here = config.invocation_params.dir
-    standing = [*config.getini("addopts"), *shlex.split(os.environ.get("PYTEST_ADDOPTS", ""))]
+    configured = [*config.getini("addopts"), *shlex.split(os.environ.get("PYTEST_ADDOPTS", ""))]
     is_typed = config.args_source == config.ArgsSource.ARGS and bool(
-        Counter(config.option.file_or_dir) - Counter(standing)
+        Counter(config.option.file_or_dir) - Counter(configured)
     )
     if not is_typed and here == config.rootpath:
         roots = [here / argument for argument in config.args]

@@ -15,7 +15,7 @@ from repro.harness.spec.finding import spec_files
 from repro.report.text import inert
 
 if TYPE_CHECKING:
-    from repro.plugin.registry import Registry
+    from repro.plugin.verdicts import VerdictQueue
 
 _GATE_ITEM = "the lock"
 
@@ -51,6 +51,13 @@ class Collector:
             return None
         return SpecFile.from_parent(parent, path=file_path, specs=self.specs)
 
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_make_collect_report(self) -> Generator[None, pytest.CollectReport, Any]:
+        report = yield
+        found = (node for node in report.result if isinstance(node, pytest.Item))
+        self.specs.collected += [item for item in found if hasattr(item, "callspec")]
+        return report
+
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, Any, Any]:
         """Mark the tests of cases before pytest selects by marker, and pair them up after it."""
@@ -65,7 +72,7 @@ class Collector:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Generator[None, Any, Any]:
-        """A report that is made meanwhile is of a subtest, and its test has more to hand in."""
+        """Note that a test is running, so that a subtest's report is not taken for its end."""
         self._is_calling = True
         try:
             return (yield)
@@ -97,30 +104,35 @@ class Collector:
 
 
 class Specs:
-    """The registry, loaded on need. It is no plugin, since pytest 8 reads a plugin's properties."""
+    """Loads the registry when it is first needed.
+
+    It is kept apart from `Collector`, since pytest 8 evaluates the properties of a plugin.
+    """
 
     def __init__(self, config: pytest.Config, paths: list[Path]) -> None:
         self.config, self.paths = config, paths
-        self._registry: Registry | None = None
+        self._registry: VerdictQueue | None = None
         self._is_refused = False
+        self.collected: list[pytest.Item] = []
+        """Every parametrized test that pytest found, even if it was not asked to run."""
 
     @cached_property
     def files(self) -> set[Path]:
         return {file for path in self.paths for file in spec_files(path)}
 
-    def load(self, refusal: type[Exception]) -> Registry | None:
-        """Load the registry. Only the first to ask is told all that is wrong with it."""
-        from repro.plugin.registry import Registry
+    def load(self, refusal: type[Exception]) -> VerdictQueue | None:
+        """Load the registry. Its faults are raised once, as `refusal`, and then it is None."""
+        from repro.plugin.verdicts import VerdictQueue
 
         if self._registry is None and not self._is_refused:
             try:
-                self._registry = Registry(self.config, self.paths)
+                self._registry = VerdictQueue(self.config, self.paths, self.collected)
             except ValueError as error:
                 self._is_refused = True
                 raise refusal("\n".join(map(inert, str(error).split("\n")))) from None
         return self._registry
 
-    def loaded(self, required: bool = False) -> Registry | None:
+    def loaded(self, required: bool = False) -> VerdictQueue | None:
         """Return the registry if it is loaded. A test that uses `reference` requires it."""
         return self.load(pytest.UsageError) if required else self._registry
 

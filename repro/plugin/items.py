@@ -10,21 +10,22 @@ import pytest
 from repro.harness.judge.verdict import Status, Verdict, tally
 from repro.harness.session import Session, is_verified
 from repro.harness.spec.case import Case
-from repro.plugin.summary import CASES, NOTE, VERIFIED
+from repro.plugin.summary import CASES, NOTE, RUN_NOTE, VERIFIED
+from repro.plugin.warnings import reissue
 from repro.report.summary import origin, rerun_command
 from repro.report.terminal import details
 from repro.report.text import inert
 
 
-class Red(Exception):
-    """A verdict that is already in words, and needs no traceback."""
+class CaseFailed(Exception):
+    """A failure whose message says it all, so pytest shows no traceback."""
 
 
 class _Item(pytest.Item):
     line = 0
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if excinfo.errisinstance(Red):
+        if excinfo.errisinstance(CaseFailed):
             return str(excinfo.value)
         return super().repr_failure(excinfo, style)
 
@@ -42,7 +43,7 @@ class LockItem(_Item):
     def runtest(self) -> None:
         self.user_properties.append((CASES, len(self._session.cases)))
         if blocks := self._session.blocks:
-            raise Red("\n".join(map(inert, blocks)))
+            raise CaseFailed("\n".join(map(inert, blocks)))
 
 
 class CaseItem(_Item):
@@ -66,15 +67,20 @@ class CaseItem(_Item):
         self.seconds_of_case = verdict.seconds
         raised = next((record.exception for record in verdict.records if record.exception), None)
         if raised and getattr(self.config.option, "usepdb", False):
-            raise Red(verdict.message).with_traceback(raised.__traceback__)
+            raise CaseFailed(verdict.message).with_traceback(raised.__traceback__)
         outcome, text = outcome_of(verdict, self)
+        try:
+            reissue(verdict)
+        except Warning as error:
+            warned = f"{type(error).__name__}: {inert(str(error))}"
+            outcome, text = "failed", f"{text}\n{warned}\npytest's filters make that an error"
         if outcome == "failed":
-            raise Red(text)
+            raise CaseFailed(text.lstrip())
         if outcome == "skipped":
             pytest.skip(text)
 
     def _upcoming(self) -> list[Case]:
-        """The cases that follow at once may run ahead; under xdist they may be another's."""
+        """List the cases that directly follow this one. Under xdist another worker may get them."""
         if hasattr(self.config, "workerinput"):
             return []
         later = islice(self.session.items, self.session.items.index(self) + 1, None)
@@ -90,6 +96,8 @@ def outcome_of(verdict: Verdict, item: pytest.Item) -> tuple[str, str]:
     """Return pytest's outcome for a verdict, with its text, and note its counts on the item."""
     counts = {**tally([verdict]), VERIFIED: int(is_verified(verdict))}
     item.user_properties += counts.items()
+    notes = dict.fromkeys(note for record in verdict.records for note in record.notes)
+    item.user_properties += [(RUN_NOTE, inert(note)) for note in notes]
     gate = verdict.gate
     has_remarks = gate.blocks or gate.notes or verdict.case.run.only_reads or verdict.papers
     if verdict.status is Status.PASSED and not has_remarks:

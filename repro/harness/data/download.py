@@ -66,8 +66,8 @@ def _into_cache(entry: DataFile, progress: Progress) -> Path:
     target = cache_path(entry)
     try:
         with TemporaryFile() as download:
-            _download(entry.url, target.name, download, progress)
-            with _content(download, target.name) as content, replacing(target) as kept:
+            content_type = _download(entry.url, target.name, download, progress)
+            with _content(download, entry, content_type) as content, replacing(target) as kept:
                 digest = hashlib.sha256()
                 for chunk in _limited(iter(lambda: content.read(1 << 16), b"")):
                     digest.update(chunk)
@@ -78,8 +78,11 @@ def _into_cache(entry: DataFile, progress: Progress) -> Path:
     return target
 
 
-def _download(url: str, name: str, into: IO[bytes], progress: Progress) -> None:
-    """The library tries again until a reply starts, and this loop if the reply breaks off."""
+def _download(url: str, name: str, into: IO[bytes], progress: Progress) -> str:
+    """Download a url into a file, and return its content type.
+
+    urllib3 tries again until a reply starts. This function tries again if a reply breaks off.
+    """
     retry = Retry(
         ATTEMPTS - 1,
         backoff_factor=FIRST_PAUSE,
@@ -96,7 +99,8 @@ def _download(url: str, name: str, into: IO[bytes], progress: Progress) -> None:
         for attempt in range(ATTEMPTS):
             with session.get(url, stream=True, timeout=_SECONDS) as response:
                 try:
-                    return _receive(response, name, into, progress)
+                    _receive(response, name, into, progress)
+                    return response.headers.get("Content-Type", "")
                 except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
                     time.sleep(FIRST_PAUSE * attempt)
     came = f"{response.raw.tell()} of {response.headers.get('Content-Length', 'its')} bytes came"
@@ -119,12 +123,6 @@ def _receive(response: requests.Response, name: str, into: IO[bytes], progress: 
         progress(response.raw.tell(), promised)
     if not into.tell():
         raise ValueError("the download is truncated: nothing came")
-    into.seek(0)
-    start = into.read(4096)
-    is_labelled = "html" in response.headers.get("Content-Type", "") and b"<" in start[:512]
-    is_page = _PAGE.match(start) or (is_labelled and b"\0" not in start and b"</" in start)
-    if is_page and not name.lower().endswith((".html", ".htm")):
-        raise ValueError("the server sent a web page, not the file; it may want a login")
 
 
 def _undecoded(response: requests.Response) -> Iterator[bytes]:
@@ -136,13 +134,34 @@ def _undecoded(response: requests.Response) -> Iterator[bytes]:
         raise requests.ConnectionError(error) from None
 
 
-def _content(download: IO[bytes], name: str) -> IO[bytes]:
-    """Open the file, or its member of a zip. No path in a zip decides where anything goes."""
+def _content(download: IO[bytes], entry: DataFile, content_type: str) -> IO[bytes]:
+    """Open the file that was asked for: the download, or else its member of a zip.
+
+    A download that has the entry's `sha256` is that file, whatever it looks like.
+    """
+    name = cache_path(entry).name
     download.seek(0)
-    start = download.read(512)
+    start = download.read(4096)
+    is_labelled = "html" in content_type and b"<" in start[:512]
+    is_page = _PAGE.match(start) or (is_labelled and b"\0" not in start and b"</" in start)
+    is_page = is_page and not name.lower().endswith((".html", ".htm"))
+    is_zip = start.startswith(b"PK\x03\x04")
     download.seek(0)
-    if not start.startswith(b"PK\x03\x04"):
+    if not (is_page or is_zip) or (entry.sha256 and _sha256(download) == entry.sha256):
         return download
+    if is_page:
+        raise ValueError("the server sent a web page, not the file; it may want a login")
+    return _member(download, name)
+
+
+def _sha256(file: IO[bytes]) -> str:
+    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    file.seek(0)
+    return digest
+
+
+def _member(download: IO[bytes], name: str) -> IO[bytes]:
+    """Open the member of a zip that has this name, or its only one. Its path is never used."""
     try:
         archive = zipfile.ZipFile(download)
     except zipfile.BadZipFile:
@@ -154,7 +173,10 @@ def _content(download: IO[bytes], name: str) -> IO[bytes]:
         return download
     if len(chosen := named or files) != 1:
         names = ", ".join(member.filename for member in chosen[:10])
-        raise ValueError(f"cannot tell which file in the zip is {name}: it has {names}")
+        raise ValueError(
+            f"cannot tell which file in the zip is {name}: it has {names}. "
+            "If the zip itself is the file, give its `sha256`"
+        )
     if chosen[0].file_size > max(10**8, _MOST_COMPRESSION * chosen[0].compress_size):
         raise ValueError(f"the zip unpacks to over {_MOST_COMPRESSION} times its size")
     return archive.open(chosen[0])

@@ -19,6 +19,8 @@ from repro.harness.results.names import Finder, extend
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt, Other, Results, Value, point
 from repro.harness.spec.case import Case, Combination, Invariant, Number
+from repro.harness.spec.matrix import with_variants
+from repro.harness.spec.nodes import Invalid
 
 if TYPE_CHECKING:
     from repro.harness.judge.replicates import Replicates
@@ -27,11 +29,25 @@ _MOST_ERRORS = 5
 
 
 def judge(case: Case, records: Sequence[Record], *, with_hints: bool = True) -> Verdict:
-    """Hold the records of a case's runs, one for each, to its checks."""
+    """Hold the records of a case's runs, one for each, to its checks.
+
+    For a parametrized test, the verdict's `case` has a row for each variant.
+    """
     pairs = list(zip(case.runs, records, strict=True))
     done = [(run, record) for run, record in pairs if not record.error]
-    if len(done) < len(pairs):
-        return _without_results(case, pairs, done)
+    failed = [(run, record) for run, record in pairs if record.error]
+    if case.run.test and done and (variants := records[0].attempts[0].returned.variants):
+        try:
+            case = with_variants(case, list(variants))
+        except Invalid as fault:
+            return unjudged(case, Status.ERROR, str(fault), records)
+        failed = [
+            (Combination((variant,), case.run), Record(error=skip, is_unavailable=True))
+            for variant, skip in variants.items()
+            if skip
+        ]
+    if failed:
+        return _without_results(case, failed, done)._replace(records=list(records))
     try:
         return _judge_results(case, done, with_hints)._replace(records=records)
     except ResultError as error:
@@ -39,11 +55,12 @@ def judge(case: Case, records: Sequence[Record], *, with_hints: bool = True) -> 
 
 
 def _without_results(
-    case: Case, pairs: list[tuple[Combination, Record]], done: list[tuple[Combination, Record]]
+    case: Case, failed: list[tuple[Combination, Record]], done: list[tuple[Combination, Record]]
 ) -> Verdict:
-    """A case is unavailable only if that is all that is wrong with it."""
-    records = [record for _, record in pairs]
-    failed = [(run, record) for run, record in pairs if record.error]
+    """Judge a case in which some runs gave no results.
+
+    It is unavailable if those runs only lacked data, and the others pass.
+    """
     is_excused = case.tier != "public" and all(record.is_unavailable for _, record in failed)
     if is_excused and done:
         from repro.harness.judge.rows import fails_in_part
@@ -51,14 +68,14 @@ def _without_results(
         try:
             partly = _judge_results(case, done, with_hints=False)
         except ResultError as error:
-            return unjudged(case, Status.ERROR, str(error), records)
+            return unjudged(case, Status.ERROR, str(error))
         if fails_in_part(partly, [run for run, _ in failed]):
-            return partly._replace(records=records)
+            return partly
     errors = list(dict.fromkeys(_about(run, record.error) for run, record in failed))
     if len(errors) > _MOST_ERRORS:
         errors[_MOST_ERRORS:] = [f"and {len(errors) - _MOST_ERRORS} more of its runs"]
     status = Status.UNAVAILABLE if is_excused else Status.ERROR
-    return unjudged(case, status, "\n".join(errors), records)
+    return unjudged(case, status, "\n".join(errors))
 
 
 def _about(run: Combination, message: str) -> str:

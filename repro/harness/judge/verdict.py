@@ -133,9 +133,6 @@ class GateResult(NamedTuple):
     """The accepted value of each number, by name."""
 
 
-Standing = GateResult
-
-
 class Verdict(NamedTuple):
     """The verdict on one case."""
 
@@ -147,14 +144,10 @@ class Verdict(NamedTuple):
     """Why the results could not be held to the checks."""
     records: Sequence[Record] = ()
     """One for each of the case's runs."""
-    standing: GateResult = GateResult()
+    gate: GateResult = GateResult()
     hints: Sequence[Hint] = ()
     papers: Sequence[Any] = ()
     """The ledger of each file of its `paper`. They are `repro.paper.ledger.PaperVerdict`s."""
-
-    @property
-    def gate(self) -> GateResult:
-        return self.standing
 
     @property
     def outcome(self) -> Status:

@@ -5,47 +5,53 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from repro.harness.files import mutex
 from repro.harness.judge.verdict import Status, Verdict, unjudged
-from repro.harness.lock.comparing import is_same_spec, weakenings, with_present_names
+from repro.harness.lock.comparison import Comparison, reasons_since, unexcused_since
 from repro.harness.lock.diff import CaseDiff, diff_locks
-from repro.harness.lock.drift import moves
-from repro.harness.lock.evidence import Present, evidence_of
-from repro.harness.lock.file import (
-    EMPTY,
-    FORMAT,
-    Accepted,
-    Entry,
-    Lock,
-    LockError,
-    NewerLock,
-    Reason,
-    Used,
-    read_sides,
-    write_lock,
+from repro.harness.lock.entries import AcceptedNumber, AcceptedResult, Lock, LockEntry, Reason
+from repro.harness.lock.evidence import (
+    Baseline,
+    ProjectState,
+    environment_of,
+    evidence_of,
+    read_local_evidence,
+    write_local_evidence,
 )
-from repro.harness.lock.gate import needs_reason
+from repro.harness.lock.file import LockError, NewerLock, read_sides, write_lock
+from repro.harness.lock.gate import base_of, removed_since
 from repro.harness.lock.history import first_band
 from repro.harness.lock.registries import Registry
+from repro.harness.lock.weakening import Violation, first_few, removal
 from repro.harness.spec.case import Case
 
 _DAMAGED = "(a damaged lock)"
+_MOST_REFUSALS = 50
 
 
 class Acceptance(NamedTuple):
-    written: Mapping[Path, list[CaseDiff]]
-    """Each lock that is now up to date, with what changed in it."""
+    """What `accept` did."""
+
+    written: Mapping[Path, list[CaseDiff] | None]
+    """What changed in each lock. None if the file was up to date, and was left alone."""
     refused: list[str]
+    """Why nothing was written."""
 
 
 def accept(
     registries: Sequence[Registry],
     verdicts: Sequence[Verdict],
     reason: str,
-    present: Present,
+    state: ProjectState,
     base: str = "",
 ) -> Acceptance:
-    """Update every lock or none. `verdicts` are of the cases that were selected."""
+    """Update the locks of all the registries, or of none.
+
+    `verdicts` are those of the selected cases. A weakening or a drift is refused without a
+    `reason`. With `base`, so is one since that git revision, even if the lock does not show it.
+    """
     if red := [verdict.case.name for verdict in verdicts if verdict.is_red]:
         return Acceptance({}, [f"a case that does not pass is never accepted: {', '.join(red)}"])
     by_name = {verdict.case.name: verdict for verdict in verdicts}
@@ -55,157 +61,213 @@ def accept(
             held.enter_context(mutex(registry.lock_path))  # Two at once must lose no entry.
             try:
                 sides = _current(registry.lock_path, reason)
+                update = _Update(sides, base_of(registry, base), registry, reason, state)
             except LockError as error:
                 return Acceptance({}, [str(error)])
-            update = _Update(sides, registry, reason, present)
             new = update.apply(by_name)
             refused += [] if reason else update.excused
             if update.has_accepted or [new] != sides:
-                updates[registry.lock_path] = sides[0], new
+                updates[registry.lock_path] = sides[0], new, update
         if refused:
-            return Acceptance({}, [*refused, "to accept that, say why with --reason TEXT"])
-        for path, (_, new) in updates.items():
-            write_lock(path, new)
-    return Acceptance({path: diff_locks(*pair) for path, pair in updates.items()}, [])
+            advice = "to accept that, say why with --reason TEXT"
+            return Acceptance({}, [*first_few(refused, _MOST_REFUSALS), advice])
+        written: dict[Path, list[CaseDiff] | None] = {}
+        for path, (old, new, update) in updates.items():
+            written[path] = diff_locks(old, new) if write_lock(path, new) else None
+            update.keep_local_evidence()
+    return Acceptance(written, [])
 
 
 def _current(path: Path, reason: str) -> list[Lock]:
+    """Read the lock, or both its sides. With a reason, a damaged lock is started again."""
     try:
-        return read_sides(path) or [EMPTY]
+        return read_sides(path) or [Lock()]
     except LockError as error:
         if isinstance(error, NewerLock) or not reason:
             raise
-    return [Lock(FORMAT, {}, {_DAMAGED: reason}, {_DAMAGED: [Reason(reason)]})]
+    return [Lock({}, {_DAMAGED: reason}, {_DAMAGED: [Reason(reason)]})]
 
 
 class _Update:
     """Builds the new lock of one registry. A lock in conflict has two sides, and both count."""
 
     def __init__(
-        self, sides: list[Lock], registry: Registry, reason: str, present: Present
+        self,
+        sides: list[Lock],
+        base: Baseline | None,
+        registry: Registry,
+        reason: str,
+        state: ProjectState,
     ) -> None:
         self.excused: list[str] = []
         self.has_accepted = False
-        self._sides, self._registry, self._reason, self._present = sides, registry, reason, present
-        self._entries = {n: entry for side in reversed(sides) for n, entry in side.cases.items()}
-        self._removed = {n: why for side in sides for n, why in side.removed.items()}
-        self._listings = {n: files for side in sides for n, files in side.listings.items()}
-        self._history = {name: list(reasons) for name, reasons in sides[0].history.items()}
+        self._sides = [Baseline(side, registry.lock_path) for side in sides]
+        self._base, self._registry, self._reason, self._state = base, registry, reason, state
+        self._lock = Lock(
+            {name: entry for side in reversed(sides) for name, entry in side.cases.items()},
+            {name: why for side in sides for name, why in side.removed.items()},
+            {name: list(reasons) for name, reasons in sides[0].history.items()},
+            {name: files for side in sides for name, files in side.listings.items()},
+        )
+        self._local = read_local_evidence(registry.lock_path)
         for name, reasons in sides[-1].history.items():
-            known = self._history.setdefault(name, [])
-            known += [reason for reason in reasons if reason not in known]
+            fresh = reasons_since(self._sides[0], name, reasons)
+            self._lock.history.setdefault(name, []).extend(fresh)
 
     def apply(self, verdicts: Mapping[str, Verdict]) -> Lock:
-        self._drop_removed(is_narrowed=any(c.name not in verdicts for c in self._registry.cases))
+        """Return the new lock. A case that has no verdict, or is unavailable, keeps its entry."""
+        if all(case.name in verdicts for case in self._registry.cases):
+            self._drop_removed()
         for case in self._registry.cases:
-            before = [
-                (with_present_names(case, side.cases[case.name]), side)
-                for side in self._sides
-                if case.name in side.cases
-            ]
-            verdict = verdicts.get(case.name)
-            if verdict and verdict.status is Status.PASSED:
-                self._take(verdict, before)
-            elif len(before) > 1 and before[0][0] != before[1][0]:
-                self._choose(case, before)
-        used = {entry.others for entry in self._entries.values()}
-        listings = {
-            n: dict(sorted(files.items())) for n, files in self._listings.items() if n in used
-        }
-        removed = {name: why for name, why in self._removed.items() if name not in self._entries}
-        return Lock(FORMAT, self._entries, removed, self._history, listings)
+            self._update(case, verdicts.get(case.name))
+        return _tidied(self._lock)
 
-    def _drop_removed(self, is_narrowed: bool) -> None:
-        registry, names = self._registry, {case.name for case in self._registry.cases}
-        for name, entry in list(self._entries.items()):
-            if name in names or is_narrowed or not registry.selects(registry.folder / entry.file):
+    def keep_local_evidence(self) -> None:
+        cases = {n: entry for n, entry in self._local.cases.items() if n in self._lock.cases}
+        write_local_evidence(self._registry.lock_path, _tidied(replace(self._local, cases=cases)))
+
+    def _drop_removed(self) -> None:
+        registry, lock = self._registry, self._lock
+        unexplained = removed_since(self._base, lock) if self._base else []
+        entries = {name: self._base.lock.cases[name] for name in unexplained if self._base}
+        names = {case.name for case in registry.cases}
+        for name, entry in (entries | lock.cases).items():
+            if name in names or not registry.selects(registry.folder / entry.file):
                 continue
-            del self._entries[name]
-            if name not in self._removed:  # Or else the other side of a conflict gave the reason.
-                self._excuse(name, [f"weaker: the case was removed from {entry.file}"])
-                self._removed[name] = self._reason
+            lock.cases.pop(name, None)
+            if name in entries or name not in lock.removed:  # Or the other side gave the reason.
+                self._excuse(name, [removal(entry)])
+                lock.removed[name] = self._reason
 
-    def _excuse(self, name: str, changes: list[str]) -> None:
-        if changes := list(dict.fromkeys(changes)):
-            self.excused += [f"{name}: {change}" for change in changes]
-            self._history.setdefault(name, []).append(Reason(self._reason, changes))
+    def _update(self, case: Case, verdict: Verdict | None) -> None:
+        verdict = verdict or unjudged(case, Status.UNAVAILABLE, "")
+        sides = [side for side in self._sides if case.name in side.lock.cases]
+        before = [Comparison(verdict, side, self._state) for side in sides]
+        violations = []
+        if verdict.status is Status.PASSED:
+            violations = _not_excused_by_either(before)
+            self._take(verdict, before)
+        elif len(before) > 1 and before[0].entry != before[1].entry:
+            violations = _not_excused_by_either(before)
+            best = min(before, key=lambda side: (not side.is_same_spec, len(side.changes.code)))
+            self._lock.cases[case.name] = best.baseline.lock.cases[case.name]
+        if self._base and case.name in self._base.lock.cases:
+            base = Comparison(verdict, self._base, self._state, self._lock.cases.get(case.name))
+            violations += unexcused_since(base, self._lock.history.get(case.name, ()))
+        self._excuse(case.name, violations)
 
-    def _choose(self, case: Case, before: list[tuple[Entry, Lock]]) -> None:
-        """Hold a case that was not run to both sides, and keep the side that fits it better."""
-        changes = [f"weaker: {change}" for entry, _ in before for change in weakenings(case, entry)]
-        self._excuse(case.name, changes)
-        verdict = unjudged(case, Status.UNAVAILABLE, "")
+    def _excuse(self, name: str, violations: list[Violation]) -> None:
+        if texts := list(dict.fromkeys(each.text for each in violations)):
+            self.excused += [f"{name}: {text}" for text in texts]
+            replaced = list(dict.fromkeys(each.key for each in violations))
+            self._lock.history.setdefault(name, []).append(Reason(self._reason, texts, replaced))
 
-        def misfit(side: tuple[Entry, Lock]) -> tuple[bool, int]:
-            return not is_same_spec(case, side[0]), len(self._present.since(verdict, *side).code)
-
-        self._entries[case.name] = min(before, key=misfit)[0]
-
-    def _take(self, verdict: Verdict, before: list[tuple[Entry, Lock]]) -> None:
-        case, changes = verdict.case, []
-        numbers: dict[str, Accepted] = {}
-        results: dict[str, Used] = {}
-        for entry, side in before:
-            moved = moves(verdict, entry)
-            changes += needs_reason(verdict, entry, side, self._present, moved, same=False)
-            if not (numbers or results) and self._is_same_run(verdict, entry):
-                renewed = {move.name for move in moved}
-                numbers = {n: old for n, old in entry.numbers.items() if n not in renewed}
-                results = {n: old for n, old in entry.results.items() if n not in renewed}
-        self._excuse(case.name, changes)
-        evidence, listing = evidence_of(verdict)
-        if listing:
-            self._listings[listing.id] = dict(listing.files)
-        reasons = self._history.get(case.name)
-        self.has_accepted = True
-        self._entries[case.name] = Entry(
+    def _take(self, verdict: Verdict, before: list[Comparison]) -> None:
+        """Write a case's entry. That of a public case changes only with its spec or its values."""
+        case = verdict.case
+        fields = environment_of(verdict)
+        if case.tier == "public" and (same := next(filter(_is_same_run, before), None)):
+            fields = {name: getattr(same.entry, name) for name in fields}
+        entry = LockEntry(
             file=case.file.relative_to(self._registry.folder).as_posix(),
             setup=dict(case.setup),
-            numbers=_numbers(verdict, numbers, [entry for entry, _ in before]),
+            numbers=_numbers(verdict, before),
             invariants=sorted({invariant.text for invariant in case.invariants}),
-            results=_results(verdict, results),
-            reason=reasons[-1].reason if reasons else "",
-            **evidence,
+            results=_results(verdict, before),
+            **fields,
         )
+        self.has_accepted = True
+        self._lock.cases[case.name] = entry
+        evidence, listing = evidence_of(verdict)
+        kept_in = self._local if entry.is_public else self._lock
+        kept_in.cases[case.name] = replace(entry, **evidence)
+        if listing:
+            kept_in.listings[listing.id] = dict(listing.files)
 
-    def _is_same_run(self, verdict: Verdict, entry: Entry) -> bool:
-        """If so, an accepted value stands until it drifts, and small moves cannot add up unseen."""
-        return (
-            entry.setup.get("replicates", 0) == verdict.case.run.replicates
-            and not self._present.data_changes(verdict, entry)
-            and not weakenings(verdict.case, entry)
-        )
+
+def _tidied(lock: Lock) -> Lock:
+    """Drop the listings that no entry uses, and the removal of each case that is back."""
+    used = {entry.others for entry in lock.cases.values()}
+    listings = {name: files for name, files in lock.listings.items() if name in used}
+    removed = {name: why for name, why in lock.removed.items() if name not in lock.cases}
+    return Lock(lock.cases, removed, lock.history, listings)
+
+
+def _not_excused_by_either(sides: list[Comparison]) -> list[Violation]:
+    """List the violations of one entry, or of the two sides of a conflict.
+
+    A violation of one side is dropped if the other side has accepted the present state of that
+    part of the entry, and gave a reason for it.
+    """
+    if len(sides) < 2:
+        return [violation for side in sides for violation in side.violations]
+    found = []
+    name = sides[0].verdict.case.name
+    for side, other in (sides, sides[::-1]):
+        history = other.baseline.lock.history.get(name, [])
+        fresh = reasons_since(side.baseline, name, history)
+        excused = {subject for reason in fresh for subject, _ in reason.replaced}
+        disputed = {violation.subject for violation in other.violations}
+        found += [
+            each
+            for each in side.violations
+            if each.subject in disputed
+            or not (each.subject in excused or each.is_excused_by(history))
+        ]
+    return found
+
+
+def _is_same_run(side: Comparison) -> bool:
+    """Say whether nothing has moved, and the entry's data and libraries still describe the run."""
+    entry, verdict = side.entry, side.verdict
+    same_data = entry.setup.get("data") == verdict.case.setup.get("data")
+    same_data = same_data and entry.data.keys() == verdict.data.keys()
+    return same_data and not side.moves and not entry.is_of_format_1
+
+
+def _steady(before: list[Comparison], field: str) -> dict[str, AcceptedNumber | AcceptedResult]:
+    """Return the accepted `numbers` or `results` that have not drifted.
+
+    They keep their values, so that small moves cannot add up unseen.
+    """
+    steady = {}
+    for side in reversed(before):
+        if side.entry.setup.get("replicates", 0) == side.verdict.case.run.replicates:
+            moved = {move.name for move in side.moves}
+            steady |= {n: old for n, old in getattr(side.entry, field).items() if n not in moved}
+    return steady
 
 
 def _kept(
-    old: Accepted | Used | None, computed: float | None, sd: float | None
+    old: AcceptedNumber | AcceptedResult | None, computed: float | None, sd: float | None
 ) -> tuple[float | None, float | None]:
+    """Return the old value and standard deviation if there are any, and else the new ones."""
     if old is None or old.computed is None or computed is None:
         return computed, sd
     return old.computed, sd if old.sd is None else old.sd
 
 
-def _numbers(
-    verdict: Verdict, steady: Mapping[str, Accepted], before: list[Entry]
-) -> dict[str, Accepted]:
+def _numbers(verdict: Verdict, before: list[Comparison]) -> dict[str, AcceptedNumber]:
+    steady, entries = _steady(before, "numbers"), [side.entry for side in before]
     numbers = {}
     for check in verdict.numbers:
         number, deviation = check.number, check.spread.deviation if check.spread else None
         computed, sd = _kept(steady.get(number.name), check.computed, deviation)
         ours = (number.ours.low, number.ours.high) if number.ours else None
-        exactly, first = str(number.exactly or ""), first_band(number, before)
-        numbers[number.name] = Accepted(
+        exactly, first = str(number.exactly or ""), first_band(number, entries)
+        numbers[number.name] = AcceptedNumber(
             *number.band, computed, ours, sd, number.better, exactly, first
         )
     return numbers
 
 
-def _results(verdict: Verdict, steady: Mapping[str, Used]) -> dict[str, Used]:
+def _results(verdict: Verdict, before: list[Comparison]) -> dict[str, AcceptedResult]:
+    steady = _steady(before, "results")
     checked = {check.name for check in verdict.numbers}
     results = {}
     for check in verdict.invariants:
         for name, measure in check.used.items():
             computed, sd = _kept(steady.get(name), *measure)
             if name not in checked and computed is not None:
-                results[name] = Used(computed, sd)
+                results[name] = AcceptedResult(computed, sd)
     return results

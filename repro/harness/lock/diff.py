@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from repro.harness.lock.comparing import changed_keys
-from repro.harness.lock.file import Accepted, Entry, Lock, Reason, Used
+from repro.harness.lock.entries import AcceptedNumber, AcceptedResult, Lock, LockEntry, Reason
+from repro.harness.lock.weakening import changed_keys, first_few
 from repro.harness.spec.bands import Band
-
-_CODE_SHOWN = 5
 
 
 class Difference(NamedTuple):
@@ -40,11 +38,14 @@ def diff_locks(old: Lock, new: Lock) -> list[CaseDiff]:
             differences = list(_differences(before, after)) if before and after else []
             if before and after and (files := _changed_files(before, after, old, new)):
                 differences.append(Difference("code", "", files))
-            found.append(CaseDiff(name, state, differences, fresh))
+            if state != "changed" or differences or fresh:
+                found.append(CaseDiff(name, state, differences, fresh))
     return found
 
 
-def _differences(old: Entry, new: Entry) -> Iterator[Difference]:
+def _differences(old: LockEntry, new: LockEntry) -> Iterator[Difference]:
+    if old.file != new.file:
+        yield Difference("file", old.file, new.file)
     for key, before, after in changed_keys(old.setup, new.setup):
         yield Difference(key, *("" if side is None else str(side) for side in (before, after)))
     for name in old.numbers | new.numbers:
@@ -58,11 +59,12 @@ def _differences(old: Entry, new: Entry) -> Iterator[Difference]:
     for name, before, after in changed_keys(old.data, new.data):
         yield Difference(f"data {name}", (before or "")[:12], (after or "")[:12])
     for name, before, after in changed_keys(old.libraries or {}, new.libraries or {}):
-        yield Difference(name, before or "", after or "")
+        if before and after:  # A library that the run no longer imports may still be installed.
+            yield Difference(name, before, after)
 
 
 def _number_differences(
-    name: str, old: Accepted | None, new: Accepted | None
+    name: str, old: AcceptedNumber | None, new: AcceptedNumber | None
 ) -> Iterator[Difference]:
     if old is None or new is None:
         yield Difference(f"{name} band", _band(old), _band(new))
@@ -78,17 +80,19 @@ def _number_differences(
             yield Difference(f"{name} {what}", before, after)
 
 
-def _band(number: Accepted | None) -> str:
+def _band(number: AcceptedNumber | None) -> str:
     return "" if number is None else number.exactly or str(number.band)
 
 
-def _value(result: Accepted | Used | None) -> str:
+def _value(result: AcceptedNumber | AcceptedResult | None) -> str:
     return "" if result is None or result.computed is None else f"{result.computed:.10g}"
 
 
-def _changed_files(before: Entry, after: Entry, old: Lock, new: Lock) -> str:
+def _changed_files(before: LockEntry, after: LockEntry, old: Lock, new: Lock) -> str:
+    """Name the files whose digests differ. Only evidence has digests."""
+    if before.code is None or after.code is None:
+        return ""
     old_files = old.listings.get(before.others, {}) | (before.code or {})
     new_files = new.listings.get(after.others, {}) | (after.code or {})
     names = sorted({name for name, _ in old_files.items() ^ new_files.items()})
-    more = f" and {len(names) - _CODE_SHOWN} more" if len(names) > _CODE_SHOWN else ""
-    return ", ".join(names[:_CODE_SHOWN]) + more
+    return ", ".join(first_few(names))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from repro.harness.judge.verdict import HELD, Measure, Verdict
-from repro.harness.lock.file import Accepted, Entry, Used
+from repro.harness.lock.entries import AcceptedNumber, AcceptedResult, LockEntry
 from repro.harness.spec.bands import INFINITY, Band
 from repro.harness.spec.case import Case, Drift
 
@@ -23,6 +23,8 @@ class Move(NamedTuple):
 
     name: str
     """Its name in the lock."""
+    old: str
+    """The accepted value."""
     sentence: str
     is_improvement: bool = False
 
@@ -30,12 +32,12 @@ class Move(NamedTuple):
 class _Result(NamedTuple):
     name: str
     now: Measure
-    accepted: Accepted | Used
+    accepted: AcceptedNumber | AcceptedResult
     band: Band
     better: str
 
 
-def moves(verdict: Verdict, entry: Entry) -> list[Move]:
+def moves(verdict: Verdict, entry: LockEntry) -> list[Move]:
     """List the results that have moved by more than their allowance and chance explain."""
     results = list(_results(verdict, entry))
     found = []
@@ -49,23 +51,23 @@ def moves(verdict: Verdict, entry: Entry) -> list[Move]:
         if abs(new - old) > allowed + noise:
             digits = max(6, 3 + int(math.log10(1 + abs(old) / abs(new - old))))
             sentence = f"{name} moved from {old:.{digits}g} to {new:.{digits}g}"
-            good_way = better or (drift.better if drift else "")
-            ahead, behind = (band.high, band.low) if new > old else (band.low, band.high)
-            nears_its_limit = band is not _NO_BAND and ahead.is_finite() and behind.is_infinite()
-            is_improvement = (
-                good_way == ("higher" if new > old else "lower") and not nears_its_limit
-            )
-            found.append(
-                Move(name, f"{sentence}, by more than {allowed + noise:.2g}", is_improvement)
-            )
+            is_improvement = _is_improvement(band, better or (drift and drift.better), new > old)
+            sentence += f", by more than {allowed + noise:.2g}"
+            found.append(Move(name, repr(old), sentence, is_improvement))
         if accepted.sd and now.deviation and now.deviation > max(factor * accepted.sd, allowed):
-            found.append(
-                Move(name, f"the sd of {name} grew from {accepted.sd:.3g} to {now.deviation:.3g}")
-            )
+            sentence = f"the sd of {name} grew from {accepted.sd:.3g} to {now.deviation:.3g}"
+            found.append(Move(name, repr(old), sentence))
     return found
 
 
-def looser_drift(case: Case, entry: Entry) -> bool:
+def _is_improvement(band: Band, better: str | None, has_risen: bool) -> bool:
+    """If a band has only one end, a move towards that end never counts as an improvement."""
+    ahead, behind = (band.high, band.low) if has_risen else (band.low, band.high)
+    nears_its_limit = band is not _NO_BAND and ahead.is_finite() and behind.is_infinite()
+    return better == ("higher" if has_risen else "lower") and not nears_its_limit
+
+
+def looser_drift(case: Case, entry: LockEntry) -> bool:
     """Say whether the case's `drift` lets any accepted result move further than it could."""
     locked = entry.setup.get("drift")
     old = None
@@ -88,7 +90,7 @@ def looser_drift(case: Case, entry: Entry) -> bool:
     )
 
 
-def _results(verdict: Verdict, entry: Entry) -> Iterator[_Result]:
+def _results(verdict: Verdict, entry: LockEntry) -> Iterator[_Result]:
     for check in verdict.numbers:
         number, accepted = check.number, entry.numbers.get(check.number.name)
         if accepted and check.status in HELD and check.computed is not None:
@@ -118,7 +120,7 @@ def _allowance(drift: Drift | None, band: Band, better: str, accepted: float) ->
 
 
 def _chance(
-    case: Case, entry: Entry, old_sd: float | None, new_sd: float | None, results: int
+    case: Case, entry: LockEntry, old_sd: float | None, new_sd: float | None, results: int
 ) -> tuple[float, float]:
     """Return how far chance may move a mean between two runs, and by what factor its sd.
 

@@ -1,59 +1,118 @@
-"""What the lock says that a case depended on, and what of that has changed since."""
+"""Find what has changed in a case's data, code and libraries since it was accepted."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from repro.harness.data.finding import DataFinder
-from repro.harness.digests import Digest
+from repro.harness.digests import Digest, short_hash
+from repro.harness.files import REPORT_HEAD, cache_folder, is_report, replacing
 from repro.harness.judge.verdict import Status, Verdict
-from repro.harness.lock.file import Entry, Lock
+from repro.harness.lock.entries import Lock, LockEntry
+from repro.harness.lock.file import commits_of_values
+from repro.harness.lock.git import GitError, Repository
 from repro.harness.provenance.checkout import Change, Checkout
 from repro.harness.provenance.dependencies import Inputs, Listing, changed_data, is_data_file
 from repro.harness.provenance.libraries import Installed, version_changes
 from repro.harness.spec.case import Case, scope_of
 
 
-class Since(NamedTuple):
+class Changes(NamedTuple):
     """What has changed since a case was accepted."""
 
     data: list[str]
     code: list[Change]
     is_code_known: bool
-    """Whether the lock holds enough for `code` to be complete."""
+    """Whether `code` is complete, so that an empty list shows that the code is the same."""
     libraries: list[str]
 
 
+class Baseline:
+    """A lock that cases are compared with: the one at `path`, or its version at a git `revision`.
+
+    A public case's entry has no digests of code, so git is asked what has changed since. Where
+    git cannot tell, the evidence that `accept` left in this machine's cache may.
+    """
+
+    def __init__(self, lock: Lock, path: Path, revision: str = "") -> None:
+        self.lock, self.path, self.revision = lock, path, revision
+        self._repository = Repository(path.parent)
+        self._changed: dict[str, list[Path]] = {}
+
+    def changed_files(self, name: str) -> list[Path] | None:
+        """List the files changed since a case was accepted, the latest first.
+
+        Return None if git cannot tell: the entry is uncommitted, or older than a shallow clone.
+        """
+        try:
+            if self.revision:
+                return self._since(self._repository.commit(self.revision))
+            commits = self._commits.get(name)
+            if commits and "" not in commits:
+                return self._since(self._repository.newest(commits))
+        except GitError:
+            pass
+        return None
+
+    @cached_property
+    def local(self) -> Lock:
+        """The public cases as this machine last accepted them, with their evidence."""
+        return Lock() if self.revision else read_local_evidence(self.path)
+
+    @cached_property
+    def _commits(self) -> dict[str, set[str]]:
+        try:
+            return commits_of_values(self._repository.blame(self.path))
+        except (GitError, ValueError):
+            return {}
+
+    def _since(self, commit: str) -> list[Path]:
+        if commit not in self._changed:
+            files = self._repository.changed_since(commit)
+            self._changed[commit] = [file for file in files if not self._is_ours(file)]
+        return self._changed[commit]
+
+    def _is_ours(self, file: Path) -> bool:
+        """Say whether a file is a lock, a spec, a report or bytecode, none of which is code."""
+        is_spec = file.suffix in (".yaml", ".yml") and self.path.parent.resolve() in file.parents
+        if is_spec or file.name == self.path.name or file.suffix == ".pyc":
+            return True
+        if not file.is_file() or not os.access(file, os.R_OK):
+            return False
+        with file.open("rb") as stream:
+            return is_report(stream.read(REPORT_HEAD))
+
+
 @dataclass(frozen=True)
-class Present:
-    """The project, its data and the libraries as they are now."""
+class ProjectState:
+    """The project's files, its data and the installed libraries, as they are now."""
 
     checkout: Checkout
     finder: DataFinder
     installed: Installed
     data_paths: Sequence[str]
-    """What any case declares as data."""
+    """The paths that any case declares as data."""
 
-    def since(self, verdict: Verdict, entry: Entry, lock: Lock) -> Since:
-        """Compare them with a case's entry."""
+    def changes(self, verdict: Verdict, entry: LockEntry, baseline: Baseline) -> Changes:
+        """Compare them with what a case's entry was accepted on."""
         loaded, old = verdict.libraries, entry.libraries or {}
         now = {name: loaded.get(name) or self.installed.version(name) for name in old}
-        listing = lock.listings.get(entry.others)
-        code = [] if entry.is_of_format_1 else self._code_changes(verdict, entry, listing)
-        data = self.data_changes(verdict, entry)
-        return Since(data, code, listing is not None, version_changes(old, now))
+        code, is_known = self._code_changes(verdict, entry, baseline)
+        return Changes(self.data_changes(verdict, entry), code, is_known, version_changes(old, now))
 
-    def data_changes(self, verdict: Verdict, entry: Entry) -> list[str]:
-        """Name the data at hand that is not what was accepted."""
+    def data_changes(self, verdict: Verdict, entry: LockEntry) -> list[str]:
+        """Name the case's data files that are at hand, and differ from those accepted."""
         if not entry.data:
             return []
         is_unavailable = verdict.status is Status.UNAVAILABLE
         now = self._data_at_hand(verdict.case) if is_unavailable else verdict.data
-        old = {
-            name: Digest(sha256, entry.data_content.get(name, sha256[:16]))
-            for name, sha256 in entry.data.items()
-        }
-        return changed_data(old, now)
+        return changed_data(entry.data_digests, now)
 
     def _data_at_hand(self, case: Case) -> dict[str, Digest]:
         found = {}
@@ -64,9 +123,42 @@ class Present:
         return found
 
     def _code_changes(
-        self, verdict: Verdict, entry: Entry, listing: Mapping[str, str] | None
-    ) -> list[Change]:
-        """Another case's data is no code. It counts only as evidence, and only if it is there."""
+        self, verdict: Verdict, entry: LockEntry, baseline: Baseline
+    ) -> tuple[list[Change], bool]:
+        """List the changed code, and say whether that list is complete."""
+        name = verdict.case.name
+        if entry.is_of_format_1:
+            return [], False
+        if entry.code is not None:
+            code, is_known = self._changes_in_evidence(verdict, entry, baseline.lock)
+            is_partial = entry.is_public and not entry.others  # Format 2 kept no listing for these.
+            return code, is_known and not is_partial
+        if (files := baseline.changed_files(name)) is not None:
+            return self._changes_in_git(verdict, files), True
+        local, stored = baseline.local.cases.get(name), baseline.lock.cases[name]
+        if local and (local.numbers, local.results) == (stored.numbers, stored.results):
+            return self._changes_in_evidence(verdict, local, baseline.local)
+        return [], False
+
+    def _changes_in_git(self, verdict: Verdict, files: list[Path]) -> list[Change]:
+        """List the changed files that the run read or, if it read none of them, all of them."""
+        root = os.path.realpath(verdict.case.run.home.root)
+        documents = {file.resolve() for file in verdict.case.documents}
+        names = [Path(os.path.relpath(f, root)).as_posix() for f in files if f not in documents]
+        code = [name for name in names if not is_data_file(name, self.data_paths)]
+        read = {name for record in verdict.records for name in record.inputs.files}
+        blamed = [name for name in code if name in read] or code
+        return [Change(name, "has changed") for name in blamed]
+
+    def _changes_in_evidence(
+        self, verdict: Verdict, entry: LockEntry, lock: Lock
+    ) -> tuple[list[Change], bool]:
+        """Compare the entry's digests with the files.
+
+        A file that another case declares as data is not code. It only counts when the case is
+        to be carried over, and only if it is there with other contents.
+        """
+        listing = lock.listings.get(entry.others)
         inputs = Inputs(
             files=entry.code or {},
             others=None if listing is None else Listing(entry.others, listing),
@@ -75,39 +167,54 @@ class Present:
             imports=entry.imports,
         )
         changes = self.checkout.changes(inputs, scope_of([run for _, run in verdict.case.runs]))
-        is_evidence = verdict.status is Status.UNAVAILABLE
-        return [
+        is_unavailable = verdict.status is Status.UNAVAILABLE
+        code = [
             change
             for change in changes
             if change.name in inputs.files
             or not is_data_file(change.name, self.data_paths)
-            or (is_evidence and change.how == "has changed")
+            or (is_unavailable and change.how == "has changed")
         ]
+        return code, listing is not None or not entry.others
 
 
-ProjectState = Present
+def read_local_evidence(lock_path: Path) -> Lock:
+    """Read what `write_local_evidence` kept for a lock. It is empty if the cache has lost it."""
+    try:
+        return msgspec.json.decode(_local_path(lock_path).read_bytes(), type=Lock)
+    except (OSError, ValueError):
+        return Lock()
 
 
-def evidence_of(verdict: Verdict) -> tuple[dict[str, Any], Listing | None]:
-    """Return the fields of an entry that say what a case depended on, and the listing they name.
+def write_local_evidence(lock_path: Path, evidence: Lock) -> None:
+    """Keep the entries of public cases, with their evidence, in the cache if that is writable."""
+    with suppress(OSError, ValueError), replacing(_local_path(lock_path)) as file:
+        file.write(msgspec.json.encode(evidence))
 
-    Only a case that may be carried over, or whose data may be revised, needs the listing.
-    """
-    all_inputs = [record.inputs for record in verdict.records]
-    widest = max(all_inputs, key=lambda inputs: inputs.has_children)
+
+def _local_path(lock_path: Path) -> Path:
+    return cache_folder() / "accepted" / f"{short_hash(str(lock_path.resolve()), 16)}.json"
+
+
+def environment_of(verdict: Verdict) -> dict[str, Any]:
+    """Return the fields of an entry that say which data and libraries a case ran on."""
     data = verdict.data
-    listing = widest.others if verdict.case.tier != "public" or data else None
-    fields: dict[str, Any] = {
+    return {
         "data": {name: digest.sha256 for name, digest in data.items()},
         "data_content": {n: d.content for n, d in data.items() if d.content != d.sha256[:16]},
         "libraries": verdict.libraries,
-        "code": {name: digest for each in all_inputs for name, digest in each.files.items()},
     }
-    if listing:
-        fields |= {
-            "if_present": {n: d for each in all_inputs for n, d in each.if_present.items()},
-            "imports": sorted({name for each in all_inputs for name in each.imports}),
-            "others": listing.id,
-            "has_children": widest.has_children,
-        }
-    return fields, listing
+
+
+def evidence_of(verdict: Verdict) -> tuple[dict[str, Any], Listing | None]:
+    """Return the fields of an entry that let a case be carried over, and the listing they name."""
+    all_inputs = [record.inputs for record in verdict.records]
+    widest = max(all_inputs, key=lambda inputs: (inputs.others is not None, inputs.has_children))
+    fields = {
+        "code": {name: digest for each in all_inputs for name, digest in each.files.items()},
+        "if_present": {n: d for each in all_inputs for n, d in each.if_present.items()},
+        "imports": sorted({name for each in all_inputs for name in each.imports}),
+        "others": widest.others.id if widest.others else "",
+        "has_children": widest.has_children,
+    }
+    return fields, widest.others

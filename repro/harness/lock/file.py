@@ -1,24 +1,32 @@
-"""The format of `repro.lock`: sorted JSON with one line for each fact. See docs/gate.md."""
+"""Read and write `repro.lock`. docs/gate.md describes the format."""
 
 import json
-import math
 import re
-from decimal import Decimal
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from repro.harness.digests import short_hash
 from repro.harness.errors import short_path
 from repro.harness.files import write_text
-from repro.harness.spec.bands import Band
+from repro.harness.lock.entries import Lock
+from repro.harness.lock.git import GitError, Repository
 
-FORMAT = 2
+FORMAT = 3
+_SLOTS = 64
+"""The cases are spread over this many slots by a hash of their names. Each slot ends in a fixed
+line, so two branches that each add a case edit different places, and git merges them."""
+_SEPARATOR = "::"
+"""Starts the key of that line. No case can have it in its name."""
 _CONFLICT = re.compile(
     rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?",
     re.MULTILINE | re.DOTALL,
 )
 _ON_ONE_LINE = ("libraries", "imports")
+_one_line = json.JSONEncoder(sort_keys=True, ensure_ascii=False).encode
 
 
 class LockError(Exception):
@@ -26,106 +34,11 @@ class LockError(Exception):
 
 
 class NewerLock(LockError):
-    """The lock is whole, but this release cannot read it."""
-
-
-class _Strict(
-    msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False
-):
-    """Refuses a field that it does not know, and leaves out those that have their default."""
-
-
-class Used(_Strict, frozen=True):
-    """A result that only invariants use."""
-
-    computed: int | float
-    sd: float | None = None
-
-    def __post_init__(self) -> None:
-        _require_finite(self.computed, self.sd)
-
-
-class Accepted(_Strict, frozen=True):
-    """One published number: its bands, and what we computed."""
-
-    published: Decimal | None
-    low: Decimal
-    high: Decimal
-    computed: int | float | None
-    """None only for a check by `is`."""
-    ours: tuple[Decimal, Decimal] | None = None
-    sd: float | None = None
-    better: str = ""
-    exactly: str = ""
-    first: tuple[Decimal, Decimal] | None = None
-    """The band when it was first accepted, if it has been widened since."""
-
-    def __post_init__(self) -> None:
-        edges = (self.low, self.high, self.published or self.low, *(self.ours or ()))
-        if any(map(Decimal.is_nan, (*edges, *(self.first or ())))):
-            raise ValueError("a number is NaN")
-        if self.computed is None and not self.exactly:
-            raise ValueError("a number has no computed value")
-        _require_finite(self.computed, self.sd)
-
-    @property
-    def band(self) -> Band:
-        return Band(self.published, self.low, self.high)
-
-
-class Entry(_Strict, frozen=True):
-    """One case, as it was when it passed."""
-
-    file: str
-    setup: dict[str, Any]
-    numbers: dict[str, Accepted] = {}
-    invariants: list[str] = []
-    results: dict[str, Used] = {}
-    data: dict[str, str] = {}
-    data_content: dict[str, str] = {}
-    """The digest that is blind to line ends, for data where that is another than `data`'s start."""
-    libraries: dict[str, str] | None = None
-    code: dict[str, str] | None = None
-    if_present: dict[str, str] = {}
-    imports: list[str] = []
-    others: str = ""
-    has_children: bool = False
-    reason: str = ""
-
-    @property
-    def is_of_format_1(self) -> bool:
-        """Such an entry stays as it is, even in a newer lock, until its case is accepted again."""
-        return self.libraries is None
-
-
-class Reason(_Strict, frozen=True):
-    """A reason that was given, with the changes that it excused."""
-
-    reason: str
-    excused: list[str] = []
-
-
-class Lock(_Strict, frozen=True):
-    format: int
-    cases: dict[str, Entry]
-    removed: dict[str, str] = {}
-    """The reason for each case that was taken out."""
-    history: dict[str, list[Reason]] = {}
-    """Every reason, oldest first, by the name of a case that may since have been removed."""
-    listings: dict[str, dict[str, str]] = {}
-    """What the `others` of a case stands for."""
-
-
-EMPTY = Lock(FORMAT, {})
-
-
-def _require_finite(*numbers: float | None) -> None:
-    if not all(math.isfinite(number) for number in numbers if number is not None):
-        raise ValueError("a number is NaN")
+    """The lock was written by a later release, in a format that this one cannot read."""
 
 
 def read_lock(path: Path) -> Lock | None:
-    """Read a lock of any format, or return None if there is none."""
+    """Read a lock of any format. Return None if there is none, and raise LockError if it is bad."""
     sides = read_sides(path)
     if len(sides) > 1:
         raise LockError(f"{short_path(path)} has a merge conflict; `repro accept` resolves it")
@@ -133,84 +46,159 @@ def read_lock(path: Path) -> Lock | None:
 
 
 def read_sides(path: Path) -> list[Lock]:
-    """Read a lock, or both sides of one that git left in conflict."""
+    """Read a lock, or both sides of one that git left in conflict, ours first."""
+    name = short_path(path)
     try:
         content = path.read_bytes()
     except FileNotFoundError:
         return []
     except OSError as error:
-        raise LockError(f"cannot read {short_path(path)}: {error.strerror}") from None
+        raise LockError(f"cannot read {name}: {error.strerror}") from None
     if b"<<<<<<<" not in content or not _CONFLICT.search(content):
-        return [parse_lock(content, short_path(path))]
-    name = short_path(path)
+        return [parse_lock(content, name)]
     try:
         return [parse_lock(_CONFLICT.sub(side, content), name) for side in (rb"\1", rb"\2")]
-    except LockError:  # git's markers may cut across entries, so that neither side is whole.
-        if not (staged := _staged_sides(path)):
-            raise
+    except LockError as error:  # The markers may cut across entries, so that no side is whole.
+        try:
+            staged = [Repository(path.parent).blob(f":{stage}:./{path.name}") for stage in (2, 3)]
+        except GitError:
+            raise error from None
     return [parse_lock(side, name) for side in staged]
 
 
-def _staged_sides(path: Path) -> list[bytes]:
-    """Return our lock and theirs as git holds them during a merge, or nothing."""
-    import subprocess
+def read_lock_at(path: Path, revision: str, names: Iterable[str] = ()) -> Lock | None:
+    """Read a lock as it was at a git revision, or return None if there was none.
 
-    commands = (["git", "cat-file", "blob", f":{stage}:./{path.name}"] for stage in (2, 3))
+    The registry may have moved since. So if no lock was at `path`, the answer is a lock that is
+    gone now and had a case with one of these `names`. An unknown revision raises UsageError.
+    """
+    repository = Repository(path.parent)
     try:
-        return [
-            subprocess.run(command, cwd=path.parent, capture_output=True, check=True).stdout
-            for command in commands
+        files = repository.files_at(repository.commit(revision))
+        own = files.get(path.resolve())
+        gone = [
+            blob for file, blob in files.items() if file.name == path.name and not file.exists()
         ]
-    except (OSError, subprocess.CalledProcessError):
-        return []
+        for blob in [own] if own else gone:
+            lock = parse_lock(repository.blob(blob), f"the lock at {revision}")
+            if own or lock.cases.keys() & names:
+                return lock
+    except GitError as error:
+        raise LockError(f"git cannot read the lock at {revision}: {error}") from None
+    return None
 
 
 def parse_lock(content: bytes, name: str) -> Lock:
-    """Parse a lock, and bring it to the present format."""
+    """Parse a lock of any format. `name` says which lock it is in an error."""
     try:
         raw = json.loads(content)
-        version = raw.get("format") if isinstance(raw, dict) else None
+        version = raw.pop("format", None) if isinstance(raw, dict) else None
         if isinstance(version, int) and version > FORMAT:
             raise NewerLock(f"{name} has format {version}; upgrade repro to read it")
-        if version not in (1, FORMAT):
+        if version not in (1, 2, FORMAT):
             raise ValueError("it has no known `format`")
-        lock = msgspec.convert(raw, Lock)
-    except (ValueError, OverflowError, RecursionError, msgspec.MsgspecError) as error:
+        fields = _from_format_3(raw) if version == FORMAT else _from_older_format(raw, version)
+        return msgspec.convert(fields, Lock)
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise LockError(
             f"{name} is damaged ({error}); restore it from version control, "
             "or start it again with `repro accept --reason`"
         ) from None
-    return lock if lock.format == FORMAT else _from_format_1(lock)
 
 
-def _from_format_1(lock: Lock) -> Lock:
-    """Format 1 kept only a case's last reason, which now starts its history."""
-    reasons = lock.removed | {name: entry.reason for name, entry in lock.cases.items()}
-    history = {name: [Reason(reason)] for name, reason in reasons.items() if reason}
-    return Lock(FORMAT, lock.cases, lock.removed, history)
+def _from_format_3(raw: dict[str, Any]) -> dict[str, Any]:
+    """Take the reasons out of the entries, and drop the lines that only serve git."""
+    fields: dict[str, dict[str, Any]] = {"cases": {}, "removed": {}, "history": {}}
+    for name, entry in sorted(raw["cases"].items()):
+        if name.startswith(_SEPARATOR):
+            continue
+        entry.pop("digest", None)
+        for key in entry.keys() & {"removed", "history"}:
+            fields[key][name] = entry.pop(key)
+        if entry:
+            fields["cases"][name] = entry
+    return raw | fields
 
 
-def write_lock(path: Path, lock: Lock) -> None:
-    """Write the lock atomically, unless the file says the same already."""
-    text = _spelt(msgspec.to_builtins(lock), 0) + "\n"
-    if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode(
-        errors="backslashreplace"
-    ):
-        write_text(path, text)
+def _from_older_format(raw: dict[str, Any], version: int) -> dict[str, Any]:
+    """Migrate formats 1 and 2. Format 1 kept a case's last reason, which starts its history."""
+    reasons = dict(raw.get("removed", {}))
+    for name, entry in raw["cases"].items():
+        reasons[name] = entry.pop("reason", "")
+        if entry["setup"].get("tier") == "credentialed":
+            entry["setup"]["tier"] = "restricted"
+    history = {name: [{"reason": reason}] for name, reason in reasons.items() if reason}
+    return raw | {"history": history} if version == 1 else raw
 
 
-_one_line = json.JSONEncoder(sort_keys=True, ensure_ascii=False).encode
+def write_lock(path: Path, lock: Lock) -> bool:
+    """Write the lock atomically, unless the file has the same text. Return whether it wrote."""
+    cases = ",\n".join(f"    {line}" for line in _cases(lock))
+    listings = f',\n  "listings": {_json(lock.listings, 1)}' if lock.listings else ""
+    text = f'{{\n  "format": {FORMAT},\n  "cases": {{\n{cases}\n  }}{listings}\n}}\n'
+    old = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else None
+    if old == text.encode(errors="backslashreplace"):
+        return False
+    write_text(path, text)
+    return True
 
 
-def _spelt(value: Any, depth: int, key: str = "") -> str:
-    """Four levels are spread out, which gives each number and each file a line of its own."""
+def _cases(lock: Lock) -> Iterator[str]:
+    """Yield the members of the JSON object `cases`, slot by slot."""
+    slots: list[list[str]] = [[] for _ in range(_SLOTS)]
+    for name in sorted({*lock.cases, *lock.removed, *lock.history}):
+        slots[zlib.crc32(name.encode(errors="backslashreplace")) % _SLOTS].append(name)
+    for number, names in enumerate(slots):
+        for name in names:
+            yield f"{_one_line(name)}: {_json(_fields(name, lock), 2)}"
+        yield f'"{_SEPARATOR}{number:02}": null'
+
+
+def _fields(name: str, lock: Lock) -> dict[str, Any]:
+    """Return all that is stored under a case's name.
+
+    Evidence gets a `digest` of the whole entry. If two branches both renew it, that line
+    conflicts. Otherwise git could merge them into evidence for code that never ran together.
+    """
+    entry = lock.cases.get(name)
+    fields = msgspec.to_builtins(entry) if entry else {}
+    if entry and not entry.is_public:
+        fields["digest"] = short_hash(fields)
+    if name in lock.removed:
+        fields["removed"] = lock.removed[name]
+    if name in lock.history:
+        fields["history"] = msgspec.to_builtins(lock.history[name])
+    return fields
+
+
+def _json(value: Any, depth: int, key: str = "") -> str:
+    """Write JSON with four levels spread out, which gives each number and each file a line."""
     is_short = depth == 3 and key in _ON_ONE_LINE
     if depth == 4 or is_short or not value or not isinstance(value, dict | list):
         return _one_line(value)
     if isinstance(value, list):
-        parts, ends = [_spelt(item, depth + 1) for item in value], "[]"
+        parts, ends = [_json(item, depth + 1) for item in value], "[]"
     else:
-        keys = sorted(value) if depth % 2 else value  # A structure keeps the order of its fields.
-        parts, ends = [f"{_one_line(k)}: {_spelt(value[k], depth + 1, k)}" for k in keys], "{}"
+        keys = value if depth == 2 and "setup" in value else sorted(value)  # An entry has an order.
+        parts, ends = [f"{_one_line(k)}: {_json(value[k], depth + 1, k)}" for k in keys], "{}"
     indent = "\n" + "  " * depth
     return f"{ends[0]}{indent}  " + f",{indent}  ".join(parts) + f"{indent}{ends[1]}"
+
+
+def commits_of_values(blamed: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """Return the commits that wrote each case's accepted values, from `git blame` of a lock."""
+    commits: dict[str, set[str]] = {}
+    own: set[str] = set()
+    for line, commit in blamed:
+        if start := re.fullmatch(r' {4}(".*"): \{\r?', line):
+            own = commits.setdefault(json.loads(start[1]), set())
+        elif '{"' in line and '"computed": ' in line:
+            own.add(commit)
+    return commits

@@ -1,168 +1,169 @@
-"""Hold verdicts to the lock."""
+"""The gate: hold each verdict to the lock, and to the lock of a base revision."""
 
 from collections.abc import Iterator, Sequence
 
 from repro.harness.errors import short_path
 from repro.harness.judge.verdict import GateResult, Status, Verdict
-from repro.harness.lock.comparing import (
-    is_same_spec,
-    vanished_results,
-    weakenings,
-    with_present_names,
-)
-from repro.harness.lock.drift import Move, moves
-from repro.harness.lock.evidence import Present, Since
-from repro.harness.lock.file import Entry, Lock, LockError, read_lock
+from repro.harness.lock.comparison import Comparison, reasons_since, unexcused_since
+from repro.harness.lock.entries import Lock
+from repro.harness.lock.evidence import Baseline, ProjectState
+from repro.harness.lock.file import LockError, read_lock, read_lock_at
 from repro.harness.lock.history import growth_notes
 from repro.harness.lock.registries import Registry
-from repro.harness.results.names import Name
+from repro.harness.lock.weakening import first_few, removal
 
-NEEDS_REASON = "if that is meant, record why with `repro accept --reason TEXT`"
-_MOST_SHOWN = 5
+_MOST_VIOLATIONS = 20
 
 
-class Locks:
-    """The locks of the loaded registries.
+class Gate:
+    """The locks of some registries, and of a git revision `base` if one is given.
 
-    `blocks` has what is wrong with a lock as a whole: it is missing or damaged, or it has a case
-    that the registry lacks.
+    `blocks` says what is wrong with a lock as a whole: it is missing or damaged, or it has a case
+    that the registry lacks. A `base` that git does not know raises UsageError.
     """
 
-    def __init__(self, registries: Sequence[Registry], present: Present, base: str = "") -> None:
+    def __init__(self, registries: Sequence[Registry], state: ProjectState, base: str = "") -> None:
         self.blocks: list[str] = []
-        self._present = present
-        self._locks: dict[str, Lock] = {}
+        self._state = state
+        self._baselines: dict[str, tuple[Baseline, Baseline | None]] = {}
         for registry in registries:
             try:
-                self._read(registry)
+                self._read(registry, base)
             except LockError as error:
                 self.blocks.append(str(error))
 
-    def _read(self, registry: Registry) -> None:
+    def apply(self, verdict: Verdict, *, enforce: bool) -> Verdict:
+        """Return the verdict with its `gate` filled in.
+
+        Unless `enforce` is set, the lock only adds notes. It neither blocks nor carries over.
+        """
+        return verdict._replace(gate=self._result(verdict, enforce))
+
+    def _read(self, registry: Registry, revision: str) -> None:
+        base = base_of(registry, revision)
         lock = read_lock(registry.lock_path)
         if lock is None:
             raise LockError(f"there is no {short_path(registry.lock_path)}; run `repro accept`")
         names = {case.name for case in registry.cases}
-        self._locks |= dict.fromkeys(names, lock)
+        self._baselines |= dict.fromkeys(names, (Baseline(lock, registry.lock_path), base))
         self.blocks += [
-            f"weaker: the case {name} was removed from {entry.file}; {NEEDS_REASON}"
+            f"weaker: the case {name} was removed from {entry.file}; {_ask_for_reason()}"
             for name, entry in lock.cases.items()
             if name not in names
         ]
+        self.blocks += [
+            f"weaker than at {revision}: the case {name} was removed; {_ask_for_reason(revision)}"
+            for name in (removed_since(base, lock) if base else ())
+            if name not in names
+        ]
 
-    def apply(self, verdict: Verdict, *, enforce: bool) -> Verdict:
-        return verdict._replace(standing=self.standing(verdict, gated=enforce))
-
-    def standing(self, verdict: Verdict, *, gated: bool) -> GateResult:
-        """Say what the lock knows of a case. Only under the gate can that block or carry it."""
-        lock = self._locks.get(verdict.case.name)
-        if lock is None:
+    def _result(self, verdict: Verdict, gated: bool) -> GateResult:
+        name = verdict.case.name
+        if name not in self._baselines:
             return GateResult()
-        entry = lock.cases.get(verdict.case.name)
-        if entry is None:
+        current, base = self._baselines[name]
+        if name not in current.lock.cases:
             return GateResult(("it is not in the lock yet; run `repro accept`",) if gated else ())
-        entry = with_present_names(verdict.case, entry)
-        blocks, notes = self._gate(verdict, entry, lock) if gated else ([], [])
+        comparison = Comparison(verdict, current, self._state)
+        blocks, notes = self._enforce(comparison) if gated else ([], [])
+        if gated and base and name in base.lock.cases:
+            blocks += self._blocks_since(base, comparison)
         if verdict.status in (Status.FAILED, Status.INCONCLUSIVE, Status.ERROR):
-            since = self._present.since(verdict, entry, lock)
-            notes = [_what_changed(since, is_same_spec(verdict.case, entry))]
-        notes += growth_notes(verdict.case, entry, lock)
-        accepted = {name: number.computed for name, number in entry.numbers.items()}
+            notes = [_what_changed(comparison)]
+        notes += growth_notes(comparison.verdict.case, comparison.entry, current.lock)
+        accepted = {name: number.computed for name, number in comparison.entry.numbers.items()}
         carried = gated and verdict.status is Status.UNAVAILABLE and not blocks
         return GateResult(tuple(blocks), tuple(notes), carried, accepted)
 
-    def _gate(self, verdict: Verdict, entry: Entry, lock: Lock) -> tuple[list[str], list[str]]:
-        """Return what blocks the release, and what is only worth saying."""
-        same = is_same_spec(verdict.case, entry)
-        moved = moves(verdict, entry)
-        blocks = needs_reason(verdict, entry, lock, self._present, moved, same)
-        notes = [f"improved: {move.sentence}" for move in moved if move.is_improvement]
-        if blocks and moved:
-            notes.append(_what_changed(self._present.since(verdict, entry, lock), same))
-        blocks += [NEEDS_REASON] if blocks else []
-        if verdict.status is Status.UNAVAILABLE:
-            since = self._present.since(verdict, entry, lock)
-            gaps = _gaps_in_evidence(since, same)
-            blocks += [f"no evidence: {gap}; run `repro accept` where the data is" for gap in gaps]
-            notes += (
-                [f"since it was accepted: {', '.join(since.libraries)}"] if since.libraries else []
-            )
-        elif verdict.status is Status.PASSED and not blocks:
-            notes += self._remarks(verdict, entry, lock, moved, same)
+    def _enforce(self, comparison: Comparison) -> tuple[list[str], list[str]]:
+        """Return what blocks the release, and the notes that do not."""
+        blocks = first_few([each.text for each in comparison.violations], _MOST_VIOLATIONS)
+        notes = [f"improved: {move.sentence}" for move in comparison.moves if move.is_improvement]
+        if blocks:
+            blocks.append(_ask_for_reason())
+            notes += [_what_changed(comparison)] if comparison.moves else []
+        if comparison.verdict.status is Status.UNAVAILABLE:
+            advice = "run `repro accept` where the data is"
+            blocks += [f"no evidence: {gap}; {advice}" for gap in _gaps_in_evidence(comparison)]
+            if libraries := comparison.changes.libraries:
+                notes.append(f"since it was accepted: {', '.join(libraries)}")
+        elif comparison.verdict.status is Status.PASSED and not blocks:
+            notes += self._remarks(comparison)
         return blocks, notes
 
-    def _remarks(
-        self, verdict: Verdict, entry: Entry, lock: Lock, moved: list[Move], same: bool
-    ) -> Iterator[str]:
-        if changed := self._present.data_changes(verdict, entry):
+    def _remarks(self, comparison: Comparison) -> Iterator[str]:
+        """Yield the notes on a case that passes the gate."""
+        entry, moved = comparison.entry, comparison.moves
+        changed = self._state.data_changes(comparison.verdict, entry)
+        if changed and (moved or not entry.is_public):
             yield f"data drift: {', '.join(changed)} changed, and {len(moved)} of the numbers moved"
-            yield from _first([move.sentence for move in moved if not move.is_improvement])
-        if not same:
+            yield from first_few([move.sentence for move in moved if not move.is_improvement])
+        if not comparison.is_same_spec:
             yield "it is stricter than the lock; `repro accept` records that"
-        elif verdict.case.tier != "public":
-            since = self._present.since(verdict, entry, lock)
-            if since.code or not since.is_code_known:
-                yield "its code has changed: a machine without its data needs a new `repro accept`"
+        elif not entry.is_public and _has_no_evidence_for_code(comparison):
+            yield "its code has changed: a machine without its data needs a new `repro accept`"
+
+    def _blocks_since(self, base: Baseline, current: Comparison) -> list[str]:
+        """List what is weaker than at the base revision, and that the lock does not show."""
+        verdict = current.verdict
+        history = current.baseline.lock.history.get(verdict.case.name, ())
+        known = {each.key for each in current.violations}
+        found = unexcused_since(Comparison(verdict, base, self._state, current.entry), history)
+        texts = [f"since {base.revision}, {each.text}" for each in found if each.key not in known]
+        return first_few(texts, _MOST_VIOLATIONS) + [_ask_for_reason(base.revision)] * bool(texts)
 
 
-Gate = Locks
+def base_of(registry: Registry, revision: str) -> Baseline | None:
+    """Read a registry's lock at a revision. Return None if there is no revision, or had no lock."""
+    names = [case.name for case in registry.cases]
+    lock = read_lock_at(registry.lock_path, revision, names) if revision else None
+    return None if lock is None else Baseline(lock, registry.lock_path, revision)
 
 
-def needs_reason(
-    verdict: Verdict, entry: Entry, lock: Lock, present: Present, moved: list[Move], same: bool
-) -> list[str]:
-    """List what `accept` takes only with a reason. `same` is whether the spec is unchanged."""
-    weaker = [*([] if same else weakenings(verdict.case, entry)), *vanished_results(verdict, entry)]
-    found = [f"weaker: {change}" for change in weaker]
-    drift = [move for move in moved if not move.is_improvement]
-    if not drift:
-        return found
-    since = present.since(verdict, entry, lock)
-    on_other_data = _on_other_data(verdict, drift, since.data)
-    found += [f"drift on the same data: {m.sentence}" for m in drift if m.name not in on_other_data]
-    rest = [move.sentence for move in drift if move.name in on_other_data]
-    if since.code:
-        return found + [f"drift, and both data and code changed: {move}" for move in rest]
-    if not since.is_code_known:
-        cause = "drift on other data, and the lock is too old to clear the code"
-        return found + [f"{cause}: {move}" for move in rest]
-    return found
+def removed_since(base: Baseline, lock: Lock) -> list[str]:
+    """Name the cases that `base` has and `lock` has not, and whose removal has no reason."""
+    return [
+        name
+        for name, entry in base.lock.cases.items()
+        if name not in lock.cases
+        and not removal(entry).is_excused_by(reasons_since(base, name, lock.history.get(name, ())))
+    ]
 
 
-def _on_other_data(verdict: Verdict, moved: list[Move], changed: list[str]) -> set[str]:
-    """Name the moves that changed data may explain. One row's data explains no other row."""
-    case = verdict.case
-    names = {move.name for move in moved}
-    if not changed or not case.combinations or case.run.data.keys() & changed:
-        return names if changed else set()
-    rows = {Name.parse(name).folded()[1:] for name in changed}
-    lengths = {len(row) for row in rows}
-    results = {check.number.name: check.name for check in verdict.numbers}
-    labels = {name: Name.parse(results.get(name, name)).folded() for name in names}
-    return {name for name in names if any(labels[name][-n:] in rows for n in lengths)}
+def _ask_for_reason(revision: str = "") -> str:
+    base = f" --base {revision}" if revision else ""
+    return f"if that is meant, record why with `repro accept{base} --reason TEXT`"
 
 
-def _gaps_in_evidence(since: Since, same_spec: bool) -> list[str]:
-    if not since.is_code_known:
+def _has_no_evidence_for_code(comparison: Comparison) -> bool:
+    changes = comparison.changes
+    return comparison.entry.code is None or bool(changes.code) or not changes.is_code_known
+
+
+def _gaps_in_evidence(comparison: Comparison) -> list[str]:
+    """Say why an unavailable case cannot be carried over, or nothing if it can."""
+    if comparison.entry.code is None or not comparison.changes.is_code_known:
         return ["it is unavailable, and the lock holds too little of what it depended on"]
-    changes = [] if same_spec else ["its spec has changed"]
-    changes += [f"its data {name} has changed" for name in since.data]
-    changes += _first(list(map(str, since.code)))
-    return [f"it is unavailable, and {change} since it last passed" for change in changes]
+    gaps = [] if comparison.is_same_spec else ["its spec has changed"]
+    gaps += [f"its data {name} has changed" for name in comparison.changes.data]
+    gaps += first_few(list(map(str, comparison.changes.code)))
+    return [f"it is unavailable, and {gap} since it last passed" for gap in gaps]
 
 
-def _what_changed(since: Since, same_spec: bool) -> str:
-    """Name each thing that changed, and blame nothing that may not have."""
-    changed = [f"the data changed ({', '.join(since.data)})"] if since.data else []
-    changed += [] if same_spec else ["the spec changed"]
-    if since.code:
-        changed.append(f"the code changed ({', '.join(_first([c.name for c in since.code]))})")
-    if since.libraries:
-        changed.append(f"libraries changed ({', '.join(since.libraries)})")
-    nothing = "neither the data nor the spec changed, nor any code or library that the lock names"
-    return f"since it was accepted, {' and '.join(changed) or nothing}"
-
-
-def _first(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_SHOWN
-    return [*lines[:_MOST_SHOWN], f"{more} more"] if more > 0 else lines
+def _what_changed(comparison: Comparison) -> str:
+    """Write the note beside a miss or a drift, which names what may have caused it."""
+    changes = comparison.changes
+    found = [f"the data changed ({', '.join(changes.data)})"] if changes.data else []
+    found += [] if comparison.is_same_spec else ["the spec changed"]
+    if changes.code:
+        found.append(f"the code changed ({', '.join(first_few([c.name for c in changes.code]))})")
+    if changes.libraries:
+        found.append(f"libraries changed ({', '.join(changes.libraries)})")
+    if found:
+        return f"since it was accepted, {' and '.join(found)}"
+    if changes.is_code_known:
+        return "since it was accepted, no data, spec, code or library has changed"
+    return (
+        "since it was accepted, no data, spec or library has changed; to see which code has, "
+        "commit the lock and use a clone with its history"
+    )

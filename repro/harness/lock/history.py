@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from decimal import Decimal
 
-from repro.harness.lock.comparing import is_same_number
-from repro.harness.lock.file import Accepted, Entry, Lock, Reason
+from repro.harness.lock.entries import AcceptedNumber, Lock, LockEntry, Reason
+from repro.harness.lock.weakening import is_same_number
 from repro.harness.spec.bands import Band
 from repro.harness.spec.case import Case, Number
 
 _MOST_SHOWN = 5
 
 
-def first_band(number: Number, before: Iterable[Entry]) -> tuple[Decimal, Decimal] | None:
+def first_band(number: Number, before: Iterable[LockEntry]) -> tuple[Decimal, Decimal] | None:
     """Return the band that a number was first accepted with, if it is wider now."""
     for entry in before:
         accepted = entry.numbers.get(number.name)
@@ -22,16 +22,16 @@ def first_band(number: Number, before: Iterable[Entry]) -> tuple[Decimal, Decima
     return None
 
 
-def growth_notes(case: Case, entry: Entry, lock: Lock) -> list[str]:
+def growth_notes(case: Case, entry: LockEntry, lock: Lock) -> list[str]:
     """Say which bands have grown and by how much, with every reason given for the case."""
     grown = [(n, first) for n in case.numbers if (first := first_band(n, [entry]))]
     notes = [_growth(number, Band(None, *first)) for number, first in grown[:_MOST_SHOWN]]
     if len(grown) > _MOST_SHOWN:
         notes.append(f"and {len(grown) - _MOST_SHOWN} more bands were widened")
-    return notes + [describe_reason(reason) for reason in lock.history.get(case.name, ())]
+    return notes + [_describe_reason(reason) for reason in lock.history.get(case.name, ())]
 
 
-def describe_reason(given: Reason) -> str:
+def _describe_reason(given: Reason) -> str:
     """Quote a reason, with the first of the changes that it excused."""
     if not given.excused:
         return f"accepted because: {given.reason}"
@@ -39,7 +39,7 @@ def describe_reason(given: Reason) -> str:
     return f"accepted because: {given.reason} ({given.excused[0]}{more})"
 
 
-def _held_to(accepted: Accepted) -> Band:
+def _held_to(accepted: AcceptedNumber) -> Band:
     return Band(None, *(accepted.first or accepted.ours or (accepted.low, accepted.high)))
 
 

@@ -17,6 +17,8 @@ _PLAIN = (float, int, str, bool, type(None), Printed, Other)
 
 def flatten(returned: object) -> Results:
     """Name each value in `returned`. Raises ResultError if it has none."""
+    if type(returned) is dict and _is_flat(returned):
+        return Results(dict(returned), [])
     flat = _Flat()
     entries = flat.entries(returned)
     if entries is None and isinstance(value := to_value(returned), Other) and value != NAN:
@@ -31,6 +33,17 @@ def flatten(returned: object) -> Results:
     if not flat.values:
         raise ResultError(f"the run returned an empty {type(returned).__name__}")
     return Results(flat.values, sorted(flat.protocols))
+
+
+def _is_flat(results: dict[Any, Any]) -> bool:
+    """Say whether a dict already maps names to finite numbers, with no loop in Python."""
+    if set(map(type, results)) != {str} or not set(map(type, results.values())) <= {float, int}:
+        return False
+    check_size(len(results))
+    try:
+        return math.isfinite(sum(results.values(), 0.0))
+    except OverflowError:
+        return False
 
 
 class _Flat:

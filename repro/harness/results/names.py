@@ -18,6 +18,8 @@ _SPELLINGS = {
     ADJUSTED_R2: "adjr2 adjustedr2 adjrsq adjrsquare adjrsquared adjustedrsquare adjustedrsquared "
     "r2adj r2a r2adjusted rsquaredadj",
     "Within R2": "withinr2 r2within withinrsquared rsquaredwithin",
+    "Between R2": "betweenr2 r2between rsquaredbetween",
+    "Overall R2": "overallr2 r2overall rsquaredoverall",
     "Pseudo R2": "pseudor2 pseudorsquared prsquared",
     "F": "fstat fstatistic fvalue",
     "Log likelihood": "loglikelihood loglik llf",
@@ -26,7 +28,6 @@ _SPELLINGS = {
     "Residual SD": "residualsd residualstderror residualstandarderror",
 }
 _USUAL = {word: label.casefold() for label, words in _SPELLINGS.items() for word in words.split()}
-NO_RESULT = "the run returned no result with this name"
 _MOST_HINTS = 20
 
 Key = tuple[str, ...]
@@ -117,7 +118,7 @@ class Finder:
         self._misses += 1
         hint = nearest(written, self._names) if self._misses <= _MOST_HINTS else ""
         hint = hint or f"; the names start with {', '.join(islice(self._names, 5))}"
-        raise ResultError(f"{NO_RESULT}{hint}")
+        raise ResultError(f"the run returned no result with this name{hint}")
 
     def column(self, written: str) -> dict[str, str]:
         """Return one result under the label "", or a column's results by their further labels."""

@@ -25,7 +25,7 @@ class Printed(NamedTuple):
 
 
 class Other(NamedTuple):
-    """What stands where a finite number might."""
+    """A result that is not a finite number."""
 
     kind: str
     """`nan`, `bool`, `text`, or `object` for all else."""
@@ -46,6 +46,8 @@ class Results(NamedTuple):
 
     values: Mapping[str, Value] = {}
     protocols: Sequence[str] = ()
+    variants: Mapping[str, str] = {}
+    """For a parametrized test, each id, with the reason if that variant was skipped."""
 
 
 class Attempt(NamedTuple):
@@ -76,10 +78,10 @@ def point(value: float | Printed) -> float:
 
 def results_from_json(fields: Sequence[Any]) -> Results:
     """Rebuild results from JSON, in which the tuples above are lists."""
-    values, protocols = fields
+    values, protocols, *variants = fields
     for name, value in values.items():
         if isinstance(value, list):
             values[name] = Printed(*value) if len(value) == len(Printed._fields) else Other(*value)
         elif type(value) not in (float, int):
             raise ValueError(f"{name} is no result")
-    return Results(values, protocols)
+    return Results(values, protocols, *variants)

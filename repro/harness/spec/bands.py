@@ -1,5 +1,6 @@
 """Bands: what a published number accepts, decided in decimal with both edges included."""
 
+import math
 import re
 from decimal import Context, Decimal
 from typing import NamedTuple
@@ -22,6 +23,13 @@ class Band(NamedTuple):
 
     def holds(self, result: float) -> bool:
         return self.low <= decimal(result) <= self.high
+
+    def float_edges(self) -> tuple[float, float]:
+        """Return the band's edges as floats, rounded inwards.
+
+        `holds` accepts every result between them, so only one outside needs decimal arithmetic.
+        """
+        return _float_edge(self.low, math.inf), _float_edge(self.high, -math.inf)
 
     def covers(self, other: "Band") -> bool:
         return self.low <= other.low and other.high <= self.high
@@ -48,6 +56,14 @@ class Band(NamedTuple):
 def decimal(result: float) -> Decimal:
     """Return the shortest decimal that stands for a float, so that 0.4 is four tenths."""
     return Decimal(repr(result) if isinstance(result, float) else result)
+
+
+def _float_edge(edge: Decimal, inwards: float) -> float:
+    """Return a finite float at a band's edge, or just inside it."""
+    near = float(edge)
+    is_outside = decimal(near) < edge if inwards > 0 else decimal(near) > edge
+    skips_integers = abs(near) >= 2**53  # An int between it and the edge could be outside.
+    return math.nextafter(near, inwards) if is_outside or skips_integers else near
 
 
 def spell(number: Decimal) -> str:

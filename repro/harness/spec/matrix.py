@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
 from repro.harness import limits
-from repro.harness.errors import nearest
+from repro.harness.errors import Place, nearest
 from repro.harness.results.names import Name, extend, fold
 from repro.harness.results.placeholders import fill
 from repro.harness.spec import values
-from repro.harness.spec.case import Combination, Number, Run
+from repro.harness.spec.case import Case, Combination, Number, Run, Shape
 from repro.harness.spec.nodes import Invalid, Node
 from repro.harness.spec.values import Source
 
 Matrix = Mapping[str, Mapping[str, Any]]
 """For each parameter, its values by their labels."""
+VARIANTS = "variants"
+"""The key under which a case's `setup` lists the ids of its parametrized test."""
 
 
 class LeftOut(NamedTuple):
@@ -85,35 +88,85 @@ def combinations(run: Run, matrix: Matrix, left_out: Sequence[LeftOut] = ()) -> 
     return found
 
 
-def for_every_row(
-    numbers: Iterable[Number], matrix: Matrix, runs: Sequence[Combination]
-) -> list[Number]:
-    """Repeat each number that names a whole column for every combination.
+def with_variants(case: Case, variants: Sequence[str]) -> Case:
+    """Give a case one row for each id of its parametrized test, as if it had a matrix of them."""
+    rows = [Combination((variant,), case.run) for variant in variants]
+    spread = spread_over_rows(case, rows)
+    return replace(spread, setup={**case.setup, VARIANTS: sorted(variants)})
 
-    One that names more labels takes the place of one that names fewer. Cells of a table stay.
+
+def numbers_by_variant(
+    case: Case, variants: Sequence[str]
+) -> tuple[dict[str, list[Number]], list[Number]]:
+    """Return the numbers of each variant of a parametrized test, and those that are in none."""
+    rows: dict[str, list[Number]] = {variant: [] for variant in variants}
+    by_label = {Name((variant,)).folded(): numbers for variant, numbers in rows.items()}
+    lengths = sorted(set(map(len, by_label)), reverse=True)
+    others: list[Number] = []
+    for number in with_variants(case, variants).numbers:
+        labels = Name.parse(number.result).folded()
+        fits = (by_label[labels[-n:]] for n in lengths if labels[-n:] in by_label)
+        next(fits, others).append(number)
+    return rows, others
+
+
+def spread_over_rows(case: Case, rows: Sequence[Combination]) -> Case:
+    """Repeat for every row each number of `expect` or of a table that leaves row labels off.
+
+    A number that names more labels takes the place of one that names fewer. Raises Invalid if two
+    numbers name the same result.
     """
-    rows: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
-    for labels, _ in runs:
-        for count in range(len(labels) + 1):
-            rows.setdefault(tuple(map(fold, labels[:count])), []).append(labels[count:])
-    known = [{fold(label) for label in labels} for labels in matrix.values()]
+    endings = _Endings([labels for labels, _ in rows])
     chosen: dict[tuple[str, ...], tuple[int, Number]] = {}
-    for number in numbers:
-        labels = Name.parse(number.name).folded()[1:]
-        given = _trailing_labels(labels, known)
-        for rest in [()] if number.pasted else rows.get(given, [()]):
-            repeated = number._replace(name=extend(number.name, rest))
+    for number in (number for number in case.numbers if not number.quote):
+        for rest in endings.of(number.name):
+            fallback = number.fallback and extend(number.fallback, rest)
+            repeated = number._replace(name=extend(number.name, rest), fallback=fallback)
             key = Name.parse(repeated.name).folded()
             if key not in chosen or len(rest) < chosen[key][0]:
                 chosen[key] = len(rest), repeated
             elif len(rest) == chosen[key][0]:
                 raise Invalid(f"{repeated.name} is given twice", number.place.line)
-    return [number for _, number in chosen.values()]
+    numbers = [number for _, number in chosen.values()]
+    numbers += [number for number in case.numbers if number.quote]
+    shapes = tuple(endings.spread(shape) for shape in case.shapes)
+    return replace(case, numbers=tuple(numbers), shapes=shapes)
 
 
-def _trailing_labels(labels: tuple[str, ...], known: Sequence[set[str]]) -> tuple[str, ...]:
-    """Return the longest end of a name that spells the start of a combination."""
-    for count in range(min(len(labels), len(known)), 0, -1):
-        if all(label in of for label, of in zip(labels[-count:], known, strict=False)):
-            return labels[-count:]
-    return ()
+class _Endings:
+    """Finds the labels that a name lacks to name a result in each row."""
+
+    def __init__(self, rows: Sequence[tuple[str, ...]]) -> None:
+        self._rests: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+        for labels in rows:
+            for count in range(len(labels) + 1):
+                self._rests.setdefault(Name(labels[:count]).folded(), []).append(labels[count:])
+        self._longest = max(map(len, self._rests))
+        self._known = [set(map(fold, labels)) for labels in zip(*rows, strict=True)]
+
+    def of(self, name: str) -> list[tuple[str, ...]]:
+        """Return the labels to add, once for each row that starts as the name ends."""
+        labels = Name.parse(name).folded()[1:]
+        for count in range(min(len(labels), self._longest), 0, -1):
+            end = labels[-count:]
+            if end in self._rests:
+                return self._rests[end]
+            if count <= len(self._known) and all(map(set.__contains__, self._known, end)):
+                return [()]  # It names a row that `except` leaves out, and will find no result.
+        return self._rests[()]
+
+    def spread(self, shape: Shape) -> Shape:
+        """Let each cell of a table show the checks of all its rows."""
+        shown = {
+            place: [c._replace(name=extend(c.name, rest)) for c in box for rest in self.of(c.name)]
+            for place, box in shape.shown.items()
+        }
+        marks = [extend(name, rest) for name in shape.marks for rest in self.of(name)]
+        return shape._replace(shown=shown, marks=marks)
+
+
+def for_every_row(
+    numbers: Iterable[Number], matrix: Matrix, runs: Sequence[Combination]
+) -> list[Number]:
+    case = Case("", "", Place(None), Run(), numbers=tuple(numbers))
+    return list(spread_over_rows(case, runs).numbers)

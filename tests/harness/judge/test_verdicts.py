@@ -9,7 +9,7 @@ from repro.harness.digests import Digest
 from repro.harness.judge.cases import judge
 from repro.harness.judge.numbers import check_number, correct_digits
 from repro.harness.judge.trials import effects, ranked, trial_of
-from repro.harness.judge.verdict import Standing, tally
+from repro.harness.judge.verdict import GateResult, tally
 from repro.harness.provenance.dependencies import Inputs
 from repro.harness.results.record import Record
 from repro.harness.results.values import NAN, Attempt, Other, Results, printed
@@ -144,7 +144,7 @@ def test_marks_are_counted_only_if_they_miss():
 def test_what_is_carried_over_is_not_counted_as_reproduced():
     verdict = judged(UNAVAILABLE, expect={"x": 1}, invariants=["x > 0"], tier="restricted")
     assert tally([verdict]) == {"not checked": 1, "invariants not checked": 1}
-    carried = verdict._replace(standing=Standing(carried_over=True))
+    carried = verdict._replace(gate=GateResult(carried_over=True))
     assert tally([carried]) == {"carried over": 1, "invariants carried over": 1}
 
 

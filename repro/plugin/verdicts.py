@@ -1,4 +1,4 @@
-"""A session whose verdicts are asked for one at a time, as pytest asks."""
+"""Hand out a session's verdicts one at a time, as pytest asks for them."""
 
 from collections.abc import Callable, Generator
 from pathlib import Path
@@ -11,19 +11,22 @@ from repro.harness.spec.case import Case
 from repro.plugin.tests import TestsOfCases
 
 
-class Registry:
-    """Workers run ahead through the cases that will be asked for next."""
+class VerdictQueue:
+    """The session of one pytest run. Workers run ahead through the cases that come next."""
 
-    def __init__(self, config: pytest.Config, paths: list[Path]) -> None:
+    def __init__(
+        self, config: pytest.Config, paths: list[Path], collected: list[pytest.Item]
+    ) -> None:
         option, here = config.option, config.invocation_params.dir
         options = Options(
             purpose="gate" if option.repro_gate else "check",
             data_dirs=[here / Path(folder).expanduser() for folder in option.repro_data_dir],
             jobs=option.repro_jobs or (1 if hasattr(config, "workerinput") else None),
             in_process=option.repro_in_process or getattr(option, "usepdb", False),
+            installed=option.repro_installed,
         )
         self.session = Session(paths, options)
-        self.tests = TestsOfCases(self.session)
+        self.tests = TestsOfCases(self.session, collected)
         self.by_file: dict[Path, list[Case]] = {}
         for case in self.session.cases:
             self.by_file.setdefault(case.file, []).append(case)

@@ -125,7 +125,7 @@ def test_a_project_without_a_registry_loads_nothing_heavy(project):
 
 
 def test_unavailable_cases_beside_other_tests_are_skips(project):
-    project.case("tier: credentialed\nenv: [NO_SUCH_TOKEN]\nexpect: {x: 1}")
+    project.case("tier: restricted\nenv: [NO_SUCH_TOKEN]\nexpect: {x: 1}")
     project.write("test_it.py", "def test_it(): pass")
     outcome, items = project.junit()
     assert (outcome.code, items["a"][0]) == (0, "skipped")
@@ -183,7 +183,7 @@ def test_the_gate_cannot_be_narrowed(three, arguments):
 
 
 def test_the_gate_carries_a_case_over(project, monkeypatch):
-    project.case("tier: credentialed\nenv: [TOKEN]\nparams: {x: 1}\nexpect: {x: 1}")
+    project.case("tier: restricted\nenv: [TOKEN]\nparams: {x: 1}\nexpect: {x: 1}")
     monkeypatch.setenv("TOKEN", "1")
     project.repro("accept")
     monkeypatch.delenv("TOKEN")

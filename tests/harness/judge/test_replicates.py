@@ -10,7 +10,7 @@ from repro.harness.judge.cases import judge
 from repro.harness.judge.draws import joint_fault, predict
 from repro.harness.judge.intervals import confidence_intervals
 from repro.harness.lock.drift import moves
-from repro.harness.lock.file import Accepted, Entry
+from repro.harness.lock.entries import AcceptedNumber, LockEntry
 from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt, Results
 from repro.harness.spec.bands import decimal
@@ -203,8 +203,8 @@ def test_noise_that_obeys_no_seed_is_drift_at_most_once_in_a_hundred(replicates)
     case = replace(Case(**vars(case)), drift=Drift(abs=Decimal(0)))
     rng, trials, wrong, caught = np.random.default_rng(0), 600, 0, 0
     for old, new in rng.normal(size=(trials, 2, replicates)):
-        accepted = Accepted(*case.numbers[0].band, old.mean(), sd=old.std(ddof=1))
-        entry = Entry("a.yaml", dict(case.setup), {"x": accepted})
+        accepted = AcceptedNumber(*case.numbers[0].band, old.mean(), sd=old.std(ddof=1))
+        entry = LockEntry("a.yaml", dict(case.setup), {"x": accepted})
         wrong += bool(moves(verdict(case, [{"x": x} for x in new.tolist()]), entry))
         caught += bool(moves(verdict(case, [{"x": x + 40} for x in new.tolist()]), entry))
     assert wrong / trials <= 0.01 + 3 * (0.01 / trials) ** 0.5

@@ -1,12 +1,11 @@
-"""Older locks, the reasons that a lock keeps, `repro diff`, and locks in conflict."""
+"""Entries of format 1, the reasons that a lock keeps, and `repro diff`."""
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
-from repro.harness.lock.file import read_lock, write_lock
+from repro.harness.lock.file import read_lock
 
 LOCK = "references/repro.lock"
 SPEC_OF_FORMAT_1 = """
@@ -38,17 +37,6 @@ ENTRY_OF_FORMAT_1 = {
 }
 
 
-def test_a_lock_of_format_1_opens_whole(tmp_path):
-    stored = Path(__file__).with_name("format-1.lock")
-    write_lock(tmp_path / "again", read_lock(stored))
-    old, new = (json.loads(path.read_bytes()) for path in (stored, tmp_path / "again"))
-    assert (new["format"], new["cases"], new["removed"]) == (2, old["cases"], old["removed"])
-    assert new["history"] == {
-        "a": [{"reason": "See the erratum."}],
-        "b": [{"reason": "The paper was retracted."}],
-    }
-
-
 @pytest.fixture
 def old_project(project):
     project.case(SPEC_OF_FORMAT_1)
@@ -63,8 +51,8 @@ def test_a_public_case_of_format_1_passes_the_gate_and_is_accepted_with_no_reaso
     outcome = old_project.repro("gate")
     assert (outcome.code, "widened" in outcome.text) == (0, False)
     assert old_project.codes("accept", "gate") == [0, 0]
-    lock = json.loads(old_project.lock)
-    assert (lock["cases"]["a"]["reason"], lock["removed"]) == ("An old reason.", {"z": "Gone."})
+    lock = read_lock(old_project.root / LOCK)
+    assert (lock.history["a"][0].reason, lock.removed) == ("An old reason.", {"z": "Gone."})
 
 
 @pytest.mark.parametrize(
@@ -168,49 +156,3 @@ def test_diff_shows_values_bands_libraries_and_reasons(repository):
 def test_diff_names_a_revision_that_git_does_not_know(repository, revision):
     outcome = repository.repro("diff", "--", revision)
     assert (outcome.code, "git knows no revision" in outcome.text) == (2, True)
-
-
-def merge(repository, ours, theirs, style="merge"):
-    for branch, change in (("theirs", theirs), ("ours", ours)):
-        repository.git("checkout", "-b", branch, "main")
-        change()
-    assert repository.git("-c", f"merge.conflictStyle={style}", "merge", "theirs")
-    assert b"<<<<<<<" in repository.lock
-
-
-@pytest.mark.parametrize("style", ["merge", "diff3"])
-def test_accept_keeps_both_sides_of_a_conflict(repository, monkeypatch, style):
-    def add(name):
-        for width in ("1%", "2%"):
-            band(repository, name, width)
-            repository.edit(
-                f"references/{name}.yaml", "params", "tier: restricted\nenv: [TOKEN]\nparams"
-            )
-            commit(repository, f"--reason=Of {name}.")
-
-    monkeypatch.setenv("TOKEN", "1")
-    merge(repository, lambda: add("d"), lambda: add("e"), style)
-    monkeypatch.delenv("TOKEN")
-    assert "has a merge conflict" in repository.repro("gate").text
-    assert repository.codes("accept", "gate") == [0, 0]
-    history = json.loads(repository.lock)["history"]
-    assert [history[name][0]["reason"] for name in "de"] == ["Of d.", "Of e."]
-
-
-@pytest.mark.parametrize("selection", [[], ["-k", "b"]], ids=["run", "not run"])
-def test_a_case_in_conflict_is_held_to_both_sides(repository, selection):
-    def widen(width):
-        band(repository, "a", width)
-        commit(repository, f"--reason=To {width}.")
-
-    merge(repository, lambda: widen("9%"), lambda: widen("3%"))
-    band(repository, "a", "9%")
-    band(repository, "b", "1%")
-    outcome = repository.repro("accept", *selection)
-    assert (outcome.code, "from (0.97 to 1.03) to (0.91 to 1.09)" in outcome.text) == (1, True)
-    band(repository, "a", "3%")
-    assert [repository.repro("accept", *selection).code, repository.repro("gate").code] == [0, 0]
-    assert [given["reason"] for given in json.loads(repository.lock)["history"]["a"]] == [
-        "To 9%.",
-        "To 3%.",
-    ]

@@ -8,26 +8,12 @@ import msgspec
 import pytest
 from scipy import stats
 
-from repro.harness.lock.comparing import (
-    is_same_spec,
-    vanished_results,
-    weakenings,
-    with_present_names,
-)
+from repro.harness.lock import weakening
 from repro.harness.lock.drift import looser_drift, moves
-from repro.harness.lock.file import (
-    Accepted,
-    Entry,
-    Lock,
-    LockError,
-    NewerLock,
-    Reason,
-    Used,
-    parse_lock,
-    read_lock,
-    write_lock,
-)
+from repro.harness.lock.entries import AcceptedNumber, AcceptedResult, Lock, LockEntry, Reason
+from repro.harness.lock.file import LockError, NewerLock, parse_lock, read_lock, write_lock
 from repro.harness.lock.history import first_band, growth_notes
+from repro.harness.lock.weakening import is_same_spec, vanished_results, with_current_names
 from repro.harness.results.values import NAN
 from repro.harness.spec.case import Quote
 from tests.harness.judging import case_of, judged, record, replicated
@@ -36,16 +22,20 @@ TEN = {"value": 10, "abs": 1}
 OURS = {"value": 0, "disputed": "It is 10.", "ours": TEN}
 
 
+def weakenings(case, entry):
+    return [violation.text for violation in weakening.weakenings(case, entry)]
+
+
 def entry_of(computed=10, sd=None, results=None, **keys):
     case = case_of(**keys)
     numbers = {
-        n.name: Accepted(
+        n.name: AcceptedNumber(
             *n.band, computed, n.ours and n.ours[1:], sd, n.better, str(n.exactly or "")
         )
         for n in case.numbers
     }
     texts = [invariant.text for invariant in case.invariants]
-    return Entry("a.yaml", dict(case.setup), numbers, texts, results or {}, libraries={})
+    return LockEntry("a.yaml", dict(case.setup), numbers, texts, results or {}, libraries={})
 
 
 @pytest.mark.parametrize(
@@ -149,7 +139,7 @@ def test_chance_excuses_no_move_of_a_result_that_had_no_spread(before):
 )
 def test_a_drift_is_looser_if_any_result_may_move_further(band, old, new, is_looser):
     old, new = ({"expect": {"x": band}, **({"drift": each} if each else {})} for each in (old, new))
-    entry = entry_of(results={"used": Used(20)}, **old)
+    entry = entry_of(results={"used": AcceptedResult(20)}, **old)
     assert looser_drift(case_of(**new), entry) == is_looser
 
 
@@ -218,8 +208,8 @@ def test_only_what_format_1_read_as_exact_may_widen_unasked(band, pasted, old, i
     printed = number.band._replace(low=value - half, high=value + half)
     band = printed if isinstance(band, str) else number.band
     vars(case)["numbers"] = (number._replace(band=band, printed=printed, pasted=pasted),)
-    numbers = {"x": Accepted(*map(Decimal, old), old[0])}
-    entry = Entry("a.yaml", dict(case.setup), numbers, libraries=None if format == 1 else {})
+    numbers = {"x": AcceptedNumber(*map(Decimal, old), old[0])}
+    entry = LockEntry("a.yaml", dict(case.setup), numbers, libraries=None if format == 1 else {})
     assert is_same_spec(case, entry) == (is_same and format == 1)
 
 
@@ -228,15 +218,17 @@ def test_only_what_format_1_read_as_exact_may_widen_unasked(band, pasted, old, i
     [
         ("", 1, "x > 0", ""),
         ("abc", 1, "x > 0", "a, b, c"),
-        ("abcd", 1, "x > 0", "a, b, c and 1 more"),
+        ("abcdef", 1, "x > 0", "a, b, c, d, e, 1 more"),
         ("a", -1, "x > 0", ""),
         ("a", 1, "x > -1", ""),
     ],
 )
 def test_results_that_left_an_invariant_that_still_holds(gone, value, invariant, said):
-    entry = entry_of(results=dict.fromkeys(["x", *gone], Used(1)), invariants=["x > 0"])
+    entry = entry_of(results=dict.fromkeys(["x", *gone], AcceptedResult(1)), invariants=["x > 0"])
     found = vanished_results(judged(record({"x": value}), invariants=[invariant]), entry)
-    assert found == ([f"the invariants no longer cover {said}"] if said else [])
+    assert [each.text for each in found] == (
+        [f"the invariants no longer cover {said}"] if said else []
+    )
 
 
 @pytest.mark.parametrize(
@@ -255,7 +247,7 @@ def test_results_that_left_an_invariant_that_still_holds(gone, value, invariant,
 )  # fmt: skip
 def test_a_band_that_has_grown_is_noted(old, new, note):
     case, entry = case_of(expect={"x": new}), entry_of(expect={"x": old})
-    notes = growth_notes(case, entry, Lock(2, {}))
+    notes = growth_notes(case, entry, Lock())
     assert [note in each for each in notes] == ([True] if note else [])
     assert bool(first_band(case.numbers[0], [entry])) == bool(note)
 
@@ -263,7 +255,7 @@ def test_a_band_that_has_grown_is_noted(old, new, note):
 @pytest.mark.parametrize(("count", "rest"), [(5, []), (7, ["and 2 more bands were widened"])])
 def test_only_the_first_bands_that_grew_are_named(count, rest):
     old, new = ({f"x{n}": TEN | {"abs": width} for n in range(count)} for width in (1, 2))
-    assert growth_notes(case_of(expect=new), entry_of(expect=old), Lock(2, {}))[5:] == rest
+    assert growth_notes(case_of(expect=new), entry_of(expect=old), Lock())[5:] == rest
 
 
 @pytest.mark.parametrize(
@@ -282,7 +274,7 @@ def test_only_the_first_bands_that_grew_are_named(count, rest):
     ],
 )
 def test_a_lock_whose_numbers_could_never_drift_is_damaged(damage):
-    lock = msgspec.to_builtins(Lock(2, {"a": entry_of(expect={"x": TEN})}))
+    lock = {"format": 3, **msgspec.to_builtins(Lock({"a": entry_of(expect={"x": TEN})}))}
     lock["cases"]["a"]["numbers"]["x"] |= damage or {}
     lock["cases"]["a"]["results"] = {"y": {"computed": 1 if damage else math.nan}}
     with pytest.raises(LockError, match="is damaged"):
@@ -298,21 +290,23 @@ def test_a_lock_of_no_known_format_is_damaged(text):
 
 
 def test_a_lock_has_one_line_for_each_fact_and_is_not_rewritten_for_its_line_ends(tmp_path):
-    numbers = {"é": Accepted(None, Decimal(0), Decimal(1), 0.5)}
+    numbers = {"é": AcceptedNumber(None, Decimal(0), Decimal(1), 0.5)}
     setup = {"z": {"b": 1, "a": 2}, "a": 1}
-    entry = Entry("<<<<<<<", setup, numbers, ["a", "b"], libraries={"b": "1", "a": "2"}, code={})
-    lock, path = Lock(2, {"imports": entry}), tmp_path / "repro.lock"
-    write_lock(path, lock)
-    assert path.read_text(encoding="utf-8") == (
-        '{\n  "format": 2,\n  "cases": {\n    "imports": {\n      "file": "<<<<<<<",\n'
+    entry = LockEntry("<<<<<<<", setup, numbers, ["a", "b"], libraries={"b": "1", "a": "2"})
+    history = {"imports": [Reason("Why.", ["b"], [("x band", "1")])], "z": [Reason("Gone.")]}
+    lock, path = Lock({"imports": entry}, {"z": "Gone."}, history), tmp_path / "repro.lock"
+    assert write_lock(path, lock)
+    assert (
+        '    "imports": {\n      "file": "<<<<<<<",\n'
         '      "setup": {\n        "a": 1,\n        "z": {"a": 2, "b": 1}\n      },\n'
         '      "numbers": {\n'
         '        "é": {"computed": 0.5, "high": "1", "low": "0", "published": null}\n      },\n'
         '      "invariants": [\n        "a",\n        "b"\n      ],\n'
-        '      "libraries": {"a": "2", "b": "1"},\n      "code": {}\n    }\n  }\n}\n'
-    )
+        '      "libraries": {"a": "2", "b": "1"},\n      "history": [\n'
+        '        {"excused": ["b"], "reason": "Why.", "replaced": [["x band", "1"]]}\n      ]\n    },\n'
+    ) in path.read_text(encoding="utf-8")
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    write_lock(path, lock)
+    assert not write_lock(path, lock)
     assert b"\r\n" in path.read_bytes() and read_lock(path) == lock
 
 
@@ -334,7 +328,9 @@ def test_only_a_move_the_better_way_is_an_improvement(band, drift, new, is_impro
 
 @pytest.mark.parametrize(("new", "count"), [(21.9, 0), (22.1, 1)])
 def test_a_result_that_only_invariants_use_may_move_by_a_tenth(new, count):
-    entry = entry_of(results={"x": Used(20), "gone": Used(1)}, invariants=["x > 0"])
+    entry = entry_of(
+        results={"x": AcceptedResult(20), "gone": AcceptedResult(1)}, invariants=["x > 0"]
+    )
     assert len(moves(judged(record({"x": new}), invariants=["x > 0"]), entry)) == count
 
 
@@ -358,9 +354,9 @@ def test_format_1_brings_its_reasons_into_the_history():
     lock = parse_lock(
         json.dumps({"format": 1, "cases": cases, "removed": {"c": "C."}}).encode(), ""
     )
-    assert (lock.format, lock.history) == (2, {"a": [Reason("A.")], "c": [Reason("C.")]})
+    assert lock.history == {"a": [Reason("A.")], "c": [Reason("C.")]}
     with pytest.raises(NewerLock):
-        parse_lock(b'{"format": 3}', "")
+        parse_lock(b'{"format": 4}', "")
 
 
 def test_every_reason_is_told_with_what_it_excused():
@@ -368,7 +364,7 @@ def test_every_reason_is_told_with_what_it_excused():
         case_of(expect={"x": 1}),
         [Reason("A"), Reason("B", ["b"]), Reason("C", list("cde"))],
     )
-    notes = growth_notes(case, entry_of(expect={"x": 1}), Lock(2, {}, history={case.name: reasons}))
+    notes = growth_notes(case, entry_of(expect={"x": 1}), Lock(history={case.name: reasons}))
     assert notes == [f"accepted because: {end}" for end in ("A", "B (b)", "C (c, and 2 more)")]
 
 
@@ -390,8 +386,8 @@ def test_quotes_pair_with_those_accepted_by_number_then_by_name_then_in_order(ol
         n._replace(name=start + n.name, quote=quote) for n in case.numbers
     )
     numbers = {start + name: number for name, number in entry_of(expect=old).numbers.items()}
-    entry = Entry("a.yaml", {}, numbers | entry_of(expect={"plain": 9}).numbers)
-    found = with_present_names(case, entry).numbers
+    entry = LockEntry("a.yaml", {}, numbers | entry_of(expect={"plain": 9}).numbers)
+    found = with_current_names(case, entry).numbers
     assert {n.removeprefix(start): a.published for n, a in found.items()} == paired | {"plain": 9}
 
 
@@ -439,9 +435,3 @@ def test_a_removed_number_is_told_with_what_it_had_to_be():
     entry = entry_of(expect={"x": 1, "y": TEN, "z": {"is": math.nan}})
     ends = [change.rpartition("was ")[2] for change in weakenings(case_of(expect={"x": 1}), entry)]
     assert ends == ["9 to 11", "NaN"]
-
-
-def test_a_reason_has_a_line_for_each_of_its_fields(tmp_path):
-    write_lock(tmp_path / "lock", Lock(2, {}, history={"a": [Reason("Why.", ["b", "c"])]}))
-    lines = [line.strip() for line in (tmp_path / "lock").read_text().splitlines()]
-    assert lines[5:9] == ["{", '"excused": ["b", "c"],', '"reason": "Why."', "}"]

@@ -18,10 +18,7 @@ def assert_needs_a_reason(project, cause, name="a"):
         assert cause in outcome.text
     assert project.lock == before
     assert project.repro("accept", DATA, "--reason", "See the erratum.").code == 0
-    lock = json.loads(project.lock)
-    assert (
-        lock["cases"][name]["reason"] if name in lock["cases"] else lock["removed"][name]
-    ) == "See the erratum."
+    assert json.loads(project.lock)["cases"][name]["history"][-1]["reason"] == "See the erratum."
     assert project.repro("gate", DATA).code == 0
 
 
@@ -78,7 +75,7 @@ def test_a_damaged_lock(accepted, damage):
 
 
 def test_a_newer_lock_is_never_overwritten(accepted):
-    accepted.edit("references/repro.lock", '"format": 2', '"format": 3')
+    accepted.edit("references/repro.lock", '"format": 3', '"format": 4')
     before = accepted.lock
     assert "upgrade repro" in accepted.repro("accept", DATA, "--reason=Why not.").text
     assert accepted.lock == before
@@ -108,7 +105,7 @@ def test_the_gate_cannot_be_narrowed(accepted, narrowing):
         ("2.0, abs: 0.1", "2.5, disputed: No., ours: 2.0", "y: it is newly disputed"),
         ("study:f", "study:g", 'run changed from "study:f" to "study:g"'),
         ("scale: 1", "scale: true", 'params changed from {"scale": 1} to {"scale": true}'),
-        ("restricted", "credentialed", "tier changed"),
+        ("restricted", "public", "tier changed"),
         ("protocol: in_sample\n", "", 'protocol changed from "in_sample" to nothing'),
         ("x.txt", "./x.txt", "data changed"),
         ("tier:", "env: [PATH]\ntier:", 'env changed from nothing to ["PATH"]'),

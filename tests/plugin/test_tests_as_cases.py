@@ -116,9 +116,10 @@ def test_a_test_gets_parameters_and_data_and_must_be_one_test(project, interface
             reference.check(k * reference.params["n"] * int(reference.data["x"].read_text()))
         """,
     )
-    entries = (
-        "- {name: one, test: 'test_it.py::test_it[2]'}\n- {name: both, test: 'test_it.py::test_it'}"
+    project.write(
+        "test_class.py", "class TestIt:\n  def test_a(self): pass\n  def test_b(self): pass"
     )
+    entries = "- {name: one, test: 'test_it.py::test_it[2]'}\n- {name: both, test: 'test_class.py::TestIt'}"
     project.case(f"params: {{n: 2}}\ndata: {{x: x.txt}}\nexpect: 12\ncases:\n{entries}", run="")
     text = project.through(interface).text
     assert ": 1 reproduced" in text

@@ -41,7 +41,11 @@ def test_evidence_ends_with_a_change_of_code_or_spec(accepted, file, old, new, c
 
 def code_of(project):
     assert project.repro("accept", "--jobs=1").code == 0
-    return {name: sorted(case["code"]) for name, case in json.loads(project.lock)["cases"].items()}
+    return {
+        name: sorted(case["code"])
+        for name, case in json.loads(project.lock)["cases"].items()
+        if case
+    }
 
 
 def test_the_lock_names_the_code_that_each_run_loaded_by_any_means(project):
@@ -85,7 +89,7 @@ def test_a_package_installed_elsewhere_is_evidence_too(project, tmp_path_factory
     (installed / "__init__.py").write_text("def f(): return {'x': 1}")
     monkeypatch.syspath_prepend(installed.parent)
     monkeypatch.setenv("TOKEN", "1")
-    project.case("tier: credentialed\nenv: [TOKEN]\nexpect: {x: 1}", run="paper:f")
+    project.case("tier: restricted\nenv: [TOKEN]\nexpect: {x: 1}", run="paper:f")
     assert code_of(project) == {"a": ["paper/__init__.py"]}
     monkeypatch.delenv("TOKEN")
     assert project.repro("gate").code == 0
@@ -126,7 +130,7 @@ def carried(project, monkeypatch):
     def accept(keys):
         for name, text in FILES.items():
             project.write(name, text)
-        project.case(f"{keys}\ntier: credentialed\nenv: [TOKEN]\nexpect: 1", run="")
+        project.case(f"{keys}\ntier: restricted\nenv: [TOKEN]\nexpect: 1", run="")
         with monkeypatch.context() as scoped:
             scoped.setenv("TOKEN", "a secret value")
             assert project.repro("accept").code == 0
@@ -209,7 +213,7 @@ def test_files_that_the_run_makes_do_not_end_its_evidence(project, carried):
 
 def test_code_that_is_edited_during_the_run_is_no_evidence(project, monkeypatch):
     project.write("study.py", "def f():\n    open(__file__, 'a').write('\\nx = 1')\n    return 1")
-    project.case("tier: credentialed\nenv: [TOKEN]\nexpect: 1", run="study:f")
+    project.case("tier: restricted\nenv: [TOKEN]\nexpect: 1", run="study:f")
     monkeypatch.setenv("TOKEN", "1")
     project.repro("accept")
     monkeypatch.delenv("TOKEN")
@@ -229,7 +233,7 @@ def test_a_changed_library_is_named_and_the_code_is_not_blamed(project, library,
 def test_a_changed_library_is_named_beside_a_case_that_is_carried_over(
     project, library, monkeypatch
 ):
-    project.case("tier: credentialed\nenv: [TOKEN]\nexpect: 1", run="study:f")
+    project.case("tier: restricted\nenv: [TOKEN]\nexpect: 1", run="study:f")
     monkeypatch.setenv("TOKEN", "1")
     project.repro("accept")
     monkeypatch.delenv("TOKEN")
