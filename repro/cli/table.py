@@ -1,6 +1,7 @@
 """`repro table`: show each table in a file as it is read, with its names and what was skipped."""
 
 import json
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -33,7 +34,13 @@ def run(options: Namespace) -> int:
     except ReadError as error:
         raise UsageError(_fault(options, error)) from None
     meaning = options.parentheses
-    how = Options(round=meaning, square=meaning, curly=meaning, decimal=options.decimal)
+    how = Options(
+        round=meaning,
+        square=meaning,
+        curly=meaning,
+        decimal=options.decimal,
+        header_rows=options.header_rows,
+    )
     tables = [(grid, _read(grid, how, options)) for grid in grids]
     if all(isinstance(table, str) for _, table in tables):
         raise UsageError("\n".join(str(table) for _, table in tables))
@@ -53,9 +60,13 @@ def _read(grid: Grid, how: Options, options: Namespace) -> Table | str:
 
 
 def _fault(options: Namespace, error: ReadError) -> str:
-    """Spell an error with this command's options in place of a spec's keys."""
-    message = error.located(options.file).replace("set `decimal:`", "set --decimal")
-    return message.replace("set `table:`", "set --table")
+    return _with_options(error.located(options.file))
+
+
+def _with_options(message: str) -> str:
+    """Put this command's options in place of the keys of a spec that a message tells to set."""
+    keys = r"set `(decimal|table|header_rows):`"
+    return re.sub(keys, lambda key: "set --" + key[1].replace("_", "-"), message)
 
 
 def _lines(grid: Grid, table: Table | str) -> Iterator[str]:
@@ -72,7 +83,7 @@ def _lines(grid: Grid, table: Table | str) -> Iterator[str]:
         yield f"nothing says what {unknown.name} is, so a spec needs `{key}:`"
     for piece in table.skipped:
         word = "MAY BE A RESULT" if piece.may_be_result else "skipped"
-        yield f"{word}, line {piece.line}: {piece}"
+        yield f"{word}, line {piece.line}: {_with_options(str(piece))}"
 
 
 def _matrix(table: Table) -> Iterator[str]:

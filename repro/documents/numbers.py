@@ -67,7 +67,7 @@ _FOOTNOTE = re.compile(
 )
 """A raised mark. A power of 2 and a raised fraction are none."""
 _DOUBLE_HYPHEN = re.compile(r"(?<![\d.])--(?=\.?\d)")
-_STATED = re.compile(r"\s*(p|t|z|se|s\.e\.|sd)\s*(?:[=:]|(?=[<>≤≥]))\s*(.*)", re.IGNORECASE)
+_STATED = re.compile(r"\s*(p|(?-i:t)|z|se|s\.e\.|sd)\s*(?:[=:]|(?=[<>≤≥]))\s*(.*)", re.IGNORECASE)
 """A number that says what it is: `p = 0.03`."""
 _STATED_ROLES = {"p": Role.P_VALUE, "t": Role.T_STATISTIC, "z": Role.T_STATISTIC, "sd": Role.SD}
 _TAIL = re.compile(
@@ -75,19 +75,26 @@ _TAIL = re.compile(
     rf"|±(?P<spread>[^()\[\]{{}}±]+))(?P<marks>[{_MARKS}+ ]*)"
 )
 """What follows an estimate: one pair of brackets, or ± and a spread."""
-_LAST_P_VALUE = re.compile(r"(?<=[)\]]) ?[;,]\s*(?:[pP] ?=? ?)?([<>≤≥]? ?(?:0?\.\d+|1\.0+)\**)$")
-"""A fraction after the brackets, as in `0.35 (0.10-0.59); .006`."""
+_LAST_P_VALUE = re.compile(
+    r"(?:(?<=[)\]]) ?;\s*|(?<=[\d)\]*])[;,\s]\s*[pP] ?(?:= ?|(?=[<>≤≥])))"
+    r"([<>≤≥]? ?(?:0?\.\d+|1\.0+|\d(?:\.\d+)?e-\d+)\**)$"
+)
+"""A p-value that ends a box, as in `0.35 (0.10-0.59); .006` and `t = 3.1, p = .002`."""
 _CONCISE = re.compile(r"-?\d*\.(\d+)\((\d+)\)")
 """An error in units of the last digit, as in `0.912(13)`."""
 _BRACKETS = {"(": Role.ROUND, "[": Role.SQUARE, "{": Role.CURLY}
-_PARTS = re.compile(r"(?:[/|]|(?<=[)\]]);|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])")
+_PARTS = re.compile(
+    r"(?:[/|]|(?<=[)\]]);|(?<=\d), (?=-?[\d.]+ \()|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])"
+)
 """Parts the numbers of one box, as in `88.5/84.3`, but not inside brackets or before an error."""
 _BETWEEN_ENDS = [re.compile(p) for p in (r";", r", ", r" to ", r",", r"(?<=[\d%]) ?--? ?", r" ")]
 """What may part the two ends of an interval, the surest first."""
 _INTERVAL_NAME = re.compile(r"^(\d\d(\.\d)? ?% ?)?(CI|CrI|IQR)[:,= ]+")
 _RANGE = re.compile(r"-?\d*\.\d+%?( ?--? ?|, | ?; ?| to )-?\d*\.\d+%?")
 """An interval with no brackets, as `0.40-0.64` is and the label `1990-2010` is not."""
-_COUNT = re.compile(r"(?:[Nn] ?= ?)?(\d[\d,]*)(?: ([a-z][a-z-]{2,}s|men|women|people|children))?")
+_COUNTED = re.compile(r"([0-9][0-9,]{0,30}) ([a-z][a-z-]{2,}s|men|women|people|children|obs\.?)")
+_NAMED = re.compile(r"[^\W\d][^\s=(]{0,11}( ?\([\d., ]{1,20}\))? ?= ?")
+"""The name of a statistic, with its degrees of freedom: `F(2, 30) =`."""
 _DATE = re.compile(r"\d{1,4}/\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?(/\d\d?)?")
 _NO_VALUE = re.compile(r"[(\[]? ?(-*|\.{1,3}|…|·{1,3}|/|_+|n/a|na|n\.a\.?|<na>) ?[)\]]?")
 _SETTING = re.compile(
@@ -241,10 +248,12 @@ def is_value(text: str) -> bool:
     return is_number(text) or is_blank(text) or is_flag(text)
 
 
-def read_count(text: str) -> Contents | None:
-    """Read `297 firms` or `n = 297`, which is a number among results and a label anywhere else."""
-    found = _COUNT.fullmatch(text)
-    return Contents((PrintedNumber(found[1], unit=found[2] or ""),)) if found else None
+def read_worded(text: str) -> Contents | None:
+    """Read `297 firms` or `r = 0.80`, which is a number among results and a label anywhere else."""
+    if counted := _COUNTED.fullmatch(text):
+        return Contents((PrintedNumber(counted[1], unit=counted[2]),))
+    named = _NAMED.match(text)
+    return read(text[named.end() :]) if named else None
 
 
 def concise_error(digits: str, decimals: int) -> str:

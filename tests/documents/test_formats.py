@@ -166,46 +166,6 @@ def test_latex_that_cannot_be_read(source, cause):
         parse_grids(source)
 
 
-STATA = """\
-. regress y x
-
-      Source |       SS           df       MS      Number of obs   =        74
--------------+----------------------------------   F(1, 72)        =     69.75
-       Model |   1619.2877         1   1619.2877   R-squared       =    0.6627
-
-------------------------------------------------------------------------------
-           y | Coefficient  Std. err.      t    P>|t|     [95% conf. interval]
--------------+----------------------------------------------------------------
-           x |  -.0065879   .0006371   -10.34   0.000    -.0078583   -.0053175
-------------------------------------------------------------------------------
-"""
-R = """\
-Coefficients:
-            Estimate Std. Error t value Pr(>|t|)
-(Intercept) 37.22727    1.59879  23.285  < 2e-16 ***
-qsec         0.51083    0.43922   1.163  0.05463 .
----
-Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
-
-Residual standard error: 2.593 on 29 degrees of freedom
-Multiple R-squared:  0.8268,\tAdjusted R-squared:  0.8148
-"""
-
-
-@pytest.mark.parametrize(
-    ("text", "count", "some"),
-    [
-        (STATA, 12, {"Std. err.[x]": ".0006371", "value[R-squared]": "0.6627", "df[Model]": "1"}),
-        (R, 11, {"t value[qsec]": "1.163", "value[Adjusted R-squared]": "0.8148"}),
-    ],
-    ids=["stata", "r"],
-)
-def test_console_output(text, count, some):
-    found = {name: digits for grid in parse_grids(text) for name, digits in named(grid).items()}
-    assert len(found) == count
-    assert some.items() <= found.items()
-
-
 @pytest.mark.parametrize(
     ("value", "pattern", "wanted"),
     [

@@ -7,16 +7,10 @@ from collections.abc import Sequence
 from repro.documents import numbers
 from repro.documents.folding import fold
 from repro.documents.tables import notes
-from repro.documents.tables.columns import (
-    column_headings,
-    contents,
-    further_labels,
-    header_levels,
-    join_errors,
-    leading_labels,
-)
+from repro.documents.tables.columns import column_headings, contents, header_levels, join_errors
 from repro.documents.tables.entries import UNPLACED, Body, Entry
-from repro.documents.tables.grid import CAPTION
+from repro.documents.tables.grid import CAPTION, UNNAMED, Box
+from repro.documents.tables.label_columns import further_labels, leading_labels, side_by_side
 from repro.documents.tables.labels import label
 from repro.documents.tables.rows import Row
 from repro.documents.tables.sections import Section, is_pairs
@@ -28,16 +22,14 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 """Starts a label that names a statistic, such as `s.e.` or `95% CI`."""
+_P_VALUE = re.compile(r"[<>≤≥]? ?(0?[.·]\d+|1\.0+|\d(\.\d+)?[eE]-\d+)(\^\{)?[*∗†]*\}?")
 _TICK = re.compile("[✓✔✗✘√✅❌]")
 _UNFINISHED = re.compile(r".*(\b(of|in|for|and|to|per|the|with|by|x)|[×*#,&/-])")
 """A label that plainly goes on in the next line, as `Share of` does."""
 
 
 def read_section(section: Section, body: Body, options: Options, delimited: bool) -> None:
-    """Add a section's rows to `body`.
-
-    If rows come out with equal labels, further columns are tried as labels until they differ.
-    """
+    """Add a section's titles and rows to `body`. `delimited` says that it is CSV or the like."""
     _read_titles(section, body)
     for row in section.header:
         if re.search(r"\d\.\d", row.stub):
@@ -51,26 +43,33 @@ def read_section(section: Section, body: Body, options: Options, delimited: bool
     if delimited and section.header:
         _skip_overlong(section, body)
     join_errors(section)
+    for block in side_by_side(section):
+        read = _with_best_labels(block, body, options)
+        _drop_lone_unlabelled(read)
+        body.entries += read.entries
+        body.skipped += read.skipped
+        body.notes += read.notes
+        body.panel, body.unused = read.panel, read.unused
+
+
+def _with_best_labels(section: Section, body: Body, options: Options) -> Body:
+    """Read a section's rows into a fork of `body`.
+
+    If rows come out with equal labels, further columns are tried as labels until they differ.
+    """
     held = contents(section)
-    ignored = {
-        column
-        for column, labels in header_levels(section, list(held)).items()
-        if set(map(fold, labels)) & set(map(fold, options.ignore))
-    }
+    unwanted = set(map(fold, options.ignore))
+    levels = header_levels(section, list(held)) if unwanted else {}
+    ignored = {column for column, names in levels.items() if unwanted & set(map(fold, names))}
     labels = leading_labels(section, held, ignored) if section.body else []
-    trial = _read_rows(section, labels, body.fork(), options)
-    if repeats := _repeats(trial):
-        grouped = 4 * repeats >= len(trial.entries)
+    first = _Rows(section, labels, body.fork(), options).read()
+    if repeats := _repeats(first):
+        grouped = 4 * repeats >= len(first.entries)
         for more in further_labels(section, held, [*labels, *ignored], grouped):
-            wider = _read_rows(section, sorted(labels + more), body.fork(), options)
+            wider = _Rows(section, sorted(labels + more), body.fork(), options).read()
             if not _repeats(wider):
-                trial = wider
-                break
-    _drop_lone_unlabelled(trial)
-    body.entries += trial.entries
-    body.skipped += trial.skipped
-    body.notes += trial.notes
-    body.panel, body.unused = trial.panel, trial.unused
+                return wider
+    return first
 
 
 def _repeats(body: Body) -> int:
@@ -132,54 +131,105 @@ def _skip_overlong(section: Section, body: Body) -> None:
     section.body = kept
 
 
-def _read_rows(section: Section, labels: list[int], body: Body, options: Options) -> Body:
-    """Add a section's rows to `body`, with these columns as their labels.
+class _Rows:
+    """Reads a section's rows into a `Body`, with these columns as their labels."""
 
-    A row of errors joins the entry above it, and so does the rest of a wrapped label.
-    """
-    rows = section.body
-    words = [_is_words(row, labels) for row in rows]
-    values = {c for row, w in zip(rows, words, strict=True) if not w for c in row.boxes}
-    named = {c for row in section.header[-1:] for c in row.boxes if c > max(labels, default=-1)}
-    has_spans = any(box.width > 1 for row in section.header[-1:] for box in row.boxes.values())
-    if values and not has_spans:
-        values |= named
-    columns = column_headings(section, sorted(values - set(labels)))
-    corners = [" ".join(names).strip() for names in header_levels(section, labels).values()]
-    last = max((index for index, is_words in enumerate(words) if not is_words), default=-1)
-    centred = _centred_labels(rows, labels)
-    bare_errors = any(_is_errors(row, labels) and not _own_labels(row, labels) for row in rows)
-    above: Entry | None = None
-    in_notes = False
-    for index, row in enumerate(rows):
-        if words[index]:
-            following = rows[index + 1] if index < last else None
-            in_notes = in_notes or notes.is_note(row.whole)
-            if above and following and _is_errors(following, labels) and not row.unsplit:
-                above.labels[-1] = f"{above.labels[-1]} {row.whole}"
-            else:
-                _read_words(row, following, in_notes, body)
-                above = None
-            continue
+    def __init__(self, section: Section, labels: list[int], body: Body, options: Options) -> None:
+        self.rows, self.labels, self.body, self.options = section.body, labels, body, options
+        self.are_words = [_is_words(row, labels) for row in self.rows]
+        self.columns = column_headings(section, self._value_columns(section.header[-1:]))
+        self.corners = [" ".join(each).strip() for each in header_levels(section, labels).values()]
+        self.centred = _centred_labels(self.rows, labels)
+        self.has_bare_errors = any(
+            _is_errors(row, labels) and not _own_labels(row, labels) for row in self.rows
+        )
+        self.above: Entry | None = None
+        """The entry that the next row may belong to."""
+        self.opening = ""
+        """The first line of the next entry's label."""
+
+    def _value_columns(self, last_header: list[Row]) -> list[int]:
+        """List the columns that hold a value in some row, or that the header names."""
+        pairs = zip(self.rows, self.are_words, strict=True)
+        values = {column for row, is_words in pairs if not is_words for column in row.boxes}
+        named = [box for row in last_header for box in row.boxes.values()]
+        if values and all(box.width == 1 for box in named):
+            values |= {box.column for box in named if box.column > max(self.labels, default=-1)}
+        return sorted(values - set(self.labels))
+
+    def read(self) -> Body:
+        last = max((n for n, is_words in enumerate(self.are_words) if not is_words), default=-1)
         in_notes = False
-        boxes = [(row, box) for column, box in row.boxes.items() if column not in labels]
-        own = _own_labels(row, labels)
-        if above and _is_errors(row, labels):
-            bracketed = options.round != "negative" and boxes[0][1].text[0] in "(["
-            wraps = bracketed and _wraps(above, own, bare_errors)
-            if wraps or not own:
-                above.boxes += boxes
-                for level, text in own.items():
-                    above.labels[level] = f"{above.labels[level]} {text}".strip()
+        for index, row in enumerate(self.rows):
+            if not self.are_words[index]:
+                in_notes = False
+                self._take_values(row)
                 continue
-        texts = _with_names(_filled(row, labels, above, centred.get(row.index, {})), corners)
-        if not labels:
-            texts = [str(len(body.entries) + 1)]
-        bare = bool(labels and row.numbers and not own and not row.above)
-        above = Entry(body.panel, texts, boxes, columns, unlabelled=bare)
-        body.entries.append(above)
-        body.unused.clear()
-    return body
+            following = self.rows[index + 1] if index < last else None
+            in_notes = in_notes or notes.is_note(row.whole)
+            if not self._takes_as_label(row, following):
+                _read_words(row, following, in_notes, self.body)
+                self.above = None
+        return self.body
+
+    def _takes_as_label(self, row: Row, following: Row | None) -> bool:
+        """Join a row of words to the label above or below it, if it is a line of that label."""
+        if row.unsplit or not self.labels:
+            return False
+        between = following is not None and _is_errors(following, self.labels)
+        if self.above and (between or (row.is_lone and _closes(self.above.labels[-1], row.whole))):
+            self.above.labels[-1] = f"{self.above.labels[-1]} {row.whole}"
+            return True
+        if following and following.numbers and row.is_lone and _closes(row.whole, following.stub):
+            self.opening = row.whole
+            return True
+        return False
+
+    def _take_values(self, row: Row) -> None:
+        """Start an entry with a row, or add the row to the entry above as its errors."""
+        boxes = [(row, box) for column, box in row.boxes.items() if column not in self.labels]
+        own = _own_labels(row, self.labels)
+        if self.above and self._qualifies(row, own, self.above):
+            self.above.boxes += boxes
+            for level, text in own.items():
+                self.above.labels[level] = f"{self.above.labels[level]} {text}".strip()
+            return
+        texts = _filled(row, self.labels, self.above, self.centred.get(row.index, {}))
+        texts = _with_names(texts, self.corners) or [str(len(self.body.entries) + 1)]
+        texts[0], self.opening = f"{self.opening} {texts[0]}".strip(), ""
+        bare = bool(self.labels and row.numbers and not own and not row.above)
+        self.above = Entry(self.body.panel, texts, boxes, self.columns, unlabelled=bare)
+        self.body.entries.append(self.above)
+        self.body.unused.clear()
+
+    def _qualifies(self, row: Row, own: dict[int, str], above: Entry) -> bool:
+        """Say whether a row holds the errors or the p-values of the entry above it."""
+        if not _is_errors(row, self.labels):
+            is_bare = bool(self.labels) and not own and not row.above
+            row.holds_p_values = is_bare and _are_p_values(row, above, self.body.announces_p_values)
+            return row.holds_p_values
+        first = next(box.text for column, box in row.boxes.items() if column not in self.labels)
+        bracketed = self.options.round != "negative" and first[0] in "(["
+        return not own or (bracketed and _wraps(above, own, self.has_bare_errors))
+
+
+def _closes(first: str, second: str) -> bool:
+    """Say whether a line closes a bracket that the line before it left open."""
+    is_open = first.count("(") > first.count(")")
+    return is_open and second.count(")") > second.count("(")
+
+
+def _are_p_values(row: Row, above: Entry, announced: bool) -> bool:
+    """Say whether a row with no label and no brackets holds the p-values of the entry above.
+
+    They lie between 0 and 1, each under an estimate. They follow its errors, unless the table
+    has `announced` them.
+    """
+    taken = {box.column for _, box in above.boxes}
+    if any(source.holds_p_values for source, _ in above.boxes) or not taken >= set(row.boxes):
+        return False
+    follows_errors = above.boxes[-1][0] is not above.boxes[0][0]
+    return (follows_errors or announced) and all(map(_P_VALUE.fullmatch, row.rest))
 
 
 def _is_words(row: Row, labels: list[int]) -> bool:
@@ -189,13 +239,19 @@ def _is_words(row: Row, labels: list[int]) -> bool:
         return True
     if row.unsplit or not right:
         return True
-    if row.numbers or any(numbers.is_number(box.text) for box in right):
+    if row.numbers or any(_holds_value(box) for box in right):
         return False
     if notes.is_note(row.whole):
         return True
     texts = {box.text for box in row.boxes.values()}
     heading = len(texts) == 1 and not numbers.is_value(right[0].text) and not row.above
     return heading and (right[0].width > 1 or len(right) > 1 or not notes.may_be_result(row.whole))
+
+
+def _holds_value(box: Box) -> bool:
+    """Say whether a box is a number, a count such as `297 firms`, or a sign that cannot be read."""
+    is_count = box.width == 1 and numbers.read_worded(box.text) is not None
+    return is_count or box.text == UNNAMED or numbers.is_number(box.text)
 
 
 def _read_words(row: Row, following: Row | None, in_notes: bool, body: Body) -> None:

@@ -62,7 +62,8 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
 
 def _read_body(grid: Grid, options: Options) -> Body:
     """Find a grid's labelled rows. Where its format has not said which they are, infer them."""
-    body = Body()
+    words = [grid.caption, grid.notes, *(row.text for row in grid.rows[-3:])]
+    body = Body(announces_p_values=legends.announces_p_values(" ".join(words)))
     rest = read_laid_out(grid, body)
     for section in sections(grid, rest, options.header_rows):
         if section.header and not body.entries and not body.header:
@@ -113,7 +114,7 @@ def _decimal_mark(entries: Sequence[Entry], grid: Grid) -> str:
     boxes = [(row.line, box.text) for entry in entries for row, box in entry.boxes]
     if grid.delimiter != ";" and not grid.usual_decimal and all("," not in t for _, t in boxes):
         return "."
-    readings = ((numbers.read(text) or numbers.read_count(text), line) for line, text in boxes)
+    readings = ((numbers.read(text) or numbers.read_worded(text), line) for line, text in boxes)
     digits = [(n.digits, line) for found, line in readings if found for n in found.numbers]
     if grid.usual_decimal and all(len(decimals.possible_marks(n)) != 1 for n, _ in digits):
         return _MARKS[grid.usual_decimal]

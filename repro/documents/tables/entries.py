@@ -41,6 +41,8 @@ class Body:
     """The rows of the grid that are its first header."""
     header_rows: list[Row] = field(default_factory=list)
     """The rows of all the headers that were inferred."""
+    announces_p_values: bool = False
+    """Whether the table's notes say that p-values stand under its estimates."""
 
     def skip(self, row: Row, reason: str, may_be_result: bool = False, name: str = "") -> None:
         """List a row as skipped. `name` is what `ignore_rows` calls it, by default its text."""
@@ -63,7 +65,9 @@ class Body:
 
     def fork(self) -> "Body":
         """Make an empty body in the same panel, on which a reading can be tried."""
-        return Body(panel=self.panel, unused=dict(self.unused))
+        return Body(
+            panel=self.panel, unused=dict(self.unused), announces_p_values=self.announces_p_values
+        )
 
 
 def read_laid_out(grid: Grid, body: Body) -> list[int]:

@@ -36,6 +36,11 @@ _ENCLOSURES = (Role.ROUND, Role.CURLY, Role.SQUARE, Role.PLUS_MINUS)
 _IMPOSSIBLE = dict.fromkeys(["standard_error", "sd"], re.compile("-"))
 _IMPOSSIBLE["p_value"] = re.compile(r"-|(?!.*[eE]-)([2-9]|1\d|1\.0*[1-9])")
 """The digits that each statistic cannot start with."""
+_BARE_P_VALUES = re.compile(
+    r"\bp[ -]{0,2}values?\b(?:(?!parenthes|bracket|err)[^.;]){0,40}\b(below|under|beneath|italic)"
+    r"(?![^.;]{0,60}(parenthes|bracket))",
+    re.IGNORECASE,
+)
 _BASIS = re.compile(r"\b(based on|using|computed|calculated|from|with|adjusted)\b.*", re.I)
 """Starts a clause that says how a statistic was computed, and not what it is."""
 
@@ -73,6 +78,16 @@ def without_contradicted(meanings: dict[Role, str], texts: Iterable[str]) -> dic
     return {
         role: said for role, said in meanings.items() if 4 * against[role] < max(counts[role], 1)
     }
+
+
+def announces_p_values(notes: str) -> bool:
+    """Say whether notes put p-values under the estimates, and in no brackets."""
+    return bool(_BARE_P_VALUES.search(notes))
+
+
+def names_interval(label: str) -> bool:
+    """Say whether a label such as `Range` or `95% CI` heads intervals."""
+    return bool(re.search(_MEANINGS["interval"] + r"|\brange\b|\bIQR\b|min.{1,5}max", label, re.I))
 
 
 def label_meanings(label: str) -> dict[Role, str]:

@@ -10,10 +10,13 @@ from repro.documents.tables.labels import label
 from repro.documents.tables.rows import Row
 from repro.documents.tables.table import Heading, Options, Skipped
 
-_IN_HEADER = "it looks like a result, but stands among the headings; set `header_rows`"
+_IN_HEADER = "it looks like a result, but stands among the headings; set `header_rows:`"
 _IN_LABEL = "it looks like a result, but stands in the label of its row"
-_RESULT = re.compile(r"[-−–]?\d*\.\d+ ?[*∗]+|[(\[][-−–]?\d*\.\d{2,}[)\]][*∗]*")
-"""A fraction with stars, or alone in brackets."""
+_RESULT = re.compile(
+    r"[-−–]?\d*\.\d+ ?[*∗]+|[(\[][-−–]?\d*\.\d{2,}[)\]][*∗]*"
+    r"|(\d+, )?[-−–]?\d*\.\d+[*∗]* ?[(\[±] ?[-−–]?\d*\.\d[^A-Za-z]*"
+)
+"""A fraction that has stars, stands alone in brackets, or has an error after it."""
 _GARBLED = re.compile(r"[^\s\d<>=≤≥(\[$€£+.−–-]{1,2}\d*\.\d{2,}[^\s\d]{1,4}")
 """A fraction between characters that no number has around it."""
 
@@ -32,7 +35,7 @@ def misreads(
     yield from _unreadable_outside(grid, body)
     if options.header_rows is None:
         for row in body.header_rows:
-            for text in _results_in_header(row):
+            for text in _results_in_header(row, _is_closed(grid, row)):
                 yield Skipped(text, _IN_HEADER, row.line, row.whole, may_be_result=True)
     if body.header_rows:
         for entry, heading in zip(body.entries, rows, strict=True):
@@ -51,15 +54,23 @@ def _unreadable_outside(grid: Grid, body: Body) -> Iterator[Skipped]:
             yield Skipped(label(box.text) or name, box.unreadable, row.line, name, "", True)
 
 
-def _results_in_header(row: Row) -> list[str]:
-    """List a header row's fractions, unless they are short and in order as settings are."""
+def _is_closed(grid: Grid, row: Row) -> bool:
+    """Say whether a rule stands under a row of the header, and none above it."""
+    return not row.ruled and any(below.ruled for below in grid.rows[row.index + 1 :][:1])
+
+
+def _results_in_header(row: Row, is_closed: bool) -> list[str]:
+    """List the boxes of a header row that have stars or errors, and the fractions beside them.
+
+    Bare fractions alone are headings if they are round, in order, or closed off by a rule.
+    """
     texts = [label(text) for text in row.rest]
     marked = [text for text in texts if _RESULT.fullmatch(text) or _GARBLED.fullmatch(text)]
-    fractions = [text for text in texts if re.fullmatch(r"[-−–]?\d*\.\d+", text)]
+    fractions = [text for text in texts if re.fullmatch(r"[-−–]?[0-9]*\.[0-9]+", text)]
     values = [float(re.sub("[−–]", "-", text)) for text in fractions]
     in_order = len(values) > 2 and values in (sorted(values), sorted(values, reverse=True))
-    chosen = in_order or all(map(numbers.is_chosen, fractions))
-    return marked if chosen and not marked else marked + fractions
+    are_headings = is_closed or in_order or all(map(numbers.is_chosen, fractions))
+    return [] if are_headings and not marked else marked + fractions
 
 
 def _result_in_label(entry: Entry) -> str:

@@ -15,6 +15,8 @@ _FREE_NUMBER = re.compile(r"(?<![^\W\d])(?<![^\W\d][-_@^])(?<![\d^])(?<!\^\{)\d|
 """A digit that is no part of a name such as `ResNet-50`, or any fraction."""
 _PERIOD = re.compile(r"\b(1[6-9]|20)\d\d([-–/:.]{1,2}\d\d?\b|[qQmM]\d\d?){0,2}\b(?![.,]\d)")
 """A year, alone or with a month, a quarter or a second year."""
+_MONTH = r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_DAY = re.compile(rf"\b\d\d? {_MONTH},? \d{{4}}\b|\b{_MONTH} \d\d?,? \d{{4}}\b")
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|#[A-Z/0]+[!?]?", re.IGNORECASE)
 """NaN, infinity, or a spreadsheet's error such as `#DIV/0!`."""
 _NAME = re.compile(r"[^\W\d]{2}|^\d+[-–x×]+\d+$|^\d+/[A-Za-z]$")
@@ -40,15 +42,23 @@ def may_be_result(text: str) -> bool:
     """Say whether a box that is no number may be a result: `3.l3` may, `ResNet-50` may not."""
     if UNNAMED in text and not _NAME.search(text):
         return True
-    text = _PERIOD.sub("", _DEGREES.sub("", text)) if re.search(r"\d", text) else text
+    if re.search(r"\d", text):
+        text = _PERIOD.sub("", _DAY.sub("", _DEGREES.sub("", text)))
     return bool(_FREE_NUMBER.search(text) or _NOT_FINITE.fullmatch(text))
+
+
+def is_remark(text: str) -> bool:
+    """Say whether a box is a sentence, whose only numbers are whole ones among its words."""
+    return len(re.findall(r"[^\W\d_]{2,}", text)) >= 5 and not re.search(r"[.·,]\d|^\W*\d", text)
 
 
 def is_wordy(text: str) -> bool:
     """Say whether a text is words, and neither a number nor a misspelt one."""
     if is_number(text) or starts_like_number(text):
         return False
-    return not may_be_result(text) or bool(_NAME.search(text))
+    name, _, value = text.partition("=")
+    is_assignment = not re.search(r"\d", name) and is_setting(value.strip())
+    return not may_be_result(text) or is_assignment or bool(_NAME.search(text))
 
 
 def may_hide_results(line: str, unsplit: bool) -> bool:

@@ -78,9 +78,9 @@ def _read_box(
     if numbers.is_blank(box.text):
         return
     place = (source.index, box.column)
-    contents = _contents(source, box)
+    contents = _contents(source, box, " ".join(row.labels[-1:] + column.labels))
     if contents is None:
-        doubtful = notes.may_be_result(box.text)
+        doubtful = notes.may_be_result(box.text) and not notes.is_remark(box.text)
         yield skipped(f"{label(box.text)!r} is not a number", doubtful)
         if not doubtful:
             yield TextCell(row, column, label(box.text), source.line, place)
@@ -102,8 +102,12 @@ def _read_box(
             yield skipped(str(error), True)
 
 
-def _contents(source: Row, box: Box) -> Contents | None:
-    contents = numbers.read(box.text) or numbers.read_count(box.text)
+def _contents(source: Row, box: Box, labels: str) -> Contents | None:
+    """Read a box that is known to stand among results, under and beside these labels."""
+    contents = numbers.read(box.text) or numbers.read_worded(box.text)
+    if contents is None and legends.names_interval(labels):  # As in `34-52`.
+        ends = numbers.read(f"[{box.text}]")
+        return ends if ends and ends.numbers[0].upper else None
     if contents and source.holds_p_values:
         return Contents(tuple(replace(number, role=Role.P_VALUE) for number in contents.numbers))
     return contents

@@ -62,6 +62,11 @@ class Row:
         """Whether it has text in the first column alone."""
         return max(self.boxes) <= self.stub_column
 
+    @property
+    def holds_errors(self) -> bool:
+        """Whether all its numbers qualify estimates that stand elsewhere, as `(0.12)` does."""
+        return all(map(numbers.is_error, self.numbers))
+
     @cached_property
     def is_numbering(self) -> bool:
         """Whether it reads `(1) (2) (3)`, and is no row of errors that are whole numbers."""

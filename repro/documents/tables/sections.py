@@ -115,17 +115,31 @@ def _is_first_header(rows: list[Row]) -> bool:
     row = rows[0]
     if _is_pairs(rows):
         return False
-    if not row.stub or row.is_numbering or 2 * len(row.numbers) <= len(row.rest):
+    if not row.stub or row.is_numbering:
         return True
-    if not rows[1:] or (not rows[1].stub and rows[1].numbers and _are_errors(rows[1])):
+    if len(row.numbers) < len(row.rest) and _is_like(row, rows[1:]) and not rows[1].ruled:
+        return False
+    if 2 * len(row.numbers) <= len(row.rest):
+        return True
+    if not rows[1:] or (not rows[1].stub and rows[1].numbers and rows[1].holds_errors):
         return bool(rows[1:]) and rows[1].is_numbering
     if rows[1].ruled and not all(other.ruled for other in rows[2:4] or [row]):
         return True
     return all(numbers.is_setting(text) or NUMBERING.fullmatch(text) for text in row.numbers)
 
 
-def _are_errors(row: Row) -> bool:
-    return all(map(numbers.is_error, row.numbers))
+def _is_like(row: Row, below: list[Row]) -> bool:
+    """Say whether a row has its words and its numbers in the columns where the next two have."""
+    kinds = [
+        {column: box.text in each.numbers for column, box in each.boxes.items()}
+        for each in (row, *below[:2])
+    ]
+    has_counts = not all(map(_is_year_or_place, row.numbers))
+    return has_counts and len(kinds) == 3 and kinds[0] == kinds[1] == kinds[2]
+
+
+def _is_year_or_place(text: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d|\d|\d*[05]", text))
 
 
 def _is_pairs(rows: Sequence[Row]) -> bool:
@@ -155,13 +169,19 @@ def is_pairs(section: Section) -> bool:
 def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
     """Say whether the first of `rows` is one more row of the header."""
     row, below = rows[0], rows[1:]
-    if row.index < marked or row.is_numbering:
+    if row.index < marked or row.is_numbering or _ends_in_numbering(row):
         return True
     if not row.rest or not any(other.numbers for other in below):
         return False
     if row.numbers:
         return all(map(_is_bare, row.numbers)) and _numbers_name_columns(header, row, below)
     return _words_name_columns(header, row, below, after_marked=header[-1].index == marked - 1)
+
+
+def _ends_in_numbering(row: Row) -> bool:
+    """Say whether a row's boxes end in `(1)`, `(2)`, `(3)` and so on."""
+    texts = [box.text for box in row.boxes.values()][bool(row.stub and "(1)" not in row.stub) :]
+    return len(texts) > 2 and all(text.endswith(f"({n})") for n, text in enumerate(texts, 1))
 
 
 def _words_name_columns(header: list[Row], row: Row, below: list[Row], after_marked: bool) -> bool:
@@ -182,7 +202,7 @@ def _words_name_columns(header: list[Row], row: Row, below: list[Row], after_mar
 
 def _may_be_value(text: str) -> bool:
     """Say whether a text that is no number may be a result, as `3.l3` may and `2-year lag` not."""
-    is_counted = numbers.read_count(text) is not None or bool(re.search(r"\d[.,]\d", text))
+    is_counted = numbers.read_worded(text) is not None or bool(re.search(r"\d[.,]\d", text))
     return notes.may_be_result(text) and (is_counted or not notes.is_wordy(text))
 
 
@@ -193,8 +213,9 @@ def _numbers_name_columns(header: list[Row], row: Row, below: list[Row]) -> bool
     above_labels = not row.stub and bool(below[0].stub)
     if _is_complete(header, below):
         return above_labels and whole and (ruled_off or ordered)
-    if not _has_gaps(header, below):
-        return above_labels and ordered
+    if not _has_gaps(header, below):  # Its labels repeat, as a frame's outer level does.
+        repeats = whole and len(set(row.numbers)) < len(row.numbers) and not row.ruled
+        return ordered and (above_labels or (repeats and _repeats_labels(header, row)))
     if ruled_off:
         return True
     words = len(row.rest) - len(row.numbers)
@@ -202,6 +223,11 @@ def _numbers_name_columns(header: list[Row], row: Row, below: list[Row]) -> bool
         return whole or ordered or words >= len(row.numbers)
     in_order = ordered and (whole or _is_unlike(row, below))
     return not row.ruled and (in_order or (whole and words > len(row.numbers)))
+
+
+def _repeats_labels(header: list[Row], row: Row) -> bool:
+    """Say whether a row starts its numbers again under each new label of the header."""
+    return len(set(header[-1].rest)) > 1 and _is_complete([*header, row], [row])
 
 
 def _is_flags(row: Row) -> bool:
@@ -323,7 +349,7 @@ def _names_columns(row: Row, below: list[Row]) -> bool:
 
 
 def _is_result_in_words(text: str) -> bool:
-    return numbers.starts_like_number(text) or numbers.read_count(text) is not None
+    return numbers.starts_like_number(text) or bool(numbers.read_worded(text) and "=" not in text)
 
 
 def _is_placed_as_header(row: Row, before: Row, header: list[Row]) -> bool:
@@ -338,5 +364,5 @@ def _is_placed_as_header(row: Row, before: Row, header: list[Row]) -> bool:
 
 def _has_whole_errors(rows: Sequence[Row]) -> bool:
     """Say whether errors are printed with no decimals, so that `(1) (2)` may be a row of them."""
-    errors = (row for row in rows if row.numbers and not row.is_numbering and _are_errors(row))
+    errors = (row for row in rows if row.numbers and not row.is_numbering and row.holds_errors)
     return any("." not in "".join(row.numbers) for row in errors)

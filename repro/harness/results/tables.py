@@ -6,7 +6,7 @@ from decimal import Context, Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from repro.documents.numbers import yes_or_no
+from repro.documents.numbers import MAGNITUDES, yes_or_no
 from repro.documents.reading import pick, read_grids
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid
@@ -19,8 +19,8 @@ from repro.readers.text import ReadError
 
 STARS = "_stars"
 """What an estimate's stars add to the name of its column."""
-_POWERS = {"k": 3, "K": 3, "thousand": 3, "M": 6, "mn": 6, "million": 6, "G": 9, "T": 12}
-_POWERS |= {"B": 9, "bn": 9, "billion": 9}
+_LETTERS = ("k", "K", "M", "G", "B", "T")
+"""The single letters that scale a number. In a table, `m` and `g` are metres and grams."""
 _QUOTIENT = Context(prec=250)
 
 
@@ -84,7 +84,8 @@ class NamedTable:
             return Decimal(self.keys.scale)
         if cell.unit == "%":
             return Decimal(1 if self.keys.percent == "points" else 100)
-        return Decimal(1).scaleb(-_POWERS.get(cell.unit, 0))
+        scales = len(cell.unit) > 1 or cell.unit in _LETTERS
+        return Decimal(1).scaleb(-MAGNITUDES.get(cell.unit.lower(), 0) if scales else 0)
 
     def flags(self) -> Iterator[tuple[tuple[str, str], Other, tuple[int, int] | None]]:
         """Yield the labels, value and place of each Yes or No. A gap in a row of them is a No."""

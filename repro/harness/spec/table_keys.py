@@ -14,22 +14,26 @@ CHOICES = {
     "percent": ("fraction", "points"),
     "transpose": ("true", "false"),
 }
+_MOST_HEADER_ROWS = 100
 _SELECTIONS = ("ignore", "ignore_rows", "only", "only_rows")
-READING_KEYS = ("table", "sheet", "parentheses", *_SELECTIONS, "rows", "columns", "scale", *CHOICES)
+READING_KEYS = (
+    *("table", "header_rows", "parentheses"),
+    *(*_SELECTIONS, "rows", "columns", "scale", *CHOICES),
+)
 """The keys that say how to read a table. An entry of `outputs` may have them too."""
 TABLE_KEYS = ("text", "file", "band", "bands", "prefix", "stars", *READING_KEYS)
 
 
 def read_table_keys(keys: dict[str, Node], source: Source) -> TableKeys:
     """Check the keys that say how to read a table."""
-    if "table" in keys and "sheet" in keys:
-        raise Invalid("give `table` or `sheet`, not both", keys["sheet"].line)
     found: dict[str, Any] = {}
     for key, node in keys.items():
         if key in CHOICES:
             found[key] = values.choice(node, CHOICES[key])
-        elif key in ("table", "sheet"):
-            found["table"] = values.text(node)
+        elif key == "table":
+            found[key] = values.text(node)
+        elif key == "header_rows":
+            found[key] = values.whole_number(node, 0, _MOST_HEADER_ROWS)
         elif key in _SELECTIONS:
             found[key] = tuple(map(_name, values.items(node)))
         elif key in ("rows", "columns"):

@@ -41,7 +41,7 @@ def html_grids(source: str, first_line: int = 1) -> list[Grid]:
 def page_grids(source: str) -> list[Grid]:
     """Read the tables of a page, and after them the blocks of output that it shows as printed."""
     page = parse(source)
-    return _tables(page, 0)
+    return _tables(page, 0) + list(_printed_output(page))
 
 
 def html_text(source: str) -> str:
@@ -132,3 +132,25 @@ def _captioned(element: Any, offset: int, heading: str) -> list[Grid]:
     if caption or PANEL.match(heading):
         return [captioned(grid, caption)]
     return [replace(grid, caption=heading)]
+
+
+def _printed_output(page: Any) -> Iterator[Grid]:
+    """Read each `<pre>` that is not echoed code as a log. The line of code before it made it."""
+    from repro.documents.formats.console import log_grids
+
+    code = ""
+    for block in page.iter("pre"):
+        for line_break in block.iter("br"):
+            line_break.tail = "\n" + (line_break.tail or "")
+        text = block.text_content()
+        if _is_code(block):
+            code = text.strip().rpartition("\n")[2][-500:]
+        elif block.find(".//table") is None:
+            for grid in log_grids(text, block.sourceline or 1, code):
+                yield replace(grid, is_embedded_output=True)
+
+
+def _is_code(block: Any) -> bool:
+    around = block.xpath("@class | code/@class | ancestor::div[position() < 3]/@class")
+    classes = {name.removeprefix("language-") for name in " ".join(around).lower().split()}
+    return not classes.isdisjoint(_CODE)

@@ -19,7 +19,7 @@ from repro.documents.tables.grid import Box, Grid, GridRow
 from repro.readers.text import ReadError, with_unix_newlines
 
 MAX_BYTES = 2_000_000
-"""Of each file. `latex_source` limits what inputs and macros add in all."""
+"""Of each file. `source.expand` limits what inputs and macros add in all."""
 MAX_INPUTS = 2_000
 
 _PROJECT_MARKS = (".git", "pyproject.toml", "references")
@@ -36,7 +36,7 @@ class Manuscript:
     """The whole source of a manuscript, and the files that it came from."""
 
     source: str
-    """Without comments. `latex.latex_grids` finds its tables and the lines that they take up."""
+    """Without comments. `tables.latex_grids` finds its tables and the lines that they take up."""
     files: tuple[Path, ...]
     """The main file and every file that it includes, as resolved paths."""
     missing: tuple[str, ...]
@@ -63,10 +63,11 @@ def read_grids(path: Path) -> list[Grid]:
     if not manuscript.source.strip() and (rows := _macro_rows(_source(path))):
         header = GridRow((Box("macro", 0), Box("value", 1)), 1)
         return [Grid((header, *rows), lines=(1, manuscript.source.count("\n") + 1))]
-    return latex_grids(manuscript.source) + [
-        Grid((), number=name, caption=f"\\input{{{name}}} names a file that is not there")
-        for name in manuscript.missing
-    ]
+    faults = {
+        name: f"\\input{{{name}}} names a file that is not there" for name in manuscript.missing
+    }
+    missing = [Grid((), name, caption=fault, unreadable=fault) for name, fault in faults.items()]
+    return latex_grids(manuscript.source) + missing
 
 
 def _macro_rows(source: str) -> list[GridRow]:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from repro.documents.formats.latex.columns import Column
+from repro.documents.formats.latex.siunitx import printed_cell
 from repro.documents.formats.latex.source import arguments, newlines
 from repro.documents.formats.latex.text import plain
 from repro.documents.numbers import is_number
-from repro.documents.tables.grid import MAX_SPAN, Box, GridRow
+from repro.documents.tables.grid import MAX_SPAN, Box, GridRow, with_picture
 
 _LENGTH = r"\[\s*[-+]?[\d.]*\s*(?:pt|e[mx]|[cm]m|in|bp|\\[a-z]+)\s*\]"
 _TOKEN = re.compile(
@@ -33,35 +35,48 @@ _BETWEEN_ROWS = re.compile(
 """A partial rule, a space or another command that stands between rows and prints no text."""
 _LEADING_LENGTH = re.compile(rf"^\s*{_LENGTH}")
 _SPAN = re.compile(r"\\(multicolumn|multirow(?:cell)?|SetCell)\b\*?")
+PICTURE = re.compile(r"\\(?:includegraphics|includesvg|includepdf|epsfig|epsfbox)\b")
 _INNER_SPAN = re.compile(r"cell\{([\d,]+)\}\{([\d,]+)\}\s*=\s*\{([^{}]*)\}")
 
 
-@lru_cache(maxsize=256)  # `tracing` reads a manuscript many times, with most tables unchanged.
-def tabular_rows(body: str, line: int, columns: str = "") -> tuple[GridRow, ...]:
+@lru_cache(maxsize=256)  # `includes` reads a manuscript many times, with most tables unchanged.
+def tabular_rows(
+    body: str, line: int, spec: str = "", columns: tuple[Column, ...] = ()
+) -> tuple[GridRow, ...]:
     """Split the body of a tabular into rows of boxes.
 
-    `body` starts on `line`, and `columns` is the environment's column specification.
+    Args:
+        body: What stands between the tabular's arguments and its end.
+        line: The line on which that starts.
+        spec: The specification of its columns, in which tabularray may declare spans.
+        columns: What `read_columns` made of that.
     """
     rows: list[GridRow] = []
-    glue = _glue(columns)
-    spans = _declared_spans(columns)
+    glue = {place: column.glue for place, column in enumerate(columns) if column.glue}
+    spans = _declared_spans(spec)
     for sources in _split(body):
-        source = "&".join(sources)
+        lines = sum(source.count("\n") for source in sources)
         ruled = bool(_FULL_RULE.search(sources[0]))
         for pattern in (_FULL_RULE, _BETWEEN_ROWS, _LEADING_LENGTH):
             sources[0] = pattern.sub(lambda found: newlines(found[0]), sources[0])
-        first = "&".join(sources)
-        boxes, column = [], 0
-        for cell in sources:
-            box, step = _box(cell, column)
-            if span := spans.get((len(rows) + 1, column + 1)):
-                box = Box(box.text, column, **span)
-            boxes.append(box)
-            column += step
-        lead = first.count("\n", 0, len(first) - len(first.lstrip()))
+        boxes = [
+            _spanning(box, spans.get((len(rows) + 1, box.column + 1), {}))
+            for box in _boxes(sources, columns)
+        ]
+        source = "&".join(sources)
+        lead = source.count("\n", 0, len(source) - len(source.lstrip()))
         rows.append(GridRow(_glued(boxes, glue), line + lead, ruled))
-        line += source.count("\n")
+        line += lines
     return tuple(_raise_upward_spans(rows))
+
+
+def _boxes(sources: list[str], columns: tuple[Column, ...]) -> Iterator[Box]:
+    place = 0
+    for source in sources:
+        options = columns[place].siunitx if place < len(columns) else None
+        box, step = _box(source if options is None else printed_cell(source, options), place)
+        yield box
+        place += step
 
 
 def _split(body: str) -> Iterator[list[str]]:
@@ -100,7 +115,12 @@ def _box(source: str, column: int) -> tuple[Box, int]:
     text = plain(source.strip())
     if "dag" in source and not is_number(text):  # In a label, a dagger is spelt as a star.
         text = re.sub("[†‡]", "*", text)
-    return Box(text, column, width, height), step
+    box = Box(text, column, width, height)
+    return with_picture(box) if PICTURE.search(source) else box, step
+
+
+def _spanning(box: Box, span: dict[str, int]) -> Box:
+    return replace(box, width=span.get("width", 1), height=span.get("height", 1)) if span else box
 
 
 def _span_keys(keys: str) -> dict[str, int]:
@@ -120,28 +140,8 @@ def _declared_spans(columns: str) -> dict[tuple[int, int], dict[str, int]]:
     }
 
 
-def _glue(columns: str) -> dict[int, str]:
-    r"""Find the columns that `r@{.}l` or `r@{$\pm$}l` joins to the one before, and with what."""
-    if "@" not in columns or "=" in re.sub(r"\[.*?\]", "", columns):
-        return {}
-    glue, count, at = {}, 0, 0
-    while at < len(columns) and count < MAX_SPAN:
-        letter = columns[at]
-        shape = {"*": "{{", "D": "{{{", "w": "{{", "W": "{{"}.get(letter, "")
-        values, at = arguments(columns, at + 1, "{" if letter in "@!<>pmb" else shape)
-        if letter == "*" and values[0].strip().isdecimal() and len(columns) < 10 * MAX_SPAN:
-            columns, at = values[1] * min(int(values[0]), MAX_SPAN) + columns[at:], 0
-        elif letter == "@" and plain(values[0]) in (".", "±", "/"):
-            glue[count] = plain(values[0])
-        elif letter.isalpha():
-            count += 1
-            at = arguments(columns, at, "[")[1]
-            at = arguments(columns, at, "{")[1] if columns[at : at + 1] == "{" else at
-    return glue
-
-
 def _glued(boxes: list[Box], glue: dict[int, str]) -> tuple[Box, ...]:
-    """Join the boxes of the columns that `_glue` found."""
+    """Join the boxes of the columns that have glue between them."""
     kept: list[Box] = []
     for box in boxes:
         if box.column in glue and box.text and kept:

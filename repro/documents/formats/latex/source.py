@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from repro.documents.formats.latex.siunitx import with_printed_numbers
 from repro.readers.text import ReadError
 
 MAX_EXPANSION = 5_000_000
@@ -31,6 +32,10 @@ _PROGRAMMING = re.compile(
     r"\\(?:if(?!mmode)|def\b|let\b|csname|expandafter|pgfmath|FP|[a-z]*@[a-z])"
 )
 """Shows that a macro tests, counts or defines, and so cannot just be substituted."""
+_INPUTS = ("input", "include", "subfile", "@@input", "expandableinput", "variable")
+r"""The commands that include a file. `\variable` is from the package showyourwork."""
+_LET_INPUT = re.compile(r"\\let\s*\\([A-Za-z@]+)\s*=?\s*\\(?:@@)?input\b")
+r"""Gives `\input` another name, as the preambles for Stata's estout do."""
 _OURS = {
     "sym",
     "input",
@@ -150,7 +155,7 @@ def expand(source: str, include: Callable[[str], str | None] | None = None) -> s
     `include` gives the source of the file that an `\\input` names, or None to leave it out. Macros
     that test, count or define are left as they are.
     """
-    return _Expander(include).run(without_comments(source), 0)
+    return with_printed_numbers(_Expander(include).run(without_comments(source), 0))
 
 
 class _Expander:
@@ -159,6 +164,7 @@ class _Expander:
     def __init__(self, include: Callable[[str], str | None] | None) -> None:
         self.include = include
         self.macros: dict[str, _Macro] = {}
+        self.inputs = set(_INPUTS)
         self.added = 0
 
     def run(self, source: str, depth: int) -> str:
@@ -180,16 +186,31 @@ class _Expander:
             end = self._define(source, definition)
             text = "" if "thetable" not in definition[0] else source[found.start() : end]
             return text or newlines(source[found.start() : end]), end
-        if self.include and name in ("input", "include", "subfile", "@@input", "expandableinput"):
-            path, end = group(source, found.end())
-            if path is None and (bare := re.compile(r"\s+([^\s{}\\]+)").match(source, end)):
-                path, end = bare[1], bare.end()
-            text = self.include(self.run(path or "", depth + 1).strip()) or ""
-            self.added += len(text) + _STEP_COST
-            return self.run(without_comments(text), depth + 1), end
-        macro = self.macros.get(name)
-        if macro is None:
-            return found[0], found.end()
+        if alias := _LET_INPUT.match(source, found.start()):
+            self.inputs.add(alias[1])
+            return newlines(alias[0]), alias.end()
+        is_redefined = name == "variable" and name in self.macros
+        if self.include and name in self.inputs and not is_redefined:
+            return self._input(source, found.end(), depth, self.include)
+        if macro := self.macros.get(name):
+            return self._substitute(macro, source, found, depth)
+        return found[0], found.end()
+
+    def _input(
+        self, source: str, at: int, depth: int, include: Callable[[str], str | None]
+    ) -> tuple[str, int]:
+        """Return the expanded source of the file whose name comes next, and where that ends."""
+        path, end = group(source, at)
+        if path is None and (bare := re.compile(r"\s+([^\s{}\\]+)").match(source, end)):
+            path, end = bare[1], bare.end()
+        text = include(self.run(path or "", depth + 1).strip()) or ""
+        self.added += len(text) + _STEP_COST
+        return self.run(without_comments(text), depth + 1), end
+
+    def _substitute(
+        self, macro: _Macro, source: str, found: re.Match[str], depth: int
+    ) -> tuple[str, int]:
+        """Return the expanded body of a macro with its arguments, and where those end."""
         values, end = [], found.end()
         if macro.default is not None:
             given, end = group(source, end, "[")

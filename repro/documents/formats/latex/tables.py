@@ -4,8 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from repro.documents.formats.latex.rows import tabular_rows
+from repro.documents.formats.captions import picture
+from repro.documents.formats.latex.columns import read_columns, siunitx_types
+from repro.documents.formats.latex.rows import PICTURE, tabular_rows
+from repro.documents.formats.latex.siunitx import Settings
 from repro.documents.formats.latex.source import (
     arguments,
     expand,
@@ -28,6 +32,8 @@ _TABULARS = {
 """The arguments of each environment. The last is its columns."""
 _TABULAR = re.compile("|".join(map(re.escape, _TABULARS)))
 _FLOAT = re.compile(r"(?:sideways|wrap|margin|SC)?table\*?|threeparttable|ThreePartTable")
+_BOX = re.compile(r"figure\*?|minipage|center")
+_CAPTION_OF = re.compile(r"\\captionof\s*\{table\}")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([A-Za-z]+\*?)\}")
 _CAPTION = re.compile(
     r"\\(?:(sub)?caption|captionof\s*\{table\}|tablecaption|subfloat)(\*?)(?![a-z])"
@@ -71,37 +77,81 @@ class _Caption:
     inner: bool
 
 
+@dataclass(frozen=True)
+class _Document:
+    """An expanded source, with what holds for all its tables."""
+
+    text: str
+    breaks: list[int]
+    settings: Settings
+    column_types: dict[str, str]
+
+    def line(self, place: int) -> int:
+        return line_at(self.breaks, place)
+
+
 def latex_grids(source: str) -> list[Grid]:
     """Read every table of a document, a table's file or a bare run of rows.
 
     The tabulars under one caption are one table.
     """
     text = expand(with_unix_newlines(source))
-    breaks = line_breaks(text)
+    document = _Document(text, line_breaks(text), Settings(text), siunitx_types(text))
     tabulars = _tabulars(text, 0, len(text))
-    if not tabulars and r"\begin{document}" not in text:
-        return [Grid(tabular_rows(text, 1), lines=(1, len(breaks) + 1))]
+    regions = _regions(text, tabulars)
+    is_fragment = r"\begin{document}" not in text
+    if is_fragment and not tabulars and not (regions and PICTURE.search(text)):
+        return [Grid(tabular_rows(text, 1), lines=(1, len(document.breaks) + 1))]
     starts = [tabular.start for tabular in tabulars]
-    floats = list(_outermost(text, 0, len(text), _FLOAT))
-    edges = [edge for each in floats for edge in (each.start, each.end)]
-    loose = [each for each in tabulars if bisect_right(edges, each.start) % 2 == 0]
-    grids, counter, form, at = [], 0, r"\arabic{table}", 0
-    regions = sorted(floats + loose, key=lambda each: each.start)
+    grids, counter, at = [], _Counter(), 0
     for region in regions:
-        for change in _COUNTER.finditer(text, at, region.end):
-            form = change["form"] or form
-            if change["how"]:
-                counter = int(change["count"]) + (counter if change["how"] == "addto" else 0)
+        counter.follow(text[at : region.end])
         at = region.end
-        held = tabulars[bisect_right(starts, region.start - 1) : bisect_right(starts, region.end)]
-        if r"\ContinuedFloat" in text[region.start : region.end]:
-            counter -= 1
-        for grid, counts in _float_grids(text, region, held, breaks):
-            counter += 1 if counts else 0
-            if len(regions) == 1 and r"\begin{document}" not in text:
-                grid = replace(grid, notes=f"{grid.notes} {_prose(text[region.end :])}".strip())
-            grids.append(replace(grid, number=_number(form, counter) if counts else ""))
+        held = tabulars[
+            bisect_right(starts, region.start - 1) : bisect_right(starts, region.end - 1)
+        ]
+        for grid, counts in _float_grids(document, region, held):
+            grids.append(replace(grid, number=counter.step() if counts else ""))
+    if is_fragment and len(regions) == 1:  # What follows a lone table is its notes.
+        return [replace(g, notes=f"{g.notes} {_prose(text[at:])}".strip()) for g in grids]
     return grids
+
+
+def _regions(text: str, tabulars: list[_Environment]) -> list[_Environment]:
+    r"""List in order the floats, the boxes that have `\captionof{table}`, and loose tabulars."""
+    regions = list(_outermost(text, 0, len(text), _FLOAT))
+    boxes = _outermost(text, 0, len(text), _BOX) if _CAPTION_OF.search(text) else ()
+    captioned = [box for box in boxes if _CAPTION_OF.search(text, box.start, box.end)]
+    for more in (captioned, tabulars):
+        edges = sorted(edge for each in regions for edge in (each.start, each.end))
+        regions += [
+            each
+            for each in more
+            if (before := bisect_right(edges, each.start)) % 2 == 0
+            and before == bisect_right(edges, each.end - 1)
+        ]
+    return sorted(regions, key=lambda each: each.start)
+
+
+@dataclass
+class _Counter:
+    """LaTeX's counter of tables."""
+
+    count: int = 0
+    form: str = r"\arabic{table}"
+
+    def follow(self, source: str) -> None:
+        """Obey the commands in a stretch of source that change the count or its form."""
+        for change in _COUNTER.finditer(source):
+            self.form = change["form"] or self.form
+            if change["how"]:
+                self.count = int(change["count"]) + (self.count if change["how"] == "addto" else 0)
+        self.count -= r"\ContinuedFloat" in source
+
+    def step(self) -> str:
+        """Count one more table, and return its number as it prints."""
+        self.count += 1
+        return _number(self.form, self.count)
 
 
 def _outermost(text: str, start: int, end: int, names: re.Pattern[str]) -> Iterator[_Environment]:
@@ -148,49 +198,98 @@ def _captions(text: str, region: _Environment) -> list[_Caption]:
         values, end = arguments(text, command.end(), "[" if subfloat else "[{")
         inner = subfloat or bool(command[1]) or any(p.start < end < p.end for p in parts)
         repeated = found and region.name in _TABULARS
+        if _BOX.fullmatch(region.name) and not inner and "captionof" not in command[0]:
+            continue  # It is a figure's.
         counts = not (inner or command[2] or repeated)
         found.append(_Caption(command.start(), end, values[-1], counts, inner))
     return found
 
 
 def _float_grids(
-    text: str, region: _Environment, tabulars: list[_Environment], breaks: list[int]
+    document: _Document, region: _Environment, tabulars: list[_Environment]
 ) -> Iterator[tuple[Grid, bool]]:
     """Yield the float's tables, one for each caption, and whether each has a number."""
-    captions = _captions(text, region)
-    mains = [caption for caption in captions if caption.counts]
-    cuts = [caption.start for caption in mains[1:]]
-    if tabulars and mains and mains[0].start > tabulars[0].end:  # The captions are below.
-        cuts = [
-            max([t.start for t in tabulars if c.end < t.start][:1] or [c.end]) for c in mains[:-1]
-        ]
-    for start, end in zip([region.start, *cuts], [*cuts, region.end], strict=True):
+    captions = _captions(document.text, region)
+    cuts = _cuts([caption for caption in captions if caption.counts], tabulars)
+    for start, end in pairwise([region.start, *cuts, region.end]):
         held = [tabular for tabular in tabulars if start <= tabular.start < end]
         own = [caption for caption in captions if start <= caption.start < end]
-        outer = [c for c in own if c.counts] or [c for c in own if not c.inner]
-        main = outer[0] if outer else None
-        inner = [caption for caption in own if caption.inner]
-        if not held and main is None:
-            continue
-        parts, before = [], start
-        for index, tabular in enumerate(held):
-            line = line_at(breaks, tabular.start)
-            between = _prose(_without(text, before, tabular.start, own)) if len(held) > 1 else ""
-            title = _prose(inner[index].text) if len(inner) == len(held) else between[-200:]
-            grid = _tabular_grid(text, tabular, own, breaks)
-            heading = (GridRow((Box(title, 0),), line),) if title else ()
-            parts.append(replace(grid, rows=heading + grid.rows))
-            before = tabular.end
-        grid = joined(parts) if parts else Grid(())
-        notes = [grid.notes, _prose(_without(text, before, end, own))]
-        notes += [_prose(c.text) for c in own if c is not main and not c.inner]
-        named = _LABEL.search(text, main.start if main else start, end)
-        named = named or _LABEL.search(text, start, end)
-        lines = (line_at(breaks, start), line_at(breaks, end))
-        grid = replace(grid, notes=" ".join(filter(None, notes)), lines=lines)
-        grid = replace(grid, label=named[1] if named else grid.label)
-        counts = main.counts if main else bool(grid.caption)
-        yield replace(grid, caption=_prose(main.text) if main else grid.caption), counts
+        main = min((c for c in own if not c.inner), key=lambda c: not c.counts, default=None)
+        if held or main:
+            parts = _parts(document, start, held, own)
+            if not held or (
+                not _BOX.fullmatch(region.name) and _has_picture(document.text, start, end, held)
+            ):
+                parts.append(_unread(document, start, end))
+            grid = _with_words(document, joined(parts), start, end, held, own, main)
+            yield grid, main.counts if main else bool(grid.caption)
+
+
+def _cuts(captions: list[_Caption], tabulars: list[_Environment]) -> list[int]:
+    """List where each table of a float with several captions starts, but for the first."""
+    if not tabulars or not captions or captions[0].start < tabulars[0].end:
+        return [caption.start for caption in captions[1:]]
+    return [  # The captions are below their tables.
+        min([after.start, *(t.start for t in tabulars if t.start >= caption.end)])
+        for caption, after in pairwise(captions)
+    ]
+
+
+def _parts(
+    document: _Document, start: int, tabulars: list[_Environment], captions: list[_Caption]
+) -> list[Grid]:
+    """Read the tabulars of one table. The title of each is its subcaption or the text above."""
+    inner = [caption.text for caption in captions if caption.inner]
+    parts = []
+    for index, tabular in enumerate(tabulars):
+        title = _prose(inner[index]) if len(inner) == len(tabulars) else ""
+        if len(inner) != len(tabulars) > 1:
+            title = _prose(_without(document.text, start, tabular.start, captions))[-200:]
+        grid = _tabular_grid(document, tabular, captions)
+        heading = (GridRow((Box(title, 0),), document.line(tabular.start)),) if title else ()
+        parts.append(replace(grid, rows=heading + grid.rows))
+        start = tabular.end
+    return parts
+
+
+def _has_picture(text: str, start: int, end: int, tabulars: list[_Environment]) -> bool:
+    """Say whether a stretch has a picture outside its tabulars."""
+    edges = [start, *(edge for each in tabulars for edge in (each.start, each.end)), end]
+    return any(PICTURE.search(text, a, b) for a, b in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _unread(document: _Document, start: int, end: int) -> Grid:
+    """Return what stands for the part of a table that is no tabular."""
+    grid = picture(document.line(start))
+    if PICTURE.search(document.text, start, end):
+        return grid
+    return replace(grid, unreadable="it has no tabular; give the PDF, or the file that it includes")
+
+
+def _with_words(
+    document: _Document,
+    grid: Grid,
+    start: int,
+    end: int,
+    tabulars: list[_Environment],
+    captions: list[_Caption],
+    main: _Caption | None,
+) -> Grid:
+    """Give a table its lines, its main caption, its label, and the text after it as notes."""
+    text = document.text
+    after = tabulars[-1].end if tabulars else start
+    notes = [grid.notes, _prose(_without(text, after, end, captions))]
+    notes += [_prose(each.text) for each in captions if each is not main and not each.inner]
+    named = _LABEL.search(text, main.start if main else start, end) or _LABEL.search(
+        text, start, end
+    )
+    return replace(
+        grid,
+        caption=_prose(main.text) if main else grid.caption,
+        label=named[1] if named else grid.label,
+        notes=" ".join(filter(None, notes)),
+        lines=(document.line(start), document.line(end)),
+    )
 
 
 def _without(text: str, start: int, end: int, captions: list[_Caption]) -> str:
@@ -210,17 +309,17 @@ def _prose(source: str) -> str:
     return label(plain(_LAYOUT.sub(" ", source)))
 
 
-def _tabular_grid(
-    text: str, tabular: _Environment, captions: list[_Caption], breaks: list[int]
-) -> Grid:
+def _tabular_grid(document: _Document, tabular: _Environment, captions: list[_Caption]) -> Grid:
     """Read one tabular, with the caption, label and notes that stand inside it."""
+    text = document.text
     width = re.compile(r"\s*(to|spread)\s*[^{]*").match(text, tabular.inside)
     values, at = arguments(text, width.end() if width else tabular.inside, _TABULARS[tabular.name])
     body = _without(text, at, tabular.stop, captions)
     body, notes = _without_repeats(_deluxe(body) if "deluxe" in tabular.name else body)
-    line = line_at(breaks, at)
+    line = document.line(at)
     try:
-        rows = tabular_rows(body, line, values[-1])
+        columns = read_columns(values[-1], document.column_types, document.settings.at(at))
+        rows = tabular_rows(body, line, values[-1], columns)
     except ReadError as error:
         raise ReadError(f"{error}, in the table that starts here", line) from None
     keys = {}
