@@ -48,6 +48,7 @@ _ADVICE = {
     r"name '.+' is not defined|object '.+' not found|could not find function": (
         f"The code uses a name that nothing defined. Check the order of `steps`, or {_TRY_OLDER}"
     ),
+    r"unsupported locale": "The code asks for a locale that this system lacks. Generate it first.",
     r"MemoryError|cannot allocate": "The step ran out of memory. Try a larger machine.",
 }
 

@@ -61,8 +61,8 @@ def obtainable(wanted: list[str], resolves: Callable[[list[str]], bool]) -> Outc
         elif len(some) > 1:
             add(some[: len(some) // 2])
             add(some[len(some) // 2 :])
-        elif library(some[0]) != some[0] and resolves([*kept, library(some[0])]):
-            kept.append(library(some[0]))
+        elif other := next((e for e in _looser(some[0]) if resolves([*kept, e])), None):
+            kept.append(other)
             loosened.extend(some)
         else:
             missing.extend(some)
@@ -70,3 +70,10 @@ def obtainable(wanted: list[str], resolves: Callable[[list[str]], bool]) -> Outc
     if wanted:
         add(wanted)
     return outcome
+
+
+def _looser(requirement: str) -> list[str]:
+    """Return what may stand in for a pin: the same minor version, and then any version."""
+    name = library(requirement)
+    minor = re.match(r"\s*(==?)\s*(\d+\.\d+)[._]\d", requirement[len(name) :])
+    return ([f"{name}{minor[1]}{minor[2]}.*"] if minor else []) + [name] * (name != requirement)
