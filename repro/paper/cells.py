@@ -64,6 +64,7 @@ def held_to_output(cell: Cell, found: Found | None, name: str, place: Place) -> 
         found_in=found.place,
         note=check.message,
         check=check,
+        found=found,
     )
 
 

@@ -32,6 +32,11 @@ class CoveredTable(NamedTuple):
     shapes: Sequence[Shape]
     """The entries that are this table, or copies of it."""
 
+    @property
+    def unchecked(self) -> list[Cell]:
+        cells = self.read.table.cells if self.read.table else ()
+        return [cell for cell in cells if cell not in self.cells]
+
 
 def cover_tables(paper: Paper, shapes: Sequence[Shape]) -> list[CoveredTable]:
     """Say which cells of a paper's tables these entries of `tables` check.

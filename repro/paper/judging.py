@@ -7,14 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from repro.harness.judge.verdict import Agreement, NumberCheck, Status, Verdict
-from repro.harness.spec.case import Case
-from repro.paper.coverage import cover_tables
+from repro.paper.coverage import CoveredTable, cover_tables
+from repro.paper.inputs import run_inputs
 from repro.paper.ledger import (
     Conclusion,
     LedgerEntry,
     Origin,
     PaperVerdict,
     RunSummary,
+    TableLedger,
     conclude,
     whole_verdict,
 )
@@ -35,98 +36,104 @@ def with_papers(verdict: Verdict) -> Verdict:
     Args:
         verdict: What `judge` made of the case's own checks.
     """
-    case = verdict.case
-    papers = read_papers([(_name(case, file.path), file.path) for file in case.paper])
-    files = output_files(case, verdict.records, papers)
+    case, records = verdict.case, verdict.records
+    root = case.run.home.root
+    papers = read_papers([(_name(file.path, root), file.path) for file in case.paper])
+    files, inputs = output_files(case, records, papers), run_inputs(case, records, papers)
     checks = SpecChecks(verdict)
-    outputs = read_outputs(files.made | files.shipped, _returned(verdict))
+    outputs = read_outputs(files.made | files.shipped, checks.returned)
+    tables, texts, locations = _entries(verdict, papers, outputs, checks)
+    origins = Origins(verdict, files, inputs, [*(t.numbers for own in tables for t in own), *texts])
+    for paper, own in zip(papers, tables, strict=True):
+        waivers = waivers_of(paper, papers, case.waive)
+        marked = (replace(t, numbers=list(map(origins.marked, t.numbers))) for t in own)
+        own[:] = [waived(table, waivers) for table in marked]
+    run = RunSummary(
+        was_run=not case.run.only_reads,
+        has_results=not any(record.error for record in records),
+        reused=verdict.reused,
+        steps=[step for record in records for step in record.steps],
+        obstacles=[*_obstacles(verdict, papers), *files.obstacles],
+        notes=[
+            *files.notes,
+            *inputs.notes,
+            *origins.notes,
+            *(problem for location in locations for problem in location.problems),
+            *idle_waivers(papers, tables, case.waive),
+        ],
+        unread=outputs.unread,
+        data_read=inputs.data_read,
+        data_not_read=inputs.data_not_read,
+        located=spec_lines([link for location in locations for link in location.links]),
+    )
+    ledgers = [
+        PaperVerdict(paper.name, own, list(map(origins.marked, text)), _figures(paper, outputs), run)
+        for paper, own, text in zip(papers, tables, texts, strict=True)
+    ]
+    return _with_status(verdict, _with_verdicts(ledgers))
+
+
+def _name(path: Path, root: str) -> str:
+    return Path(os.path.relpath(path, root)).as_posix()
+
+
+def _entries(
+    verdict: Verdict, papers: Sequence[Paper], outputs: Outputs, checks: SpecChecks
+) -> tuple[list[list[TableLedger]], list[list[LedgerEntry]], list[Location]]:
+    """Locate all the tables at once. Return each file's tables and text, and what was located."""
+    case = verdict.case
     covered = [cover_tables(paper, case.shapes) for paper in papers]
-    tables = {
+    sought = {
         id(each): PaperTable(file.name, each.read.table)
         for file, own in zip(case.paper, covered, strict=True)
         for each in own
         if each.read.table
     }
-    locations = locate(list(tables.values()), outputs, case.located)
-    located = dict(zip(tables, locations, strict=True))
-    origins = Origins(verdict, files, papers)
-    by_shape = dict.fromkeys(map(id, case.shapes), checks)
-    ledgers = []
-    for file, paper, own in zip(case.paper, papers, covered, strict=True):
-        waivers, made = waivers_of(paper, papers, case.waive), []
-        for each, title in zip(own, _titles(file.name, paper), strict=True):
-            location = located.get(id(each), Location())
-            ledger = table_ledger(each, by_shape, location, title, case.place)
-            made.append(waived(origins.of_table(ledger, location), waivers))
-        ledgers.append(made)
-    run = RunSummary(
-        was_run=not case.run.only_reads,
-        has_results=not any(record.error for record in verdict.records),
-        reused=verdict.reused,
-        steps=[step for record in verdict.records for step in record.steps],
-        obstacles=[*_obstacles(verdict, papers), *files.obstacles],
-        notes=[
-            *files.notes,
-            *origins.notes,
-            *(problem for location in locations for problem in location.problems),
-            *idle_waivers(papers, ledgers, case.waive),
-        ],
-        unread=outputs.unread,
-        data_read=origins.data_read,
-        data_not_read=origins.data_not_read,
-        located=spec_lines([link for location in locations for link in location.links]),
-    )
-    found = [
-        PaperVerdict(
-            paper.name,
-            Conclusion.INCOMPLETE,
-            own,
-            [origins.of_text(entry) for entry in text_entries(paper, verdict)],
-            _figures(paper, outputs),
-            run,
-        )
-        for paper, own in zip(papers, ledgers, strict=True)
+    locations = locate(list(sought.values()), outputs, case.located)
+    located = dict(zip(sought, locations, strict=True))
+    tables = [
+        [
+            table_ledger(each, checks, located.get(id(each), Location()), title, case.place)
+            for each, title in _titled(file.name, own)
+        ]
+        for file, own in zip(case.paper, covered, strict=True)
     ]
-    return _decided(verdict, found)
-
-
-def _name(case: Case, path: Path) -> str:
-    """Spell a paper's file from the project's root."""
-    return Path(os.path.relpath(path, case.run.home.root)).as_posix()
-
-
-def _returned(verdict: Verdict) -> dict:
-    if len(verdict.records) != 1 or len(attempts := verdict.records[0].attempts) != 1:
-        return {}
-    return dict(attempts[0].returned.values)
+    texts = [list(text_entries(paper, verdict.numbers)) for paper in papers]
+    return tables, texts, locations
 
 
 def _figures(paper: Paper, outputs: Outputs) -> list:
     return []
 
 
-def _titles(name: str, paper: Paper) -> Iterator[str]:
-    """Yield a title for each table that no other table of the file has."""
+def _titled(name: str, tables: Sequence[CoveredTable]) -> Iterator[tuple[CoveredTable, str]]:
+    """Give each table a title that no other table of the file has, for the names of its checks."""
     seen: Counter[str] = Counter()
-    for table in paper.tables:
-        seen[table.id] += 1
-        repeat = f" ({seen[table.id]})" if seen[table.id] > 1 else ""
-        yield f"{name.removeprefix('../')}, Table {table.id}{repeat}"
+    for table in tables:
+        seen[table.read.id] += 1
+        repeat = f" ({seen[table.read.id]})" if seen[table.read.id] > 1 else ""
+        yield table, f"{name.removeprefix('../')}, Table {table.read.id}{repeat}"
 
 
 def _obstacles(verdict: Verdict, papers: Sequence[Paper]) -> Iterator[str]:
     yield from dict.fromkeys(record.error for record in verdict.records if record.error)
     yield from (f"{paper.name} cannot be read: {paper.fault}" for paper in papers if paper.fault)
     if not any(paper.tables or paper.fault for paper in papers) and not verdict.numbers:
-        yield "no table was found in the paper; give its numbers under `quotes`"
+        yield "no table was found in the paper; hold the numbers of its text with `quotes`"
 
 
-def _decided(verdict: Verdict, papers: list[PaperVerdict]) -> Verdict:
-    """Give the case its status, and each file its verdict: the whole's, if it has no numbers."""
+def _with_verdicts(papers: Sequence[PaperVerdict]) -> list[PaperVerdict]:
+    """Give each file its verdict. One that has nothing to check has that of the whole paper."""
     whole = whole_verdict(papers)
-    for index, paper in enumerate(papers):
+    judged = []
+    for paper in papers:
         entries = [entry for entry in paper.deciding if entry.result is not Agreement.WAIVED]
-        papers[index] = replace(paper, verdict=conclude(entries, paper.run) if entries else whole)
+        judged.append(replace(paper, verdict=conclude(entries, paper.run) if entries else whole))
+    return judged
+
+
+def _with_status(verdict: Verdict, papers: Sequence[PaperVerdict]) -> Verdict:
+    """Add the located cells to the case's numbers. It passes only if its paper does too."""
     case, own = verdict.case, {id(check) for check in verdict.numbers}
     checks = [
         _as_check(entry, entry.check, verdict)
@@ -137,7 +144,7 @@ def _decided(verdict: Verdict, papers: list[PaperVerdict]) -> Verdict:
     ]
     if papers[0].run.has_results and not case.numbers and not case.invariants:
         verdict = verdict._replace(status=Status.PASSED, message="")  # No check needs `outputs`.
-    status = verdict.status
+    status, whole = verdict.status, whole_verdict(papers)
     if status is Status.PASSED and not whole.is_green:
         status = Status.INCONCLUSIVE if whole is Conclusion.INCOMPLETE else Status.FAILED
     return verdict._replace(
@@ -149,7 +156,7 @@ def _decided(verdict: Verdict, papers: list[PaperVerdict]) -> Verdict:
 
 
 def _as_check(entry: LedgerEntry, check: NumberCheck, verdict: Verdict) -> NumberCheck:
-    """Return a cell's check as the case counts it. Only a number that it computed can pass."""
+    """Return a cell's check as the case counts it. If it ran, a number must have been computed."""
     if verdict.status is Status.UNAVAILABLE:
         return NumberCheck(check.number, check.name, Status.UNAVAILABLE, check.band)
     wanted = Origin.READ if verdict.case.run.only_reads else Origin.COMPUTED

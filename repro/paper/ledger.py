@@ -12,6 +12,7 @@ from repro.harness.results.record import Step
 if TYPE_CHECKING:
     from repro.documents.tables.table import Table
     from repro.paper.figures import FigureResult
+    from repro.paper.locate import Found
 
 
 class Origin(StrEnum):
@@ -46,7 +47,7 @@ class LedgerEntry(NamedTuple):
     row: Sequence[str] = ()
     column: Sequence[str] = ()
     name: str = ""
-    """Its name in its table, as `repro table` shows it."""
+    """Its name as `repro table` shows it or, in the text, its digits with their unit."""
     kind: str = "number"
     """`number`, `stars` or `yes_no`."""
     role: str = ""
@@ -69,9 +70,11 @@ class LedgerEntry(NamedTuple):
     """Why it is waived, unreadable or undecided."""
     sentence: str = ""
     where: str = ""
-    """For a number in the text: its sentence, and its page or line."""
+    is_quoted: bool = False
+    """For a number in the text: its sentence, its page or line, and whether the spec quotes it."""
     check: NumberCheck | None = None
-    """The check that gave the result. A number in the text has one only if the spec quotes it."""
+    found: "Found | None" = None
+    """The check that gave the result, and the located number that it used."""
 
     @property
     def is_copied(self) -> bool:
@@ -146,18 +149,18 @@ class PaperVerdict:
     """The ledger of one file of a paper."""
 
     file: str
-    verdict: Conclusion
     tables: Sequence[TableLedger]
     text: Sequence[LedgerEntry] = ()
     figures: Sequence["FigureResult"] = ()
     run: RunSummary = field(default_factory=RunSummary)
+    verdict: Conclusion = Conclusion.INCOMPLETE
 
     @property
     def deciding(self) -> Iterator[LedgerEntry]:
         """The entries that bear on its verdict: those of its tables, and the quoted numbers."""
         for table in self.tables:
             yield from table.deciding
-        yield from (entry for entry in self.text if entry.check)
+        yield from (entry for entry in self.text if entry.is_quoted)
 
     def verdict_on(self, table: TableLedger) -> Conclusion:
         """Return the verdict on one of its tables, which a failed step elsewhere leaves alone."""

@@ -3,7 +3,7 @@
 import filecmp
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,7 +57,7 @@ class Origins:
             return entry
         if self._verdict.case.run.only_reads or entry.file in self._files.shipped:
             return entry._replace(origin=Origin.READ)
-        key = self._keys.get(id(entry))
+        key = self._keys.get(id(entry.check))
         source = self._whole_copies.get(entry.file) or (self._copied.get(key, "") if key else "")
         return entry._replace(origin=Origin.COPIED if source else Origin.COMPUTED, copied_from=source)
 
@@ -71,11 +71,11 @@ class Origins:
                     if found.block.file in self._files.shipped:
                         continue
                     number = blocks[found.block].setdefault(found.cell, _number(found, labels))
-                    self._keys[id(entry)] = found.block, number
-                elif entry.computed is not None:
+                    self._keys[id(entry.check)] = found.block, number
+                elif entry.computed is not None and id(entry.check) not in self._keys:
                     place = tuple(entry.row) or entry.where, (tuple(entry.column), entry.role)
                     number = blocks[index][id(entry)] = OutputNumber(repr(entry.computed), *place, labels)
-                    self._keys[id(entry)] = index, number
+                    self._keys[id(entry.check)] = index, number
         for block, numbers in blocks.items():
             for cell in block.cells[:_MOST_UNUSED] if isinstance(block, Block) else ():
                 numbers.setdefault(cell, _number(Found(block, cell, "spec"), ""))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from repro.documents.folding import fold
 from repro.documents.tables.table import Cell, Role, Skipped, Table
 from repro.harness.errors import Place, ResultError
 from repro.harness.judge.verdict import Agreement, NumberCheck, Verdict
 from repro.harness.results.names import Finder, Name
-from repro.harness.results.values import Other, Value, point
+from repro.harness.results.values import Attempt, Other, Value, point
 from repro.harness.spec.case import Shape
 from repro.paper.cells import entry_for, held_to_check, held_to_output
 from repro.paper.coverage import CoveredTable
@@ -21,18 +22,30 @@ from repro.paper.marks import Significance, significance_of, star_entries, yes_n
 class SpecChecks:
     """The checks that a case's own `tables` and `expect` made, and the results that they used."""
 
-    def __init__(self, verdict: Verdict) -> None:
-        self._exact = {check.number.name: check for check in verdict.numbers}
+    def __init__(self, verdict: Verdict | None = None) -> None:
+        numbers, records = (verdict.numbers, verdict.records) if verdict else ((), ())
+        self._exact = {check.number.name: check for check in numbers}
         self._restated = {
             Name.parse(name).folded(): check
             for name, check in self._exact.items()
             if not check.number.pasted
         }
-        self.values: dict[str, Value] = {}
-        if len(verdict.records) == 1 and len(attempts := verdict.records[0].attempts) == 1:
-            for part in (attempts[0].returned, *attempts[0].files.values()):
-                self.values |= {} if isinstance(part, str) else part.values
-        self._finder = Finder(self.values)
+        attempts = [attempt for record in records for attempt in record.attempts]
+        self._attempt = attempts[0] if len(attempts) == 1 else Attempt()
+
+    @property
+    def returned(self) -> Mapping[str, Value]:
+        """What a function returned, if it was called just once."""
+        return self._attempt.returned.values
+
+    @cached_property
+    def _values(self) -> dict[str, Value]:
+        parts = (part for part in self._attempt.files.values() if not isinstance(part, str))
+        return {**self.returned, **{k: v for part in parts for k, v in part.values.items()}}
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self._values)
 
     def get(self, name: str) -> NumberCheck | None:
         """Return a cell's check. `expect` may have restated it in another spelling."""
@@ -44,14 +57,14 @@ class SpecChecks:
         for index, label in enumerate(labels):
             with suppress(ResultError):
                 name = Name((*labels[:index], f"{label}_p", *labels[index + 1 :]))
-                if not isinstance(value := self.values[self._finder.result(str(name))], Other):
+                if not isinstance(value := self._values[self._finder.result(str(name))], Other):
                     return point(value)
         return None
 
 
 def table_ledger(
     covered: CoveredTable,
-    checks: Mapping[int, SpecChecks],
+    checks: SpecChecks,
     location: Location,
     title: str,
     place: Place,
@@ -60,7 +73,7 @@ def table_ledger(
 
     Args:
         covered: The table, with the cells that entries of `tables` check.
-        checks: The checks of the case that each such entry belongs to, by the entry's `id`.
+        checks: The checks that those entries made.
         location: Where its other cells are in the outputs.
         title: How the names of its checks start, such as `paper.pdf, Table 3`.
         place: Where the case stands in its spec.
@@ -73,9 +86,9 @@ def table_ledger(
     significance: dict[Cell, Significance] = {}
     for cell in table.cells:
         checked, found = covered.cells.get(cell), location.found.get(cell)
-        if checked and (check := checks[id(checked.shape)].get(checked.shown.name)):
+        if checked and (check := checks.get(checked.shown.name)):
             numbers.append(held_to_check(entry_for(cell), check, checked.shown.factor))
-            p_value = checks[id(checked.shape)].p_value(check) if table.star_levels else None
+            p_value = checks.p_value(check) if table.star_levels else None
             if p_value is not None and cell.role is Role.ESTIMATE:
                 significance[cell] = Significance(p_value=(p_value, p_value), found_in=check.name)
         else:
@@ -85,7 +98,7 @@ def table_ledger(
     unread = [_unread_entry(piece, location) for piece in table.skipped if piece.may_be_result]
     marks = [*star_entries(table, significance), *yes_no_entries(table, location.texts)]
     for shape in covered.shapes:
-        marks = _with_spec_marks(marks, shape, checks[id(shape)], table)
+        marks = _with_spec_marks(marks, shape, checks, table)
     nearest = location.nearest
     return TableLedger(
         grid.number,

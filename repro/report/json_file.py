@@ -56,7 +56,7 @@ def _table(table: "TableLedger", paper: "PaperVerdict") -> dict[str, Any]:
 
 def _entry(entry: "LedgerEntry", table: str | None) -> dict[str, Any]:
     if table is None:
-        place = {"sentence": entry.sentence, "where": entry.where, "quoted": bool(entry.check)}
+        place = {"sentence": entry.sentence, "where": entry.where, "quoted": entry.is_quoted}
     else:
         place = {"row": entry.row, "column": entry.column}
     always = ("origin", "basis", "found_in")

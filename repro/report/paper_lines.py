@@ -20,8 +20,8 @@ def ledger_lines(papers: Sequence[PaperVerdict]) -> Iterator[str]:
             yield f"{paper.file}: {words.VERDICT_WORDS[paper.verdict]}"
         for table in paper.tables:
             yield from _table_lines(table, paper)
-        misses = [e for e in paper.text if e.result in (_LISTED if e.check else words.MISSES)]
-        misses += [e for e in paper.text if e.check and e.result is Agreement.NOT_FOUND]
+        misses = [e for e in paper.text if e.result in (_LISTED if e.is_quoted else words.MISSES)]
+        misses += [e for e in paper.text if e.is_quoted and e.result is Agreement.NOT_FOUND]
         if misses:
             yield f"Text: {words.results_text(paper.text)}"
             yield from _entry_lines(misses)

@@ -184,7 +184,7 @@ def run_text(papers: Sequence[PaperVerdict]) -> str:
 def unchecked_text(papers: Sequence[PaperVerdict]) -> str:
     """Count what decides nothing and was not checked: figures, numbers in the text, and marks."""
     figures = sum(figure.result != "same" for paper in papers for figure in paper.figures)
-    text = [entry for paper in papers for entry in paper.text if not entry.check]
+    text = [entry for paper in papers for entry in paper.text if not entry.is_quoted]
     misses = sum(entry.result in MISSES for entry in text)
     open_ones = sum(e.result not in (Agreement.AGREES, *MISSES) or e.is_copied for e in text)
     marks = [mark for paper in papers for table in paper.tables for mark in table.marks]

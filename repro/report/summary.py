@@ -6,11 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from repro.harness.errors import short_path
 from repro.harness.judge.verdict import HELD, Grade, NumberCheck, Status, Verdict, tally
 from repro.harness.session import Outcome
 from repro.harness.spec.case import Case
+
+if TYPE_CHECKING:
+    from repro.report.overview import Overview
 
 MOST_LISTED = 200
 """In a larger registry, the terminal and Markdown leave out the cases with nothing to say."""
@@ -51,12 +55,26 @@ class Report:
     def last_words(self) -> str:
         """What follows the headline in the last line: a paper's verdict, or else the counts."""
         with_papers = [verdict for verdict in self.verdicts if verdict.papers]
-        if not with_papers:
-            return self.counts
         if self.only_paper:
             return paper_line(self.only_paper)
         lines = (f"{verdict.case.name} is {paper_line(verdict)}" for verdict in with_papers)
-        return ". ".join([self.counts, *lines])
+        return ". ".join([self.counts + self._unchecked_tables(), *lines])
+
+    @cached_property
+    def overview(self) -> "Overview":
+        """The tables and quotes of the cases that answer for no whole paper."""
+        from repro.report.overview import overview
+
+        return overview([verdict for verdict in self.verdicts if not verdict.papers])
+
+    def _unchecked_tables(self) -> str:
+        """Count the other tables of each paper that some case takes a table or a quote from."""
+        if not any(verdict.case.documents and not verdict.papers for verdict in self.verdicts):
+            return ""
+        counts = self.overview.unchecked.items()
+        return "".join(
+            f"; {n:,} other table{'s' * (n > 1)} of {file} not checked" for file, n in counts
+        )
 
     @cached_property
     def _tally(self) -> Counter[str]:
