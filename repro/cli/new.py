@@ -51,7 +51,7 @@ def _new_paper(path: Path, keys: dict[str, Any], options: Namespace) -> int:
     from repro.paper.drafting import paper_keys
     from repro.report.terminal import ledger_details
 
-    options.papers, options.install = [options.paper], False
+    options.papers, options.install = options.paper, False
     keys = paper_keys(path, options.papers) | keys
     outcome, notes = draft_and_judge(path, keys, options, options.source)
     lines = [*ledger_details(outcome.verdicts[0]), *map(inert, notes)]

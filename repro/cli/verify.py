@@ -2,18 +2,18 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from repro.cli.common import publish, verdicts_of
 from repro.harness.errors import UsageError, short_path
+from repro.harness.results.record import Step
 from repro.harness.session import Options, Outcome, Session
 from repro.harness.spec import draft
 from repro.harness.spec.case import Case
 from repro.harness.spec.loading import load_cases
 from repro.paper.drafting import paper_keys, spec_path, spec_text
-from repro.paper.judging import with_papers
 from repro.report.files import REPORTS, clear_reports
 
 
@@ -90,7 +90,26 @@ def _run_package(
     path: Path, source: str, keys: dict[str, Any], options: Namespace
 ) -> tuple[dict[str, Any], Outcome, list[str]]:
     """Find the package's steps and run them, once more with older software if that may help."""
-    raise UsageError("say what to run with --command, or what to judge with --outputs")
+    from repro.package.plan import is_better, older_software, plan_package
+
+    plan = plan_package(Path.cwd(), options.papers, install=options.install)
+    if "steps" not in plan.keys:
+        raise UsageError(f"{plan.unrunnable}; to judge the files that it ships, give --outputs")
+    keys = keys | plan.keys | {"offline": True}
+    if plan.shipped:
+        keys["outputs"] = draft.output_keys(path, keys, [Path(n).absolute() for n in plan.shipped])
+    outcome = _first_run(path, source, keys, options)
+    if older := older_software(plan, _steps(outcome)):
+        with suppress(UsageError):  # It may not be built, and the first run then stands.
+            second = _first_run(path, source, keys | {"software": older}, options)
+            if is_better(_steps(second), _steps(outcome)):
+                note = "the code failed on today's software, so that of its own time is used"
+                return keys | {"software": older}, second, [*plan.notes, note]
+    return keys, outcome, list(plan.notes)
+
+
+def _steps(outcome: Outcome) -> Sequence[Step]:
+    return outcome.verdicts[0].records[0].steps
 
 
 def _first_run(path: Path, source: str, keys: dict[str, Any], options: Namespace) -> Outcome:
@@ -100,7 +119,8 @@ def _first_run(path: Path, source: str, keys: dict[str, Any], options: Namespace
 
 
 def _judged(path: Path, cases: Sequence[Case], options: Namespace, *, changed: bool) -> Outcome:
-    settings = Options(data_dirs=options.data_dir, changed=changed, keeps_records=True)
+    settings = Options(
+        data_dirs=options.data_dir, changed=changed, keeps_records=True, install=options.install
+    )
     with closing(Session([path.parent], settings, cases)) as session:
-        verdicts = verdicts_of(session, cases)
-        return session.conclude([v if v.papers else with_papers(v) for v in verdicts])
+        return session.conclude(verdicts_of(session, cases))

@@ -22,8 +22,8 @@ _SHOWN_DIGITS = 7
 def entry_for(cell: Cell) -> LedgerEntry:
     """Return a cell's entry as it stands before the cell is found."""
     labels = cell.row.labels, cell.column.labels, cell.name
-    facts = "number", cell.role.value, cell.place, cell.ocr
-    return LedgerEntry(cell.bound + cell.printed, Agreement.NOT_FOUND, *labels, *facts)
+    entry = LedgerEntry(cell.bound + cell.printed, Agreement.NOT_FOUND, *labels)
+    return entry._replace(role=cell.role.value, place=cell.place, ocr=cell.ocr)
 
 
 def published(cell: Cell, name: str, place: Place, band: Mapping[str, Node] | None) -> Number:

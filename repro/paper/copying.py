@@ -25,8 +25,8 @@ _MOST_PLACES = 200
 _STRETCHES = (4, 32)
 """The lengths of the stretches of a file that are tried, as multiples of the numbers sought."""
 _ORDER_STATISTIC = re.compile(
-    r"\b(?:min|max|minimum|maximum|median|mode|range|[pq]\d{1,2}|\d{1,3} ?%|(?:quar|quan|percen)tiles?"
-    r"|pctl|1st qu|3rd qu)(?!\w)",
+    r"\b(?:min|max|minimum|maximum|median|mode|range|[pq]\d{1,2}|\d{1,3} ?%"
+    r"|(?:quar|quan|percen)tiles?|pctl|1st qu|3rd qu)(?!\w)",
     re.IGNORECASE,
 )
 
@@ -67,7 +67,7 @@ class SourceFile:
         ranges = np.array([_range(digits, power) for digits in numbers for power in _SCALES])
         starts, ends = self._bounds(ranges.reshape(-1, 2))
         is_held = (starts < ends).reshape(len(numbers), len(_SCALES)).any(axis=1)
-        return {digits for digits, held in zip(numbers, is_held, strict=True) if held}
+        return {digits for digits, held in zip(numbers, np.ravel(is_held), strict=True) if held}
 
     def _bounds(self, ranges: Floats) -> tuple[np.ndarray, np.ndarray]:
         starts = np.searchsorted(self._sorted, ranges[:, 0], "left")

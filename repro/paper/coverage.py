@@ -147,7 +147,7 @@ def quoted_places(prose: Prose, numbers: Iterable[Number]) -> dict[tuple[int, in
     for number in numbers:
         if number.quote and number.quote.path.resolve() in prose.files:
             passages[number.place, number.quote.passage].append(number)
-    places = {}
+    places: dict[tuple[int, int], Number] = {}
     searcher = Searcher(prose) if passages else None
     for (_, passage), own in passages.items():
         with suppress(ReadError):  # It is there once in an included file, but twice in the whole.

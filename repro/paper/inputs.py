@@ -16,11 +16,62 @@ from repro.paper.reading import Paper
 from repro.paper.sources import SCRIPTS
 
 _DATA = frozenset(
-    ".csv .tsv .tab .dat .data .txt .raw .json .jsonl .xlsx .xls .ods .dta .sav .sas7bdat .xpt .rds "
-    ".rda .rdata .mat .npy .npz .pkl .pickle .joblib .pt .h5 .hdf5 .nc .parquet .feather .arrow .fst "
-    ".sqlite .db .duckdb .shp .gpkg .geojson .ster .gz .bz2 .xz .zip".split()
+    [
+        ".csv",
+        ".tsv",
+        ".tab",
+        ".dat",
+        ".data",
+        ".txt",
+        ".raw",
+        ".json",
+        ".jsonl",
+        ".xlsx",
+        ".xls",
+        ".ods",
+        ".dta",
+        ".sav",
+        ".sas7bdat",
+        ".xpt",
+        ".rds",
+        ".rda",
+        ".rdata",
+        ".mat",
+        ".npy",
+        ".npz",
+        ".pkl",
+        ".pickle",
+        ".joblib",
+        ".pt",
+        ".h5",
+        ".hdf5",
+        ".nc",
+        ".parquet",
+        ".feather",
+        ".arrow",
+        ".fst",
+        ".sqlite",
+        ".db",
+        ".duckdb",
+        ".shp",
+        ".gpkg",
+        ".geojson",
+        ".ster",
+        ".gz",
+        ".bz2",
+        ".xz",
+        ".zip",
+    ]
 )
-_NO_DATA = ("readme", "license", "licence", "requirements", "constraints", "copying", "repro.schema")
+_NO_DATA = (
+    "readme",
+    "license",
+    "licence",
+    "requirements",
+    "constraints",
+    "copying",
+    "repro.schema",
+)
 _MOST_FILES = 20_000
 """So many of a project's files are looked at."""
 _NOT_OBSERVED = (
@@ -47,11 +98,11 @@ def run_inputs(case: Case, records: Sequence[Record], papers: Sequence[Paper]) -
     run = case.run
     own = {file for paper in papers for file in paper.files}
     shipped = list(islice(_shipped(run), _MOST_FILES))
-    read = [path for files in kept for path in _appended_to(run, files)]
     if any(files.read is None for files in kept):
+        read = [path for files in kept for path in _appended_to(run, files)]
         read += [path for path in shipped if path.suffix.lower() in SCRIPTS]
         return RunInputs({name_in(run, path): path for path in read}, notes=[_NOT_OBSERVED])
-    read += [_source(_path(run, name)) for files in kept for name in files.read or ()]
+    read = [_source(_path(run, name)) for files in kept for name in files.read or ()]
     named = {name_in(run, path): path for path in sorted(read) if path.is_file()}
     seen = {*read, *(_path(run, name) for files in kept for name in files.written)}
     return RunInputs(

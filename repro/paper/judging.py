@@ -67,7 +67,9 @@ def with_papers(verdict: Verdict) -> Verdict:
         located=spec_lines([link for location in locations for link in location.links]),
     )
     ledgers = [
-        PaperVerdict(paper.name, own, list(map(origins.marked, text)), _figures(paper, outputs), run)
+        PaperVerdict(
+            paper.name, own, list(map(origins.marked, text)), _figures(paper, outputs), run
+        )
         for paper, own, text in zip(papers, tables, texts, strict=True)
     ]
     return _with_status(verdict, _with_verdicts(ledgers))

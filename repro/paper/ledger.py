@@ -108,6 +108,10 @@ class TableLedger:
         return [*self.numbers, *(mark for mark in self.marks if mark.result is Agreement.DIFFERS)]
 
     @property
+    def lacks_numbers(self) -> bool:
+        return any(entry.result is Agreement.NOT_FOUND for entry in self.numbers)
+
+    @property
     def needs_check(self) -> bool:
         """Whether it has a number that is not waived."""
         return any(entry.result is not Agreement.WAIVED for entry in self.numbers)

@@ -7,11 +7,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from repro.documents.tables.table import Cell
 from repro.harness.judge.verdict import Agreement, Verdict
 from repro.paper.copying import OutputNumber, SourceFile, copied_numbers
 from repro.paper.inputs import RunInputs
 from repro.paper.ledger import LedgerEntry, Origin
-from repro.paper.locate import Block, Found
+from repro.paper.locate import Block
 from repro.paper.output_files import OutputFiles
 from repro.paper.sources import MOST_BYTES, READ_ERRORS, SCRIPTS, numbers_in
 
@@ -49,7 +50,9 @@ class Origins:
         for key, copied in zip(blocks, copied_numbers(list(blocks.values()), sources), strict=True):
             self._copied |= {(key, number): name for number, name in copied.items()}
         used = {key.file for key in blocks if isinstance(key, Block)}
-        self._whole_copies = {name: self._original_of(files.made[name]) for name in used & files.made.keys()}
+        self._whole_copies = {
+            name: self._original_of(files.made[name]) for name in used & files.made.keys()
+        }
 
     def marked(self, entry: LedgerEntry) -> LedgerEntry:
         """Return one of the entries with its origin, if it was found."""
@@ -59,9 +62,13 @@ class Origins:
             return entry._replace(origin=Origin.READ)
         key = self._keys.get(id(entry.check))
         source = self._whole_copies.get(entry.file) or (self._copied.get(key, "") if key else "")
-        return entry._replace(origin=Origin.COPIED if source else Origin.COMPUTED, copied_from=source)
+        return entry._replace(
+            origin=Origin.COPIED if source else Origin.COMPUTED, copied_from=source
+        )
 
-    def _blocks(self, entries: Iterable[Sequence[LedgerEntry]]) -> dict[Hashable, list[OutputNumber]]:
+    def _blocks(
+        self, entries: Iterable[Sequence[LedgerEntry]]
+    ) -> dict[Hashable, list[OutputNumber]]:
         """Group the outputs' numbers by block. What a spec's own checks use goes by its table."""
         blocks: dict[Hashable, dict[Hashable, OutputNumber]] = defaultdict(dict)
         for index, own in enumerate(entries):
@@ -70,15 +77,17 @@ class Origins:
                 if found := entry.found:
                     if found.block.file in self._files.shipped:
                         continue
-                    number = blocks[found.block].setdefault(found.cell, _number(found, labels))
+                    number = blocks[found.block].setdefault(found.cell, _number(found.cell, labels))
                     self._keys[id(entry.check)] = found.block, number
                 elif entry.computed is not None and id(entry.check) not in self._keys:
                     place = tuple(entry.row) or entry.where, (tuple(entry.column), entry.role)
-                    number = blocks[index][id(entry)] = OutputNumber(repr(entry.computed), *place, labels)
+                    number = blocks[index][id(entry)] = OutputNumber(
+                        repr(entry.computed), *place, labels
+                    )
                     self._keys[id(entry.check)] = index, number
         for block, numbers in blocks.items():
             for cell in block.cells[:_MOST_UNUSED] if isinstance(block, Block) else ():
-                numbers.setdefault(cell, _number(Found(block, cell, "spec"), ""))
+                numbers.setdefault(cell, _number(cell, ""))
         return {key: list(numbers.values()) for key, numbers in blocks.items()}
 
     def _sources(self) -> Iterator[SourceFile]:
@@ -99,7 +108,9 @@ class Origins:
                 yield SourceFile(name, numbers_in(path, is_executed=is_executed))
         if left_out:
             more = f" and {len(left_out) - 3} more" if left_out[3:] else ""
-            self.notes.append(f"too large to search for copied numbers: {', '.join(left_out[:3])}{more}")
+            self.notes.append(
+                f"too large to search for copied numbers: {', '.join(left_out[:3])}{more}"
+            )
 
     def _is_executed(self, notebook: Path) -> bool:
         """Say whether a notebook was run, and not only converted with the outputs that it had."""
@@ -124,7 +135,6 @@ class Origins:
         return ""
 
 
-def _number(found: Found, labels: str) -> OutputNumber:
-    cell = found.cell
+def _number(cell: Cell, labels: str) -> OutputNumber:
     labels = " ".join([labels, *cell.row.labels, *cell.column.labels])
     return OutputNumber(cell.printed, cell.row, (cell.column, cell.role), labels)

@@ -22,9 +22,13 @@ def text_entries(paper: Paper, checks: Sequence[NumberCheck]) -> Iterator[Ledger
         sentence = " ".join(prose.text[start:end].split())
         for figure in figures:
             printed = next(iter(figure.readings().values()), prose.text[figure.start : figure.end])
-            entry = LedgerEntry(printed, Agreement.NOT_FOUND, name=prose.text[figure.start : figure.end])
+            entry = LedgerEntry(
+                printed, Agreement.NOT_FOUND, name=prose.text[figure.start : figure.end]
+            )
             entry = entry._replace(sentence=sentence, where=prose.where(figure.start))
             number = quoted.get((figure.start, figure.end))
             if number:
-                entry = held_to_check(entry._replace(is_quoted=True), by_number[id(number)], Decimal(1))
+                entry = held_to_check(
+                    entry._replace(is_quoted=True), by_number[id(number)], Decimal(1)
+                )
             yield entry

@@ -24,7 +24,9 @@ MOST_BYTES = 10_000_000
 READ_ERRORS = (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 _STRING = r"""\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])*'"""
-_DOCSTRING = r"""(?:\A|(?<=[^\s(\[,=+\\]))\s*\n[ \t]*(?:\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?''')[ \t]*$"""
+_DOCSTRING = (
+    r"""(?:\A|(?<=[^\s(\[,=+\\]))\s*\n[ \t]*(?:\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?''')[ \t]*$"""
+)
 _HASH = r"(?<![$\\])#.*"
 _COMMENTS = {
     ".py": rf"{_DOCSTRING}|{_HASH}",
@@ -44,7 +46,9 @@ _MARKUP = (".md", ".markdown", ".tex", ".html", ".htm")
 SCRIPTS = (*(suffix for suffix in _CODE if suffix not in (".yaml", ".yml", ".toml")), *_LITERATE)
 DOCUMENTS = (*_MARKUP, ".pdf", ".docx", ".rtf")
 _TABLE_FORMATS = (".pdf", ".docx", ".xlsx", ".xlsm", ".xls", ".ods")
-_CHUNK = re.compile(r"^[ \t]*(?:```+ ?\{|<<.*>>=).*\n([\s\S]*?)^[ \t]*(?:```+|@)[ \t]*$", re.MULTILINE)
+_CHUNK = re.compile(
+    r"^[ \t]*(?:```+ ?\{|<<.*>>=).*\n([\s\S]*?)^[ \t]*(?:```+|@)[ \t]*$", re.MULTILINE
+)
 _MARKUP_COMMENT = re.compile(r"<!--[\s\S]*?-->|(?:^|(?<=[^\d\\] ))%.*", re.MULTILINE)
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _WITH_COMMAS = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:,|\{,\})\d{3})+(?:\.\d+)?(?![\d,])")
@@ -89,7 +93,9 @@ def _numbers_of(text: str) -> Floats:
 
 
 def _without_comments(code: str, suffix: str) -> str:
-    return _CODE[suffix].sub(lambda found: found[1] or "", "#\n" + code if suffix == ".py" else code)
+    return _CODE[suffix].sub(
+        lambda found: found[1] or "", "#\n" + code if suffix == ".py" else code
+    )
 
 
 def _without_sentences(markup: str) -> str:
@@ -100,7 +106,9 @@ def _without_sentences(markup: str) -> str:
         is_row = re.search(r"\||&(?!\w+;)|<t[dh]|\t", line)
         return not is_row and words >= max(8, 2 * len(_NUMBER.findall(line)))
 
-    return "\n".join(line for line in _MARKUP_COMMENT.sub("", markup).split("\n") if not is_prose(line))
+    return "\n".join(
+        line for line in _MARKUP_COMMENT.sub("", markup).split("\n") if not is_prose(line)
+    )
 
 
 def _notebook_parts(text: str, is_executed: bool) -> Iterator[str]:

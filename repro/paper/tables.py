@@ -121,10 +121,8 @@ def _unread_entry(piece: Skipped, location: Location) -> LedgerEntry:
     entry = entry._replace(name=f"{piece.column}[{piece.row}]" if piece.column else piece.row)
     for block in dict.fromkeys(found.block for found in location.found.values()):
         if other := next(_same_text(piece, block.table.skipped), None):
-            where = {"file": block.file, "found_in": f"{block.file}, line {other.line}"}
-            return entry._replace(
-                result=Agreement.AGREES, basis="label", output=other.text, **where
-            )
+            entry = entry._replace(result=Agreement.AGREES, basis="label", output=other.text)
+            return entry._replace(file=block.file, found_in=f"{block.file}, line {other.line}")
     return entry._replace(note=piece.reason)
 
 
@@ -150,6 +148,6 @@ def _with_spec_marks(
                 if place in by_place:
                     by_place[place] = by_place[place]._replace(result=check.agreement)
                 elif cell and check.agreement is Agreement.DIFFERS:
-                    lack = {"printed": "no stars", "kind": "stars", "result": check.agreement}
-                    by_place[place] = entry_for(cell)._replace(**lack)
+                    entry = entry_for(cell)._replace(printed="no stars", kind="stars")
+                    by_place[place] = entry._replace(result=check.agreement)
     return list(by_place.values())

@@ -22,7 +22,10 @@ def render(paper: PaperVerdict) -> str:
     cells = [entry for table in paper.tables if table.table for entry in table.numbers]
     unread = sum(table.table is None and table.needs_check for table in paper.tables)
     waived = sum(entry.result is Agreement.WAIVED for entry in cells)
-    remarks = [f"; {waived:,} waived" * bool(waived), f"; {unread} could not be read" * bool(unread)]
+    remarks = [
+        f"; {waived:,} waived" * bool(waived),
+        f"; {unread} could not be read" * bool(unread),
+    ]
     lines.append(f"tables: {_share(cells)}{''.join(remarks)}")
     lines += [f"text: {_share(paper.text)}", f"in all: {_share([*cells, *paper.text])}"]
     return "\n".join(map(inert, lines))

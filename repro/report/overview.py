@@ -90,7 +90,9 @@ def _other_row(parts: Sequence[CaseChecks]) -> Exhibit:
         verdict = Conclusion.INCOMPLETE
     held = f"{invariants[Status.PASSED]:,} of {counted(invariants.total(), 'invariant')} held"
     detail = "; ".join(filter(None, [held, row.detail]))
-    return row._replace(verdict=verdict, outcome=VERDICT_WORDS[verdict or Conclusion.INCOMPLETE], detail=detail)
+    return row._replace(
+        verdict=verdict, outcome=VERDICT_WORDS[verdict or Conclusion.INCOMPLETE], detail=detail
+    )
 
 
 def _anchor(part: CaseChecks) -> str:

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
-from repro.harness.judge.verdict import Agreement
 from repro.paper.ledger import LedgerEntry, PaperVerdict, RunSummary, TableLedger
 from repro.report import papers as words
 
 _MOST_MISSES = 5
 _MOST_FILES = 8
 _LONGEST_CAPTION = 60
-_LISTED = (*words.MISSES, Agreement.INCONCLUSIVE, Agreement.UNREADABLE)
 
 
 def ledger_lines(papers: Sequence[PaperVerdict]) -> Iterator[str]:
@@ -20,8 +18,7 @@ def ledger_lines(papers: Sequence[PaperVerdict]) -> Iterator[str]:
             yield f"{paper.file}: {words.VERDICT_WORDS[paper.verdict]}"
         for table in paper.tables:
             yield from _table_lines(table, paper)
-        misses = [e for e in paper.text if e.result in (_LISTED if e.is_quoted else words.MISSES)]
-        misses += [e for e in paper.text if e.is_quoted and e.result is Agreement.NOT_FOUND]
+        misses = [entry for entry in paper.text if words.needs_a_look(entry)]
         if misses:
             yield f"Text: {words.results_text(paper.text)}"
             yield from _entry_lines(misses)
@@ -34,10 +31,9 @@ def _table_lines(table: TableLedger, paper: PaperVerdict) -> Iterator[str]:
     caption = shorten(table.caption, _LONGEST_CAPTION, placeholder="...")
     sources = f" in {', '.join(row.sources)}" if row.sources else ""
     yield f"{row.title}{f' ({caption})' if caption else ''}: {row.outcome}; {row.detail}{sources}"
-    listed = [entry for entry in table.deciding if entry.result in _LISTED and entry.printed]
-    yield from _entry_lines(sorted(listed, key=lambda entry: _LISTED.index(entry.result)))
+    yield from _entry_lines(words.listed(table.deciding))
     yield from (f"    {remark}" for remark in words.table_remarks(table))
-    if table.accepting_line and any(e.result is Agreement.NOT_FOUND for e in table.numbers):
+    if table.accepting_line and table.lacks_numbers:
         yield f"    if that is it, add under `located`: {table.accepting_line}"
 
 

@@ -1,7 +1,7 @@
 """A paper's ledger in words, the same in the terminal, in Markdown and on the page."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from repro.harness.judge.verdict import Agreement
 from repro.paper.ledger import (
@@ -9,10 +9,15 @@ from repro.paper.ledger import (
     LedgerEntry,
     Origin,
     PaperVerdict,
+    RunSummary,
     TableLedger,
+    conclude,
     count_results,
     whole_verdict,
 )
+
+if TYPE_CHECKING:
+    from repro.paper.figures import FigureResult
 
 VERDICT_WORDS = {
     Conclusion.REPRODUCED: "reproduced",
@@ -32,6 +37,7 @@ _RESULT_WORDS: dict[Agreement | Origin, tuple[str, str]] = {
     Agreement.WAIVED: ("waived",) * 2,
 }
 """For one number and for several, in the order in which they are counted."""
+_FIGURE_WORDS = {"same": "same", "look": "look at it", "not_found": "not found"}
 MISSES = (Agreement.DIFFERS, Agreement.LAST_DIGIT)
 _MOST_NAMED = 3
 
@@ -51,10 +57,9 @@ class Exhibit(NamedTuple):
     anchor: str = ""
 
 
-def counted(count: int, noun: str) -> str:
-    """Spell a count with its noun: `1 table`, `2 tables`. The noun's first word takes the `s`."""
-    word, space, rest = noun.partition(" in ")
-    return f"{count:,} {word}{'' if count == 1 else 's'}{space}{rest}"
+def counted(count: int, noun: str, rest: str = "") -> str:
+    """Spell a count with its noun, and words after that: `1 table`, `2 sets of stars`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'} {rest}".strip()
 
 
 def first_few(names: Iterable[str], most: int = _MOST_NAMED) -> list[str]:
@@ -77,13 +82,9 @@ def results_text(entries: Iterable[LedgerEntry]) -> str:
 
 def marks_text(marks: Sequence[LedgerEntry], result: Agreement) -> list[str]:
     """Count the stars and the Yes/No cells that have this result."""
-    nouns = {"stars": "set of stars", "yes_no": "Yes/No cell"}
+    nouns = {"stars": ("set", "of stars"), "yes_no": ("Yes/No cell", "")}
     counts = {kind: sum(m.kind == kind and m.result is result for m in marks) for kind in nouns}
-    return [
-        counted(count, nouns[kind]).replace("set of starss", "sets of stars")
-        for kind, count in counts.items()
-        if count
-    ]
+    return [counted(count, *nouns[kind]) for kind, count in counts.items() if count]
 
 
 def table_detail(table: TableLedger) -> str:
@@ -99,10 +100,9 @@ def table_detail(table: TableLedger) -> str:
     return "; ".join(parts)
 
 
-def table_title(table: TableLedger, paper: PaperVerdict, papers: Sequence[PaperVerdict]) -> str:
-    """Name a table, with its file if another file has a table of that number."""
-    is_shared = any(t.id == table.id for p in papers if p is not paper for t in p.tables)
-    return f"Table {table.id}" + (f" of {paper.file}" if is_shared else "")
+def _title(kind: str, number: str, paper: PaperVerdict, others: Iterable[str]) -> str:
+    """Name an exhibit, with its file if another file has one of that number."""
+    return f"{kind} {number}" + (f" of {paper.file}" if number in others else "")
 
 
 def table_exhibit(table: TableLedger, paper: PaperVerdict, title: str) -> Exhibit:
@@ -110,6 +110,69 @@ def table_exhibit(table: TableLedger, paper: PaperVerdict, title: str) -> Exhibi
     outcome = VERDICT_WORDS[verdict] if verdict else "waived" if table.numbers else "needs no check"
     sources = first_few(entry.file for entry in table.numbers)
     return Exhibit(title, table.caption, verdict, outcome, table_detail(table), sources)
+
+
+def table_exhibits(
+    papers: Sequence[PaperVerdict], anchor: str = ""
+) -> Iterator[tuple[TableLedger, Exhibit]]:
+    """Yield each table with its row. The names of their places on a page start with `anchor`."""
+    for index, paper in enumerate(papers):
+        others = {table.id for other in papers if other is not paper for table in other.tables}
+        for position, table in enumerate(paper.tables):
+            row = table_exhibit(table, paper, _title("Table", table.id, paper, others))
+            yield table, row._replace(anchor=f"{anchor}-{index}-table-{position}")
+
+
+def figure_exhibits(
+    papers: Sequence[PaperVerdict], anchor: str = ""
+) -> Iterator[tuple["FigureResult", Exhibit]]:
+    """Yield each figure with its row."""
+    for index, paper in enumerate(papers):
+        others = {figure.id for other in papers if other is not paper for figure in other.figures}
+        for position, figure in enumerate(paper.figures):
+            verdict = Conclusion.REPRODUCED if figure.result == "same" else None
+            title, word = _title("Figure", figure.id, paper, others), _FIGURE_WORDS[figure.result]
+            link = f"{anchor}-{index}-figure-{position}"
+            yield (
+                figure,
+                Exhibit(title, figure.caption, verdict, word, "", first_few([figure.file]), link),
+            )
+
+
+def text_exhibits(
+    papers: Sequence[PaperVerdict], anchor: str = ""
+) -> Iterator[tuple[PaperVerdict, Exhibit]]:
+    """Yield each file that has numbers in its text, with a row for those."""
+    for index, paper in enumerate(papers):
+        quoted = [entry for entry in paper.text if entry.is_quoted]
+        verdict = conclude(quoted, RunSummary(paper.run.was_run)) if quoted else None
+        outcome = VERDICT_WORDS[verdict] if verdict else "decides nothing"
+        caption = f"{len(quoted):,} quoted in the spec" if quoted else ""
+        title, detail = "Text" + f" of {paper.file}" * (len(papers) > 1), results_text(paper.text)
+        if paper.text:
+            yield (
+                paper,
+                Exhibit(title, caption, verdict, outcome, detail, (), f"{anchor}-{index}-text"),
+            )
+
+
+def exhibits(papers: Sequence[PaperVerdict], anchor: str = "") -> list[Exhibit]:
+    """List a row for each table, each figure and each file's text."""
+    kinds = table_exhibits, figure_exhibits, text_exhibits
+    return [row for kind in kinds for _, row in kind(papers, anchor)]
+
+
+def listed(entries: Iterable[LedgerEntry]) -> list[LedgerEntry]:
+    """List the entries that a reader must see one by one, the worst first."""
+    order = *MISSES, Agreement.INCONCLUSIVE, Agreement.UNREADABLE
+    found = (entry for entry in entries if entry.result in order and entry.printed)
+    return sorted(found, key=lambda entry: order.index(entry.result))
+
+
+def needs_a_look(entry: LedgerEntry) -> bool:
+    """Say whether a number of the text is a miss, or is quoted and was not reproduced."""
+    agrees = entry.result is Agreement.AGREES and not entry.is_copied
+    return entry.result in MISSES or (entry.is_quoted and not agrees)
 
 
 def place_of(entry: LedgerEntry) -> str:
@@ -143,7 +206,7 @@ def table_remarks(table: TableLedger) -> Iterator[str]:
     for scale in dict.fromkeys(filter(None, (entry.scale for entry in table.numbers))):
         count = counted(sum(entry.scale == scale for entry in table.numbers), "number")
         yield f"change of unit: for {count}, the output was multiplied by {scale}"
-    if table.nearest and any(entry.result is Agreement.NOT_FOUND for entry in table.numbers):
+    if table.nearest and table.lacks_numbers:
         yield f"nearest output: {table.nearest}"
 
 
@@ -188,9 +251,9 @@ def unchecked_text(papers: Sequence[PaperVerdict]) -> str:
     misses = sum(entry.result in MISSES for entry in text)
     open_ones = sum(e.result not in (Agreement.AGREES, *MISSES) or e.is_copied for e in text)
     marks = [mark for paper in papers for table in paper.tables for mark in table.marks]
-    parts = [counted(figures, "figure"), counted(open_ones, "number in the text")]
+    parts = [counted(figures, "figure"), counted(open_ones, "number", "in the text")]
     said = f"not checked: {', '.join(parts + marks_text(marks, Agreement.INCONCLUSIVE))}"
-    return (f"{counted(misses, 'number in the text')} may differ; " if misses else "") + said
+    return (f"{counted(misses, 'number', 'in the text')} may differ; " if misses else "") + said
 
 
 def verdict_line(papers: Sequence[PaperVerdict]) -> str:
@@ -202,7 +265,7 @@ def verdict_line(papers: Sequence[PaperVerdict]) -> str:
 def next_steps(papers: Sequence[PaperVerdict]) -> Iterator[str]:
     """Yield what a person should do about each kind of gap, the most pressing first."""
     run = papers[0].run
-    tables = [(table_title(t, p, papers), t) for p in papers for t in p.tables]
+    tables = [(row.title, table) for table, row in table_exhibits(papers)]
 
     def where(*results: Agreement | Origin) -> str:
         having = (title for title, t in tables if count_results(t.deciding).keys() & set(results))

@@ -104,15 +104,19 @@ class Report:
 
 def paper_line(verdict: Verdict) -> str:
     """Give the verdict on a case's paper, and what else keeps the case from passing."""
-    from repro.report.papers import counted, verdict_line
+    from repro.report.papers import verdict_line
 
-    checks = [*other_checks(verdict), *verdict.invariants]
-    misses = sum(check.status not in (*HELD, Status.UNAVAILABLE) for check in checks)
-    parts = [verdict_line(verdict.papers)]
-    parts += [f"{counted(misses, 'other check')} of the spec did not pass"] if misses else []
+    return "; ".join([verdict_line(verdict.papers), *case_remarks(verdict)])
+
+
+def case_remarks(verdict: Verdict) -> list[str]:
+    """List what bears on a paper's case besides its ledger."""
+    statuses = [c.status for c in other_checks(verdict)] + [c.status for c in verdict.invariants]
+    misses = sum(status not in (*HELD, Status.UNAVAILABLE) for status in statuses)
+    parts = [f"{misses:,} of the spec's other checks did not pass"] if misses else []
     parts += ["the lock blocks it"] if verdict.gate.blocks else []
     parts += ["it is carried over from the lock"] if verdict.gate.carried_over else []
-    return "; ".join(parts)
+    return parts
 
 
 def rerun_command(case: Case, data_dirs: Sequence[Path | str]) -> str:
@@ -122,6 +126,12 @@ def rerun_command(case: Case, data_dirs: Sequence[Path | str]) -> str:
     return shlex.join(
         words + [word for folder in data_dirs for word in ("--data-dir", str(folder))]
     )
+
+
+def outcome_word(verdict: Verdict) -> str:
+    """Name a case's outcome. A paper that is not fully checked is incomplete, as in its ledger."""
+    is_incomplete = verdict.papers and verdict.outcome is Status.INCONCLUSIVE
+    return "incomplete" if is_incomplete else verdict.outcome
 
 
 def origin(verdict: Verdict) -> str:
@@ -172,8 +182,8 @@ def other_checks(verdict: Verdict) -> list[NumberCheck]:
 def is_quiet(verdict: Verdict) -> bool:
     """Say whether a case passed with nothing to remark on."""
     is_disputed = any(check.status is not Status.PASSED for check in verdict.numbers)
-    has_remarks = verdict.gate.notes or is_disputed or verdict.case.run.only_reads
-    has_remarks = has_remarks or verdict.papers or verdict.warnings
+    remarks = verdict.gate.notes, verdict.papers, verdict.warnings, verdict.case.run.only_reads
+    has_remarks = is_disputed or any(remarks)
     return verdict.status is Status.PASSED and not verdict.is_red and not has_remarks
 
 

@@ -1,6 +1,6 @@
 """Lay out a published table as its paper does, with our results under its numbers."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -9,11 +9,29 @@ from typing import NamedTuple
 from repro.documents.tables.grid import Box
 from repro.documents.tables.labels import label
 from repro.documents.tables.table import Role, Table
-from repro.harness.judge.verdict import HELD, NumberCheck, Status
+from repro.harness.judge.verdict import Agreement, NumberCheck, Status
 from repro.harness.judge.wording import computed_text
 from repro.harness.spec.case import Shape, Shown
+from repro.paper.ledger import LedgerEntry, TableLedger
+from repro.report.papers import result_word
 
 _LONGEST_NOTE = 1_500
+_TONES = {
+    Agreement.AGREES: "passed",
+    Agreement.DIFFERS: "failed",
+    Agreement.NOT_FOUND: "missing",
+    Agreement.WAIVED: "missing",
+}
+_WORST_FIRST = ("failed", "error", "inconclusive", "unavailable", "disputed", "missing", "passed")
+"""The classes of the style sheet that colour a result."""
+
+
+class Beneath(NamedTuple):
+    """What stands under a published number: the output's, with its colour."""
+
+    text: str
+    status: str
+    where: str = ""
 
 
 class Spot(NamedTuple):
@@ -25,8 +43,7 @@ class Spot(NamedTuple):
     width: int = 1
     status: str = ""
     """The worst of its checks."""
-    results: Sequence[tuple[str, str]] = ()
-    """What we computed for each of its checks, and that check's status."""
+    results: Sequence[Beneath] = ()
 
 
 class DrawnRow(NamedTuple):
@@ -42,9 +59,46 @@ class Drawn(NamedTuple):
     notes: list[str]
 
 
-def draw(shape: Shape, checks: Mapping[str, NumberCheck]) -> Drawn:
-    """Set out a table. `checks` are the case's, by the names of their numbers."""
-    table, grid = shape.table, shape.table.grid
+def draw_shape(shape: Shape, checks: Mapping[str, NumberCheck]) -> Drawn:
+    """Set out an entry of `tables`. `checks` are the case's, by the names of their numbers."""
+    results = {
+        place: [_of_check(each, checks[each.name]) for each in shown if each.name in checks]
+        for place, shown in shape.shown.items()
+    }
+    return _draw(shape.table, results)
+
+
+def _of_check(shown: Shown, check: NumberCheck) -> Beneath:
+    """Write what we computed in the paper's units, and say so if it does not pass."""
+    text = computed_text(check)
+    if check.number.is_mark:
+        said = f"p = {text} failed" if text else check.message
+        return Beneath(said if check.status is Status.FAILED else "", check.status)
+    if text and shown.factor != 1:
+        text = f"{(Decimal(text) * shown.factor).normalize():f}{shown.unit}"
+    is_passed = check.status is Status.PASSED
+    return Beneath(text if is_passed else f"{text} {check.status}".strip(), check.status)
+
+
+def draw_ledger(ledger: TableLedger) -> Drawn:
+    """Set out a table of a paper that could be read."""
+    assert ledger.table
+    results = defaultdict(list)
+    for entry in ledger.deciding:
+        is_plain = tone(entry) == "passed" or entry.result is Agreement.NOT_FOUND
+        text = entry.output if is_plain else f"{entry.output} {result_word(entry)}".strip()
+        if entry.place:
+            results[entry.place].append(Beneath(text, tone(entry), entry.found_in))
+    return _draw(ledger.table, results)
+
+
+def tone(entry: LedgerEntry) -> str:
+    """Return the class that colours an entry of a ledger."""
+    return "disputed" if entry.is_copied else _TONES.get(entry.result, "disputed")
+
+
+def _draw(table: Table, results: Mapping[tuple[int, int], Sequence[Beneath]]) -> Drawn:
+    grid = table.grid
     places = {cell.place for cell in table.cells} | {text.place for text in table.texts}
     with_values = {row for row, _ in places}
     with_estimates = {cell.place[0] for cell in table.cells if cell.role is Role.ESTIMATE}
@@ -69,10 +123,7 @@ def draw(shape: Shape, checks: Mapping[str, NumberCheck]) -> Drawn:
             rows = drawn.header if index < table.header.start else drawn.body
             rows.append(DrawnRow([Spot(text, "panel", len(used))], "ruled" if ruled else ""))
         else:
-            spots = {
-                box: _spot(box, first, shape.shown.get((index, box.column), ()), checks)
-                for box in boxes
-            }
+            spots = {box: _spot(box, first, results.get((index, box.column), ())) for box in boxes}
             kind = "errors" if index in errors else "ruled" if ruled else ""
             drawn.body.append(DrawnRow(_in_columns(spots, used), kind))
         ruled = False
@@ -95,29 +146,11 @@ def _header(box: Box, first: int) -> Spot:
     return Spot(label(box.text), kind)
 
 
-def _spot(box: Box, first: int, shown: Sequence[Shown], checks: Mapping[str, NumberCheck]) -> Spot:
+def _spot(box: Box, first: int, results: Sequence[Beneath]) -> Spot:
     if box.column < first:
         return Spot(label(box.text), "label")
-    found = [(each, checks[each.name]) for each in shown if each.name in checks]
-    statuses = [check.status for _, check in found]
-    worst = max(statuses, key=lambda s: (s not in HELD, s is not Status.PASSED), default="")
-    results = [
-        (_result(each, check), check.status.value)
-        for each, check in found
-        if not (check.number.is_mark and check.status is not Status.FAILED)
-    ]
+    worst = min((result.status for result in results), key=_WORST_FIRST.index, default="")
     return Spot(label(box.text), "value", 1, worst, results)
-
-
-def _result(shown: Shown, check: NumberCheck) -> str:
-    """Write what we computed in the paper's units, and say so if it does not pass."""
-    text = computed_text(check)
-    if check.number.is_mark:
-        ours = re.fullmatch("the result is the string '(.*)'", check.message)
-        return f"p = {text} failed" if text else f"{ours[1] if ours else ''} failed".strip()
-    if text and shown.factor != 1:
-        text = f"{(Decimal(text) * shown.factor).normalize():f}{shown.unit}"
-    return text if check.status is Status.PASSED else f"{text} {check.status}".strip()
 
 
 def _in_columns(spots: Mapping[Box, Spot], used: list[int]) -> list[Spot]:

@@ -14,6 +14,7 @@ from repro.report.summary import (
     is_quiet,
     origin,
     other_checks,
+    outcome_word,
     rerun_notes,
     run_notes,
     warning_lines,
@@ -37,7 +38,7 @@ def render(report: Report) -> str:
     listed = [verdict for verdict in report.verdicts if not (brief and is_quiet(verdict))]
     for verdict in sorted(listed, key=lambda verdict: verdict.is_red):
         code = _RED if verdict.is_red else _GREEN if verdict.outcome == "passed" else _YELLOW
-        word = _word(verdict).upper() if verdict.is_red else _word(verdict)
+        word = outcome_word(verdict).upper() if verdict.is_red else outcome_word(verdict)
         lines += [""] if verdict.is_red and lines else []
         lines.append(f"{paint(f'{word:<12}', code)} {verdict.case.name}{_aside(verdict)}")
         if verdict.outcome != "unavailable":
@@ -52,15 +53,9 @@ def render(report: Report) -> str:
     return "\n".join(lines).lstrip("\n")
 
 
-def _word(verdict: Verdict) -> str:
-    """A paper that is not fully checked is called incomplete, as its ledger calls it."""
-    is_incomplete = verdict.papers and verdict.outcome is Status.INCONCLUSIVE
-    return "incomplete" if is_incomplete else verdict.outcome
-
-
 def ended(verdict: Verdict) -> str:
     """Write the line that a log gets as soon as a slow case ends."""
-    return f"ended after {verdict.seconds:.1f} s: {verdict.case.name}, {_word(verdict)}"
+    return f"ended after {verdict.seconds:.1f} s: {verdict.case.name}, {outcome_word(verdict)}"
 
 
 def _aside(verdict: Verdict) -> str:
