@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from repro.documents.tables.table import Cell, Role
+from repro.documents.tables.table import Cell
 from repro.harness.errors import Place
 from repro.harness.judge.numbers import check_number
 from repro.harness.judge.verdict import Agreement, NumberCheck, Status
@@ -17,6 +17,9 @@ from repro.paper.ledger import LedgerEntry
 from repro.paper.locate import Found
 
 _SHOWN_DIGITS = 7
+_MOST_DECIMALS = 20
+_LARGEST_P_BOUND = Decimal("0.1")
+"""A bound such as `<2e-16` is on a p-value, which cannot be negative."""
 
 
 def entry_for(cell: Cell) -> LedgerEntry:
@@ -52,8 +55,11 @@ def held_to_output(cell: Cell, found: Found | None, name: str, place: Place) -> 
     if found is None:
         missing = NumberCheck(number, name, Status.ERROR, number.band, is_missing=True)
         return entry._replace(check=missing)
-    value = _in_paper_units(found, cell)
+    value = _in_paper_units(found.cell.printed, found)
     check = check_number(number, name, value)
+    if check.status is Status.INCONCLUSIVE:
+        padded = check_number(number, name, _in_paper_units(_with_dropped_zeros(found), found))
+        check = padded if padded.status is Status.PASSED else check
     return entry._replace(
         result=check.agreement,
         basis=found.basis,
@@ -83,31 +89,27 @@ def held_to_check(entry: LedgerEntry, check: NumberCheck, factor: Decimal) -> Le
     )
 
 
-def _in_paper_units(found: Found, cell: Cell) -> Printed:
+def _in_paper_units(digits: str, found: Found) -> Printed:
     """Return the range of values that the output's digits stand for, in the paper's units."""
-    value = printed(found.cell.printed, bound=found.cell.bound)
-    if found.cell.bound == "<" and _is_p_value(found.cell, value):
+    value = printed(digits, bound=found.cell.bound)
+    if found.cell.bound == "<" and 0 < Decimal(digits) <= _LARGEST_P_BOUND:
         value = value._replace(low="0")
-    if found.scale != 1:
-        digits, *ends = (EXACT.multiply(Decimal(part), found.scale) for part in value)
-        value = Printed(f"{digits:f}", *map(str, sorted(ends)))
-    return printed(cell.printed) if _has_dropped_zeros(found, value, cell) else value
+    if found.scale == 1:
+        return value
+    middle, *ends = (EXACT.multiply(Decimal(part), found.scale) for part in value)
+    return Printed(f"{middle:f}", *map(str, sorted(ends)))
 
 
-def _is_p_value(cell: Cell, value: Printed) -> bool:
-    """Say whether a bound is on a number that cannot be negative, as `<2e-16` is."""
-    return cell.role is Role.P_VALUE or 0 < Decimal(value.digits) <= Decimal("0.1")
-
-
-def _has_dropped_zeros(found: Found, value: Printed, cell: Cell) -> bool:
-    """Say whether the output prints the paper's `0.500` as `0.5`, beside longer numbers."""
-    if cell.bound or found.cell.bound or Decimal(value.digits) != Decimal(cell.printed):
-        return False
-    wanted = _decimals(cell.printed) + found.scale.adjusted()
-    if _decimals(found.cell.printed) >= wanted:
-        return False
-    column = (other for other in found.block.cells if other.column == found.cell.column)
-    return any(_decimals(other.printed) >= wanted for other in column)
+def _with_dropped_zeros(found: Found) -> str:
+    """Give an output's `0.5` as `0.500` if its column has `0.123`, and never ends in a zero."""
+    own = found.cell
+    column = [cell.printed for cell in found.block.cells if cell.column == own.column]
+    if own.bound or any(_decimals(digits) > 1 and digits.endswith("0") for digits in column):
+        return own.printed
+    most = min(max(map(_decimals, column)), _MOST_DECIMALS)
+    return (
+        f"{Decimal(own.printed):.{most}f}" if most > max(_decimals(own.printed), 0) else own.printed
+    )
 
 
 def _decimals(digits: str) -> int:

@@ -20,7 +20,7 @@ def ledger_lines(papers: Sequence[PaperVerdict]) -> Iterator[str]:
             yield from _table_lines(table, paper)
         misses = [entry for entry in paper.text if words.needs_a_look(entry)]
         if misses:
-            yield f"Text: {words.results_text(paper.text)}"
+            yield f"Text: {words.text_detail(paper)}"
             yield from _entry_lines(misses)
     yield from run_lines(papers[0].run)
     yield from (f"next: {step}" for step in words.next_steps(papers))
@@ -29,7 +29,7 @@ def ledger_lines(papers: Sequence[PaperVerdict]) -> Iterator[str]:
 def _table_lines(table: TableLedger, paper: PaperVerdict) -> Iterator[str]:
     row = words.table_exhibit(table, paper, f"Table {table.id}")
     caption = shorten(table.caption, _LONGEST_CAPTION, placeholder="...")
-    sources = f" in {', '.join(row.sources)}" if row.sources else ""
+    sources = f"; from {', '.join(row.sources)}" if row.sources else ""
     yield f"{row.title}{f' ({caption})' if caption else ''}: {row.outcome}; {row.detail}{sources}"
     yield from _entry_lines(words.listed(table.deciding))
     yield from (f"    {remark}" for remark in words.table_remarks(table))

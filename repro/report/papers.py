@@ -87,6 +87,13 @@ def marks_text(marks: Sequence[LedgerEntry], result: Agreement) -> list[str]:
     return [counted(count, *nouns[kind]) for kind, count in counts.items() if count]
 
 
+def text_detail(paper: PaperVerdict) -> str:
+    """Count the numbers of a file's text. Many are no results, so none is called not found."""
+    traced = [e for e in paper.text if e.is_quoted or e.result is not Agreement.NOT_FOUND]
+    rest = len(paper.text) - len(traced)
+    return ", ".join(filter(None, [results_text(traced), f"{rest:,} not checked" * bool(rest)]))
+
+
 def table_detail(table: TableLedger) -> str:
     """Count all that a table holds."""
     if table.table is None:
@@ -148,7 +155,7 @@ def text_exhibits(
         verdict = conclude(quoted, RunSummary(paper.run.was_run)) if quoted else None
         outcome = VERDICT_WORDS[verdict] if verdict else "decides nothing"
         caption = f"{len(quoted):,} quoted in the spec" if quoted else ""
-        title, detail = "Text" + f" of {paper.file}" * (len(papers) > 1), results_text(paper.text)
+        title, detail = "Text" + f" of {paper.file}" * (len(papers) > 1), text_detail(paper)
         if paper.text:
             yield (
                 paper,

@@ -169,7 +169,8 @@ def warning_lines(verdict: Verdict) -> list[str]:
 
 def software(verdict: Verdict) -> dict[str, str]:
     """Return the version of each program and library that a case's runs used."""
-    return verdict.libraries | {k: v for run in verdict.records for k, v in run.software.items()}
+    of_steps = {k: v for record in verdict.records for k, v in record.software.items()}
+    return {} if verdict.case.run.only_reads else of_steps or verdict.libraries
 
 
 def other_checks(verdict: Verdict) -> list[NumberCheck]:

@@ -61,11 +61,11 @@ def rows(project):
 @pytest.mark.parametrize(
     ("results", "finding", "detail"),
     [
-        ("{ols: 0.52, iv: 0.61}", "reproduced", "2 as printed"),
-        ("{ols: 0.52, iv: 0.62}", "minor differences", "1 off in the last digit, 1 as printed"),
-        ("{ols: 0.53, iv: 0.9}", "not reproduced", "1 different, 1 off in the last digit"),
-        ("{ols: 0.52, iv: -0.61}", "not reproduced", "1 of the other sign, 1 as printed"),
-        ("{ols: 0.52}", "not reproduced", "1 with no result, 1 as printed"),
+        ("{ols: 0.52, iv: 0.61}", "reproduced", "2 agree"),
+        ("{ols: 0.52, iv: 0.62}", "minor differences", "1 agrees, 1 off in the last digit"),
+        ("{ols: 0.53, iv: 0.9}", "differences", "1 differs, 1 off in the last digit"),
+        ("{ols: 0.52, iv: -0.61}", "differences", "1 agrees, 1 differs"),
+        ("{ols: 0.52}", "incomplete", "1 agrees, 1 not found"),
     ],
 )
 def test_each_table_of_the_paper_has_a_row(paper, results, finding, detail):
@@ -84,16 +84,16 @@ def test_each_table_of_the_paper_has_a_row(paper, results, finding, detail):
         ("study:echo", "tier: restricted\ndata: {d: gone.csv}", "its data is not at hand"),
     ],
 )
-def test_a_table_with_no_results_is_not_checked(paper, run, more, note):
+def test_a_table_with_no_results_is_incomplete(paper, run, more, note):
     paper.case(SLOPES + more, run=run)
-    assert rows(paper)["Table 2"][1:] == ["not checked", f"2 not computed; {note}"]
+    assert rows(paper)["Table 2"][1:] == ["incomplete", f"2 not found; {note}"]
 
 
 def test_a_disputed_cell_is_not_reproduced_though_the_case_passes(paper):
     disputed = "expect: {'B[IV]': {value: 0.61, disputed: A slip., ours: 0.16}}"
     paper.case("params: {b: {ols: 0.52, iv: 0.16}}\n" + SLOPES + disputed)
     found = rows(paper)
-    assert found["Table 2"][1:] == ["not reproduced", "1 different (disputed), 1 as printed"]
+    assert found["Table 2"][1:] == ["differences", "1 agrees, 1 differs; 1 disputed"]
     assert "Other checks" not in found
 
 
@@ -109,27 +109,34 @@ def test_a_row_names_its_file_and_what_it_leaves_out(paper):
         """,
         run="",
     )
-    detail = "2 as printed; read, not rerun; no case checks 2 more"
-    assert rows(paper)["Table 1"] == ["../out/t1.csv", "reproduced", detail]
+    detail = "2 agree; read, not rerun; no case checks 2 more"
+    assert rows(paper)["Table 1"] == ["../out/t1.csv", "incomplete", detail]
 
 
 def test_the_text_and_all_other_checks_have_rows(paper):
     paper.case(RESULTS + QUOTE + "invariants: ['b[\"ols\"] > 1']")
     found = rows(paper)
-    assert found["Text"][1:] == ["reproduced", "1 as printed"]
-    assert found["Other checks"][1:] == ["not reproduced", "1 of the invariants failed"]
+    assert found["Text"][1:] == ["reproduced", "1 agrees"]
+    assert found["Other checks"][1:] == ["differences", "0 of 1 invariant held"]
     assert found["Table 2"][1] == "not checked"
 
 
 def test_a_pasted_table_goes_by_its_case(project):
     project.case(RESULTS + "tables:\n  - text: |\n      model,b\n      ols,0.52\n", name="slopes")
-    assert rows(project) == {"slopes": ["study:echo", "reproduced", "1 as printed"]}
+    assert rows(project) == {"slopes": ["study:echo", "reproduced", "1 agrees"]}
 
 
 def test_the_pasted_tables_of_one_case_are_told_apart(project):
     tables = r'tables: [{text: "model,b\nols,0.52\n"}, {text: "model,b\niv,0.61\n"}]'
     project.case(RESULTS + tables)
     assert list(rows(project)) == ["a (1 of 2)", "a (2 of 2)"]
+
+
+def test_the_last_line_counts_the_other_tables_of_the_paper(paper):
+    paper.case(RESULTS + SLOPES)
+    outcome = paper.repro("check", "--in-process")
+    assert outcome.code == 0
+    assert outcome.text.splitlines()[-1].endswith("; 2 other tables of paper.md not checked")
 
 
 def test_a_registry_with_no_tables_has_no_rows(project):
@@ -175,6 +182,8 @@ def test_coverage_lists_what_no_case_checks(paper):
     [
         ("name,mean,sd\nprice,6.17,2.95\nmpg,21.3,5.79\n", 4),
         ("name,mean,sd\nprice,6.17,2.95\nmpg,21.3,5.80\n", 3),
+        ("name,sd,mean\nprice,6.17,2.95\nmpg,21.3,5.79\n", 0),
+        ("name,s,m\nprice,2.95,6.17\nmpg,5.79,21.3\n", 0),
         ("name,b\nols,0.52\niv,0.61\n", 2),
         ("name,b\nother,0.52\nrows,0.61\n", 0),
     ],
