@@ -1,13 +1,15 @@
 """Find the stretches of a sheet that are laid out as tables."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 
 from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.captions import Caption
 from repro.documents.formats.pdf.drawings import Rect, Rule
-from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine
+from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, is_numeric
 from repro.documents.formats.pdf.sheets import Sheet
 from repro.documents.tables.notes import PANEL
 
@@ -17,6 +19,8 @@ _WIDEST_GAP = 3.2
 """In ems, between the lines of a table that no rules hold together."""
 _FURTHEST = 8
 """In ems, between the lines of a table that rules do hold together."""
+_NARROWEST_FRAME = 100
+"""In points. A shorter rule is under a heading, or in a formula."""
 _MOST_ENCLOSED_PROSE = 8
 """So many lines of prose may stand between two rules of one table."""
 _NOTE = re.compile(
@@ -84,6 +88,19 @@ class Body:
         return overlaps(item, self)
 
 
+@dataclass(frozen=True)
+class _Search:
+    """The state of a search for the tables of one sheet."""
+
+    items: list[Item]
+    """All lines and rules, from top to bottom."""
+    barriers: set[Item]
+    """Captions, headings and the tables that have been found. No table grows past one."""
+    framed: set[Item]
+    """What stands with rows of numbers between two rules of one length, and so in a table."""
+    text_size: float
+
+
 def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[Body]:
     """Find the tables of a sheet.
 
@@ -96,8 +113,9 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
     barriers |= {
         line for line in sheet.lines if line.size > HEADING_SIZE * largest and not line.is_split
     }
+    search = _Search(items, barriers, _framed(items, barriers), text_size)
     seeds: list[Item] = [line for line in sheet.lines if line.is_split and line.has_values]
-    seeds.sort(key=lambda line: line.left - line.right)
+    seeds.sort(key=lambda line: (line not in search.framed, line.left - line.right))
     if any(caption.of_table for caption in captions):  # A table of words alone.
         seeds += [rule for rule in sheet.rules if rule.right - rule.left > 8 * text_size]
     bodies = []
@@ -105,32 +123,47 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
     for seed in seeds:
         if seed in tried or seed in barriers:
             continue
-        grown = _without_neighbours(_grow(items, places[seed], barriers, text_size))
+        grown = _without_neighbours(_grow(search, places[seed]), search.framed)
         tried.update(grown)
         if body := _trimmed(Body(sheet, tuple(grown))):
             barriers.update(body.items)
             bodies.append(body)
-    bodies.sort(key=lambda body: min(line.order for line in body.lines))
+    bodies.sort(key=lambda body: median(line.order for line in body.lines))
     return [Body(sheet, b.items, _notes(b, barriers, text_size)) for b in bodies]
 
 
-def _grow(items: list[Item], start: int, barriers: set[Item], text_size: float) -> list[Item]:
+def _framed(items: list[Item], barriers: set[Item]) -> set[Item]:
+    """Collect the bands between two like rules that have rows of numbers and little prose."""
+    framed: set[Item] = set()
+    rules = [(n, item) for n, item in enumerate(items) if isinstance(item, Rule)]
+    rules = [(n, rule) for n, rule in rules if rule.right - rule.left > _NARROWEST_FRAME]
+    for index, (start, top) in enumerate(rules):
+        end = next((n for n, rule in rules[index + 1 :] if _is_like(rule, [top])), start)
+        band = [item for item in items[start : end + 1] if overlaps(item, top)]
+        lines = [item for item in band if isinstance(item, TextLine)]
+        rows = sum(line.has_values and line.is_split for line in lines)
+        wide = 0.4 * (top.right - top.left)
+        prose = sum(line.is_prose and line.right - line.left > wide for line in lines)
+        fits = all(
+            top.left - 2 * n.size < n.left and n.right < top.right + 2 * n.size for n in lines
+        )
+        if rows > prose and fits and barriers.isdisjoint(lines):
+            framed.update(band)
+    return framed
+
+
+def _grow(search: _Search, start: int) -> list[Item]:
     """Collect what stands over and under an item, up to a caption, a paragraph or a wide gap."""
-    seed = items[start]
-    size = seed.size if isinstance(seed, TextLine) else text_size
+    items, seed = search.items, search.items[start]
+    size = seed.size if isinstance(seed, TextLine) else search.text_size
     extent = Rule(seed.left, seed.right, seed.y)
-    over = (i for i in reversed(items[:start]) if isinstance(i, Rule))
-    roof = next((r for r in over if r.left < seed.left + 1 and seed.right < r.right + 1), None)
-    cell_width = 0.4 * (roof.right - roof.left) if roof else 0
     taken = {start}
     for _ in range(3):  # What is taken in may be wider, and so reach more.
         for step in (-1, 1):
             beside = _in_line(items, start, step, extent, _FURTHEST * size)
             found = (items[place] for place in sorted(taken))
             rules = [item for item in found if isinstance(item, Rule)]
-            count = _reach(
-                seed, [items[place] for place in beside], rules, barriers, size, cell_width
-            )
+            count = _reach(search, seed, [items[place] for place in beside], rules, size)
             taken.update(beside[:count])
         grown = [items[place] for place in sorted(taken)]
         wide = [item for item in grown if isinstance(item, Rule) or item.is_split]
@@ -159,7 +192,7 @@ def _typeset_among(grown: list[Item], level: list[Item]) -> list[TextLine]:
     return [line for line, row in pairs if row and 0 <= line.y - row.y < 4 * row.size]
 
 
-def _without_neighbours(items: list[Item]) -> list[Item]:
+def _without_neighbours(items: list[Item], framed: set[Item]) -> list[Item]:
     """Drop what was typeset elsewhere and stands beside the table, as the page's other column."""
     runs: list[list[TextLine]] = []
     for line in sorted((i for i in items if isinstance(i, TextLine)), key=lambda line: line.order):
@@ -169,33 +202,26 @@ def _without_neighbours(items: list[Item]) -> list[Item]:
     if not runs:
         return items
     main = max(runs, key=lambda run: sum(len(line.pieces) for line in run if line.is_split))
-    left, right = min(line.left for line in main), max(line.right for line in main)
+    frame = [rule for rule in items if rule in framed and any(overlaps(rule, n) for n in main[:3])]
+    left, right = min(item.left for item in main + frame), max(item.right for item in main + frame)
     return [item for item in items if left <= (item.left + item.right) / 2 <= right]
 
 
-def _reach(
-    seed: Item,
-    ahead: list[Item],
-    rules: list[Rule],
-    barriers: set[Item],
-    size: float,
-    cell_width: float,
-) -> int:
+def _reach(search: _Search, seed: Item, ahead: list[Item], rules: list[Rule], size: float) -> int:
     """Count the items ahead that belong to the table, and add the rules among them to `rules`."""
     last_y, own_y, count = seed.y, seed.y, 0
-    while count < len(ahead) and ahead[count] not in barriers:
+    while count < len(ahead) and ahead[count] not in search.barriers:
         item, step = ahead[count], 1
-        is_cell = item.right - item.left < cell_width and abs(getattr(item, "size", 0) - size) < 0.1
-        if (_is_paragraph(item, seed, size) and not is_cell) or abs(
-            item.y - last_y
-        ) > _WIDEST_GAP * size:
-            step = _enclosed(ahead[count:], last_y, rules, barriers, size)
+        is_far = abs(item.y - last_y) > _WIDEST_GAP * size
+        is_framed = item in search.framed and isinstance(item, TextLine)
+        if not is_framed and (is_far or _is_paragraph(item, seed, size)):
+            step = _enclosed(ahead[count:], last_y, rules, search.barriers, size)
             if not step:
                 break
             item = ahead[count + step - 1]
         if isinstance(item, Rule):
             rules.append(item)
-        elif abs(item.size - size) < 0.03 * size or isinstance(seed, Rule):
+        elif abs(item.size - size) < 0.03 * size or isinstance(seed, Rule) or is_framed:
             own_y = item.y
         elif abs(item.y - own_y) > 2.5 * size and not PANEL.match(item.text):
             passed = any(min(item.y, own_y) < rule.y < max(item.y, own_y) for rule in rules)
@@ -282,23 +308,25 @@ def _trimmed(body: Body) -> Body | None:
 
 
 def _without_notes(body: Body) -> Body:
-    """End a body at a note under its last numbers, which a frame or a shade may enclose."""
-    last = max((line.y for line in body.lines if line.has_values and _has_results(line)), default=0)
-    if not last:
-        return body
-    under = [line for line in body.lines if line.y > last + 1]
+    """End a body at the text under its last numbers and rule, which a shade may enclose too."""
+    results = [line.y for line in body.lines if line.has_values and _has_results(line)]
+    closing = next((rule.y for rule in body.frame if results and rule.y > results[-1]), math.inf)
+    under = [line for line in body.lines if line.y > closing]
     for line in under:
-        is_ruled_off = any(last < rule.y < line.y for rule in body.frame)
-        if is_ruled_off and not line.is_split and not PANEL.match(line.text):
-            if _NOTE.match(line.text) or not any(
-                other.is_split for other in under if other.y < line.y + 3 * line.size
-            ):
-                return Body(body.sheet, tuple(item for item in body.items if item.y < line.y))
+        is_loose = not any(other.is_split for other in under if other.y < line.y + 3 * line.size)
+        if (
+            not line.is_split
+            and not PANEL.match(line.text)
+            and (_NOTE.match(line.text) or is_loose)
+        ):
+            return Body(body.sheet, tuple(item for item in body.items if item.y < line.y))
     return body
 
 
 def _has_results(line: TextLine) -> bool:
-    return len(line.pieces) > 2 or bool(re.search(r"\d[.,]\d", line.pieces[-1].text))
+    numbers = [piece.text for piece in line.pieces if is_numeric(piece.text)]
+    is_full = len(numbers) > 1 and 3 * len(numbers) > len(line.pieces)
+    return is_full or any(re.search(r"\d[.,]\d", number) for number in numbers)
 
 
 def _is_row(line: TextLine, body: Body) -> bool:

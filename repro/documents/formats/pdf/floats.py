@@ -8,7 +8,7 @@ from itertools import pairwise
 from repro.documents.formats.columns import overlaps
 from repro.documents.formats.pdf.bodies import Body, find_bodies
 from repro.documents.formats.pdf.captions import Caption, find_captions
-from repro.documents.formats.pdf.drawings import Rule
+from repro.documents.formats.pdf.drawings import Rect, Rule
 from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, is_numeric
 from repro.documents.formats.pdf.sheets import Sheet
 
@@ -217,4 +217,7 @@ def _may_be_plot(body: Body) -> bool:
 def _stands_alone(body: Body) -> bool:
     """Say whether a body with no caption is surely a table, and no plot, formula or list."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
+    area = Rect(body.left, body.top, body.right, body.bottom)
+    if sum(area.holds(mark.left, mark.top) for mark in body.sheet.marks) > 3 * len(rows):
+        return False
     return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

@@ -32,6 +32,8 @@ _STROKES: list[tuple[str, list[tuple[float, ...]]]] = [
     (">", [(0, 0, 1, 0.5), (1, 0.5, 0, 1)]),
     ("≤", [(1, 0, 0, 0.36), (0, 0.36, 1, 0.73), (0, 1, 1, 1)]),
     ("≥", [(0, 0, 1, 0.36), (1, 0.36, 0, 0.73), (0, 1, 1, 1)]),
+    ("≤", [(1, 0, 0, 0.38), (0, 0.38, 1, 0.76), (0, 0.62, 1, 1)]),
+    ("≥", [(0, 0, 1, 0.38), (1, 0.38, 0, 0.76), (1, 0.62, 0, 1)]),
     ("±", [(0, 0.42, 1, 0.42), (0.5, 0, 0.5, 0.85), (0, 1, 1, 1)]),
     ("*", _star(6, 90)),
     ("*", _star(5, 270)),
@@ -43,8 +45,10 @@ _HONEST = "=+×<>≤≥±*∗xX†_-−–—¯‾"
 """A glyph with one of these names is taken at its word."""
 _T1_CODES = "\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f"
 """Quotes, dashes and ligatures, in TeX's bitmap fonts. `lines` spells them."""
-_WIDE_ACCENT_FONTS = (b"cmex", b"extension", b"txex", b"pxex")
-"""TeX's fonts of large symbols keep their wide hats and tildes in the places of letters."""
+_LARGE_SYMBOL_FONTS = (b"cmex", b"extension", b"txex", b"pxex")
+"""TeX's fonts of large symbols have wide accents in the places of letters, and unnamed brackets."""
+_LARGEST_POINT = 1.8
+"""In points: the size of a decimal point that is raised, as in `0·74`."""
 _PIXELS = 32
 
 
@@ -56,7 +60,7 @@ def is_unnamed(character: str) -> bool:
 def identify(page: Any, text: Any, index: int, character: str) -> str:
     """Return what the glyph at `index` of a page's text shows, which is mostly `character`.
 
-    The result is a space for a glyph with no ink, and empty for an accent that stands alone.
+    The result is a space for a glyph with no ink, and empty for a wide accent or a tall bracket.
     """
     if character in _HONEST:
         return character
@@ -69,24 +73,26 @@ def identify(page: Any, text: Any, index: int, character: str) -> str:
         return " " if is_unnamed(character) else character
     if 6 * height < width:
         return "−"
-    if character in "bcdefg" and _is_wide_accent(text, index):
+    if (character in "bcdefg" or is_unnamed(character)) and _is_large_symbol(text, index):
         return ""
     if is_unnamed(character) or _stands_apart(text, index):
         if character == ":" and height < 1.5 * width:
             return "."  # TeX's mathematical italic has its point in the place of the colon.
-        if 0.7 * height < width:
-            bounds = (left, bottom, right, top)
-            if sign := _closest_sign(np.rot90(_ink(page, text, index, bounds), -turn)):
+        if 0.65 * height < width:
+            ink = np.rot90(_ink(page, text, index, (left, bottom, right, top)), -turn)
+            if is_unnamed(character) and ink.mean() > 0.7 and max(width, height) < _LARGEST_POINT:
+                return "·"
+            if sign := _closest_sign(ink):
                 return sign
     if character.isspace() and character not in _T1_CODES:
         return UNKNOWN if character < " " or _is_drawn(page, text, index) else " "
     return UNKNOWN if is_unnamed(character) and character not in _T1_CODES else character
 
 
-def _is_wide_accent(text: Any, index: int) -> bool:
+def _is_large_symbol(text: Any, index: int) -> bool:
     name = ctypes.create_string_buffer(128)
     pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
-    return any(part in name.value.lower() for part in _WIDE_ACCENT_FONTS)
+    return any(part in name.value.lower() for part in _LARGE_SYMBOL_FONTS)
 
 
 def _stands_apart(text: Any, index: int) -> bool:

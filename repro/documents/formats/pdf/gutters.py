@@ -43,7 +43,14 @@ def find_gutters(header: Sequence[Row], body: Sequence[Row]) -> list[float]:
         if len(parted) and (is_clear or of_numbers[parted].any()):
             gutters.append(float(places[index]))
             open_gaps = open_gaps[~parts]
-    return sorted(gutters)
+    return _without_empty_columns(sorted(gutters), cells + headings)
+
+
+def _without_empty_columns(gutters: list[float], cells: list[Piece]) -> list[float]:
+    """Of two gutters with no cell wholly between them, keep the first."""
+    spans = (between(cell, gutters) for cell in cells)
+    filled = {span.start for span in spans if len(span) == 1}
+    return [gutter for index, gutter in enumerate(gutters) if index in filled or not index]
 
 
 def column_extents(

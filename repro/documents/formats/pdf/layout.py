@@ -11,14 +11,12 @@ from itertools import pairwise
 from repro.documents.formats.columns import Extent, overlaps
 from repro.documents.formats.pdf.bodies import Body
 from repro.documents.formats.pdf.drawings import Rule
-from repro.documents.formats.pdf.glyphs import UNKNOWN
 from repro.documents.formats.pdf.gutters import between, column_extents, find_gutters
 from repro.documents.formats.pdf.rows import Piece, Row, body_rows
 from repro.documents.tables.grid import Box, GridRow
 from repro.documents.tables.labels import NUMBERING
 from repro.documents.tables.notes import PANEL
 
-_UNKNOWN_INK = "the page has ink here that could not be read as text"
 _WIDEST_SPAN = 24
 """The most columns that one heading may span."""
 # The cost of a span is how far its cell is off its centre, in ems, with these added.
@@ -107,10 +105,11 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
             boxes = []
         else:
             is_header = index < count or not any(piece.is_numeric for piece in row.pieces)
-            repeats = is_header and len(set(below)) < len(below)
+            goes_on = 0 < index < count and _goes_on(rows[index - 1], row, columns)
+            repeats = is_header and len(set(below)) < len(below) and not goes_on
             spans = _spans(row, columns, is_header, widen=repeats)
             placed = zip(row.pieces, spans, strict=True)
-            boxes = [_box(piece, span, index < count) for piece, span in placed]
+            boxes = [Box(piece.text, span.start, len(span)) for piece, span in placed]
             below = [box.text for box in boxes] if is_header else []
         unsplit = [Box(" ".join(row.texts), 0)]
         laid.append(
@@ -119,11 +118,13 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
     return laid[::-1]
 
 
-def _box(piece: Piece, span: range, in_header: bool) -> Box:
-    """Make a cell's box. A number is unreadable if any of its ink is unknown, as a sign may be."""
-    is_doubtful = piece.is_numeric and UNKNOWN in re.sub(r"\^\{.*?\}", "", piece.text)
-    reason = _UNKNOWN_INK if is_doubtful and span.start and not in_header else ""
-    return Box(piece.text, span.start, len(span), unreadable=reason)
+def _goes_on(above: Row, row: Row, columns: list[Extent]) -> bool:
+    """Say whether a row only continues headings of single columns in the row above."""
+    narrow = [piece for piece in above.pieces if len(_under(piece, columns)) == 1]
+    return not (row.over or row.under) and all(
+        any(_under(piece, columns) == _under(each, columns) for each in narrow)
+        for piece in row.pieces
+    )
 
 
 def _is_heading(row: Row, columns: list[Extent], in_header: bool) -> bool:
@@ -134,7 +135,9 @@ def _is_heading(row: Row, columns: list[Extent], in_header: bool) -> bool:
     under = _under(piece, columns)
     if PANEL.match(piece.text) or (0 in under and len(under) > 1) or len(columns) < 2:
         return True
-    return not in_header and len(under) != 1
+    off_centre = piece.left + piece.right - columns[0].left - columns[-1].right
+    is_centred = len(columns) > 3 and abs(off_centre) < 2 * piece.size and bool(row.over)
+    return not in_header and (len(under) != 1 or is_centred)
 
 
 def _under(piece: Piece, columns: list[Extent]) -> list[int]:

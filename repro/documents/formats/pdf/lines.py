@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from repro.documents.tables.grid import Word
@@ -31,6 +31,7 @@ _BARE_NUMBER = re.compile(r"[(\[]?[-−–+\ufffd]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\}
 _OPEN_INTERVAL = re.compile(r"[(\[] ?[-−–+]?[\d.]+%? ?(?:[,;]| to)$")
 _LONE_SIGN = re.compile("[-−–]")
 _STARS = re.compile(r"\*+|\^\{\*+\}")
+_AFTER_STARS = re.compile(r"(?:(?<=\d\*)|(?<=\*\*)|(?<=\*\}))(?=[-−–]?\d*\.\d)")
 _INFIX = re.compile("[/±=+×]")
 _PROSE_WORD = re.compile(r"[^\W\d_]{2}")
 _ACCENTS = dict(
@@ -234,7 +235,7 @@ def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
     small, large = sorted([span.size, base.size])
     is_script = small < _SCRIPT_SIZE * large
     near = span.left - before.right < large or span.size > base.size
-    reach = 0.6 if is_script and near else 0.25
+    reach = 0.7 if is_script and near else 0.25
     # A subscript starts again under a superscript.
     start = before.left if before.size < _SCRIPT_SIZE * base.size else before.right
     is_nested = is_script and near and before is not base and abs(span.y - before.y) < 0.6 * small
@@ -243,9 +244,14 @@ def _stays_on_line(span: Span, before: Span, base: Span) -> bool:
 
 def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
     """Join the spans of one line into words, with superscripts written `^{2}`."""
-    largest = max(span.size for span in spans)
+    count = sum(len(span.text) for span in spans)
+    by_size = sorted(spans, key=lambda span: -span.size)
+    # One large symbol, as from an equation editor, does not make superscripts of all the rest.
+    sums = accumulate(len(span.text) for span in by_size)
+    largest = next(s.size for s, n in zip(by_size, sums, strict=True) if 8 * n >= count)
     base = max(
-        (s for s in spans if s.size > _SCRIPT_SIZE * largest), key=lambda span: len(span.text)
+        (s for s in spans if _SCRIPT_SIZE * largest < s.size <= largest),
+        key=lambda span: len(span.text),
     )
     words: list[Word] = []
     before = None
@@ -270,7 +276,23 @@ def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
             words[-1] = Word(head + text, words[-1].left, max(span.right, words[-1].right))
         before = span
     jumps = frozenset(span.left for span in spans if has_spaces and not span.spaced)
-    return TextLine(tuple(map(_accented, words)), base.y, base.size, order, jumps)
+    return TextLine(
+        tuple(_accented(part) for word in words for part in _numbers_apart(word)),
+        base.y,
+        base.size,
+        order,
+        jumps,
+    )
+
+
+def _numbers_apart(word: Word) -> list[Word]:
+    """Part numbers that touch, as in `1.5***−2.5`, where the stars fill the gap between them."""
+    if "*" not in word.text or not _BARE_NUMBER.match(word.text):
+        return [word]
+    texts = _AFTER_STARS.split(word.text)
+    width = (word.right - word.left) / len(word.text)
+    edges = list(accumulate((width * len(text) for text in texts), initial=word.left))
+    return [Word(text, a, b - 0.1) for text, (a, b) in zip(texts, pairwise(edges), strict=True)]
 
 
 def _spelt(text: str) -> str:

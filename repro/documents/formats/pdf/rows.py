@@ -5,9 +5,9 @@ The order of typesetting tells, because a table is set cell by cell and row by r
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, pairwise
+from itertools import pairwise
 from statistics import mode
 
 from repro.documents.formats.columns import overlaps, shared_width
@@ -78,10 +78,13 @@ def body_rows(body: Body, part: int, shift: float) -> list[Row]:
 def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
     """List the cells of each line, in the order of typesetting."""
     lines: list[list[Piece]] = []
+    starts = Counter(round(piece.left) for line in body.lines for piece in line.pieces)
     for line in sorted(body.lines, key=lambda line: -line.order):
         pieces = [_piece(word, line) for word in _cells(line, body)]
         start = _stretched_from(pieces, lines[-1], rules, body.left) if lines else len(pieces)
-        start = 0 if line.is_prose and (line.is_justified or len(pieces) < 3) else start
+        is_aligned = not line.is_justified and starts[round(pieces[-1].left)] > 2
+        if line.is_prose and (line.is_justified or len(pieces) < 3) and not is_aligned:
+            start = 0
         if stretched := pieces[start:]:
             text = " ".join(piece.text for piece in stretched)
             pieces[start:] = [replace(stretched[0], text=text, right=line.right)]
@@ -122,7 +125,7 @@ def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
         and body.top - (0 if isinstance(body.items[0], Rule) else size) < mark.top
         and mark.bottom < body.bottom + (0 if isinstance(body.items[-1], Rule) else 0.3 * size)
         and 0.3 * size < mark.height < 1.3 * size
-        and mark.width > 0.1 * size
+        and mark.width > 0.2 * size
     ]
     found: list[Piece] = []
     for mark in sorted(inside):
@@ -256,7 +259,7 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
         values = [piece for piece in (run[1:] if is_stub else run) if piece.is_numeric]
         y = mode(piece.y for piece in values) if values else min(piece.y for piece in run)
         # A number to the left of the row's own line is a label, such as `40%` for three rows.
-        values = list(dropwhile(lambda piece: piece.y != y, values))
+        values = values[[piece.y for piece in values].index(y) :] if values else []
         for piece in run:
             there = by_height[round(y)] + [other for other in found[-3:] if abs(other.y - y) < 1]
             is_taken = any(overlaps(other, piece) for other in there)

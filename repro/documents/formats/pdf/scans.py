@@ -11,6 +11,7 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from repro.documents.formats.pdf import ocr
 from repro.documents.formats.pdf.drawings import Rect, upright
@@ -22,7 +23,9 @@ _DPI, _MOST_PIXELS = 300, 4_500
 _LEAST_CONFIDENCE = 0.85
 """A number that the engine is less sure of is unreadable."""
 _MOST_UNCOVERED = 0.1
-"""A text layer that leaves out a greater share of a page's phrases is not trusted."""
+"""A text layer that leaves out a greater share of a page's ink is not trusted."""
+_STAR = re.compile("[*∗＊水米冰]")
+"""A star, or a character that the engine takes one for."""
 _CAPTION_WORD = re.compile(r"T ?A ?B ?L ?E|F ?I ?G ?U ?R ?E|FIG\.")
 
 
@@ -39,11 +42,12 @@ class Scan:
 
 def read_scan(page: Any, layer: dict[int, list[Span]]) -> Scan:
     """Read a PDFium page that is a picture. `layer` is its hidden text, by quarter turn."""
+    turn = page.get_rotation() // 90
+    if _is_all_prose(page, layer.get(turn, []), upright(page.get_bbox(), turn)):
+        return Scan(turn, layer[turn], [], [], [])
     scale = min(_DPI / 72, _MOST_PIXELS / max(page.get_size()))
-    bitmap = page.render(scale, grayscale=True, draw_annots=False)
-    pixels = bitmap.to_numpy().reshape(bitmap.height, bitmap.width)
-    found = segment(pixels, scale)
-    turn = (page.get_rotation() // 90 + found.turn) % 4
+    found = segment(_grey(page, scale), scale)
+    turn = (turn + found.turn) % 4
     corner = upright(page.get_bbox(), turn)
 
     def placed(box: Rect) -> Rect:
@@ -51,9 +55,8 @@ def read_scan(page: Any, layer: dict[int, list[Span]]) -> Scan:
         return Rect(corner.left + left, corner.top + top, corner.left + right, corner.top + bottom)
 
     lines, shapes = [placed(box) for box in found.lines], [placed(box) for box in found.shapes]
-    spans = layer.get(turn, [])
-    areas = [placed(phrase.box) for phrase in found.phrases]
-    if not (ocr.is_installed() and _needs_ocr(spans, lines, areas)):
+    if not ocr.is_installed():
+        spans = layer.get(turn, [])
         marks = [placed(box) for phrase in found.phrases for box in phrase.glyphs]
         return Scan(turn, spans, lines, lines + shapes, _uncovered(marks, spans))
     spans = _recognised(found)
@@ -63,14 +66,27 @@ def read_scan(page: Any, layer: dict[int, list[Span]]) -> Scan:
     return Scan(turn, spans, lines, lines + shapes, [])
 
 
-def _needs_ocr(layer: list[Span], lines: list[Rect], phrases: list[Rect]) -> bool:
-    """Say whether a page may have a table or a caption, or has much that its layer lacks."""
-    return (
-        sum(line.width > 100 for line in lines) >= 2
-        or bool(_CAPTION_WORD.search(" ".join(span.text for span in layer)))
-        or 5 * sum(bool(re.search(r"\d\.\d", span.text)) for span in layer) > len(layer)
-        or len(_uncovered(phrases, layer)) > _MOST_UNCOVERED * len(phrases)
-    )
+def _grey(page: Any, scale: float) -> NDArray[np.uint8]:
+    bitmap = page.render(scale, grayscale=True, draw_annots=False)
+    return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+
+
+def _is_all_prose(page: Any, layer: list[Span], area: Rect) -> bool:
+    """Say whether a text layer shows no sign of a table or a figure, and covers the page's ink."""
+    text = " ".join(span.text for span in layer)
+    if not layer or _CAPTION_WORD.search(text) or 5 * len(re.findall(r"\d\.\d", text)) > len(layer):
+        return False
+    scale = min(1, _MOST_PIXELS / max(page.get_size()))
+    pixels = _grey(page, scale)
+    ink = pixels < 0.85 * np.median(pixels)
+    whole = ink.sum()
+    for span in layer:
+        top, bottom = (span.y - area.top + share * span.size for share in (-1, 0.4))
+        sides = span.left - area.left - 2, top, span.right - area.left + 3, bottom
+        left, top, right, bottom = (max(int(side * scale), 0) for side in sides)
+        ink[top:bottom, left:right] = False
+    rules = np.count_nonzero(np.diff((ink.sum(axis=1) > 100 * scale).astype(int)) == 1)
+    return bool(ink.sum() < _MOST_UNCOVERED * whole and rules < 2)
 
 
 def _uncovered(areas: list[Rect], layer: list[Span]) -> list[Rect]:
@@ -97,9 +113,14 @@ def _recognised(found: Segments) -> list[Span]:
     readings = dict(zip(boxes, ocr.recognise(found.pixels, boxes, found.size), strict=True))
     spans = []
     for phrase in phrases:
+        is_speck = phrase.box.height < 0.45 * found.size and phrase.box.width < 0.6 * found.size
+        if is_speck and not (phrase.is_dash or readings[phrase.box][0].isalnum()):
+            continue
         spans += _words(_checked(phrase, *readings[phrase.box]), phrase, found.size)
         if mark := phrase.superscript:
-            text = readings[mark][0].replace(" ", "") or UNKNOWN
+            text = readings[mark][0].replace(" ", "").lower() or UNKNOWN
+            if _STAR.search(text):  # The engine miscounts stars, and each is about square.
+                text = "*" * max(round(mark.width / mark.height / 1.05), 1)
             y, size = phrase.baseline - 0.35 * found.size, 0.65 * found.size
             spans.append(Span(text, spans[-1].right, mark.right, y, size, spaced=False))
     return spans
@@ -109,7 +130,7 @@ def _checked(phrase: Phrase, text: str, confidence: float) -> str:
     """Hold the engine's reading of a phrase to its ink, above all to a minus sign before it."""
     if phrase.is_dash:
         return "—"
-    text = re.sub(r"(?:^|(?<=[ (\[]))[-–—−一] ?(?=\.?\d)", "−", text.strip())
+    text = re.sub(r"(?:^|(?<=[ (\[]))[-–—−一]+ ?(?=\.?\d)", "−", text.strip())
     if not re.fullmatch(r"[^A-Za-z]*", text):
         return text
     if phrase.has_minus and "−" not in text[:2]:

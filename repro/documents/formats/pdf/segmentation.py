@@ -72,9 +72,30 @@ def segment(pixels: NDArray[np.uint8], scale: float) -> Segments:
     size = float(np.percentile(letters, 80)) / _CAPITAL_HEIGHT if len(letters) else 10 * scale
     is_large = heights > _LARGEST_LETTER * size
     phrases = _phrases(boxes[~is_large], size) if len(boxes) <= _MOST_COMPONENTS else []
+    phrases = [phrase for phrase in phrases if not _is_bit_of_line(phrase, lines, size)]
+    if turn:
+        phrases = _without_upright_margins(phrases, lines, size)
     shapes = _rects(boxes[is_large]) + [r for r in lines if min(r.width, r.height) > 4 * scale]
     lines = [line for line in lines if min(line.width, line.height) <= 4 * scale]
     return Segments(pixels, turn, size, lines, phrases, shapes)
+
+
+def _is_bit_of_line(phrase: Phrase, lines: list[Rect], size: float) -> bool:
+    """Say whether a phrase is only what is left of a faint rule."""
+    box = phrase.box
+    is_low = box.height < 0.45 * size
+    return is_low and any(
+        box.top - 0.2 * size < line.top < box.bottom + 0.2 * size for line in lines
+    )
+
+
+def _without_upright_margins(phrases: list[Phrase], lines: list[Rect], size: float) -> list[Phrase]:
+    """Drop the running head and foot of a sideways page. They stand beyond all its long lines."""
+    long = [box for box in (*lines, *(p.box for p in phrases)) if box.width > 8 * size]
+    if not long:
+        return phrases
+    left, _, right, _ = union(long)
+    return [p for p in phrases if left - size < p.box.right and p.box.left < right + size]
 
 
 def _components(ink: NDArray[np.bool_]) -> Boxes:
@@ -107,10 +128,17 @@ def _skew(boxes: Boxes) -> float:
 
 def _long_runs(ink: NDArray[np.bool_], length: int, axis: int) -> NDArray[np.bool_]:
     """Mark the ink that runs unbroken for `length` along an axis, with its ragged edges."""
-    cores = ndimage.minimum_filter1d(ndimage.maximum_filter1d(ink, 2, 1 - axis), length, axis)
-    runs = ndimage.maximum_filter1d(cores, length + 4, axis)
-    ragged: NDArray[np.bool_] = ndimage.maximum_filter1d(runs, 3, 1 - axis)
-    return ragged
+    cores = _swept(_swept(ink, 2, 1 - axis, np.logical_or), length, axis, np.logical_and)
+    return _swept(_swept(cores, length + 4, axis, np.logical_or), 3, 1 - axis, np.logical_or)
+
+
+def _swept(ink: NDArray[np.bool_], length: int, axis: int, join: np.ufunc) -> NDArray[np.bool_]:
+    """Dilate or erode along one axis, in doubling steps, which is ten times as fast as scipy."""
+    done = 1
+    while done < length:
+        step = min(done, length - done)
+        ink, done = join(ink, np.roll(ink, -step, axis)), done + step
+    return np.roll(ink, length // 2, axis)
 
 
 def _phrases(boxes: Boxes, size: float) -> list[Phrase]:
@@ -123,7 +151,7 @@ def _phrases(boxes: Boxes, size: float) -> list[Phrase]:
     small = _rects(boxes[~is_letter & (np.maximum(width, height) > 0.06 * size)])
     for _ in range(2):  # The minus of `-.5` is reached through the point.
         small = _attach(small, groups, size)
-    groups = _chained(groups, size)
+    groups = _with_subscripts(_chained(groups, size), size)
     groups += [[box] for box in small if _is_flat(box, size) and box.width > 0.4 * size]
     return [_phrase(sorted(group), size) for group in groups]
 
@@ -145,6 +173,19 @@ def _chained(groups: list[list[Rect]], size: float) -> list[list[Rect]]:
     for label, group in zip(labels, groups, strict=True):
         joined.setdefault(label, []).extend(group)
     return list(joined.values())
+
+
+def _with_subscripts(groups: list[list[Rect]], size: float) -> list[list[Rect]]:
+    """Add each short group that reaches well into a longer one's area to that one."""
+    groups = sorted(groups, key=lambda group: -union(group).width)
+    areas = np.array([union(group) for group in groups])
+    for index in range(len(groups) - 1, 0, -1):
+        box, longer = Rect(*areas[index]), areas[:index]
+        shared = np.minimum(longer[:, 2:], box[2:]) - np.maximum(longer[:, :2], box[:2])
+        holds = (shared[:, 0] > 0.5 * box.width) & (shared[:, 1] > 0.25 * box.height)
+        if box.height < 0.75 * size and box.width < 2 * size and holds.any():
+            groups[holds.argmax()] += groups.pop(index)
+    return groups
 
 
 def _attach(small: list[Rect], groups: list[list[Rect]], size: float) -> list[Rect]:
