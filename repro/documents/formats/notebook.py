@@ -25,19 +25,29 @@ class _Output(msgspec.Struct):
     name: str = ""
     text: _Text = ""
     data: dict[str, Any] = {}
+    html: _Text = ""
+    stream: str = ""
+    """Format 3 has these two, and `text`, in place of `data` and `name`."""
 
 
 class _Cell(msgspec.Struct):
     source: _Text = ""
+    input: _Text = ""
     outputs: list[_Output] = []
 
 
-class _Notebook(msgspec.Struct):
+class _Worksheet(msgspec.Struct):
     cells: list[_Cell]
 
 
+class _Notebook(msgspec.Struct):
+    nbformat: int
+    cells: list[_Cell] = []
+    worksheets: list[_Worksheet] = []
+
+
 def read_grids(path: Path) -> list[Grid]:
-    """Read the outputs of a notebook in nbformat 4. Its code and its prose hold no results.
+    """Read the outputs of a notebook in format 3 or 4. Its code and its prose hold no results.
 
     Raises `ReadError` if the file is no such notebook.
     """
@@ -47,11 +57,12 @@ def read_grids(path: Path) -> list[Grid]:
         source = content.decode()
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         advice = "open it in Jupyter and save it again"
-        raise ReadError(f"this is not a notebook in format 4 ({error}); {advice}") from None
+        raise ReadError(f"this is not a Jupyter notebook ({error}); {advice}") from None
     breaks = [found.start() for found in re.finditer("\n", source)]
     starts = (found.end() for found in re.finditer(r'(?<!\\)"outputs": ?\[', source))
     grids: list[Grid] = []
-    for cell in (cell for cell in notebook.cells if cell.outputs):
+    cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]
+    for cell in (cell for cell in cells if cell.outputs):
         at = next((start for start in starts if source[start : start + 1] != "]"), 0)
         title = ""
         for text, form in _shown(cell.outputs):
@@ -75,14 +86,14 @@ def _shown(outputs: list[_Output]) -> Iterator[tuple[str, str]]:
     """
     stream: list[str] = []
     for output in outputs:
-        if not output.data:
-            stream += [_whole(output.text)] if output.name != "stderr" else []
+        if not output.data and not output.html:
+            stream += [] if "stderr" in (output.name, output.stream) else [_whole(output.text)]
             continue
         if stream:
             yield "".join(stream), "text/plain"
             stream = []
-        html = _whole(output.data.get("text/html", ""))
-        plain = _whole(output.data.get("text/plain", ""))
+        html = _whole(output.data.get("text/html", output.html))
+        plain = _whole(output.data.get("text/plain", output.text))
         if "<table" in html and not (_SUMMARY in html and "====" in plain):
             yield html, "text/html"
         elif form := next((f for f in ("text/markdown", "text/latex") if f in output.data), ""):
@@ -102,7 +113,7 @@ def _find(source: str, text: str, start: int) -> int:
 
 def _command(cell: _Cell) -> str:
     """Return the code that shows a cell's results, or nothing if several statements may have."""
-    lines = [line.strip() for line in _whole(cell.source).split("\n")]
+    lines = [line.strip() for line in _whole(cell.source or cell.input).split("\n")]
     code = [line for line in lines if re.match(r"[^#]*\w", line)]
     showing = [line for line in code if re.match(r"(?:print|display)\(", line)]
     return "" if len(showing) > 1 else "".join(showing or code[-1:])

@@ -37,6 +37,8 @@ _SIGNS = re.compile("|".join(f"^(?:{each.sign.pattern})" for each in (*PROGRAMS,
 _MESSAGES = "|".join(program.messages for program in PROGRAMS)
 _MESSAGE = re.compile(rf"(?:note|NOTE|WARNING|Warning|Error|ERROR):|% |{_MESSAGES}")
 """A line that reports on the run, and holds neither results nor a title."""
+_TEX_LOG = re.compile(r"This is \w*TeX, Version")
+"""Opens the log of a paper's typesetting, which quotes the paper and computes nothing."""
 _TITLE_REACH = 4
 """How many lines above a block its title may stand."""
 _LONGEST_LINE = 5_000
@@ -60,6 +62,8 @@ def log_grids(text: str, first_line: int = 1, command: str = "") -> list[Grid]:
         A grid for each block, in order, with its command as the caption. A block that cannot be
         read has a grid that says why in `unreadable`, and spoils no other.
     """
+    if _TEX_LOG.match(text):
+        return []
     return [
         grid
         for output in outputs(text, first_line, command)

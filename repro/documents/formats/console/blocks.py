@@ -101,7 +101,9 @@ def _rows(block: Block, command: str) -> tuple[GridRow, ...]:
     named: list[Row] = []
     counts = Counter(tuple(table.headings) for table in block.tables)
     for title, part in block.parts:
-        if part.is_statistics:
+        if part.is_statistics and block.tables and not title and not part.rows[0].labels[0]:
+            frames += map(_under_its_heading, part.rows)
+        elif part.is_statistics:
             named += _titled(part.rows, title, block, command)
         elif counts[tuple(part.headings)] > 1:
             rows = [row._replace(labels=(title, *row.labels)) for row in part.rows]
@@ -111,6 +113,11 @@ def _rows(block: Block, command: str) -> tuple[GridRow, ...]:
     if named:
         frames.append(statistics(_told_apart(named)))
     return tuple(row for place, frame in enumerate(frames) for row in _laid_out(frame, place > 0))
+
+
+def _under_its_heading(row: Row) -> Frame:
+    """Label a fit's statistic that is printed under its name, as lme4's AIC is, on both sides."""
+    return Frame([(*row.labels[1:], VALUE)], [row._replace(labels=row.labels[1:] or (VALUE,))])
 
 
 def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator[Row]:

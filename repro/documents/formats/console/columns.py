@@ -20,6 +20,8 @@ _VALUE = re.compile(
 _SEVERAL = re.compile(r"(?<=\d) +(?=-?\.?\d)")
 """The gap between two numbers in one cell."""
 _STARS = re.compile(r"[*.+]*")
+_LIMITS = re.compile(r"Limits|Interval|\bC[IL]\b")
+"""A heading that stands over both ends of an interval."""
 _COUNT = re.compile(r"(?i)\b(n|nobs|obs|count|freq|df|npar|total)\b|^n_")
 """A heading of whole numbers that are results, and so name no row."""
 _MOST_KEYS = 3
@@ -126,15 +128,31 @@ def _with_all_headings(columns: list[Column]) -> list[Column] | None:
     for column in columns:
         if column.is_index and named and _are_fractions(column.cells):
             return None
-        if column.holds_values and _SEVERAL.search(column.cells[0]):
+        found = _headed(column, named) if column.holds_values else [column]
+        if not found:
             return None
-        if column.holds_values and not column.heading[0]:
-            if not named or not named[-1].heading[0].startswith("Corr"):
-                return None
-            count = sum(each.heading[0].startswith("Corr") for each in named)
-            column = replace(column, heading=(f"Corr {count + 1}",))  # lme4 heads only the first.
-        named.append(column)
+        named += found
     return named if any(not column.is_index for column in named) else None
+
+
+def _headed(column: Column, before: list[Column]) -> list[Column]:
+    """Return a column of numbers with a heading, or two under one, or none if it fits no heading."""
+    heading = column.heading[0]
+    if _SEVERAL.search(column.cells[0]):
+        ends = [cell.split() or ["", ""] for cell in column.cells]
+        if not _LIMITS.search(heading) or any(len(pair) != 2 for pair in ends):
+            return []
+        return [
+            replace(column, heading=(f"{heading} {end}",), cells=[pair[n] for pair in ends])
+            for n, end in enumerate(("lower", "upper"))
+        ]
+    if heading:
+        return [column]
+    if before and before[-1].heading[0].startswith("Corr"):  # lme4 heads only the first.
+        count = sum(each.heading[0].startswith("Corr") for each in before)
+        return [replace(column, heading=(f"Corr {count + 1}",))]
+    is_level = before and not any(each.holds_values for each in before)  # As in SAS's `Class  2`.
+    return [replace(column, is_index=True)] if is_level and "." not in "".join(column.cells) else []
 
 
 def _are_fractions(cells: Sequence[str]) -> bool:

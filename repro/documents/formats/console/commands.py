@@ -39,6 +39,8 @@ _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)|[
 """A terminal's colours and links, and characters that print nothing."""
 _KNITTED = re.compile(r"(?:##|#>)(?: |$)")
 """What knitr puts before each line of output."""
+_SAS_LINES = str.maketrans("ƒ‚ˆ", "-|+")
+"""The characters that SAS's own font shows as lines."""
 _RESULT_PROMPT = re.compile(r"^Out\[\d+\]: ?", re.MULTILINE)
 
 
@@ -65,6 +67,8 @@ def outputs(text: str, first_line: int, command: str) -> Iterator[Output]:
 def _shown_lines(text: str) -> list[str]:
     """List the lines as a terminal shows them. A carriage return starts its line again."""
     text = _RESULT_PROMPT.sub("", _ESCAPES.sub("", text)).replace("\xa0", " ")
+    if "ƒƒƒ" in text:
+        text = text.translate(_SAS_LINES)
     lines = text.split("\n" if "\n" in text else "\r")
     if "\r" in text:
         lines = [line.rstrip("\r").rpartition("\r")[2] for line in lines]

@@ -5,6 +5,7 @@ leave a blank strip between any two columns, from the headings down to the last 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -114,7 +115,7 @@ def _body(output: Output, header: _Header, most: int) -> list[int]:
         values = [w for w in words if w.right > indent and (w.left or indent) and is_value(w.text)]
         if not _is_numbered(words, indent, ends) and not _is_row(line, words, values, ends, taken):
             break
-        taken.update(word.right - 1 for word in values)
+        taken.update(word.right - 1 for word in values if word.text != ".")
         rows.append(index)
     return rows
 
@@ -178,25 +179,26 @@ def _is_data(header: _Header, columns: Sequence[Column]) -> bool:
     if len(numeric) == len(columns):  # A named vector, such as a table of counts.
         return len(columns[0].cells) > 1 or bool(_FRACTION.search(line))
     has_corner = any(column.heading[-1] for column in columns if not column.holds_values)
-    return has_corner and not (header.lines[1:] or header.stacked)
+    return has_corner and bool(_FRACTION.search(line) or not (header.lines[1:] or header.stacked))
 
 
 def _with_upper_headings(columns: list[Column], header: _Header) -> list[Column] | None:
     """Add the lines of headings above the main one. Return None if they are only a title."""
-    first = next((column for column in columns if column.holds_values), columns[-1])
-    lowest = [column.heading for column in columns if column.holds_values]
-    spans = not header.stacked and (len(set(lowest)) < len(lowest) or bool(header.below))
+    first = next((n for n, column in enumerate(columns) if column.holds_values), len(columns) - 1)
+    lowest = [column.heading[-1] for column in columns if column.holds_values]
+    repeats = len(set(lowest)) < len(lowest)
+    spans = not header.stacked and (repeats or header.below or all(map(is_value, lowest)))
     for line in reversed(header.lines[:-1]):
         texts = [""] * len(columns)
         for word in words_of(line):
             place = nearest(word, columns)
             texts[place] = f"{texts[place]} {word.text}".strip()
-        if _FRACTION.search(line) or words_of(line)[-1].right < first.left - 2:
+        if _FRACTION.search(line) or len(line) < columns[first].left - 2:
             return None
-        if spans or all(is_value(heading[-1]) for heading in lowest):
-            texts = _spread(texts, columns.index(first))
-            headings = [(text, *c.heading) for text, c in zip(texts, columns, strict=True)]
-        elif header.stacked and _is_over_columns(line, columns):
+        if spans:
+            pairs = zip(_spread(texts, first), columns, strict=True)
+            headings = [(text, *column.heading) for text, column in pairs]
+        elif _is_over_columns(line, columns, header.stacked):
             pairs = zip(texts, columns, strict=True)
             headings = [(f"{text} {column.heading[-1]}".strip(),) for text, column in pairs]
         else:
@@ -213,19 +215,21 @@ def _spread(texts: list[str], first: int) -> list[str]:
     return spread
 
 
-def _is_over_columns(line: str, columns: Sequence[Column]) -> bool:
+def _is_over_columns(line: str, columns: Sequence[Column], stacked: bool) -> bool:
     """Say whether a line's words stand over single columns, as a centred title's do not."""
     pieces = list(re.finditer(r"\S+(?: \S+)*", line))
-    edges = [column.right for column in columns]
-    flush = any(piece.end() in edges for piece in pieces)
-    return len(pieces) > 1 or (flush and len(pieces[0][0].split()) < 3)
+    edges = {column.right for column in columns}
+    is_flush = all(piece.end() in edges and piece[0].count(" ") < 2 for piece in pieces)
+    return is_flush or (stacked and len(pieces) > 1)
 
 
 def _whole_frame(output: Output, header: _Header) -> Found | None:
     rows = _body(output, header, len(output.lines))
     columns = _columns(output, header, rows)
     if columns is None:  # A later row spoils the columns, so it belongs to something else.
-        rows = rows[:_TRIAL_ROWS]
+        counts = range(1, len(rows) + 1)
+        good = bisect_left(counts, True, _TRIAL_ROWS, key=lambda n: not _columns(output, header, rows[:n]))
+        rows = rows[:good]
         columns = _columns(output, header, rows) or []
     end = rows[-1] + 1
     if all(column.holds_values and column.heading[-1] for column in columns) and _is_vector(

@@ -14,6 +14,8 @@ _FULL_RULE = re.compile(r" *(?:[-=─━]{12,})")
 _OF_FITS = re.compile(r"\d\*|\d \*+(?:  |$)|(?:^|  )[(\[]-?[\d.,]+(?:e-?\d+)?[)\]]")
 """Stars, an error in brackets or a column's number, which show a table of several fits."""
 _BOX_TOP = re.compile(r" *(?:\+[-=+]{4,}\+|[┌┏╭╒╔][─━═┬┳╤╦]+[┐┓╮╕╗])")
+_COLUMN_NUMBERS = re.compile(r"(?: +\d+)+")
+"""The headings that Mata prints above the box of a matrix."""
 _BOX_EDGES = tuple("|+│┃║├┡╞╠└╰╘╚┗")
 _POLARS_TYPES = re.compile(r"[│┆ ]+(?:(?:---|[fiu]\d+|str|bool|date|cat|enum)[│┆ ]+)+")
 _MOST_LINES_BETWEEN_RULES = 2_000
@@ -67,11 +69,12 @@ def _is_note(line: str) -> bool:
 
 def read_boxed(output: Output, at: int) -> Found | None:
     """Read a table in a box, as Stata's `list`, polars, rich and tabulate draw it."""
-    if not _BOX_TOP.fullmatch(output.lines[at]):
+    top = at + bool(_COLUMN_NUMBERS.fullmatch(output.lines[at]))
+    if not _BOX_TOP.fullmatch(output.line(top)):
         return None
-    end = output.run_end(at + 1, lambda line: line.lstrip(" .0123456789").startswith(_BOX_EDGES))
+    end = output.run_end(top + 1, lambda line: line.lstrip(" .0123456789").startswith(_BOX_EDGES))
     lines = [(n, text) for n, text in output.numbered(at, end) if not _POLARS_TYPES.fullmatch(text)]
-    if re.search(r"-\+-|[┬┳╤╦]", output.lines[at]):
+    if re.search(r"-\+-|[┬┳╤╦]", output.lines[top]):
         cells = [(number, text.replace("┆", "│")) for number, text in lines]
         rows = delimited_rows(cells, "|")
         return Found(end, [Grid(tuple(rows), lines=(lines[0][0], lines[-1][0]))] if rows else [])

@@ -5,7 +5,7 @@ import re
 from repro.documents.formats.console.parts import Banner, Output, Program, one_line
 
 _PROCEDURE = re.compile(r" *The \w+ Procedure$")
-_PAGE_HEADER = r"(?=.*day, ).* \d\d:\d\d \w+day, \w+ \d+, \d{4}"
+_PAGE_HEADER = r"(?=.*day, ).*\b\d\d:\d\d \w+day, \w+ \d+, \d{4}"
 """The line with the time and the page's number, which opens each page."""
 
 
@@ -17,4 +17,4 @@ def banner(output: Output, at: int) -> Banner | None:
     return Banner(", ".join(map(one_line, output.lines[at:end])), end)
 
 
-PROGRAM = Program(sign=_PROCEDURE, messages=_PAGE_HEADER, banner=banner)
+PROGRAM = Program(sign=_PROCEDURE, messages=f"{_PAGE_HEADER}| *Testing Global Null", banner=banner)
