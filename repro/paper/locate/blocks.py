@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from repro.documents.tables.table import Cell, Table, TextCell
 from repro.harness.spec.located import Link
 from repro.harness.spec.nodes import Node
+from repro.paper.locate.roles import Quantity, quantities
 
 Basis = Literal["spec", "label", "values"]
 
@@ -51,6 +52,37 @@ class Block:
         for cell in self.cells:
             rows.setdefault(cell.row.name, []).append(cell)
         return {n: c[0] for n, c in rows.items() if len(c) == 1 and c[0].column.name == "value"}
+
+    @cached_property
+    def row_names(self) -> set[str]:
+        return {row.name for row in self.table.rows}
+
+    @cached_property
+    def labels(self) -> tuple[tuple[tuple[str, ...], ...], ...]:
+        """The labels of its rows, and those of its columns."""
+        return tuple(
+            tuple(h.labels for h in each) for each in (self.table.rows, self.table.columns)
+        )
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        """What each cell is, in order."""
+        return quantities(self.table)
+
+    @cached_property
+    def p_values(self) -> dict[tuple[str, str], Cell]:
+        """The p-value that follows an estimate in its row, under the estimate's row and column."""
+        found: dict[tuple[str, str], Cell] = {}
+        last: dict[str, Cell] = {}
+        for cell, quantity in zip(self.cells, self.quantities, strict=True):
+            if quantity < Quantity.BRACKETED:
+                last[cell.row.name] = cell
+                if quantity is Quantity.PLAIN and not cell.stars:
+                    del last[cell.row.name]
+            elif quantity is Quantity.P and (cell.suffix or cell.row.name in last):
+                column = (cell if cell.suffix else last[cell.row.name]).column.name
+                found.setdefault((cell.row.name, column), cell)
+        return found
 
     @cached_property
     def has_stars(self) -> bool:

@@ -61,6 +61,12 @@ def _size_and_step(printed: str) -> tuple[float, float]:
     return abs(float(number)), float(f"1e{number.as_tuple().exponent}")
 
 
+def chance_of_digits(printed: str) -> float:
+    """Return the chance that a number of about this size has these digits."""
+    size, step = _size_and_step(printed)
+    return min(step / size, 1.0) if 0 < size < math.inf and step else 1.0
+
+
 def chance_of(hits: Sequence[float], tried: int, candidates: float = 1) -> float:
     """Return an upper bound on the chance of so good a match.
 
@@ -72,10 +78,14 @@ def chance_of(hits: Sequence[float], tried: int, candidates: float = 1) -> float
         tried: How many numbers were compared, with those that do not agree.
         candidates: How many such comparisons were made, or could have been.
     """
-    tried = max(tried, len(hits))
-    best = product = 0.0
+    return math.exp(min(log_chance_of(hits, tried, math.log(max(candidates, 1))), 0))
+
+
+def log_chance_of(hits: Sequence[float], tried: int, log_candidates: float) -> float:
+    """Return the logarithm of `chance_of`, which may be over 0."""
+    tried, best, product = max(tried, len(hits)), 0.0, 0.0
     for count, chance in enumerate(sorted(hits), 1):
         left_out = tried - count
         product += math.log(max(chance, 1e-300) * (left_out + 1) / count)
-        best = min(best, product + math.log((left_out + 1) * (left_out + 2) * max(candidates, 1)))
-    return math.exp(best)
+        best = min(best, product + math.log((left_out + 1) * (left_out + 2)))
+    return best + log_candidates

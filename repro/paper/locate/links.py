@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from repro.documents.tables.table import Cell, Table, TextCell
 from repro.harness.spec.located import Link, given_keys
@@ -14,39 +14,49 @@ _PLAIN = re.compile(r"[\w(][\w ()./+*^=<>$%-]*(?<! )")
 _ORDER = ("table", "paper", "file", "block", "scale", "transpose", "band", "columns", "rows")
 
 
-def follow(link: Link, table: Table, block: Block | None) -> Iterator[tuple[Cell, Cell | None]]:
+class Followed(NamedTuple):
+    """A cell of the paper that a line names."""
+
+    cell: Cell
+    other: Cell | None
+    is_implied: bool
+    """Whether the line names only its estimate. A line that names the error itself comes first."""
+
+
+def follow(link: Link, table: Table, block: Block | None) -> Iterator[Followed]:
     """Yield each cell of the paper's table that a line names, with the block's cell or None."""
     for cell in table.cells:
-        if names := _targets(link, cell.row.name, cell.column.name, cell.suffix):
-            yield cell, _cell_at(block, names, cell) if block else None
+        if target := _target(link, cell.row.name, cell.column.name, cell.suffix):
+            row, column, is_implied = target
+            other = block.by_name.get((row, column)) if block else None
+            if block and not other and not cell.suffix:
+                other = block.statistics.get(row)
+            if other or not block or (link.rows and link.columns and not is_implied):
+                yield Followed(cell, other, is_implied)
 
 
 def follow_words(link: Link, table: Table, block: Block) -> Iterator[tuple[TextCell, str]]:
     """Yield each cell of words that a line names, with the block's word in its place."""
     words = {(text.row.name, text.column.name): text.text for text in block.table.texts}
     for text in table.texts if words else ():
-        for names in _targets(link, text.row.name, text.column.name, ""):
-            if names in words:
-                yield text, words[names]
+        target = _target(link, text.row.name, text.column.name, "")
+        if target and target[:2] in words:
+            yield text, words[target[:2]]
 
 
-def _targets(link: Link, row: str, column: str, suffix: str) -> list[tuple[str, str]]:
-    """List the block's names for a cell. A suffix that the line does not map is kept as it is."""
+def _target(link: Link, row: str, column: str, suffix: str) -> tuple[str, str, bool] | None:
+    """Return the block's row and column for a cell, and whether its suffix was left unmapped."""
     rows, columns = link.rows, link.columns
     if suffix and columns and column + suffix in columns:
         column, suffix = column + suffix, ""
     elif suffix and rows and row + suffix in rows:
         row, suffix = row + suffix, ""
     if (rows is not None and row not in rows) or (columns is not None and column not in columns):
-        return []
+        return None
     row, column = rows[row] if rows else row, columns[column] if columns else column
-    return [(column, row + suffix) if link.transpose else (row, column + suffix)]
-
-
-def _cell_at(block: Block, names: list[tuple[str, str]], cell: Cell) -> Cell | None:
-    """Return the block's cell. A statistic of a fit, such as N, stands under all its columns."""
-    found = block.by_name.get(names[0])
-    return found or (None if cell.suffix else block.statistics.get(names[0][0]))
+    if link.transpose:
+        row, column = column, row
+    return row, column + suffix, bool(suffix)
 
 
 def link_line(link: Link) -> str:

@@ -1,0 +1,81 @@
+"""Tell estimates from errors, test statistics and interval ends, so that they never pair."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+
+from repro.documents.folding import fold
+from repro.documents.tables.table import Cell, Role, Table
+
+
+class Quantity(IntEnum):
+    """What a number is, going by its brackets and its labels."""
+
+    PLAIN = 0
+    """Nothing says what it is."""
+    ESTIMATE = 1
+    BRACKETED = 2
+    """It qualifies an estimate, and nothing says how."""
+    ERROR = 3
+    SD = 4
+    T = 5
+    P = 6
+    LOW = 7
+    HIGH = 8
+
+
+_BY_ROLE = {
+    Role.STANDARD_ERROR: Quantity.ERROR,
+    Role.SD: Quantity.SD,
+    Role.T_STATISTIC: Quantity.T,
+    Role.P_VALUE: Quantity.P,
+    Role.LOW: Quantity.LOW,
+    Role.HIGH: Quantity.HIGH,
+}
+_BY_LABEL = {
+    Quantity.ERROR: r"\b(s ?e|sem|bse|(std|st|standard) ?err\w*)\b",
+    Quantity.SD: r"\b(s ?d|std|(std|st|standard) ?dev\w*)\b",
+    Quantity.P: r"\b(p ?val\w*|pr? [tzf]|prob (f|chi)|pr chi\w*)\b|^p$",
+    Quantity.T: r"\b[tz] ?(stat\w*|val\w*|ratio|score)\b|^[tz]$",
+    Quantity.LOW: r"\b(ci|conf|confidence) (low\w*|l|lb)\b|\b(lower (ci|bound|limit)|lcl|lwr)\b",
+    Quantity.HIGH: r"\b(ci|conf|confidence) (high|upp\w*|u|ub)\b|\b(upper (ci|bound|limit)|ucl|upr)\b",
+    Quantity.ESTIMATE: r"\b(coef\w*|estimates?|est)\b",
+}
+_SECONDARY = [quantity for quantity in Quantity if quantity >= Quantity.BRACKETED]
+
+MAY_PAIR = np.eye(len(Quantity), dtype=bool)
+"""Whether a paper's number of one quantity (the row) may be an output's of another."""
+MAY_PAIR[:, Quantity.PLAIN] = True
+MAY_PAIR[Quantity.PLAIN, :] = True
+MAY_PAIR[Quantity.PLAIN, Quantity.ERROR] = False
+MAY_PAIR[Quantity.BRACKETED, _SECONDARY] = MAY_PAIR[_SECONDARY, Quantity.BRACKETED] = True
+MAY_PAIR[Quantity.ERROR, Quantity.SD] = MAY_PAIR[Quantity.SD, Quantity.ERROR] = True
+
+
+def quantities(table: Table) -> list[Quantity]:
+    """Return the quantity of each cell of a table, in order."""
+    qualified = {(c.row.name, c.column.name) for c in table.cells if c.role is not Role.ESTIMATE}
+    return [_quantity(cell, qualified) for cell in table.cells]
+
+
+def _quantity(cell: Cell, qualified: set[tuple[str, str]]) -> Quantity:
+    if cell.role in _BY_ROLE:
+        return _BY_ROLE[cell.role]
+    if cell.role is not Role.ESTIMATE:
+        return Quantity.BRACKETED
+    named = _named(cell.column.labels) or _named(cell.row.labels)
+    if (cell.row.name, cell.column.name) in qualified:
+        return Quantity.ESTIMATE if named <= Quantity.ESTIMATE else Quantity.PLAIN
+    return named
+
+
+@lru_cache(maxsize=65_536)
+def _named(labels: tuple[str, ...]) -> Quantity:
+    """Return the quantity that a heading's innermost label names."""
+    text = " ".join(re.findall(r"[a-z]+", fold(labels[-1]))) if labels else ""
+    if re.search(r"\b(residual|regression|resid)\b", text):
+        return Quantity.PLAIN
+    fits = (quantity for quantity, pattern in _BY_LABEL.items() if re.search(pattern, text))
+    return next(fits, Quantity.PLAIN)

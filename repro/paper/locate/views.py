@@ -1,0 +1,231 @@
+"""Lay a table out as a matrix, in which a series of numbers runs down each column.
+
+A *series* is one column of a table in one role, such as the errors of model (2), and its *items*
+are the rows. A table is also viewed across, with its rows as the series. A third view stacks the
+like blocks of one file, so that a series is one coefficient in each of many fits.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from repro.documents.tables.table import Cell, Heading, Table
+from repro.paper.locate.blocks import Block
+from repro.paper.locate.chance import Density, chance_of_digits
+from repro.paper.locate.labels import Labels, numbering
+from repro.paper.locate.roles import Quantity, quantities
+
+Floats = NDArray[np.float64]
+_Headings = dict[tuple[str, str], Heading]
+_BOUNDS = {"": 0, "<": -1, ">": 1}
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The items or the series of a view."""
+
+    names: tuple[str, ...]
+    """A series has the name of its row or column, which its errors share."""
+    suffixes: tuple[str, ...]
+    labels: tuple[Labels, ...]
+    """Without the labels that only count, such as `(2)` or the index of a data frame."""
+    numbers: tuple[str, ...]
+    """The number of each model, where the table prints one."""
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+class Entry(NamedTuple):
+    """A cell, with its place in a view."""
+
+    item: Heading
+    series: Heading
+    cell: Cell
+    quantity: Quantity
+    block: Block | None = None
+
+
+class View:
+    """Numbers by item and series. An empty place has the value NaN."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        *,
+        across: bool = False,
+        has_header: bool = True,
+        columns: Sequence[str] = (),
+        is_stack: bool = False,
+    ) -> None:
+        self.across, self.is_stack = across, is_stack
+        items = _in_order({(e.item.name, ""): e.item for e in entries}, columns if across else ())
+        series = {(e.series.name, e.cell.suffix): e.series for e in entries}
+        series = _in_order(series, () if across else columns)
+        self.items = _axis(items, has_header or not across)
+        self.series = _axis(series, has_header or across)
+        item_at = {name: place for place, (name, _) in enumerate(items)}
+        self.series_at = {key: place for place, key in enumerate(series)}
+        self.entries = {
+            (item_at[e.item.name], self.series_at[e.series.name, e.cell.suffix]): e
+            for e in reversed(entries)
+        }
+        shape, places = (len(items), len(series)), tuple(zip(*self.entries, strict=True))
+        cells = [entry.cell for entry in self.entries.values()]
+        self.value, self.half = np.full(shape, np.nan), np.zeros(shape)
+        self.bound, self.quantity = np.zeros(shape, np.int8), np.zeros(shape, np.int8)
+        self.value[places] = [float(cell.printed) for cell in cells]
+        self.half[places] = [half_unit(cell.printed) for cell in cells]
+        self.bound[places] = [_BOUNDS[cell.bound] for cell in cells]
+        self.quantity[places] = [entry.quantity for entry in self.entries.values()]
+        self.value[np.isinf(self.value)] = np.nan
+        self._densities: dict[int, Density] = {}
+        self._rarities: dict[Decimal, Floats] = {}
+
+    def density(self, series: int) -> Density:
+        """Return how thickly the numbers of one series lie."""
+        if series not in self._densities:
+            self._densities[series] = Density(self.value[:, series].tolist())
+        return self._densities[series]
+
+    @cached_property
+    def filled(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.value)
+
+    @cached_property
+    def log_half(self) -> Floats:
+        return np.log(np.maximum(self.half, 1e-300))
+
+    @cached_property
+    def series_quantity(self) -> list[Quantity]:
+        """What most numbers of each series are."""
+        columns = zip(self.quantity.T, self.filled.T, strict=True)
+        return [Quantity(np.bincount(q[filled], minlength=1).argmax()) for q, filled in columns]
+
+    @cached_property
+    def is_error(self) -> NDArray[np.bool_]:
+        """Mark the series that qualify an estimate of the same row or column."""
+        return np.array([bool(suffix.strip("_0123456789")) for suffix in self.series.suffixes])
+
+    def errors_of(self, series: int) -> Iterator[int]:
+        """Yield the series that qualify an estimate: those that follow it, up to the next one."""
+        for place in range(series + 1, len(self.series)):
+            if self.series_quantity[place] < Quantity.BRACKETED:
+                return
+            yield place
+
+    @cached_property
+    def counters(self) -> set[int]:
+        """The series that only count up in even steps, as years do. They prove nothing."""
+        steps = (np.diff(column[~np.isnan(column)]) for column in self.value.T)
+        return {
+            j for j, s in enumerate(steps) if len(s) > 1 and s[0] and np.allclose(s, s[0], atol=0)
+        }
+
+    def rarity(self, density: Density, scale: Decimal) -> Floats:
+        """Return minus the logarithm of the chance that a number of the outputs is each of these."""
+        if scale not in self._rarities:
+            rarity = self._rarities[scale] = np.zeros(self.value.shape)
+            for place, entry in self.entries.items():
+                printed = in_output_units(entry.cell.printed, scale)
+                chance = max(density.of(printed), chance_of_digits(printed) / 3)
+                rarity[place] = 0.5 if entry.cell.bound else -math.log(chance)
+        return self._rarities[scale]
+
+
+@lru_cache(maxsize=65_536)
+def in_output_units(printed: str, scale: Decimal) -> str:
+    """Return a paper's number as the output would print it."""
+    return printed if scale == 1 else str(Decimal(printed).scaleb(-scale.adjusted()))
+
+
+def half_unit(printed: str) -> float:
+    """Return half a unit of a number's last digit."""
+    digits, _, exponent = printed.lower().partition("e")
+    point = digits.find(".")
+    return _half(int(exponent or 0) - (len(digits) - point - 1 if point >= 0 else 0))
+
+
+@lru_cache(maxsize=1024)
+def _half(exponent: int) -> float:
+    return float(f"5e{min(exponent, 300) - 1}")
+
+
+def _in_order(headings: _Headings, names: Sequence[str]) -> _Headings:
+    """Sort headings as `names` lists them, or else as they come, with errors after estimates."""
+    order = {name: n for n, name in enumerate(dict.fromkeys([*names, *(n for n, _ in headings)]))}
+    return dict(sorted(headings.items(), key=lambda item: (order[item[0][0]], bool(item[0][1]))))
+
+
+def _axis(named: _Headings, is_printed: bool) -> Axis:
+    """Describe rows or columns. Those of a table without a header have made-up labels."""
+    (names, suffixes), headings = zip(*named, strict=True), named.values()
+    if not is_printed:
+        return Axis(names, suffixes, ((),) * len(names), ("",) * len(names))
+    firsts = list(dict.fromkeys(h.labels[0] if h.labels else "" for h in headings))
+    counted = [[str(n + start) for n in range(len(firsts))] for start in (0, 1)]
+    has_index = firsts in counted and len(firsts) == len(set(names))
+    labels = [h.labels[1:] if has_index else h.labels for h in headings]
+    return Axis(
+        names,
+        suffixes,
+        tuple(tuple(t for t in each if t != "value" and not numbering(t)) for each in labels),
+        tuple(next(filter(None, map(numbering, each)), "") for each in labels),
+    )
+
+
+def table_view(table: Table, across: bool, block: Block | None = None) -> View:
+    """View a table down its columns, or across its rows."""
+    order = [column.name for column in table.columns]
+    cells = list(zip(table.cells, block.quantities if block else quantities(table), strict=True))
+    if across:
+        entries = [Entry(c.column, c.row, c, quantity, block) for c, quantity in cells]
+    else:
+        entries = [Entry(c.row, c.column, c, quantity, block) for c, quantity in cells]
+    if block and not across:
+        entries = _with_statistics_spread(entries, block)
+    has_header = bool(table.header) or not table.grid.rows
+    return View(entries, across=across, has_header=has_header, columns=order)
+
+
+def _with_statistics_spread(entries: list[Entry], block: Block) -> list[Entry]:
+    """Put each statistic of a fit, such as N, under all the fit's other columns as well."""
+    columns = {e.series.name: e.series for e in entries if e.series.name != "value"}
+    statistics = [e for e in entries if block.statistics.get(e.item.name) is e.cell]
+    return entries + [e._replace(series=column) for e in statistics for column in columns.values()]
+
+
+def stack_key(block: Block) -> tuple[str, ...]:
+    """Return what the blocks of one stack share: their file and their columns."""
+    return (block.file, *(column.name for column in block.table.columns))
+
+
+def stacked_series(block: Block, cell: Cell) -> str:
+    """Name a cell's series in its stack. The name of a block's only row belongs to the item."""
+    return f"{cell.row.name if len(block.table.rows) > 1 else ''}\n{cell.column.name}"
+
+
+def stack_view(blocks: Iterable[Block], wanted: str) -> View:
+    """View like blocks as the items of one table.
+
+    Only the row that holds the series `wanted` is taken, with the statistics of each block.
+    """
+    row = wanted.partition("\n")[0]
+    entries = []
+    for block in blocks:
+        is_single = len(block.table.rows) == 1
+        if is_single != (not row) or not (is_single or row in block.row_names):
+            continue
+        item = Heading(block.table.rows[0].labels if is_single else (), block.name)
+        for cell, quantity in zip(block.cells, block.quantities, strict=True):
+            if is_single or cell.row.name == row or cell.row.name in block.statistics:
+                labels = cell.column.labels if is_single else cell.row.labels + cell.column.labels
+                series = Heading(labels, stacked_series(block, cell))
+                entries.append(Entry(item, series, cell, quantity, block))
+    return View(entries, across=False, has_header=True, is_stack=True)
