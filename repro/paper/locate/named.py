@@ -12,16 +12,17 @@ from repro.harness.results.names import Name
 from repro.harness.results.values import Other, Printed, Value
 
 
-def tables_of_values(values: Mapping[str, Value]) -> list[Table]:
+def tables_of_values(values: Mapping[str, Value], skip: int = 0) -> list[Table]:
     """Make a table of the results that share all but their last two labels.
 
-    The last label is the row and the one before it the column, as in `coef[age]`.
+    The last label is the row and the one before it the column, as in `coef[age]`. The first
+    `skip` labels of each name are left out.
     """
     groups: dict[tuple[str, ...], list[Cell]] = defaultdict(list)
     for name, value in values.items():
         if isinstance(value, Other) or not (digits := _digits(value)):
             continue
-        labels = Name.parse(name).labels
+        labels = Name.parse(name).labels[skip:] or (name,)
         *outer, column, row = labels if len(labels) > 1 else ("value", *labels)
         cells = groups[tuple(outer)]
         headings = Heading((row,), row), Heading((column,), column)

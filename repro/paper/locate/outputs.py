@@ -1,20 +1,28 @@
 """Read all that a run left into named blocks."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from repro.documents.reading import read_grids
-from repro.documents.tables.cells import to_table
-from repro.documents.tables.grid import Grid
+from repro.documents.tables.cells import NoNumbers, to_table
 from repro.documents.tables.table import Table
+from repro.harness.errors import ResultError
+from repro.harness.results.outputs import Output, read_output
 from repro.harness.results.values import Value
 from repro.paper.locate.blocks import Block, Outputs
 from repro.paper.locate.named import tables_of_values
 from repro.readers.text import ReadError
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".pdf")
+MAX_DATA_BYTES = 500_000
+"""A larger file of delimited text or JSON is taken for a data set, and is not searched."""
+_DATA = (".csv", ".tsv", ".tab", ".dat", ".json", ".jsonl")
+_NO_RESULTS = frozenset(
+    ".py .r .do .ado .jl .m .sas .sh .rmd .qmd .rnw .pyc .js .css .map .ttf .woff .woff2 .eot"
+    " .aux .toc .lof .lot .bbl .blg .bib .bst .cls .sty .fls .svg .eps .ps .emf .wmf .gph".split()
+)
+"""The suffixes of programs, of a typesetter's own files, and of drawings."""
 _NAME_LENGTH = 70
 
 
@@ -28,22 +36,42 @@ def read_outputs(files: Mapping[str, Path], returned: Mapping[str, Value] | None
     blocks = named_blocks("result", tables_of_values(returned or {}))
     unread, images = {}, {}
     for name, path in files.items():
-        if path.suffix.lower() in IMAGES:
+        suffix = path.suffix.lower()
+        if suffix in IMAGES:
             images[name] = path
+        if suffix in _NO_RESULTS or (suffix in IMAGES and suffix != ".pdf"):
             continue
         try:
-            blocks += named_blocks(name, list(_tables(read_grids(path))))
-        except (ReadError, OSError) as error:
-            unread[name] = str(error)
+            tables, faults = _tables(path)
+        except (ReadError, ResultError, OSError) as error:
+            tables, faults = [], [str(error)]
+        blocks += named_blocks(name, tables)
+        if faults and suffix != ".pdf":
+            more = f" (and {len(faults) - 1} more tables)" if faults[1:] else ""
+            unread[name] = faults[0] + more
     return Outputs(tuple(blocks), unread, images)
 
 
-def _tables(grids: Sequence[Grid]) -> Iterator[Table]:
-    for grid in grids:
+def _tables(path: Path) -> tuple[list[Table], list[str]]:
+    """Return the tables of a file, and why each of the others could not be read."""
+    size, suffix = path.stat().st_size, path.suffix.lower()
+    if not size:
+        return [], []
+    if suffix in _DATA and size > MAX_DATA_BYTES:
+        raise ReadError(f"it has over {MAX_DATA_BYTES:,} bytes, so it was taken for a data set")
+    if suffix in (".json", ".jsonl"):
+        values = read_output(Output("json", path.name), str(path)).values
+        return tables_of_values(values, skip=1), []
+    tables, faults = [], []
+    for grid in read_grids(path):
         try:
-            yield to_table(grid)
-        except ReadError:
+            tables.append(to_table(grid))
+        except NoNumbers:
             continue
+        except ReadError as error:
+            if grid.rows or grid.unreadable:
+                faults.append(f"the table at line {grid.lines[0]}: {error}")
+    return tables, faults
 
 
 def named_blocks(file: str, tables: Sequence[Table]) -> list[Block]:
@@ -52,7 +80,7 @@ def named_blocks(file: str, tables: Sequence[Table]) -> list[Block]:
     blocks = []
     for table in tables:
         title = table.grid.caption or table.grid.label or ", ".join(c.name for c in table.columns)
-        title = re.sub(r"\s+", " ", title)[:_NAME_LENGTH].strip() or "table"
+        title = " ".join(title.split())[:_NAME_LENGTH].strip() or "table"
         seen[title] += 1
         blocks.append(Block(file, title if seen[title] == 1 else f"{title} #{seen[title]}", table))
     return blocks
