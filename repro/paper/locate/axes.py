@@ -209,7 +209,7 @@ def choices(pairs: Pairs, fit: LabelFit, ours: Sequence[int], theirs: Sequence[i
     """Return the logarithm of how many pairings of two axes are as simple as this one.
 
     A pair that follows the last in both orders, or that labels imply, is nearly free. Any other
-    was picked from all places. The shares below add up to 1, so the count is a valid bound.
+    was picked from all places, the nearer ones first. The shares below add up to 1, so the count is a valid bound.
     """
     rank, other_rank = ({place: n for n, place in enumerate(each)} for each in (ours, theirs))
     total, last, stride = math.log(len(ours)), (-1, -1), 1
@@ -218,7 +218,9 @@ def choices(pairs: Pairs, fit: LabelFit, ours: Sequence[int], theirs: Sequence[i
         if step == jump == 1:
             share = 0.55
         else:
-            share = 0.15 if fit.scores[i, j] else 0.1 if jump == stride else 0.1 / len(theirs)
+            nearby = 0.25 / (abs(jump) * (abs(jump) + 1))
+            anywhere = 0.1 * (nearby + 0.5 / len(theirs))
+            share = 0.15 if fit.scores[i, j] else 0.1 if jump == stride else anywhere
             share *= 1 if step == 1 else 0.25 / len(ours)
         total -= math.log(share)
         last, stride = (rank[i], other_rank[j]), jump

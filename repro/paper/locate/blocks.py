@@ -153,3 +153,12 @@ class Location:
     nearest: Nearest | None = None
     problems: tuple[str, ...] = ()
     """What the spec's lines name, and the paper or the outputs no longer have."""
+
+
+class Placement(NamedTuple):
+    """The output's cell at which a cell of the paper was placed."""
+
+    block: Block
+    cell: Cell
+    scale: Decimal
+    basis: Basis

@@ -11,14 +11,8 @@ from numpy.typing import NDArray
 
 from repro.paper.locate.blocks import Block
 from repro.paper.locate.chance import Density
-from repro.paper.locate.views import (
-    View,
-    in_output_units,
-    stack_key,
-    stack_view,
-    stacked_series,
-    table_view,
-)
+from repro.paper.locate.roles import MAY_PAIR, Quantity
+from repro.paper.locate.views import View, stack_key, stack_view, stacked_series, table_view
 
 SCALES = {
     Decimal(1): 0.8,
@@ -31,18 +25,17 @@ SCALES = {
 """The changes of unit that are tried, each with its share of the chance that a search may take."""
 _DOWN, _ACROSS, _STACKED = range(3)
 _LEAST_VOTE = 2.0
-_MOST_SEEDS = 8
+_MOST_SEEDS = 6
 """So many series of the outputs are compared with one of the paper's."""
 
 
 class Seed(NamedTuple):
-    """A series of the paper, and one of the outputs that has many of its numbers."""
+    """A series of the outputs that has many numbers of one of the paper's."""
 
     vote: float
-    series: int
     scale: Decimal
-    other: int
-    """The output's series, for `Index.view_of`."""
+    series: int
+    """For `Index.view_of`."""
 
 
 class Index:
@@ -54,86 +47,130 @@ class Index:
         for block in blocks:
             stacks[stack_key(block)].append(block)
         self._stacks = {block: stack for stack in stacks.values() for block in stack}
+        self._views: dict[tuple[int, Block, str], View] = {}
+        self._keys, series = self._number_series()
+        values = np.array([float(cell.printed) for block in blocks for cell in block.cells])
+        quantities = np.array([each for block in blocks for each in block.quantities], np.int8)
+        following = np.stack([_following(values, column) for column in series.T], axis=1)
+        errors = np.where(
+            np.roll(quantities, -1) >= Quantity.BRACKETED, np.roll(values, -1), np.nan
+        )
+        order = np.argsort(values)
+        self._values, self._quantities = values[order], quantities[order]
+        self._series, self._following, self._errors = series[order], following[order], errors[order]
+        lengths = np.bincount(series.ravel(), minlength=len(self._keys))
+        self._log_lengths = np.log(np.maximum(lengths, 1))
+        self._is_usable = np.array([key[0] != _STACKED for key in self._keys], bool) | (lengths > 1)
+        stacked = (self._keys[n] for n in np.flatnonzero(self._is_usable))
+        self.view_count = len({self._view_key(*key[:3]) for key in stacked})
+        """How many views a search could compare a table with."""
+        self.density = Density(values.tolist())
+
+    def _number_series(self) -> tuple[list[tuple[int, Block, str, str]], NDArray[np.intp]]:
+        """List all series, and give each number the places of its three in that list."""
         ids: dict[tuple[int, Block, str, str], int] = {}
-        values, series = [], []
-        for block in blocks:
+        series = []
+        for block in self.blocks:
             first = self._stacks[block][0]
             for cell in block.cells:
-                values.append(float(cell.printed))
                 suffix = cell.suffix
-                keys = (
-                    (_DOWN, block, cell.column.name, suffix),
-                    (_ACROSS, block, cell.row.name, suffix),
-                    (_STACKED, first, stacked_series(block, cell), suffix),
-                )
-                series += [ids.setdefault(key, len(ids)) for key in keys]
-        order = np.argsort(values)
-        self._values = np.array(values)[order]
-        self._series = np.array(series, np.intp).reshape(-1, 3)[order]
-        self._keys = list(ids)
-        lengths = np.bincount(self._series.ravel(), minlength=len(ids))
-        self._log_lengths = np.log(np.maximum(lengths, 1))
-        self._is_lone_stack = np.array([k[0] == _STACKED for k in ids], bool) & (lengths < 2)
-        self._views: dict[tuple[int, Block, str], View] = {}
-        self.density = Density(values)
-        self.view_count = 2 * len(blocks) + len(
-            {
-                (key[1], key[2].partition("\n")[0])
-                for key, n in zip(ids, lengths, strict=True)
-                if key[0] == _STACKED and n > 1
-            }
-        )
+                series += [
+                    ids.setdefault((_DOWN, block, cell.column.name, suffix), len(ids)),
+                    ids.setdefault((_ACROSS, block, cell.row.name, suffix), len(ids)),
+                    ids.setdefault(
+                        (_STACKED, first, stacked_series(block, cell), suffix), len(ids)
+                    ),
+                ]
+        return list(ids), np.array(series, np.intp).reshape(-1, 3)
+
+    @staticmethod
+    def _view_key(kind: int, block: Block, name: str) -> tuple[int, Block, str]:
+        return kind, block, name.partition("\n")[0] if kind == _STACKED else ""
 
     def view(self, block: Block, across: bool) -> View:
         """Return a block's view down its columns or across its rows."""
-        key = _ACROSS if across else _DOWN, block, ""
-        if key not in self._views:
-            self._views[key] = table_view(block.table, across, block)
-        return self._views[key]
+        return self._view(_ACROSS if across else _DOWN, block, "")
 
     def view_of(self, seed: Seed) -> tuple[View, int]:
-        """Return the view that holds a seed's series of the outputs, and its place there."""
-        kind, block, name, suffix = self._keys[seed.other]
-        if kind != _STACKED:
-            view = self.view(block, kind == _ACROSS)
-        else:
-            key = kind, block, name.partition("\n")[0]
-            if key not in self._views:
-                self._views[key] = stack_view(self._stacks[block], name)
-            view = self._views[key]
+        """Return the view that holds a seed's series, and its place there."""
+        kind, block, name, suffix = self._keys[seed.series]
+        view = self._view(*self._view_key(kind, block, name))
         return view, view.series_at[name, suffix]
 
+    def _view(self, kind: int, block: Block, row: str) -> View:
+        if (kind, block, row) not in self._views:
+            self._views[kind, block, row] = (
+                stack_view(self._stacks[block], row)
+                if kind == _STACKED
+                else table_view(block.table, kind == _ACROSS, block)
+            )
+        return self._views[kind, block, row]
+
     def seeds(self, paper: View, series: int) -> list[Seed]:
-        """List the series of the outputs that have most of one series of a paper, best first."""
-        cells = [paper.entries[i, series].cell for i in np.flatnonzero(paper.filled[:, series])]
-        printed = {cell.printed for cell in cells if not cell.bound}
+        """List the series of the outputs that are most like one series of a paper, best first."""
         found: list[Seed] = []
         for scale, share in SCALES.items():
-            votes = np.zeros(len(self._keys))
-            for digits in sorted(printed):
-                for others, rarity in self._holders(in_output_units(digits, scale)):
-                    votes[others] += np.maximum(rarity - self._log_lengths[others], 0.4)
-            best = np.flatnonzero(votes > _LEAST_VOTE - math.log(share))
-            best = best[~self._is_lone_stack[best]]
+            votes = self._votes(paper, series, scale) + math.log(share)
+            best = np.flatnonzero((votes > _LEAST_VOTE) & self._is_usable)
             best = best[np.argsort(-votes[best], kind="stable")[:_MOST_SEEDS]]
-            found += [Seed(votes[n] + math.log(share), series, scale, int(n)) for n in best]
-        return sorted(found, key=lambda seed: -seed.vote)[:_MOST_SEEDS]
+            found += [Seed(votes[n], scale, int(n)) for n in best]
+        found.sort(key=lambda seed: -seed.vote)
+        return [seed for seed in found[:_MOST_SEEDS] if 2 * seed.vote > found[0].vote]
 
-    def _holders(self, printed: str) -> Iterator[tuple[NDArray[np.intp], float]]:
-        """Yield the series that hold a number, or hold it with fewer digits, and its rarity."""
-        for digits, low, high in _roundings(printed):
+    def _votes(self, paper: View, series: int, scale: Decimal) -> NDArray[np.float64]:
+        """Score each series by the numbers that it holds.
+
+        A number counts for much more if the next one, or its error, is beside it as in the paper.
+        """
+        votes, rarity = np.zeros(len(self._keys)), paper.rarity(self.density, scale)
+        value, reach = paper.value / float(scale), paper.half / float(scale) * 1.001
+        items = np.flatnonzero(paper.filled[:, series] & (paper.bound[:, series] == 0)).tolist()
+        error, seen = next(paper.errors_of(series), None), set()
+        for i, following in zip(items, [*items[1:], None], strict=False):
+            printed = paper.entries[i, series].cell.printed
+            at = self._holding(printed, value[i, series], reach[i, series], scale)
+            at = at[MAY_PAIR[paper.quantity[i, series]][self._quantities[at]]]
+            if printed in seen or not len(at):
+                continue
+            seen.add(printed)
+            holders = self._series[at]
+            votes[holders] += np.maximum(rarity[i, series] - self._log_lengths[holders], 0.3)
+            if following is not None:
+                place = following, series
+                is_next = np.abs(self._following[at] - value[place]) <= reach[place]
+                votes[holders[is_next]] += rarity[place]
+            if error is not None:
+                has_error = np.abs(self._errors[at] - value[i, error]) <= reach[i, error]
+                votes[holders[has_error]] += rarity[i, error]
+        return votes
+
+    def _holding(
+        self, printed: str, value: float, reach: float, scale: Decimal
+    ) -> NDArray[np.intp]:
+        """Return the places of the numbers that round to a paper's, or else that it rounds to."""
+        if not value:
+            return np.arange(0)
+        for low, high in _ranges(printed, value, reach, scale):
             start, end = self._values.searchsorted((low, high))
-            if start < end and (chance := self.density.of(digits)) < 0.2:
-                yield self._series[start:end].ravel(), -math.log(chance)
-                return
+            if start < end:
+                return np.arange(start, end)
+        return np.arange(0)
 
 
-def _roundings(printed: str) -> Iterator[tuple[str, float, float]]:
-    """Yield a number with the range that rounds to it, and then itself with fewer digits."""
-    number = Decimal(printed)
-    _, digits, exponent = number.as_tuple()
-    value, half = float(number), float(f"5.001e{int(exponent) - 1}")
-    yield printed, value - half, value + half
-    for kept in range(min(len(digits) - 1, 8), 1, -1):
-        shorter = f"{value:.{kept - 1}e}"
-        yield shorter, float(shorter), math.nextafter(float(shorter), math.inf)
+def _ranges(
+    printed: str, value: float, reach: float, scale: Decimal
+) -> Iterator[tuple[float, float]]:
+    yield value - reach, value + reach
+    digits = len(Decimal(printed).as_tuple().digits) if scale == 1 else 0
+    for kept in range(min(digits - 1, 8), 1, -1):
+        shorter = float(f"{value:.{kept - 1}e}")
+        yield shorter, math.nextafter(shorter, math.inf)
+
+
+def _following(values: NDArray[np.float64], series: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Return for each number the next one in its series, or NaN."""
+    order = np.argsort(series, kind="stable")
+    found = np.full(len(values), np.nan)
+    is_same = series[order[:-1]] == series[order[1:]]
+    found[order[:-1][is_same]] = values[order[1:][is_same]]
+    return found

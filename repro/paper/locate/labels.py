@@ -190,7 +190,7 @@ def _abbreviates(part: str, label: _Spelling) -> bool:
 
 @lru_cache(maxsize=65_536)
 def contradict(one: Labels, other: Labels) -> bool:
-    """Say whether two headings plainly disagree, as `k = 5` and `k = 10` or `Men` and `Women` do."""
+    """Say whether two headings plainly disagree, like `k = 5` and `k = 10`, or Men and Women."""
     if not one or not other:
         return False
     a, b = _spelling(one[-1]), _spelling(other[-1])

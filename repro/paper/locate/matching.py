@@ -1,6 +1,7 @@
 """Match part of a paper's table with part of one view of the outputs."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -18,15 +19,22 @@ from repro.paper.locate.axes import (
     pair_by_structure,
     pair_by_values,
 )
+from repro.paper.locate.blocks import Basis, Block, Placement
 from repro.paper.locate.chance import Density, log_chance_of
 from repro.paper.locate.index import SCALES
+from repro.paper.locate.labels import statistic
 from repro.paper.locate.roles import MAY_PAIR, Quantity
-from repro.paper.locate.views import Entry, Floats, View, in_output_units
+from repro.paper.locate.views import Entry, Floats, View, coarser
 
+MOSTLY = 0.7
+"""Labels decide if they pair this share of the rows, and of the columns."""
 _CLOSE = 0.15
 """Two numbers are close if they differ by this share at most, or by two in the last digit."""
 _MOST_COMPARISONS = 3_000_000
 """The most pairs of numbers that are compared at once. Beyond it, fewer series are used."""
+_ENDS = (Quantity.LOW, Quantity.HIGH)
+_ERRORS = (Quantity.ERROR, *_ENDS)
+"""In a column of their own, these belong to the estimate before them. A p-value may not."""
 _STRIDES = (1, 2, 3, 4)
 """A table may take every fit of a stack, or every second, third or fourth."""
 
@@ -52,6 +60,7 @@ class Comparison:
         learned: Mapping[int, Sequence[str]],
     ) -> None:
         self.paper, self.output, self.scale, self.density = paper, output, scale, density
+        self.learned = learned
         self.items = LabelFit(paper.items, output.items, learned)
         self.series = LabelFit(paper.series, output.series, {})
         self._rarity = paper.rarity(density, scale)
@@ -63,7 +72,7 @@ class Comparison:
         return self._tally(np.s_[:, None, ours], np.s_[None, :, theirs], 2)
 
     def tally_series(self, items: Pairs) -> Tally:
-        """Compare every series of the paper with every series of the output, in the paired items."""
+        """Compare each series of the paper with each of the output, in the paired items."""
         count = max(_MOST_COMPARISONS // (len(self.paper.series) * len(self.output.series)), 1)
         ours, theirs = list(items)[:count], list(items.values())[:count]
         return self._tally(np.s_[ours, :, None], np.s_[theirs, None, :], 0)
@@ -76,7 +85,7 @@ class Comparison:
     def compare(
         self, ours: object, theirs: object
     ) -> tuple[NDArray[np.bool_], NDArray[np.bool_], NDArray[np.bool_], Floats]:
-        """Say of some places whether they may pair, agree and are close, and how many digits are lost."""
+        """Return which places may pair, agree and are close, and how much coarser the output is."""
         paper, output, scale = self.paper, self.output, float(self.scale)
         value, half, bound = paper.value[ours], paper.half[ours], paper.bound[ours]
         other_half, other_bound = output.half[theirs] * scale, output.bound[theirs]
@@ -94,7 +103,8 @@ class Comparison:
         """Starting from some series, pair all the items and series whose numbers agree."""
         strides = _STRIDES if self.output.is_stack else (1,)
         items = pair_by_values(self.tally_items(series), self.items, strides, sure=False)
-        return self.grow_from_items(items) if items else Match(self, {}, {})
+        match = self.grow_from_items(items) if items else None
+        return match if match and match.items else Match(self, {}, series)
 
     def grow_from_items(self, items: Pairs) -> "Match":
         """Starting from some items, pair all the items and series whose numbers agree."""
@@ -112,16 +122,25 @@ class Comparison:
                 break
         return Match(self, items if series else {}, series)
 
+    @property
+    def has_bare_series(self) -> bool:
+        """Whether the output has as many series as the paper, and no header to tell them apart."""
+        theirs = self.output.series
+        return len(self.paper.series) == len(theirs) and not any(theirs.labels + theirs.numbers)
+
     def by_labels(self) -> "Match":
         """Pair the items and series that labels and order pair, whatever their numbers are."""
         items = pair_by_structure({}, _untallied(self.items), self.items)
         if not items:
             return Match(self, {}, {})
-        estimates = np.flatnonzero(~self.paper.is_error), np.flatnonzero(~self.output.is_error)
+        ours, theirs = (
+            np.flatnonzero(~view.is_error).tolist() for view in (self.paper, self.output)
+        )
         series = {}
-        if len(estimates[0]) == len(estimates[1]) == 1:
-            j, k = (int(each[0]) for each in estimates)
-            series = {j: k} if self.series.allows(j, k) else {}
+        if self.has_bare_series:
+            series = {j: j for j in range(len(self.paper.series))}
+        elif len(ours) == len(theirs) == 1 and self.series.allows(ours[0], theirs[0]):
+            series = {ours[0]: theirs[0]}
         return Match(self, items, series).with_all_series()
 
 
@@ -154,6 +173,48 @@ class Match:
             found.append(Placed((i, j), paper.entries[i, j], theirs, bool(agreeing[a, b])))
         return found
 
+    @property
+    def block(self) -> Block | None:
+        """The block that it is in. In a stack, that is the first."""
+        return self.placed[0].theirs.block if self.placed else None
+
+    def columns(self) -> list[list[Placed]]:
+        """Group its cells by the paper's column, or in a view across by the row."""
+        columns = defaultdict(list)
+        for each in self.placed:
+            columns[each.ours.series.name].append(each)
+        return list(columns.values())
+
+    def placement(self, placed: Placed, basis: Basis) -> Placement:
+        assert placed.theirs.block
+        return Placement(placed.theirs.block, placed.theirs.cell, self.comparison.scale, basis)
+
+    @property
+    def like_labels(self) -> int:
+        """How many paired labels are alike, without the names of usual statistics."""
+        fits = (self.comparison.items, self.items), (self.comparison.series, self.series)
+        alike = {f.ours.labels[i] for f, pairs in fits for i, j in pairs.items() if f.alike[i, j]}
+        return sum(not statistic(labels) for labels in alike)
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether labels pair most items of a table or of a panel, and most series of one side."""
+        items, series = self.comparison.items, self.comparison.series
+        paired = [items.ours.labels[i] for i, j in self.items.items() if items.scores[i, j]]
+        panels = {labels[:-1] for labels in paired}
+        if len(paired) < MOSTLY * sum(labels[:-1] in panels for labels in items.ours.labels):
+            return False
+        named = {series.ours.names[j] for j, k in self.series.items() if series.scores[j, k]}
+        counts = len(set(series.ours.names)), len(set(series.theirs.names))
+        has_series = counts == (1, 1) or len(named) >= MOSTLY * min(counts)
+        is_telling = self.like_labels or not all(map(statistic, paired))
+        return bool(self.placed and is_telling) and (has_series or self.comparison.has_bare_series)
+
+    @property
+    def telling_hits(self) -> int:
+        """How many distinct numbers agree, without bounds and zeros."""
+        return len(dict(self._hits()).keys() - {0})
+
     @cached_property
     def log_chance(self) -> float:
         """The logarithm of the chance of so good a match between these two views."""
@@ -184,10 +245,9 @@ class Match:
         for (_, j), ours, theirs, agrees in self.placed:
             if not agrees or ours.cell.bound or theirs.cell.bound or j in comparison.paper.counters:
                 continue
-            printed = in_output_units(ours.cell.printed, comparison.scale), theirs.cell.printed
-            coarser = max(printed, key=lambda digits: Decimal(digits).as_tuple().exponent)
+            printed = coarser(ours.cell, theirs.cell, comparison.scale)
             densities = comparison.density, comparison.output.density(self.series[j])
-            yield abs(float(coarser)), max(density.of(coarser) for density in densities)
+            yield abs(float(printed)), max(density.of(printed) for density in densities)
 
     def with_all_items(self) -> "Match":
         """Add the items that labels or order place, and the errors that go with the estimates."""
@@ -213,17 +273,20 @@ class Match:
         """Pair the error, or the like, of each paired estimate with that of the output's."""
         paper, output = self.comparison.paper, self.comparison.output
         series = dict(series)
-        for j, (name, suffix) in enumerate(paper.series_at):
-            estimate = paper.series_at.get((name, ""), -1)
-            if not suffix or j in series or estimate not in series:
+        for estimate, other in list(series.items()):
+            if paper.series_quantity[estimate] >= Quantity.BRACKETED:
                 continue
-            own, fits = paper.series_quantity[j], []
-            for k in output.errors_of(series[estimate]):
-                other = output.series_quantity[k]
-                if k not in series.values() and MAY_PAIR[own, other]:
-                    is_end = other in (Quantity.LOW, Quantity.HIGH)
-                    if own == other or not is_end:
-                        fits.append((own != other, output.series.suffixes[k] != suffix, k))
-            if fits:
-                series[j] = min(fits)[-1]
+            for j in paper.errors_of(estimate):
+                own, suffix = paper.series_quantity[j], paper.series.suffixes[j]
+                if j in series or not (paper.is_error[j] or own in _ERRORS):
+                    continue
+                fits = [
+                    (own != quantity, output.series.suffixes[k] != suffix, k)
+                    for k in output.errors_of(other)
+                    if k not in series.values()
+                    and MAY_PAIR[own, quantity := output.series_quantity[k]]
+                    and (own == quantity or quantity not in _ENDS)
+                ]
+                if fits:
+                    series[j] = min(fits)[-1]
         return series

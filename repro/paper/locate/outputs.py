@@ -18,11 +18,10 @@ IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".p
 MAX_DATA_BYTES = 500_000
 """A larger file of delimited text or JSON is taken for a data set, and is not searched."""
 _DATA = (".csv", ".tsv", ".tab", ".dat", ".json", ".jsonl")
-_NO_RESULTS = frozenset(
-    ".py .r .do .ado .jl .m .sas .sh .rmd .qmd .rnw .pyc .js .css .map .ttf .woff .woff2 .eot"
-    " .aux .toc .lof .lot .bbl .blg .bib .bst .cls .sty .fls .svg .eps .ps .emf .wmf .gph".split()
-)
-"""The suffixes of programs, of a typesetter's own files, and of drawings."""
+_PROGRAMS = ".py .r .do .ado .jl .m .sas .sh .rmd .qmd .rnw .pyc .js .css .map"
+_TYPESETTING = ".aux .toc .lof .lot .bbl .blg .bib .bst .cls .sty .fls .ttf .woff .woff2 .eot"
+_DRAWINGS = ".svg .eps .ps .emf .wmf .gph"
+_NO_RESULTS = frozenset(f"{_PROGRAMS} {_TYPESETTING} {_DRAWINGS}".split())
 _NAME_LENGTH = 70
 
 

@@ -6,11 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from repro.documents.tables.table import Cell
 from repro.harness.errors import nearest
 from repro.harness.spec.located import Link
-from repro.paper.locate.blocks import Basis, Block, Found, Location, Nearest, Outputs, PaperTable
+from repro.paper.locate.blocks import (
+    Basis,
+    Block,
+    Found,
+    Location,
+    Nearest,
+    Outputs,
+    PaperTable,
+    Placement,
+)
 from repro.paper.locate.drafting import draft_links
 from repro.paper.locate.index import Index
 from repro.paper.locate.links import follow, follow_words
-from repro.paper.locate.search import Placement, Settled, TableSearch, search
+from repro.paper.locate.search import search
+from repro.paper.locate.table_search import Settled, TableSearch
 
 _Lines = list[tuple[Link, Block | None]]
 

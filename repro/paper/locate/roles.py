@@ -34,13 +34,14 @@ _BY_ROLE = {
     Role.LOW: Quantity.LOW,
     Role.HIGH: Quantity.HIGH,
 }
+_CI = "(ci|conf|confidence|interval)"
 _BY_LABEL = {
     Quantity.ERROR: r"\b(s ?e|sem|bse|(std|st|standard) ?err\w*)\b",
     Quantity.SD: r"\b(s ?d|std|(std|st|standard) ?dev\w*)\b",
     Quantity.P: r"\b(p ?val\w*|pr? [tzf]|prob (f|chi)|pr chi\w*)\b|^p$",
     Quantity.T: r"\b[tz] ?(stat\w*|val\w*|ratio|score)\b|^[tz]$",
-    Quantity.LOW: r"\b(ci|conf|confidence) (low\w*|l|lb)\b|\b(lower (ci|bound|limit)|lcl|lwr)\b",
-    Quantity.HIGH: r"\b(ci|conf|confidence) (high|upp\w*|u|ub)\b|\b(upper (ci|bound|limit)|ucl|upr)\b",
+    Quantity.LOW: rf"\b({_CI} (low\w*|l|lb)|lower (ci|bound|limit)|lcl|lwr)\b",
+    Quantity.HIGH: rf"\b({_CI} (high|upp\w*|u|ub)|upper (ci|bound|limit)|ucl|upr)\b",
     Quantity.ESTIMATE: r"\b(coef\w*|estimates?|est)\b",
 }
 _SECONDARY = [quantity for quantity in Quantity if quantity >= Quantity.BRACKETED]

@@ -8,7 +8,8 @@ from repro.paper.locate.blocks import Block, PaperTable
 from repro.paper.locate.labels import are_opposites, words
 
 _TABLE = re.compile(
-    r"(?<![a-z])(?:table|tabla|tabelle|tab|tbl)[ _.-]*((?:[a-z]{1,2}[ _.-]?)?\d+(?:\.\d+)?|[ivx]+(?![a-z]))"
+    r"(?<![a-z])(?:table|tabla|tabelle|tab|tbl)[ _.-]*"
+    r"((?:[a-z]{1,2}[ _.-]?)?\d+(?:\.\d+)?|[ivx]+(?![a-z]))"
 )
 _APPENDIX = re.compile(r"appendix|supplement|online")
 _LEAST_WORDS, _SHARED = 3, 0.85
@@ -24,12 +25,6 @@ def names(block: Block, table: PaperTable) -> bool:
         )
     ours, theirs = set(words(table.table.grid.caption)), set(words(block.title))
     return len(ours) >= _LEAST_WORDS and len(ours & theirs) >= _SHARED * len(ours | theirs)
-
-
-def shared_words(block: Block, table: PaperTable) -> int:
-    """Count the words of a table's caption that stand in the name of a block's file."""
-    ours = {word for word in words(table.table.grid.caption) if len(word) > 2}
-    return len(ours & set(words(PurePosixPath(block.file).stem)) - {"table"})
 
 
 def excludes(block: Block, text: str) -> bool:

@@ -80,8 +80,9 @@ class View:
         cells = [entry.cell for entry in self.entries.values()]
         self.value, self.half = np.full(shape, np.nan), np.zeros(shape)
         self.bound, self.quantity = np.zeros(shape, np.int8), np.zeros(shape, np.int8)
-        self.value[places] = [float(cell.printed) for cell in cells]
-        self.half[places] = [half_unit(cell.printed) for cell in cells]
+        printed = [cell.printed for cell in cells]
+        self.value[places] = list(map(float, printed))
+        self.half[places] = list(map(_output_half if entries[0].block else half_unit, printed))
         self.bound[places] = [_BOUNDS[cell.bound] for cell in cells]
         self.quantity[places] = [entry.quantity for entry in self.entries.values()]
         self.value[np.isinf(self.value)] = np.nan
@@ -99,6 +100,13 @@ class View:
         return ~np.isnan(self.value)
 
     @cached_property
+    def series_cells(self) -> list[set[Cell]]:
+        cells: list[set[Cell]] = [set() for _ in self.series.names]
+        for (_, series), entry in self.entries.items():
+            cells[series].add(entry.cell)
+        return cells
+
+    @cached_property
     def log_half(self) -> Floats:
         return np.log(np.maximum(self.half, 1e-300))
 
@@ -111,10 +119,10 @@ class View:
     @cached_property
     def is_error(self) -> NDArray[np.bool_]:
         """Mark the series that qualify an estimate of the same row or column."""
-        return np.array([bool(suffix.strip("_0123456789")) for suffix in self.series.suffixes])
+        return np.array([bool(s) and (name, "") in self.series_at for name, s in self.series_at])
 
     def errors_of(self, series: int) -> Iterator[int]:
-        """Yield the series that qualify an estimate: those that follow it, up to the next one."""
+        """Yield the series that qualify an estimate: those after it, up to the next estimate."""
         for place in range(series + 1, len(self.series)):
             if self.series_quantity[place] < Quantity.BRACKETED:
                 return
@@ -143,6 +151,25 @@ class View:
 def in_output_units(printed: str, scale: Decimal) -> str:
     """Return a paper's number as the output would print it."""
     return printed if scale == 1 else str(Decimal(printed).scaleb(-scale.adjusted()))
+
+
+def agree(ours: Cell, theirs: Cell, scale: Decimal = Decimal(1)) -> bool:
+    """Say whether two rounded numbers can be the same number. This only helps to locate them."""
+    gap = float(theirs.printed) * float(scale) - float(ours.printed)
+    reach = half_unit(ours.printed) + _output_half(theirs.printed) * float(scale)
+    is_within = gap * _BOUNDS[ours.bound] > 0 or gap * _BOUNDS[theirs.bound] < 0
+    return is_within or abs(gap) < reach * (1 - 1e-6)
+
+
+def _output_half(printed: str) -> float:
+    """Return how far an output's number may be from the result. A whole number is exact."""
+    return 0 if printed.lstrip("-").isdecimal() else half_unit(printed)
+
+
+def coarser(ours: Cell, theirs: Cell, scale: Decimal) -> str:
+    """Return whichever of two numbers that agree has fewer digits, in the output's unit."""
+    printed = in_output_units(ours.printed, scale)
+    return theirs.printed if _output_half(theirs.printed) > half_unit(printed) else printed
 
 
 def half_unit(printed: str) -> float:
@@ -182,12 +209,14 @@ def _axis(named: _Headings, is_printed: bool) -> Axis:
 
 def table_view(table: Table, across: bool, block: Block | None = None) -> View:
     """View a table down its columns, or across its rows."""
-    order = [column.name for column in table.columns]
+    every = dict.fromkeys([*table.columns, *(cell.column for cell in table.cells)])
+    # The panels of a paper's table may give one name, such as `(2)`, to different columns.
+    columns = {c: c if block else Heading(c.labels, "\n".join((c.name, *c.labels))) for c in every}
+    order = [column.name for column in columns.values()]
     cells = list(zip(table.cells, block.quantities if block else quantities(table), strict=True))
+    entries = [Entry(c.row, columns[c.column], c, quantity, block) for c, quantity in cells]
     if across:
-        entries = [Entry(c.column, c.row, c, quantity, block) for c, quantity in cells]
-    else:
-        entries = [Entry(c.row, c.column, c, quantity, block) for c, quantity in cells]
+        entries = [entry._replace(item=entry.series, series=entry.item) for entry in entries]
     if block and not across:
         entries = _with_statistics_spread(entries, block)
     has_header = bool(table.header) or not table.grid.rows
@@ -211,12 +240,11 @@ def stacked_series(block: Block, cell: Cell) -> str:
     return f"{cell.row.name if len(block.table.rows) > 1 else ''}\n{cell.column.name}"
 
 
-def stack_view(blocks: Iterable[Block], wanted: str) -> View:
+def stack_view(blocks: Iterable[Block], row: str) -> View:
     """View like blocks as the items of one table.
 
-    Only the row that holds the series `wanted` is taken, with the statistics of each block.
+    Of each block, one row is taken with the statistics. No `row` means the blocks of one row.
     """
-    row = wanted.partition("\n")[0]
     entries = []
     for block in blocks:
         is_single = len(block.table.rows) == 1
