@@ -1,7 +1,7 @@
 """The subcommands and options of the `repro` command."""
 
 import re
-from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -81,7 +81,7 @@ def _keep(sub: ArgumentParser) -> None:
 
 def _base(sub: ArgumentParser) -> None:
     summary = "hold the registry to the lock of this git revision too"
-    sub.add_argument("--base", default="", metavar="REVISION", help=summary)
+    sub.add_argument("--base", default=SUPPRESS, type=_not_empty, metavar="REVISION", help=summary)
 
 
 def _installed(sub: ArgumentParser) -> None:
@@ -212,6 +212,12 @@ def _count(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 100_000:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 100,000")
     return int(text)
+
+
+def _not_empty(text: str) -> str:
+    if not text.strip():
+        raise ArgumentTypeError("it is empty, as a variable that is not set would leave it")
+    return text
 
 
 def _whole(text: str) -> int:

@@ -89,7 +89,7 @@ def locked(project):
         ("", 10, [], []),
         ("code", 10, [], ["its code has changed"]),
         ("spec code", 10, [], ["it is stricter"]),
-        ("", 10.5, ["drift on the same data", "--reason"], ["neither the data nor the spec"]),
+        ("", 10.5, ["drift on the same data", "--reason"], ["no data, spec, code or library"]),
         ("spec", 10.4, ["drift on the same data", "--reason"], ["accepted, the spec changed"]),
         ("data", 10.5, [], ["d changed, and 1 of the numbers moved", "x moved"]),
         ("data code", 10.5, ["both data and code", "--reason"], ["the data changed (d) and the code changed (study.py)"]),
@@ -132,7 +132,7 @@ def test_without_its_listing_a_lock_clears_no_code(locked):
     assert_said(standing(UNAVAILABLE).blocks, "the lock holds too little")
     assert_said(standing(10).notes, "its code has changed")
     locked.write("references/d.csv", "22")
-    assert_said(standing(10.5).blocks, "too old to clear the code", "--reason")
+    assert_said(standing(10.5).blocks, "nothing shows whether the code changed", "--reason")
 
 
 @pytest.mark.parametrize("changes", ["data", "data code", "data listing", ""])
@@ -171,10 +171,8 @@ def test_the_lock_keeps_what_a_case_depended_on_for_as_long_as_it_is_needed(proj
     assert list(read_lock(LOCK).listings) == [entry().others]
 
 
-@pytest.mark.parametrize("keys", ["data: {d: d.csv}", "tier: restricted"])
-def test_a_case_that_has_data_or_is_restricted_keeps_its_listing(project, keys):
-    project.case(BAND + keys)
-    project.write("references/d.csv", "1")
+def test_a_restricted_case_keeps_its_listing(project):
+    project.case(BAND + "tier: restricted")
     accept(a=10)
     assert entry().others in read_lock(LOCK).listings
 
@@ -215,15 +213,13 @@ def test_a_file_that_was_read_is_code_though_another_case_calls_it_data(locked):
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new", "computed"),
-    [("a.yaml", "abs: 1", "abs: 0.9", 10), ("a.yaml", "abs: 1", "abs: 2", 10.01), ("d.csv", "1", "22", 10.01)],
-)  # fmt: skip
-def test_an_accepted_value_stands_until_its_data_changes_or_its_spec_weakens(
-    locked, file, old, new, computed
-):
+    ("file", "old", "new"),
+    [("a.yaml", "abs: 1", "abs: 0.9"), ("a.yaml", "abs: 1", "abs: 2"), ("d.csv", "1", "22")],
+)
+def test_an_accepted_value_stands_until_it_drifts(locked, file, old, new):
     locked.edit(f"references/{file}", old, new)
     assert accept("Why.", a=10.01) == []
-    assert entry().numbers["x"].computed == computed
+    assert entry().numbers["x"].computed == 10
 
 
 def test_a_random_result_keeps_its_accepted_sd_until_there_are_more_replicates(project):
@@ -257,7 +253,8 @@ def test_each_removed_case_is_told_and_one_that_returns_is_no_longer_removed(pro
     accept("Gone.", a=10)
     project.case(BAND, "b")
     accept(a=10, b=10)
-    assert (read_lock(LOCK).removed, entry("b").reason) == ({"c": "Gone."}, "Gone.")
+    assert read_lock(LOCK).removed == {"c": "Gone."}
+    assert read_lock(LOCK).history["b"][0].reason == "Gone."
 
 
 def test_accept_is_red_if_nothing_ran_and_nothing_changed(locked):
@@ -450,7 +447,6 @@ def test_a_conflict_keeps_each_reason_once(locked):
     conflict(ours, LOCK.read_text())
     assert accept(a=10.4) == []
     assert [each.reason for each in read_lock(LOCK).history["a"]] == ["Both.", "Ours.", "Theirs."]
-    assert entry().reason == "Theirs."
 
 
 def test_a_conflict_asks_no_second_reason_for_a_removal(locked):
@@ -474,7 +470,7 @@ def test_a_widened_band_needs_a_reason_and_is_remembered(locked):
 def test_accepting_what_is_accepted_says_that_the_lock_is_up_to_date(locked):
     with opened("accept") as accepting:
         done, _ = accepting.accept(verdicts_of(accepting, {"a": 10}), "")
-    assert done.written == {LOCK.absolute(): []}
+    assert done.written == {LOCK.absolute(): None}
 
 
 def test_a_public_case_needs_no_new_accept_for_its_code(project):
@@ -545,7 +541,7 @@ def test_a_red_case_is_never_accepted(locked):
 
 @pytest.mark.parametrize(
     ("text", "reason", "refusals"),
-    [("{", "", ["is damaged"]), ("{", "Why.", []), ('{"format": 3}', "Why.", ["upgrade repro"])],
+    [("{", "", ["is damaged"]), ("{", "Why.", []), ('{"format": 4}', "Why.", ["upgrade repro"])],
 )
 def test_only_a_damaged_lock_is_started_again_and_only_with_a_reason(
     locked, text, reason, refusals

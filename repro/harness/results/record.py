@@ -20,6 +20,8 @@ class Step(NamedTuple):
     """The last lines of its error, free of colour codes. Empty unless it failed."""
     advice: str = ""
     """The likely cause of the error, and what to try next."""
+    errors: int = 0
+    """How many errors its logs hold."""
 
 
 class RunFiles(NamedTuple):

@@ -3,15 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from repro.harness.errors import Problem
 from repro.harness.results.names import Name, fold
 from repro.harness.results.placeholders import OUT
 from repro.harness.spec import values
-from repro.harness.spec.case import Case, Combination, Number, Run
+from repro.harness.spec.case import Case, Number, Run
 from repro.harness.spec.keys import KEYS, read_keys, setup_of
-from repro.harness.spec.matrix import combinations, for_every_row
+from repro.harness.spec.matrix import combinations, spread_over_rows
 from repro.harness.spec.nodes import Invalid, Node
 from repro.harness.spec.values import Source
 
@@ -93,23 +94,21 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
     fields |= {key: value for key, value in given.items() if key in _OF_THE_CASE}
     tables, quotes = given.get("tables", ()), given.get("quotes", ())
     numbers = _numbers(given.get("expect", {}), tables, run, source)
-    runs: list[Combination] = []
-    if given.get("matrix"):
-        try:
-            runs = combinations(run, given["matrix"], given.get("except", ()))
-            numbers = for_every_row(numbers, given["matrix"], runs)
-        except Invalid as fault:
-            source.report(fault.line or nodes["matrix"].line, f"matrix: {fault}")
     case = Case(
         place=source.place(line),
         run=run,
-        combinations=tuple(runs),
         numbers=(*numbers, *_quoted_numbers(quotes)),
         shapes=tuple(table.shape for table in tables),
         documents=tuple(file for entry in (*tables, *quotes) for file in entry.files),
         setup=setup_of(given),
         **fields,
     )
+    if given.get("matrix"):
+        try:
+            rows = tuple(combinations(run, given["matrix"], given.get("except", ())))
+            case = spread_over_rows(replace(case, combinations=rows), rows)
+        except Invalid as fault:
+            source.report(fault.line or nodes["matrix"].line, f"matrix: {fault}")
     for key, message in _broken_rules(case, keys, nodes):
         source.report(nodes[key].line if key in nodes else line, message)
     return case

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from repro.harness import limits
+from repro.harness.spec.pasting import paste_advice
 
 PYTHON_FLOAT = "float"
 _TAG = "tag:yaml.org,2002:"
@@ -63,8 +64,8 @@ def parse_yaml(content: bytes, faults: list[Invalid]) -> Node:
 
 def _advice(lines: list[bytes]) -> str:
     """The usual causes of a syntax error on the last of these lines."""
-    if any(line.rstrip().endswith(b"text: |") for line in lines[-4:]):
-        return "; indent the whole table, and put a name above its first column"
+    if advice := paste_advice(lines):
+        return f"; {advice}"
     if lines and lines[-1].lstrip(b" ").startswith(b"\t"):
         return "; indent with spaces, not tabs"
     if any(b":\xc2\xa0" in line for line in lines[-2:]):
