@@ -46,10 +46,10 @@ def text_grids(text: str, suffix: str) -> list[Grid]:
         raise ReadError(f"a text that is not a log may have {MAX_TABLE:,} characters at most")
     text = with_unix_newlines(_UNSEEN.sub("", text))
     lines = list(enumerate(text.replace("\f", "").split("\n"), 1))
-    printed = code_block_grids(text) if suffix in _MARKDOWN else []
-    has_pipes = any(is_pipe_header(line, below) for (_, line), (_, below) in pairwise(lines))
-    if printed or (has_pipes and suffix not in (".tex", *_PAGES)):
-        return sorted(markdown_grids(text) + printed, key=lambda grid: grid.lines)
+    if suffix in _MARKDOWN and (grids := markdown_grids(text) + code_block_grids(text)):
+        return sorted(grids, key=lambda grid: grid.lines)
+    if suffix != ".tex" and any(is_pipe_header(a, b) for (_, a), (_, b) in pairwise(lines)):
+        return markdown_grids(text)
     if re.search(r"<table[\s>]", text, re.IGNORECASE):
         from repro.documents.formats.html import html_grids
 

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from repro.documents.formats.console import log_grids
-from repro.documents.formats.console.markup import renumbered
+from repro.documents.formats.renumbering import renumbered
 from repro.documents.tables.grid import CAPTION, Grid, captioned
 from repro.readers.text import ReadError
 

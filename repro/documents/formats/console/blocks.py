@@ -22,6 +22,7 @@ _OF_FIT = re.compile(
 )
 """Words in the name or the title of a statistic that a fit or a test prints."""
 _INTERVAL = re.compile(r"(?i)interval|\bci\b")
+_PLACE = re.compile(r"\[\d+\]")
 _ENDS = {"[1]": "lower", "[2]": "upper"}
 _LONGEST_COMMAND = 200
 
@@ -127,12 +128,14 @@ def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator
         first, *rest = row.labels
         if first:
             labels = [first, *rest]
-        elif rest and not rest[0].startswith("["):  # A named vector, such as a fit's residuals.
+        elif rest and not _PLACE.fullmatch(rest[0]):  # A named vector, such as a fit's residuals.
             labels = [title, *rest] if title and block.has_banner else rest
         else:
             labels = [title or block.title or command[:80] or VALUE, *rest]
         if is_pair and labels[-1] in _ENDS and _INTERVAL.search(labels[-2]):
             labels[-1] = _ENDS[labels[-1]]
+        if rest and _PLACE.fullmatch(rest[-1]):
+            labels[-2:] = [" ".join(labels[-2:]).removeprefix(f"{VALUE} ")]
         yield row._replace(labels=tuple(labels))
 
 

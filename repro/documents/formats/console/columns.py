@@ -136,7 +136,7 @@ def _with_all_headings(columns: list[Column]) -> list[Column] | None:
 
 
 def _headed(column: Column, before: list[Column]) -> list[Column]:
-    """Return a column of numbers with a heading, or two under one, or none if it fits no heading."""
+    """Return a column of numbers with its heading, or two under one, or none if it has none."""
     heading = column.heading[0]
     if _SEVERAL.search(column.cells[0]):
         ends = [cell.split() or ["", ""] for cell in column.cells]

@@ -25,7 +25,7 @@ def _prompt(sign: str, first: str, further: str) -> Prompt:
     return Prompt(re.compile(f"^(?:{sign})", re.MULTILINE), re.compile(first), re.compile(further))
 
 
-_STATA = _prompt(r"\. +[A-Za-z*/#]", r"\.(?: |$)|-> +(?!.* = )", r" *\d+\.(?: |$)")
+_STATA = _prompt(r"\. +[A-Za-z*/#]", r"\.(?: |$)|: |-> +(?!.* = )", r" *\d+\.(?: |$)")
 PROMPTS = (
     _STATA,
     _prompt(r">>> \S|In \[\d+\]: ", r">>>(?: |$)|In \[\d+\]:", r" *\.\.\.:?(?: |$)"),

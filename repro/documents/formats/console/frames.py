@@ -24,7 +24,10 @@ from repro.documents.formats.plain.delimited import RULE
 
 _TYPES = re.compile(r"(?: *<[\w\[\],]{2,12}>)+")
 """The line of types under the headings of a tibble or a data.table: `<dbl> <chr>`."""
-_PAIR = re.compile(r"(?:[^\d\s]|[A-Za-z]\d) ?: +[-<.]* ?\d|(?<![<>])= +[-<.\d]")
+_PAIR = re.compile(
+    r"(?:[^\d\s]|[A-Za-z]\d) ?(?<!Unnamed): +[-<.]* ?\d[\d.,]*(?:e[-+]?\d+)?(?![\w/–])"
+    r"|(?<![<>])= +[-<.\d]"
+)
 """A named number, which shows a line to be no heading: `AIC: 161.3`."""
 _SPLIT_NUMBER = re.compile(r"(?<=[<>]) (?=[\d.])|(?<=\de[-+]) (?=\d)|(?<=[\d*.]) (?=\([\d.e-]+\))")
 """A space inside a value: `< 2e-16`, a tibble's `1.2e- 5`, or `0.35 (0.02)`."""
@@ -75,8 +78,8 @@ def _header(output: Output, at: int, count: int) -> _Header | None:
     if _TYPES.fullmatch(below) or _names_index(line, below, output.line(end + 1)):
         return _Header(lines, below, end + 1, stacked=False)
     gap = RULE.fullmatch(below) or (not below and "  " in line.strip())
-    if gap and ": " in line:
-        return None  # `Covariance Type: nonrobust`, the last line of a summary's header.
+    if gap and (": " in line or below.endswith("-+")):
+        return None  # `Covariance Type: nonrobust`, or the top of a box.
     return _Header(lines, "", end + bool(gap), stacked=bool(gap))
 
 
@@ -105,7 +108,8 @@ def _body(output: Output, header: _Header, most: int) -> list[int]:
         line = output.lines[index]
         if rows and _ELLIPSIS.fullmatch(line) and line != "---":
             continue
-        if rows and not line and not are_numbers and _goes_on(output.line(index + 1), taken):
+        is_gap = not line or RULE.fullmatch(line)
+        if rows and is_gap and not are_numbers and _goes_on(output.line(index + 1), taken):
             continue
         words = words_of(_glued(line))
         if len(rows) == most or not words or RULE.fullmatch(line) or words[0].text == "[1]":
@@ -121,7 +125,7 @@ def _body(output: Output, header: _Header, most: int) -> list[int]:
 
 
 def _goes_on(line: str, taken: set[int]) -> bool:
-    """Say whether the line after an empty one has several values, all flush with those above."""
+    """Say whether the line after a gap or a rule has several values, all flush with those above."""
     values = [word for word in words_of(line)[1:] if is_value(word.text)]
     is_flush = all(word.right - 1 in taken for word in values)
     return len(values) > 1 and is_flush and values[-1].right == len(line) and ":" not in line
@@ -228,7 +232,9 @@ def _whole_frame(output: Output, header: _Header) -> Found | None:
     columns = _columns(output, header, rows)
     if columns is None:  # A later row spoils the columns, so it belongs to something else.
         counts = range(1, len(rows) + 1)
-        good = bisect_left(counts, True, _TRIAL_ROWS, key=lambda n: not _columns(output, header, rows[:n]))
+        good = bisect_left(
+            counts, True, _TRIAL_ROWS, key=lambda n: not _columns(output, header, rows[:n])
+        )
         rows = rows[:good]
         columns = _columns(output, header, rows) or []
     end = rows[-1] + 1

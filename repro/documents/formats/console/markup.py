@@ -7,6 +7,7 @@ from dataclasses import replace
 from repro.documents.formats.console.parts import Found, Output
 from repro.documents.formats.plain.delimited import delimited_rows
 from repro.documents.formats.plain.markdown import is_pipe_header, markdown_grids
+from repro.documents.formats.renumbering import renumbered
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.notes import is_note
 from repro.readers.text import ReadError
@@ -106,13 +107,3 @@ def _grids(
     except ReadError as error:
         return [Grid((), unreadable=str(error), lines=(numbers[0], numbers[-1]))]
     return [renumbered(grid, numbers) for grid in grids]
-
-
-def renumbered(grid: Grid, numbers: Sequence[int]) -> Grid:
-    """Replace a grid's lines, which count from 1 in a piece of a file, with those of the file."""
-
-    def moved(line: int) -> int:
-        return numbers[min(max(line, 1), len(numbers)) - 1]
-
-    rows = tuple(replace(row, line=moved(row.line)) for row in grid.rows)
-    return replace(grid, rows=rows, lines=(moved(grid.lines[0]), moved(grid.lines[1])))

@@ -105,7 +105,8 @@ PROGRAM = Program(
         rf"Dep\. Variable: |Model: .* Dependent Variable:|Estimation:  |{_WARNING.pattern}"
         r"|Traceback \(|(?:Name: .*)?dtype: \w+$|\[\d+ rows x \d+ columns\]| .*  \\$"
     ),
-    messages=r"\[\d+ rows x|shape: \(| *\d+%\||(?:Name: .*)?dtype: ",
+    messages=r"\[\d+ rows x|shape: \(| *\d+%\||(?:Name: .*)?dtype: "
+    r"|Text\(|\[?<(?:Figure|Axes|matplotlib|seaborn|class)",
     banner=banner,
     readers=(read_series, read_array, skip_warning),
 )

@@ -54,7 +54,7 @@ def banner(output: Output, at: int) -> Banner | None:
 
 def _is_about_model(line: str, above: str) -> bool:
     """Say whether a line names the model, or is the indented rest of the line above it."""
-    if _MODEL.match(line):
+    if _MODEL.match(line) or above == "Formula:":
         return True
     if line.startswith(" "):
         return above.endswith(tuple("+*~,:|-[")) or above.count("(") > above.count(")")

@@ -2,8 +2,8 @@
 
 import re
 
-_TAG = re.compile(r'\{(\w+|\.\.\.|\*)((?:"[^"{}]*"|[^{}:])*)(?::((?:[^{}]|\{[^{}]*\})*))?\}')
-"""A directive, its arguments, and the text that it applies to: `{ralign 12:mean}`."""
+_TAG = re.compile(r'\{(?P<name>\w++|\.\.\.|\*)(?P<argument>(?:"[^"{}]*"|[^{}:])*+)(?P<end>[:}])|\}')
+"""A whole directive (`{col 9}`), the start of one that has text (`{ralign 8:`), or the end."""
 _CHARACTERS = {"|": "|", "+": "+", "-": "-", "-(": "{", ")-": "}", "S|": "$", "'g": "`"}
 _CHARACTERS |= {"TT": "-", "BT": "-", "LT": "|", "RT": "|"}
 _CHARACTERS |= dict.fromkeys(("TLC", "TRC", "BLC", "BRC"), "+")
@@ -20,17 +20,26 @@ def is_smcl(text: str) -> bool:
 def rendered(line: str) -> str:
     """Return the text that one line of SMCL shows."""
     text, at = "", 0
+    outer: list[tuple[re.Match[str], str]] = []  # Each open directive, and the text before it.
     for tag in _TAG.finditer(line):
         text += line[at : tag.start()]
-        text += _shown(tag[1], tag[2].strip(), tag[3] or "", len(text))
         at = tag.end()
-    return text + line[at:]
+        if tag["end"] == ":":
+            outer.append((tag, text))
+            text = ""
+        elif tag["name"]:
+            text += _shown(tag["name"], tag["argument"].strip(), "", len(text))
+        elif outer:
+            opening, before = outer.pop()
+            text = before + _shown(opening["name"], opening["argument"].strip(), text, len(before))
+        else:
+            text += "}"
+    return "".join(before for _, before in outer) + text + line[at:]
 
 
 def _shown(name: str, argument: str, inside: str, column: int) -> str:
     """Return what a directive shows when `column` characters stand before it."""
     count = min(int(argument[:4]), _WIDEST) if argument.isdecimal() else None
-    inside = rendered(inside) if "{" in inside else inside
     match name:
         case "c" | "char":
             return chr(count) if count and count >= ord(" ") else _CHARACTERS.get(argument, "?")

@@ -25,6 +25,8 @@ _CROSSING = re.compile(r" *\|?-+\+[-+]*\|?(?: {2,}\S.*)?")
 _RULE = re.compile(r" *[+|]?-[-+]+[+|]?")
 _BESIDE = re.compile(r"(?<=  )[A-Z][^=|]{0,24}= +\S+$")
 """A statistic to the right of the analysis of variance that `regress` prints."""
+_TEST = re.compile(r" *(F\([\d, ]+\)) += +(\S+)")
+"""The test of absorbed effects, which `areg` prints as a row."""
 _REMARK = re.compile(r"\([a-z][^()]*\)$")
 """Words in place of numbers, such as `(omitted)`."""
 _INTERVAL = re.compile(r"\[(\d+(?:\.\d+)?% [^\]]+)\]")
@@ -70,14 +72,18 @@ def read_table(output: Output, at: int) -> Found | None:
 
 
 def _without_statistics(lines: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], list[Row]]:
-    """Take `Number of obs = 74` and the like from the right of a table's lines."""
-    if not _BESIDE.search(lines[0][1]):
-        return lines, []
+    """Take `Number of obs = 74` from the right of a table, and tests from among its rows."""
     kept, rows = [], []
     for number, line in lines:
-        if found := _BESIDE.search(line):
-            rows += statistics_in(found[0], number)
-        kept.append((number, line[: found.start()].rstrip() if found else line))
+        if " = " in line:
+            label, bar, rest = line.partition("|")
+            if test := _TEST.match(rest):
+                rows.append(Row((label.strip(), one_line(test[1])), [test[2]], number))
+                line = " " * len(label) + bar
+            elif found := _BESIDE.search(line):
+                rows += statistics_in(found[0], number)
+                line = line[: found.start()].rstrip()
+        kept.append((number, line))
     return kept, rows
 
 

@@ -1,13 +1,16 @@
-"""Read the tables of a Markdown text: pipe tables, and HTML ones."""
+"""Read the tables of a Markdown text: pipe tables, raw HTML and LaTeX, and pictures."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from repro.documents.formats.captions import is_caption, picture, with_captions
 from repro.documents.formats.plain.delimited import pipe_cells
-from repro.documents.tables.grid import CAPTION, Grid, captioned, headed, plain_row
+from repro.documents.formats.renumbering import renumbered
+from repro.documents.tables.grid import Grid, captioned, plain_row
 from repro.documents.tables.labels import label
 from repro.documents.tables.notes import PANEL
 
@@ -15,30 +18,44 @@ _UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s>]+")
 """The line under a pipe table's header."""
 _MARKUP = re.compile(r"[\\`\[<&$~]|(?<![\w*])[*_]+[^\s*_]")
 """Shows that a cell may have markup, and so is worth rendering."""
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_CODE = re.compile(r"^```(.*)\n(?:(?!```).*\n)*+```", re.MULTILINE)
+"""A fenced block. Pandoc passes one through as markup if it opens with `{=latex}` or the like."""
+_LATEX = re.compile(
+    r"^ *\\begin\{(table\*?|longtable|tabular[x*]?|\w*tblr)\}"
+    r"(?:(?!^ *\\begin\{\1\}).)*?\\end\{\1\}",
+    re.DOTALL | re.MULTILINE,
+)
+_IMAGE = re.compile(r"!\[(?P<description>[^\[\]]*)\][(\[]|<img\s")
+_PANDOC_CAPTION = re.compile(r"(?:Table)?: (.*)")
+_REACH = 6
+"""How many lines above a table its heading may stand."""
+_LONGEST_LINE = 3_000
 _LONGEST_GAP = 3
 """So many lines may interrupt a table that then goes on."""
 
 
 def markdown_grids(source: str) -> list[Grid]:
-    """Read each table of a Markdown text.
+    """Read each table of a Markdown text. One that is a picture is listed as unreadable.
 
     Rows are split here and not by the library, which drops cells beyond the header's.
     """
-    source = re.sub(
-        r"<!--(?:(?!<!--).)*?-->", lambda c: "\n" * c[0].count("\n"), source, flags=re.S
-    )
-    lines = [re.sub(r"^(\s*>)+(?=.*\|)", "", line) for line in source.splitlines()]
-    tops = [index for index, pair in enumerate(pairwise(lines)) if is_pipe_header(*pair)]
-    grids, at = [], 0
-    for top in tops:
-        if top >= at:
-            grid, at = _table(lines, top, at)
-            grids.append(grid)
-    if re.search("<table", source, re.IGNORECASE):
-        from repro.documents.formats.html import html_grids
-
-        grids += html_grids(source)
-    return sorted(grids, key=lambda grid: grid.lines)
+    source = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+    lines = [re.sub(r"^(\s*>)+(?=.*\|)", "", line) for line in source.split("\n")]
+    tables = sorted([*_pipe_tables(lines), *_raw_tables(source)], key=lambda grid: grid.lines)
+    blocks: list[Grid | str] = []
+    headings, at = {}, 0
+    for table in tables:
+        top, end = table.lines[0] - 1, table.lines[1]
+        above = _filled(lines[max(at, top - _REACH) : top])
+        headings[table.lines] = next((t for t in reversed(above) if t.startswith("#")), "")
+        blocks += _paragraphs(lines[at:top], at)
+        beside = above[-1:] + _filled(lines[end : end + 2])[:1]
+        own = next(filter(None, map(_PANDOC_CAPTION.match, beside)), None)
+        blocks.append(captioned(table, cell_text(own[1])) if own else table)
+        at = max(at, end)
+    grids = with_captions([*blocks, *_paragraphs(lines[at:], at)])
+    return [_labelled(grid, headings.get(grid.lines, "")) for grid in grids]
 
 
 def is_pipe_header(line: str, below: str) -> bool:
@@ -46,49 +63,61 @@ def is_pipe_header(line: str, below: str) -> bool:
     return bool(_UNDERLINE.fullmatch(below)) and "|" in line and not _UNDERLINE.fullmatch(line)
 
 
-def _table(lines: list[str], top: int, floor: int) -> tuple[Grid, int]:
-    """Read the table whose header is at `top`, and return it with the index of the next line.
+def _filled(lines: list[str]) -> list[str]:
+    return [line.strip() for line in lines if line.strip()]
 
-    The lines before `floor` belong to an earlier table.
-    """
-    end = _end(lines, top)
-    start = top
-    while start > floor and lines[start - 1].lstrip().startswith("|"):
-        start -= 1
-    rows = [
-        plain_row(
-            [cell_text(cell) for cell in pipe_cells(lines[index])], index + 1, index == top + 2
+
+def _paragraphs(lines: list[str], offset: int) -> Iterator[Grid | str]:
+    """Yield the text of each line between tables, and each picture under its description."""
+    for number, line in enumerate(lines, offset + 1):
+        if image := _IMAGE.search(line):
+            description = cell_text(image["description"] or "")
+            yield cell_text(line[: image.start()]).lstrip("# ")
+            yield captioned(picture(number), description if is_caption(description) else "")
+        elif line.strip():
+            yield cell_text(line[:_LONGEST_LINE]).lstrip("# ")
+
+
+def _labelled(grid: Grid, heading: str) -> Grid:
+    """Take a table's label out of its caption. With no caption, the heading above it serves."""
+    heading = label(cell_text(heading)).lstrip("# ")
+    if not (grid.caption or grid.number or PANEL.match(heading)):
+        grid = captioned(grid, heading)
+    key = re.search(r"\s*\{#([\w:-]+)[^{}]*\}", grid.caption)
+    return replace(grid, label=key[1], caption=grid.caption.replace(key[0], "")) if key else grid
+
+
+def _pipe_tables(lines: list[str]) -> Iterator[Grid]:
+    end = 0
+    for top, pair in enumerate(pairwise(lines)):
+        if top < end or not is_pipe_header(*pair):
+            continue
+        start = top
+        while start > end and lines[start - 1].lstrip().startswith("|"):
+            start -= 1
+        end = _end(lines, top)
+        rows = tuple(
+            plain_row(list(map(cell_text, pipe_cells(lines[index]))), index + 1, index == top + 2)
+            for index in range(start, end)
+            if lines[index].strip() and not _UNDERLINE.fullmatch(lines[index])
         )
-        for index in range(start, end)
-        if lines[index].strip() and not _UNDERLINE.fullmatch(lines[index])
-    ]
-    above = [
-        label(cell_text(line)) for line in lines[max(floor, start - 6) : start] if line.strip()
-    ]
-    below = [
-        label(cell_text(line)) for line in lines[end : end + 6] if line.strip() and "|" not in line
-    ]
-    panel = above.pop().lstrip("# ") if above and PANEL.match(above[-1].lstrip("# ")) else ""
-    titles = [text for text in above[-1:] + below[:1] if _is_caption(text)]
-    titles = [text for text in titles if text in above or not (panel or _heads(lines, end))]
-    headings = [text.lstrip("# ") for text in above if text.startswith("#")]
-    caption = re.sub("^(Table)?: ", "", next(iter(titles + headings[-1:]), ""))
-    remarks = [text for text in below[:3] if not text.startswith("#")]
-    grid = Grid(tuple(rows), notes=" ".join(remarks), header_rows=top - start + 1, delimiter="|")
-    grid = headed(replace(grid, lines=(start + 1, end)), panel) if panel else grid
-    key = re.search(r"\s*\{#([\w:-]+)[^{}]*\}", caption)
-    grid = captioned(grid, caption.replace(key[0], "") if key else caption)
-    return replace(grid, label=key[1] if key else "", lines=(start + 1, end)), end
+        yield Grid(rows, header_rows=top - start + 1, delimiter="|", lines=(start + 1, end))
 
 
-def _heads(lines: list[str], end: int) -> bool:
-    """Say whether the first text after a table is the caption of another table under it."""
-    after = [line for line in lines[end : end + 6] if line.strip()]
-    return len(after) > 1 and bool(CAPTION.match(after[0])) and "|" in "".join(after[1:3])
+def _raw_tables(source: str) -> Iterator[Grid]:
+    """Yield the tables that are written in HTML or LaTeX, as knitr leaves them."""
+    source = _CODE.sub(lambda c: c[0] if "{=" in c[1] else "\n" * c[0].count("\n"), source)
+    if re.search("<table", source, re.IGNORECASE):
+        from repro.documents.formats.html import html_grids
 
+        yield from html_grids(source)
+    line, at = 1, 0
+    for found in _LATEX.finditer(source):
+        from repro.documents.formats.latex.tables import latex_grids
 
-def _is_caption(text: str) -> bool:
-    return bool(CAPTION.match(text) or re.match("(Table)?: ", text))
+        line, at = line + source.count("\n", at, found.start()), found.start()
+        numbers = range(line, line + found[0].count("\n") + 1)
+        yield from (renumbered(replace(g, number=""), numbers) for g in latex_grids(found[0]))
 
 
 def _end(lines: list[str], top: int) -> int:
