@@ -1,0 +1,5 @@
+import study
+
+
+def test_table(reference):
+    reference.check(study.table())
