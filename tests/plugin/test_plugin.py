@@ -31,6 +31,7 @@ def test_each_case_runs_exactly_once(three, arguments):
     outcome = three.pytest(*arguments)
     assert (outcome.code, calls(three)) == (0, ["one", "three", "two"])
     assert "repro: 3 reproduced, 0 disputed, 0 failed, 0 not checked" in outcome.text
+    assert "left out" not in outcome.text
 
 
 @pytest.mark.parametrize("arguments", [["-k", "two"], ["references/a.yaml::two"]])
@@ -56,9 +57,20 @@ def test_a_bare_run_has_the_registry_whatever_testpaths_says(three, testpaths, a
     assert len(calls(three)) == 3
 
 
-def test_naming_other_tests_leaves_the_registry_out(three):
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (
+            ["tests"],
+            "the cases in references were left out; to check them, run `pytest references`",
+        ),
+        (["--ignore=references"], "no case in references was checked"),
+    ],
+)
+def test_the_summary_says_when_the_registry_is_left_out(three, arguments, said):
     three.write("tests/test_it.py", "def test_it(): pass")
-    assert "1 passed" in three.pytest("tests").text
+    text = three.pytest(*arguments).text
+    assert ("1 passed" in text, f"repro: {said}\n" in text) == (True, True)
 
 
 def test_repro_paths_and_folders_that_pytest_would_not_enter(project):

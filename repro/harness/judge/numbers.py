@@ -70,11 +70,12 @@ def _check_exactly(number: Number, name: str, value: Value) -> NumberCheck:
         spelt = value
     if spelt == wanted:
         return NumberCheck(number, name, Status.PASSED, number.band, grade=Grade.AS_PRINTED)
+    shown = value.digits if isinstance(value, Printed) else str(value)
+    text = value.text if isinstance(value, Other) else shown
+    missed = NumberCheck(number, name, Status.FAILED, number.band, text=text)
     if wanted is None:
-        message = f"the result is {value}, not a finite number"
-        return NumberCheck(number, name, Status.FAILED, number.band, message=message)
-    message = f"the result is {value.digits if isinstance(value, Printed) else value}"
-    return NumberCheck(number, name, Status.FAILED, number.band, None, Grade.DIFFERENT, message)
+        return missed._replace(message=f"the result is {shown}, not a finite number")
+    return missed._replace(grade=Grade.DIFFERENT, message=f"the result is {shown}")
 
 
 def _decide(number: Number, band: Band, result: Band, if_unsure: str) -> tuple[Status, str]:

@@ -81,6 +81,8 @@ class NumberCheck(NamedTuple):
     grade: Grade | None = None
     message: str = ""
     spread: Spread | None = None
+    text: str = ""
+    """The result, if it was missed and is not a number."""
     is_missing: bool = False
     """Whether the run gave no result that fits its name."""
 

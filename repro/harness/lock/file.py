@@ -114,14 +114,15 @@ def parse_lock(content: bytes, name: str) -> Lock:
 
 
 def _from_format_3(raw: dict[str, Any]) -> dict[str, Any]:
-    """Take the reasons out of the entries, and drop the lines that only serve git."""
+    """Take the reasons out of the entries, and drop the separators and any void evidence."""
     fields: dict[str, dict[str, Any]] = {"cases": {}, "removed": {}, "history": {}}
     for name, entry in sorted(raw["cases"].items()):
         if name.startswith(_SEPARATOR):
             continue
-        entry.pop("digest", None)
         for key in entry.keys() & {"removed", "history"}:
             fields[key][name] = entry.pop(key)
+        if "digest" in entry and entry.pop("digest") != short_hash(entry):
+            entry.pop("code", None)
         if entry:
             fields["cases"][name] = entry
     return raw | fields
@@ -164,8 +165,8 @@ def _cases(lock: Lock) -> Iterator[str]:
 def _fields(name: str, lock: Lock) -> dict[str, Any]:
     """Return all that is stored under a case's name.
 
-    Evidence gets a `digest` of the whole entry. If two branches both renew it, that line
-    conflicts. Otherwise git could merge them into evidence for code that never ran together.
+    A restricted case gets a `digest` of its entry, and its evidence is void if that does not fit.
+    Otherwise git could merge two branches' lines into evidence for code that never ran together.
     """
     entry = lock.cases.get(name)
     fields = msgspec.to_builtins(entry) if entry else {}

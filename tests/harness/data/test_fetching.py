@@ -138,3 +138,15 @@ def test_a_busy_server_is_asked_again(project, server):
     server.before = [503, 202]
     declare(project, server)
     assert (project.codes("fetch", "check"), server.requests) == ([0, 0], 3)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [zipped({"archive/data.pkl": "a", "archive/version": "3"}), b"<html><body></body></html>"],
+    ids=["zip", "page"],
+)
+def test_a_download_whose_checksum_matches_is_kept_as_it_is(project, server, body):
+    server.body = body
+    declare(project, server, f", sha256: '{hashlib.sha256(body).hexdigest()}'")
+    assert project.repro("fetch").code == 0
+    assert [path.read_bytes() for path in cached()] == [body]

@@ -1,13 +1,12 @@
 """Entries of format 1, the reasons that a lock keeps, and `repro diff`."""
 
 import json
-import shutil
 
 import pytest
 
 from repro.harness.lock.file import read_lock
+from tests.harness.lock.branches import LOCK, band, commit
 
-LOCK = "references/repro.lock"
 SPEC_OF_FORMAT_1 = """
 env: [PATH]
 params: {x: {a: 45, b: 0, c: 1.52}, y: 2}
@@ -78,20 +77,8 @@ def test_the_evidence_of_format_1_asks_for_one_accept(old_project, monkeypatch):
     assert old_project.repro("gate").code == 0
 
 
-def band(project, name, width):
-    project.case(f"params: {{x: 1.0}}\nexpect: {{x: {{value: 1.0, rel: {width}}}}}", name)
-
-
-def commit(project, *options):
-    assert project.repro("accept", *options).code == 0
-    project.git("add", "-A")
-    project.git("commit", "-m", "A change")
-
-
 @pytest.fixture
 def repository(project):
-    if not shutil.which("git"):
-        pytest.skip("needs git")
     project.git("init", "-b", "main")
     band(project, "a", "1%")
     commit(project)

@@ -169,3 +169,13 @@ def test_tags_are_pytest_s_markers(tagged):
 def test_a_selection_that_would_check_less_than_meant_is_refused(tagged, command, marks, cause):
     outcome = tagged.repro(command, "-m", marks)
     assert (outcome.code, cause in outcome.text) == (2, True)
+
+
+def test_a_table_s_cell_holds_for_every_row_and_is_shown_with_each(project):
+    project.write("lib.py", "def f(mode): return {'coef': {'age': 1.5 + (mode == 'c')}}")
+    table = "tables:\n  - text: |\n      var  coef\n      age  1.50\n"
+    path = project.case(f"matrix: {{mode: [a, b, c]}}\n{table}", run="lib:f")
+    checks = {check["name"]: check["status"] for check in project.cases()["a"]["checks"]}
+    assert checks == {"coef[age][a]": "passed", "coef[age][b]": "passed", "coef[age][c]": "failed"}
+    ((box,),) = (shape.shown.values() for shape in repro.load(path)[0].shapes)
+    assert [shown.name for shown in box] == list(checks)
