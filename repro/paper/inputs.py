@@ -1,19 +1,29 @@
 """List what a paper's run started from: the files that it read, and the data that it did not."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from importlib.util import source_from_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from repro.harness.project.home import walk
 from repro.harness.results.record import Record, RunFiles
-from repro.harness.spec.case import Case, Run
-from repro.paper.output_files import name_in
+from repro.harness.spec.case import Run
+from repro.paper.copying import SourceFile
+from repro.paper.output_files import is_ours, name_in
 from repro.paper.reading import Paper
-from repro.paper.sources import SCRIPTS
+from repro.paper.sources import (
+    DOCUMENTS,
+    LITERATE,
+    MOST_BYTES,
+    READ_ERRORS,
+    RESULT_FORMATS,
+    SCRIPTS,
+    numbers_in,
+)
 
 _DATA = frozenset(
     [
@@ -74,42 +84,101 @@ _NO_DATA = (
 )
 _MOST_FILES = 20_000
 """So many of a project's files are looked at."""
+_MOST_BYTES_IN_ALL = 3 * MOST_BYTES
+_EXECUTES_NOTEBOOKS = re.compile(
+    r"--execute\b|\bjupyter[- ]+(?:execute|run)\b|papermill|nbclient|ExecutePreprocessor"
+)
 _NOT_OBSERVED = (
     "this system does not show which files a run reads, so only the package's scripts and "
     "literate documents were searched for copied numbers"
 )
 
 
-class RunInputs(NamedTuple):
-    """Files of the user's folder, by their names from the run's folder."""
+class RunInputs:
+    """What the runs of a case read of the user's folder. Names are from the run's folder.
 
-    read: dict[str, Path]
-    """What the runs read or, where that was not observed, the scripts that they may have read."""
-    data_read: Sequence[str] | None = None
-    data_not_read: Sequence[str] = ()
-    notes: Sequence[str] = ()
+    Attributes:
+        read: The files that they read or, where that was not observed, may have read.
+        data_read: The data files among those, or None where reads were not observed.
+        data_not_read: The package's data files that they neither read nor wrote.
+        notes: The limits of the search for copied numbers, once `sources` has been read.
+    """
 
+    def __init__(self, run: Run, records: Sequence[Record], papers: Sequence[Paper]) -> None:
+        self._run = run
+        self._papers = {file.with_suffix("") for paper in papers for file in paper.files}
+        self.data_read: list[str] | None = None
+        self.data_not_read: list[str] = []
+        self.notes: list[str] = []
+        kept = [record.files for record in records if record.files]
+        shipped = list(islice(_shipped(run), _MOST_FILES)) if kept else []
+        is_observed = all(files.read is not None for files in kept)
+        if is_observed:
+            read = [_source(_path(run, name)) for files in kept for name in files.read or ()]
+        else:
+            read = [path for files in kept for path in _appended_to(run, files)]
+            read += [path for path in shipped if path.suffix.lower() in SCRIPTS]
+            self.notes.append(_NOT_OBSERVED)
+        self.read = {name_in(run, path): path for path in sorted(read) if path.is_file()}
+        if kept and is_observed:
+            seen = {*read, *(_path(run, name) for files in kept for name in files.written)}
+            self.data_read = [name for name, path in self.read.items() if self._is_data(path)]
+            unread = (path for path in shipped if path not in seen and self._is_data(path))
+            self.data_not_read = [name_in(run, path) for path in unread]
 
-def run_inputs(case: Case, records: Sequence[Record], papers: Sequence[Paper]) -> RunInputs:
-    """List the files that a case's runs read, and the package's data that they left alone."""
-    kept = [record.files for record in records if record.files]
-    if not kept:
-        return RunInputs({})
-    run = case.run
-    own = {file for paper in papers for file in paper.files}
-    shipped = list(islice(_shipped(run), _MOST_FILES))
-    if any(files.read is None for files in kept):
-        read = [path for files in kept for path in _appended_to(run, files)]
-        read += [path for path in shipped if path.suffix.lower() in SCRIPTS]
-        return RunInputs({name_in(run, path): path for path in read}, notes=[_NOT_OBSERVED])
-    read = [_source(_path(run, name)) for files in kept for name in files.read or ()]
-    named = {name_in(run, path): path for path in sorted(read) if path.is_file()}
-    seen = {*read, *(_path(run, name) for files in kept for name in files.written)}
-    return RunInputs(
-        named,
-        [name for name, path in named.items() if _is_data(path) and path.resolve() not in own],
-        [name_in(run, path) for path in shipped if _is_data(path) and path not in seen],
-    )
+    def _is_data(self, path: Path) -> bool:
+        is_named_so = path.suffix.lower() in _DATA and not path.name.lower().startswith(_NO_DATA)
+        return is_named_so and not (
+            path.suffix == ".json" and is_ours(path, Path(self._run.home.folder))
+        )
+
+    @cached_property
+    def sources(self) -> list[SourceFile]:
+        """The numbers of the files that were read, smallest first, as far as the limits allow."""
+        sizes = {name: path.stat().st_size for name, path in self.read.items()}
+        sources, left_out, total = [], [], 0
+        for name in sorted(sizes, key=sizes.__getitem__):
+            path, total = self.read[name], total + sizes[name]
+            if sizes[name] > MOST_BYTES or total > _MOST_BYTES_IN_ALL:
+                left_out.append(name)
+                continue
+            suffix = path.suffix.lower()
+            is_paper = (
+                suffix in DOCUMENTS + LITERATE and path.resolve().with_suffix("") in self._papers
+            )
+            try:
+                numbers = numbers_in(path, is_executed=self.was_executed(path))
+            except READ_ERRORS:
+                left_out += [name] if suffix != ".pdf" else []  # A figure has no text to read.
+                continue
+            kind = "paper" if is_paper else "other" if suffix in RESULT_FORMATS else "data"
+            sources.append(SourceFile(name, numbers, kind))
+        if left_out:
+            names = ", ".join(left_out[:3]) + (
+                f" and {len(left_out) - 3} more" * bool(left_out[3:])
+            )
+            self.notes.append(f"too large or too hard to search for copied numbers: {names}")
+        return sources
+
+    def was_executed(self, path: Path) -> bool:
+        """Say whether a file is a notebook that was run, and not only converted as it stood."""
+        if path.suffix != ".ipynb":
+            return False
+        files = (Path(self._run.folder, step) for step in self._run.steps if isinstance(step, str))
+        return any(file.resolve() == path.resolve() for file in files) or self._executes_notebooks
+
+    @cached_property
+    def _executes_notebooks(self) -> bool:
+        steps = (step if isinstance(step, str) else " ".join(step) for step in self._run.steps)
+        scripts = (
+            path.read_text(errors="replace")
+            for path in self.read.values()
+            if path.suffix.lower() in SCRIPTS or path.name.lower() == "makefile"
+            if path.suffix != ".ipynb"
+        )
+        return any(
+            map(_EXECUTES_NOTEBOOKS.search, chain([" ".join(self._run.command)], steps, scripts))
+        )
 
 
 def _path(run: Run, name: str) -> Path:
@@ -126,10 +195,6 @@ def _source(path: Path) -> Path:
 def _shipped(run: Run) -> Iterator[Path]:
     for folder, names in walk(run.home.root):
         yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
-
-
-def _is_data(path: Path) -> bool:
-    return path.suffix.lower() in _DATA and not path.name.lower().startswith(_NO_DATA)
 
 
 def _appended_to(run: Run, files: RunFiles) -> Iterator[Path]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from repro.harness.judge.verdict import Agreement, NumberCheck, Status, Verdict
 from repro.paper.coverage import CoveredTable, cover_tables
-from repro.paper.inputs import run_inputs
+from repro.paper.inputs import RunInputs
 from repro.paper.ledger import (
     Conclusion,
     LedgerEntry,
@@ -39,11 +39,12 @@ def with_papers(verdict: Verdict) -> Verdict:
     case, records = verdict.case, verdict.records
     root = case.run.home.root
     papers = read_papers([(_name(file.path, root), file.path) for file in case.paper])
-    files, inputs = output_files(case, records, papers), run_inputs(case, records, papers)
+    files, inputs = output_files(case, records, papers), RunInputs(case.run, records, papers)
     checks = SpecChecks(verdict)
     outputs = read_outputs(files.made | files.shipped, checks.returned)
     tables, texts, locations = _entries(verdict, papers, outputs, checks)
-    origins = Origins(verdict, files, inputs, [*(t.numbers for own in tables for t in own), *texts])
+    entries = [*(table.numbers for own in tables for table in own), *texts]
+    origins = Origins(entries, outputs.blocks, files, None if case.run.only_reads else inputs)
     for paper, own in zip(papers, tables, strict=True):
         waivers = waivers_of(paper, papers, case.waive)
         marked = (replace(t, numbers=list(map(origins.marked, t.numbers))) for t in own)
@@ -57,7 +58,6 @@ def with_papers(verdict: Verdict) -> Verdict:
         notes=[
             *files.notes,
             *inputs.notes,
-            *origins.notes,
             *(problem for location in locations for problem in location.problems),
             *idle_waivers(papers, tables, case.waive),
         ],

@@ -3,24 +3,25 @@
 import filecmp
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from repro.documents.tables.table import Cell
-from repro.harness.judge.verdict import Agreement, Verdict
-from repro.paper.copying import OutputNumber, SourceFile, copied_numbers
+from repro.harness.judge.verdict import Agreement
+from repro.paper.copying import OutputNumber, copied_numbers
 from repro.paper.inputs import RunInputs
 from repro.paper.ledger import LedgerEntry, Origin
 from repro.paper.locate import Block
 from repro.paper.output_files import OutputFiles
-from repro.paper.sources import MOST_BYTES, READ_ERRORS, SCRIPTS, numbers_in
 
-_MOST_BYTES_IN_ALL = 3 * MOST_BYTES
-_MOST_UNUSED = 400
-"""So many of a block's numbers that the paper does not print are compared too."""
-_EXECUTES_NOTEBOOKS = re.compile(
-    r"--execute\b|\bjupyter[- ]+(?:execute|run)\b|papermill|nbclient|ExecutePreprocessor"
+_MOST_CELLS = 400
+_MOST_BLOCKS = 300
+"""So many of the cells and blocks that the paper does not use are compared too."""
+_ORDER_STATISTIC = re.compile(
+    r"\b(?:min|max|minimum|maximum|median|mode|range|[pq]\d{1,2}|\d{1,3} ?%"
+    r"|(?:quar|quan|percen)tiles?|pctl|1st qu|3rd qu)(?!\w)",
+    re.IGNORECASE,
 )
 
 
@@ -28,113 +29,83 @@ class Origins:
     """The origins of the numbers that a paper is held to.
 
     Args:
-        verdict: The case and its records.
-        files: What the numbers were looked for in.
-        inputs: What the run read.
         entries: The entries of each table, and those of each text.
+        blocks: All the blocks of the outputs.
+        files: The outputs.
+        inputs: What the run read, or None if nothing ran.
     """
 
     def __init__(
         self,
-        verdict: Verdict,
-        files: OutputFiles,
-        inputs: RunInputs,
         entries: Iterable[Sequence[LedgerEntry]],
+        blocks: Sequence[Block],
+        files: OutputFiles,
+        inputs: RunInputs | None,
     ) -> None:
-        self._verdict, self._files, self._inputs = verdict, files, inputs
-        self.notes: list[str] = []
-        self._copied: dict[tuple[Hashable, OutputNumber], str] = {}
-        self._keys: dict[int, tuple[Hashable, OutputNumber]] = {}
-        blocks = self._blocks(entries) if inputs.read else {}
-        sources = list(self._sources()) if blocks else []
-        for key, copied in zip(blocks, copied_numbers(list(blocks.values()), sources), strict=True):
-            self._copied |= {(key, number): name for number, name in copied.items()}
-        used = {key.file for key in blocks if isinstance(key, Block)}
-        self._whole_copies = {
-            name: self._original_of(files.made[name]) for name in used & files.made.keys()
-        }
+        self._files, self._inputs = files, inputs
+        self._places: dict[int, tuple[Hashable, OutputNumber]] = {}
+        self._copied: dict[Hashable, dict[OutputNumber, str]] = {}
+        self._originals: dict[str, str] = {}
+        if inputs and inputs.read and (used := self._used_blocks(entries)):
+            others = [b for b in blocks if b not in used and b.file not in files.shipped]
+            unused = [list(map(_number, b.cells[:_MOST_CELLS])) for b in others[:_MOST_BLOCKS]]
+            copied = copied_numbers(list(used.values()), inputs.sources, unused)
+            self._copied = dict(zip(used, copied, strict=True))
+            names = {block.file for block in used if isinstance(block, Block)} & files.made.keys()
+            self._originals = {name: _original(files.made[name], inputs) for name in names}
 
     def marked(self, entry: LedgerEntry) -> LedgerEntry:
         """Return one of the entries with its origin, if it was found."""
-        if entry.result in (Agreement.NOT_FOUND, Agreement.UNREADABLE) or entry.origin:
+        if entry.result in (Agreement.NOT_FOUND, Agreement.UNREADABLE):
             return entry
-        if self._verdict.case.run.only_reads or entry.file in self._files.shipped:
+        if self._inputs is None or entry.file in self._files.shipped:
             return entry._replace(origin=Origin.READ)
-        key = self._keys.get(id(entry.check))
-        source = self._whole_copies.get(entry.file) or (self._copied.get(key, "") if key else "")
-        return entry._replace(
-            origin=Origin.COPIED if source else Origin.COMPUTED, copied_from=source
-        )
+        source = self._originals.get(entry.file, "")
+        if place := self._places.get(id(entry.check)):
+            source = source or self._copied[place[0]].get(place[1], "")
+        origin = Origin.COPIED if source else Origin.COMPUTED
+        return entry._replace(origin=origin, copied_from=source)
 
-    def _blocks(
+    def _used_blocks(
         self, entries: Iterable[Sequence[LedgerEntry]]
     ) -> dict[Hashable, list[OutputNumber]]:
-        """Group the outputs' numbers by block. What a spec's own checks use goes by its table."""
+        """Group the outputs' numbers by block. Those of a spec's own checks go by their table."""
         blocks: dict[Hashable, dict[Hashable, OutputNumber]] = defaultdict(dict)
         for index, own in enumerate(entries):
             for entry in own:
-                labels = " ".join([*entry.row, *entry.column])
-                if found := entry.found:
-                    if found.block.file in self._files.shipped:
-                        continue
-                    number = blocks[found.block].setdefault(found.cell, _number(found.cell, labels))
-                    self._keys[id(entry.check)] = found.block, number
-                elif entry.computed is not None and id(entry.check) not in self._keys:
-                    place = tuple(entry.row) or entry.where, (tuple(entry.column), entry.role)
-                    number = blocks[index][id(entry)] = OutputNumber(
-                        repr(entry.computed), *place, labels
-                    )
-                    self._keys[id(entry.check)] = index, number
+                is_new = entry.computed is not None and id(entry.check) not in self._places
+                if not is_new or entry.file in self._files.shipped:
+                    continue
+                labels = [*entry.row, *entry.column]
+                block: Hashable
+                if entry.found:
+                    block, number = entry.found.block, _number(entry.found.cell, labels)
+                    number = blocks[block].setdefault(entry.found.cell, number)
+                else:
+                    line = entry.where or tuple(entry.row), (tuple(entry.column), entry.role)
+                    number = OutputNumber(repr(entry.computed), *line, _is_order_statistic(labels))
+                    block, blocks[index][id(entry)] = index, number
+                self._places[id(entry.check)] = block, number
         for block, numbers in blocks.items():
-            for cell in block.cells[:_MOST_UNUSED] if isinstance(block, Block) else ():
-                numbers.setdefault(cell, _number(cell, ""))
-        return {key: list(numbers.values()) for key, numbers in blocks.items()}
-
-    def _sources(self) -> Iterator[SourceFile]:
-        """Yield the files that the run read, smallest first, as far as the limits allow."""
-        sizes = {}
-        for name, path in self._inputs.read.items():
-            with suppress(OSError):
-                sizes[name] = path.stat().st_size
-        total, left_out = 0, []
-        for name in sorted(sizes, key=sizes.__getitem__):
-            total += sizes[name]
-            if sizes[name] > MOST_BYTES or total > _MOST_BYTES_IN_ALL:
-                left_out.append(name)
-                continue
-            path = self._inputs.read[name]
-            with suppress(*READ_ERRORS):  # Such as a figure, which holds no table.
-                is_executed = path.suffix == ".ipynb" and self._is_executed(path)
-                yield SourceFile(name, numbers_in(path, is_executed=is_executed))
-        if left_out:
-            more = f" and {len(left_out) - 3} more" if left_out[3:] else ""
-            self.notes.append(
-                f"too large to search for copied numbers: {', '.join(left_out[:3])}{more}"
-            )
-
-    def _is_executed(self, notebook: Path) -> bool:
-        """Say whether a notebook was run, and not only converted with the outputs that it had."""
-        run = self._verdict.case.run
-        words = [" ".join(run.command)]
-        for step in run.steps:
-            if isinstance(step, str) and Path(run.folder, step).resolve() == notebook.resolve():
-                return True
-            words.append(step if isinstance(step, str) else " ".join(step))
-        for path in self._inputs.read.values():
-            is_script = path.suffix.lower() in SCRIPTS or path.name.lower() == "makefile"
-            if is_script and path.suffix != ".ipynb":
-                words.append(path.read_text(errors="replace"))
-        return any(map(_EXECUTES_NOTEBOOKS.search, words))
-
-    def _original_of(self, output: Path) -> str:
-        """Name the file that the run read and that an output is a plain copy of, if any."""
-        for name, path in self._inputs.read.items():
-            with suppress(OSError):
-                if path.suffix != ".ipynb" and filecmp.cmp(path, output, shallow=False):
-                    return name
-        return ""
+            for cell in block.cells[:_MOST_CELLS] if isinstance(block, Block) else ():
+                numbers.setdefault(cell, _number(cell))
+        return {block: list(numbers.values()) for block, numbers in blocks.items()}
 
 
-def _number(cell: Cell, labels: str) -> OutputNumber:
-    labels = " ".join([labels, *cell.row.labels, *cell.column.labels])
-    return OutputNumber(cell.printed, cell.row, (cell.column, cell.role), labels)
+def _number(cell: Cell, labels: Sequence[str] = ()) -> OutputNumber:
+    """Describe an output's cell. `labels` are those that the paper gives it."""
+    is_order_statistic = _is_order_statistic([*labels, *cell.row.labels, *cell.column.labels])
+    return OutputNumber(cell.printed, cell.row, (cell.column, cell.role), is_order_statistic)
+
+
+def _is_order_statistic(labels: Sequence[str]) -> bool:
+    return bool(_ORDER_STATISTIC.search(" ".join(labels).replace("_", " ")))
+
+
+def _original(output: Path, inputs: RunInputs) -> str:
+    """Name the file that the run read and that an output is a plain copy of, if there is one."""
+    for name, path in inputs.read.items():
+        with suppress(OSError):
+            if not inputs.was_executed(path) and filecmp.cmp(path, output, shallow=False):
+                return name
+    return ""

@@ -73,7 +73,7 @@ def _add_shipped(found: OutputFiles, run: Run, papers: Sequence[Paper], registry
             name = name_in(run, file)
             if any(_is_part_of(paper, file, is_named=file == place) for paper in papers):
                 own.append(name)
-            elif name not in found.made and (file == place or not _is_ours(file, registry)):
+            elif name not in found.made and (file == place or not is_ours(file, registry)):
                 found.shipped[name] = file
     if own:
         shown = ", ".join(own[:3]) + (f" and {len(own) - 3} more" if own[3:] else "")
@@ -95,7 +95,7 @@ def _is_part_of(paper: Paper, file: Path, *, is_named: bool) -> bool:
     return is_beside and not is_named and file.suffix.lower() in _DOCUMENTS
 
 
-def _is_ours(file: Path, registry: Path) -> bool:
+def is_ours(file: Path, registry: Path) -> bool:
     """Say whether a file is a spec, a lock or a report, which repeat the paper's numbers."""
     is_of_registry = file.name.endswith((LOCK_NAME, ".yaml", ".yml", ".schema.json"))
     if is_of_registry and file.parent.resolve() == registry.resolve():

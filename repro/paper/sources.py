@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from repro.documents.reading import read_grids
-from repro.readers.text import decode
 
 Floats = NDArray[np.float64]
 
@@ -41,11 +40,13 @@ _CODE = {
     for suffix in suffixes.split()
 }
 """By suffix, what matches a comment, or else a string in its one group."""
-_LITERATE = (".rmd", ".qmd", ".rnw", ".ipynb")
+LITERATE = (".rmd", ".qmd", ".rnw", ".ipynb")
 _MARKUP = (".md", ".markdown", ".tex", ".html", ".htm")
-SCRIPTS = (*(suffix for suffix in _CODE if suffix not in (".yaml", ".yml", ".toml")), *_LITERATE)
+SCRIPTS = (*(suffix for suffix in _CODE if suffix not in (".yaml", ".yml", ".toml")), *LITERATE)
 DOCUMENTS = (*_MARKUP, ".pdf", ".docx", ".rtf")
-_TABLE_FORMATS = (".pdf", ".docx", ".xlsx", ".xlsm", ".xls", ".ods")
+_TABLE_FORMATS = (".pdf", ".docx", ".xlsx", ".xlsm")
+RESULT_FORMATS = (*SCRIPTS, *DOCUMENTS, ".json", ".yaml", ".yml", ".toml", ".log", ".out")
+"""The files that seldom hold raw data."""
 _CHUNK = re.compile(
     r"^[ \t]*(?:```+ ?\{|<<.*>>=).*\n([\s\S]*?)^[ \t]*(?:```+|@)[ \t]*$", re.MULTILINE
 )
@@ -70,10 +71,10 @@ def numbers_in(path: Path, *, is_executed: bool = False) -> Floats:
     content = _unpacked(path.read_bytes())
     if b"\0" in content[:4096] and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return _doubles(content)
-    text = decode(content)
+    text = content.replace(b"\0", b"").decode(errors="replace")  # Digits are ASCII, even in UTF-16.
     if suffix == ".ipynb":
         text = "\n".join(_notebook_parts(text, is_executed))
-    elif suffix in _LITERATE + _MARKUP:
+    elif suffix in LITERATE + _MARKUP:
         parts = _CHUNK.split(text)
         parts[::2] = map(_without_sentences, parts[::2])
         parts[1::2] = (_without_comments(chunk, ".r") for chunk in parts[1::2])
