@@ -1,4 +1,4 @@
-"""Decide when two labels are the same. The harness always loads this, so it imports little."""
+"""Decide when two labels are the same. Every check loads this, so it imports little."""
 
 import re
 import unicodedata

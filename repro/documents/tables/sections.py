@@ -117,7 +117,7 @@ def _is_first_header(rows: list[Row]) -> bool:
         return False
     if not row.stub or row.is_numbering:
         return True
-    if len(row.numbers) < len(row.rest) and _is_like(row, rows[1:]) and not rows[1].ruled:
+    if _is_like(row, rows[1:]) and not rows[1].ruled:
         return False
     if 2 * len(row.numbers) <= len(row.rest):
         return True
@@ -129,17 +129,20 @@ def _is_first_header(rows: list[Row]) -> bool:
 
 
 def _is_like(row: Row, below: list[Row]) -> bool:
-    """Say whether a row has its words and its numbers in the columns where the next two have."""
-    kinds = [
-        {column: box.text in each.numbers for column, box in each.boxes.items()}
-        for each in (row, *below[:2])
-    ]
-    has_counts = not all(map(_is_year_or_place, row.numbers))
-    return has_counts and len(kinds) == 3 and kinds[0] == kinds[1] == kinds[2]
+    """Say whether a row is results, with words, counts and fractions where the next two have them.
+
+    Years, round numbers and numbers in order may name columns, so they show nothing.
+    """
+    are_names = all(re.fullmatch(r"(19|20)\d\d|\d|\d*[05]", text) for text in row.numbers)
+    if are_names or len(below) < 2 or (row.numbers == row.rest and _is_ordered(row.numbers)):
+        return False
+    return _kinds(row) == _kinds(below[0]) == _kinds(below[1])
 
 
-def _is_year_or_place(text: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d|\d|\d*[05]", text))
+def _kinds(row: Row) -> dict[int, tuple[bool, bool]]:
+    """Say of each box whether it is a number, and whether it is more than a count."""
+    found = {column: box.text in row.numbers for column, box in row.boxes.items()}
+    return {c: (is_one, is_one and _is_measure(row.text(c))) for c, is_one in found.items()}
 
 
 def _is_pairs(rows: Sequence[Row]) -> bool:

@@ -6,12 +6,13 @@ Nothing is run, and no file outside the project is opened.
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 from pathlib import Path
 
 from repro.documents.decoding import decode
+from repro.documents.formats.console import log_grids
 from repro.documents.formats.latex.source import constants, expand, without_comments
 from repro.documents.formats.latex.tables import latex_grids
 from repro.documents.formats.latex.text import plain
@@ -27,6 +28,7 @@ _IMPORT = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^{}]*
 r"""`\import{folder}{` and its relatives, which are rewritten as `\input{folder/`."""
 _WRAPPING = re.compile(r"\\(?:documentclass|usepackage)\s*(?:\[[^][]*\])?\s*\{[^{}]*\}")
 _FLOAT = re.compile(r"\\begin\{(?:sideways|long|wrap)?table\*?\}|\\(?:begin|end)\{document\}")
+_OUTPUT = re.compile(r"(?m)^\\begin\{(?:Soutput\}\n|verbatim\}\n(?=#[#>]))")
 _MISSING = re.compile(r"\\missinginput\{([^{}]*)\}")
 """Stands where a file that is not there was included, until it is listed."""
 
@@ -54,7 +56,7 @@ def read_manuscript(
 
 
 def read_grids(path: Path) -> list[Grid]:
-    r"""Read a manuscript's tables, and add one with no rows for each missing `\input`.
+    r"""Read a manuscript's tables, and add an unreadable one for each missing `\input`.
 
     A table in an included file has the line of the main file's `\input`. A file that only defines
     macros, as programs write for a manuscript's numbers, is one table with a row for each.
@@ -67,11 +69,25 @@ def read_grids(path: Path) -> list[Grid]:
         name: f"\\input{{{name}}} names a file that is not there" for name in manuscript.missing
     }
     missing = [Grid((), name, caption=fault, unreadable=fault) for name, fault in faults.items()]
-    return latex_grids(manuscript.source) + missing
+    return latex_grids(manuscript.source) + missing + _printed_output(path)
+
+
+def _printed_output(path: Path) -> list[Grid]:
+    """Read as logs the blocks of output that knitr or Sweave put into a document."""
+    text = _text(path)
+    grids = []
+    line, at = 1, 0
+    while opening := _OUTPUT.search(text, at):
+        end = text.find(r"\end{", opening.end())
+        end = len(text) if end < 0 else end
+        line += text.count("\n", at, opening.end())
+        grids += log_grids(text[opening.end() : end], line)
+        line, at = line + text.count("\n", opening.end(), end), end
+    return [replace(grid, is_embedded_output=True) for grid in grids]
 
 
 def _macro_rows(source: str) -> list[GridRow]:
-    """A row for each macro that prints a digit. The last definition of a name counts."""
+    """Return a row for each macro that prints a digit. The last definition of a name counts."""
     texts = {name: (plain(body), line) for name, body, line in constants(source)}
     return [
         GridRow((Box(name, 0), Box(text, 1)), line)
@@ -165,10 +181,14 @@ def _is_hidden(path: Path) -> bool:
     return any(part.startswith(".") for part in path.parts)
 
 
-def _source(path: Path) -> str:
-    r"""Read one LaTeX file without its comments, and spell each way of including as `\input`."""
+def _text(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise ReadError(f"a LaTeX file may have {MAX_BYTES:,} bytes at most")
-    source = without_comments(with_unix_newlines(decode(path.read_bytes())).replace("\0", ""))
+    return with_unix_newlines(decode(path.read_bytes())).replace("\0", "")
+
+
+def _source(path: Path) -> str:
+    r"""Read one LaTeX file without its comments, and spell each way of including as `\input`."""
+    source = without_comments(_text(path))
     source = source.replace(r"\InputIfFileExists", r"\input")
     return _IMPORT.sub(lambda found: f"\\input{{{found[1] or '.'}/", source)
