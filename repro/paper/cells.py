@@ -16,7 +16,6 @@ from repro.harness.spec.numbers import make_number
 from repro.paper.ledger import LedgerEntry
 from repro.paper.locate import Found
 
-_SHOWN_DIGITS = 7
 _MOST_DECIMALS = 20
 _LARGEST_P_BOUND = Decimal("0.1")
 """A bound such as `<2e-16` is on a p-value, which cannot be negative."""
@@ -64,7 +63,7 @@ def held_to_output(cell: Cell, found: Found | None, name: str, place: Place) -> 
         result=check.agreement,
         basis=found.basis,
         computed=check.computed,
-        output=found.cell.bound + _shortened(value.digits, check),
+        output=found.cell.bound + _shortened(value.digits, cell, check),
         scale="" if found.scale == 1 else spell(found.scale),
         file=found.block.file,
         found_in=found.place,
@@ -116,7 +115,11 @@ def _decimals(digits: str) -> int:
     return -int(Decimal(digits).as_tuple().exponent)
 
 
-def _shortened(digits: str, check: NumberCheck) -> str:
-    return (
-        digits if len(Decimal(digits).as_tuple().digits) <= _SHOWN_DIGITS else computed_text(check)
-    )
+def _shortened(digits: str, cell: Cell, check: NumberCheck) -> str:
+    """Give the output two decimals more than the paper, or as many as show how it came out."""
+    decimals = max(_decimals(cell.printed) + 2, 0)
+    if _decimals(digits) <= decimals or "e" in cell.printed.lower():
+        return digits if len(digits) <= _MOST_DECIMALS else computed_text(check)
+    short = f"{Decimal(digits):.{decimals}f}"
+    is_telling = check.band.holds(float(short)) == check.band.holds(float(digits))
+    return short if is_telling and float(short) else computed_text(check)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from repro.documents.folding import fold
@@ -12,16 +13,17 @@ from repro.documents.prose.prose import Prose
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.table import Cell, Heading, Options, Role
+from repro.harness.results.names import Name
 from repro.harness.spec.case import Number, Shape, Shown
 from repro.paper.reading import Paper, ReadTable
 from repro.readers.text import ReadError
 
 
 class CheckedCell(NamedTuple):
-    """The entry of `tables` that checks a cell, and that check."""
+    """The entry of `tables` that checks a cell, and its check for each row of a matrix."""
 
     shape: Shape
-    shown: Shown
+    shown: Sequence[Shown]
 
 
 class CoveredTable(NamedTuple):
@@ -81,11 +83,15 @@ def cover_table(
 
 def _checked_cells(shape: Shape) -> Iterator[tuple[Cell, CheckedCell]]:
     """Pair an entry's cells with their checks, which `shown` lists box by box in the same order."""
+    depth = 2 + (len(Name.parse(shape.prefix).labels) if shape.prefix else 0)
     taken: Counter[tuple[int, int]] = Counter()
     for cell in shape.table.cells:
         taken[cell.place] += cell.role is not Role.BAND  # A band is part of its estimate's check.
-        if shown := shape.shown.get(cell.place, ())[taken[cell.place] - 1 : taken[cell.place]]:
-            yield cell, CheckedCell(shape, shown[0])
+        box = shape.shown.get(cell.place, ())
+        by_cell = groupby(box, lambda shown: Name.parse(shown.name).labels[:depth])
+        for count, (_, shown) in enumerate(by_cell, 1):
+            if count == taken[cell.place]:
+                yield cell, CheckedCell(shape, list(shown))
 
 
 def _copied_cells(cells: Sequence[Cell], shape: Shape) -> Iterator[tuple[Cell, CheckedCell]]:

@@ -11,12 +11,20 @@ from repro.harness.errors import Place, ResultError
 from repro.harness.judge.verdict import Agreement, NumberCheck, Verdict
 from repro.harness.results.names import Finder, Name
 from repro.harness.results.values import Attempt, Other, Value, point
-from repro.harness.spec.case import Shape
+from repro.harness.spec.case import Shape, Shown
 from repro.paper.cells import entry_for, held_to_check, held_to_output
 from repro.paper.coverage import CoveredTable
 from repro.paper.ledger import LedgerEntry, TableLedger
 from repro.paper.locate import Location, link_line
 from repro.paper.marks import Significance, significance_of, star_entries, yes_no_entries
+
+_WORST_FIRST = (
+    Agreement.DIFFERS,
+    Agreement.NOT_FOUND,
+    Agreement.INCONCLUSIVE,
+    Agreement.LAST_DIGIT,
+    Agreement.AGREES,
+)
 
 
 class SpecChecks:
@@ -50,6 +58,11 @@ class SpecChecks:
     def get(self, name: str) -> NumberCheck | None:
         """Return a cell's check. `expect` may have restated it in another spelling."""
         return self._exact.get(name) or self._restated.get(Name.parse(name).folded())
+
+    def worst(self, shown: Sequence[Shown]) -> NumberCheck | None:
+        """Return the worst of a cell's checks, of which a matrix gives one for each row."""
+        found = filter(None, (self.get(each.name) for each in shown))
+        return min(found, key=lambda check: _WORST_FIRST.index(check.agreement), default=None)
 
     def p_value(self, check: NumberCheck) -> float | None:
         """Return the p-value that a fit gives beside the estimate of this check."""
@@ -86,8 +99,8 @@ def table_ledger(
     significance: dict[Cell, Significance] = {}
     for cell in table.cells:
         checked, found = covered.cells.get(cell), location.found.get(cell)
-        if checked and (check := checks.get(checked.shown.name)):
-            numbers.append(held_to_check(entry_for(cell), check, checked.shown.factor))
+        if checked and (check := checks.worst(checked.shown)):
+            numbers.append(held_to_check(entry_for(cell), check, checked.shown[0].factor))
             p_value = checks.p_value(check) if table.star_levels else None
             if p_value is not None and cell.role is Role.ESTIMATE:
                 significance[cell] = Significance(p_value=(p_value, p_value), found_in=check.name)

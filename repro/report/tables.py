@@ -72,7 +72,7 @@ def _of_check(shown: Shown, check: NumberCheck) -> Beneath:
     """Write what we computed in the paper's units, and say so if it does not pass."""
     text = computed_text(check)
     if check.number.is_mark:
-        said = f"p = {text} failed" if text else check.message
+        said = f"p = {text} failed" if text else f"{check.text} failed".strip()
         return Beneath(said if check.status is Status.FAILED else "", check.status)
     if text and shown.factor != 1:
         text = f"{(Decimal(text) * shown.factor).normalize():f}{shown.unit}"
