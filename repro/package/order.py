@@ -10,6 +10,7 @@ from typing import NamedTuple
 from repro.package.contents import Contents
 from repro.package.languages import installed, python, r
 from repro.package.paths import literals, working_folder
+from repro.package.sources import Source
 
 _MASTER = re.compile(
     r"(^|[\W\d_])(master|main|make|driver|(run|do|make)[\W_]?(all|me)|reproduce|replicate|run)"
@@ -110,9 +111,14 @@ def _why_left_out(path: Path, contents: Contents, languages: Collection[str]) ->
             return f"{installed.NAMES.get(each.language, each.language)} is not installed"
     if path.suffix == ".py" and path.with_suffix(".ipynb") in contents.sources:
         return "a notebook of the same name runs"
-    only_defines = _ONLY_DEFINES.get(source.language)
-    is_module = only_defines and not source.is_document and only_defines(source)
-    return _MODULE if is_module or path.name == "__init__.py" or not source.cells else ""
+    is_module = path.name == "__init__.py" or all(map(_only_defines, contents.reached([path])))
+    return _MODULE if is_module else ""
+
+
+def _only_defines(source: Source) -> bool:
+    if source.is_document:
+        return not source.cells
+    return source.language in _ONLY_DEFINES and _ONLY_DEFINES[source.language](source)
 
 
 def _as_steps(paths: list[Path], contents: Contents) -> list[Planned]:

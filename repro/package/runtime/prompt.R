@@ -70,8 +70,8 @@ knit <- function(input, output = NULL, params = NULL, envir = globalenv()) {
   knitr::opts_chunk$set(fig.path = paste0(basename(stem), "_files/"))
   knitr::opts_knit$set(root.dir = dirname(output))
   knitr::knit_hooks$set(
-    evaluate = function(...) {
-      results <- evaluate::evaluate(...)
+    evaluate = function(..., stop_on_error) {
+      results <- evaluate::evaluate(..., stop_on_error = 0L)
       place <- paste0(basename(input), ", chunk ", knitr::opts_current$get("label"))
       for (result in results) if (inherits(result, "error")) report(result, place)
       results

@@ -7,6 +7,8 @@ import itertools
 import os
 import sys
 import threading
+import warnings
+from contextlib import suppress
 
 from repro_journal import record
 from repro_paths import ENTER, READ, WRITE, serve
@@ -144,11 +146,12 @@ class _ImportWatcher:
 
 def record_versions():
     """Record the version of each installed library that has been imported."""
+    warnings.simplefilter("ignore")  # Some libraries warn when they are asked.
     for name, module in list(sys.modules.items()):
-        facts = getattr(module, "__dict__", {}) if name.isidentifier() and name[0] != "_" else {}
-        version = facts.get("__version__")
-        if isinstance(version, str) and "-packages" in (facts.get("__file__") or ""):
-            record("version", f"{name} {version}")
+        is_installed = "-packages" in (getattr(module, "__dict__", {}).get("__file__") or "")
+        if is_installed and name.isidentifier() and not name.startswith("_"):
+            with suppress(Exception):
+                record("version", name + " " + module.__version__.split()[0])
 
 
 def install():

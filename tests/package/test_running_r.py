@@ -1,0 +1,112 @@
+"""Steps in R. They need real R, which `.ci/packages` lets them install."""
+
+import subprocess
+
+from repro.harness.spec.package import Software
+from repro.package.environments import prepare
+from tests.package.test_running import notebook
+
+
+def test_scripts_print_as_at_a_prompt_and_go_on_after_errors(r_package):
+    r_package.write(
+        {
+            "a.R": "library(absentpackage)\nsource('b.R')\nif (sys.nframe() == 0) cat('end\\n')",
+            "b.R": "stop('boom')\n6 * 7",
+        }
+    )
+    run = r_package.run("a.R")
+    assert "[1] 42\nend\n" in r_package.printed
+    assert (
+        "b.R: Error: boom" in run.steps[0].error
+        and "absentpackage is missing" in run.steps[0].advice
+    )
+    assert run.software["R"].startswith("4.")
+
+
+def test_a_command_keeps_the_rules_of_r_and_gives_its_version(r_package):
+    r_package.write({"a.R": "stop('boom')\ncat('after')"})
+    run = r_package.run("Rscript --vanilla a.R; Rscript a.R; true")
+    assert "after" not in r_package.printed and "boom" in run.steps[0].error
+    assert "R" in r_package.run(("Rscript", "--vanilla", "-e", "1")).software
+
+
+def test_paths_are_served_and_plots_saved(r_package):
+    code = r"""
+        setwd("~/Dropbox-of-ana/study")
+        setwd(dirname(rstudioapi::getActiveDocumentContext()$path))
+        install.packages("readr")
+        x <- read.csv("Data\\X.csv")
+        y <- readr::read_csv("C:/Users/ana/data/x.csv", show_col_types = FALSE)
+        write.csv(x + y, "out/sum.csv", row.names = FALSE)
+        saveRDS(x, "/Users/ana/x.rds"); x <- readRDS("/Users/ana/x.rds")
+        pdf("figs/a.pdf"); plot(1); invisible(dev.off())
+        windows(); plot(2)
+    """
+    run = r_package.write({"a.R": code, "data/x.csv": "a\n2\n"}).run("a.R")
+    assert not run.steps[0].error and "readr" in run.software
+    assert r_package.read("out/sum.csv") == '"a"\n4\n'
+    assert (r_package.folder / "figs/a.pdf").exists() and list(
+        r_package.folder.glob("repro-plots/a-*.png")
+    )
+
+
+DOCUMENT = """
+    ---
+    output: pdf_document
+    params:
+      n: 6
+    ---
+    ```{r setup, include=FALSE, cache=TRUE}
+    stop("boom")
+    x <- params$n * 7
+    ```
+    It is `r x`, and not `r absent`.
+    ```{r}
+    x + 1.25
+    ```
+"""
+
+
+def test_a_document_is_knitted_whole_without_latex(r_package):
+    r_package.write(
+        {"doc/p.Rmd": DOCUMENT, "all.R": "rmarkdown::render('doc/p.Rmd', params = list(n = 2))"}
+    )
+    (step,) = r_package.run("doc/p.Rmd").steps
+    knitted = r_package.read("doc/p.knit.md")
+    assert "It is 42, and not ??" in knitted and "43.25" in knitted and "1.25" not in knitted
+    assert "chunk setup" in step.error and "absent" in step.error
+    r_package.run("all.R")
+    assert "It is 14" in r_package.read("doc/p.knit.md")
+
+
+def test_a_notebook_in_r_is_knitted(r_package):
+    r_package.write(
+        {"n.ipynb": notebook("nchar(readLines('x.txt'))", language="R"), "x.txt": "abc\n"}
+    )
+    assert not r_package.run("n.ipynb").steps[0].error
+    assert "[1] 3" in r_package.read("n.knit.md")
+
+
+def test_a_named_repository_provides_what_conda_forge_lacks(r_package):
+    about = "Package: HomeMade\nVersion: 1.0\nTitle: T\nDescription: D.\nLicense: MIT\nAuthor: A\nMaintainer: A <a@example.org>\n"
+    r_package.write(
+        {
+            "HomeMade/DESCRIPTION": about,
+            "HomeMade/NAMESPACE": "export(answer)",
+            "HomeMade/R/a.R": "answer <- function() 42",
+            "a.R": "HomeMade::answer()",
+        }
+    )
+    contrib = r_package.top / "cran/src/contrib"
+    contrib.mkdir(parents=True)
+    subprocess.run(
+        ["tar", "czf", contrib / "HomeMade_1.0.tar.gz", "HomeMade"],
+        cwd=r_package.folder,
+        check=True,
+    )
+    (contrib / "PACKAGES").write_text("Package: HomeMade\nVersion: 1.0\n")
+    software = Software(conda=("r-homemade", "r-absentpackage"), cran=contrib.parents[1].as_uri())
+    r_package.software = prepare(software, r_package.folder, install=True)
+    run = r_package.run("a.R")
+    assert r_package.printed == "[1] 42\n"
+    assert run.notes == ["r-absentpackage could not be had, so the run went on without it."]
