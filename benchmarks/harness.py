@@ -290,8 +290,9 @@ CONTESTS = [
             partial(in_python, count),
             "numeraire",
             partial(numeraire_in_python, count),
+            ratio=1,
         )
-        for count in (20, 10_000)
+        for count in (300, 20_000)
     ),
     Contest(
         "`repro check`",

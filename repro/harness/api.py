@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from operator import le
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -108,9 +107,12 @@ class _PlainNumbers:
                 found: list[Any] = list(map(values.__getitem__, self._names))
             except KeyError:
                 found = [values[name] for name in map(Finder(values).result, self._names)]
-            return all(map(le, self._lows, found)) and all(map(le, found, self._highs))
+            for low, result, high in zip(self._lows, found, self._highs, strict=True):
+                if not low <= result <= high:
+                    return False
         except (ResultError, TypeError):  # A result is missing, or is not a plain number.
             return False
+        return True
 
 
 def load(path: str | PathLike[str] = "references") -> list[ReferenceResult]:

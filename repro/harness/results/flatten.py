@@ -17,8 +17,8 @@ _PLAIN = (float, int, str, bool, type(None), Printed, Other)
 
 def flatten(returned: object) -> Results:
     """Name each value in `returned`. Raises ResultError if it has none."""
-    if type(returned) is dict and _is_flat(returned):
-        return Results(dict(returned), [])
+    if type(returned) is dict and (values := _already_flat(returned)):
+        return Results(values, [])
     flat = _Flat()
     entries = flat.entries(returned)
     if entries is None and isinstance(value := to_value(returned), Other) and value != NAN:
@@ -35,15 +35,22 @@ def flatten(returned: object) -> Results:
     return Results(flat.values, sorted(flat.protocols))
 
 
-def _is_flat(results: dict[Any, Any]) -> bool:
-    """Say whether a dict already maps names to finite numbers, with no loop in Python."""
-    if set(map(type, results)) != {str} or not set(map(type, results.values())) <= {float, int}:
-        return False
-    check_size(len(results))
+def _already_flat(results: dict[Any, Any]) -> dict[str, Value] | None:
+    """Copy a dict that maps names to finite numbers, quickly. Return None for any other."""
+    kinds = set(map(type, results.values()))
+    if set(map(type, results)) != {str}:
+        return None
+    if kinds <= {float, int}:
+        flat = dict(results)
+    elif all(issubclass(kind, float) for kind in kinds):  # Such as numpy's float64.
+        flat = dict(zip(results, map(float, results.values()), strict=True))
+    else:
+        return None
+    check_size(len(flat))
     try:
-        return math.isfinite(sum(results.values(), 0.0))
+        return flat if math.isfinite(sum(flat.values(), 0.0)) else None
     except OverflowError:
-        return False
+        return None
 
 
 class _Flat:
