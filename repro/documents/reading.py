@@ -32,6 +32,8 @@ FORMATS = {
 """The module of `repro.documents.formats` whose `read_grids(path)` reads each suffix."""
 
 _RESAVE = "save it as xlsx, docx or CSV, or paste the table under `text:`"
+_BINARY = ("PK\3\4", "%PDF-", "ÐÏ\x11à")
+"""How a zip archive, a PDF and an old Office file start."""
 _XML = re.compile(
     r"\s*(<\?[^<>]*>\s*|<!--.*?-->\s*)*+<(?:!DOCTYPE\s+)?([A-Za-z][\w:.-]*)[\s/>]", re.S | re.I
 )
@@ -68,7 +70,7 @@ def _read_text(path: Path) -> str:
         raise ReadError(f"a text file may have {MAX_BYTES:,} bytes at most")
     text = decode(path.read_bytes())
     opening = text[:4_096].rstrip("\0")
-    is_binary = opening.count("\0") > len(opening) / 50 or opening.startswith(("PK\3\4", "%PDF-"))
+    is_binary = opening.count("\0") > len(opening) / 50 or opening.startswith(_BINARY)
     if is_binary or (not text and path.suffix.lower() in (".xls", ".doc")):
         raise ReadError(f"this is not text, nor a format that its suffix names; {_RESAVE}")
     return text
@@ -123,7 +125,7 @@ def _with_usual_decimal(grids: list[Grid], path: Path) -> list[Grid]:
     if not any(unsure):
         return grids
     marks = Counter(mark for grid in grids for mark in _sure_marks(grid))
-    if not marks and not grids[0].delimiter:
+    if not marks and grids[0].delimiter in ("", "|"):
         marks = Counter(re.findall(r"(?<![\w.,\[({])0([.,])\d", _running_text(path)))
     usual = next((mark for mark, count in marks.items() if count >= 0.9 * marks.total()), "")
     name = {".": "point", ",": "comma"}.get(usual, "")

@@ -345,3 +345,18 @@ def test_a_number_in_quotes_in_a_json_output_is_a_rounded_number(project, check,
 def test_coverage_passes_over_a_table_of_words(project):
     project.write("paper.md", "Table 1: Codes\n\n| Code | Meaning |\n|---|---|\n| LIE | A lie |\n")
     assert project.repro("coverage", "paper.md").text.startswith("tables: no numbers\n")
+
+
+def test_header_rows_is_a_key_and_an_option(project):
+    table = "x,10,20\ny,1.1,1.2\n"
+    project.write("t.csv", table)
+    assert "4 numbers" in project.repro("table", "t.csv", "--header-rows", "0").text
+    results = {"(1)": {"x": 10, "y": 1.1}, "(2)": {"x": 20, "y": 1.2}}
+    assert holds(project, table, results, "header_rows: 0")
+    assert not holds(project, table, results)
+
+
+def test_a_stored_spec_may_still_say_sheet(project):
+    table = "Table 1: A\n      v\na   1.5\n\nTable 2: B\n      v\na   2.5\n"
+    assert holds(project, table, {"v": {"a": 2.5}}, "sheet: 2")
+    assert '"sheet"' not in project.repro("schema").text

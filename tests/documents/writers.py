@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 import zipfile
 from dataclasses import dataclass
+from itertools import accumulate
 
 import openpyxl
 from hypothesis import strategies as st
@@ -149,12 +151,40 @@ def paragraph(text):
     return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
+def word_table(value):
+    rows = [["", "v"], ["a", value]]
+    cells = ("".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in row) for row in rows)
+    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
+
+
+def tabular(rows, columns="lc"):
+    return f"\\begin{{tabular}}{{{columns}}}\n & v \\\\\n{rows}\n\\end{{tabular}}"
+
+
 def docx(sample):
     def box(text, width):
         return f'<w:tc><w:tcPr><w:gridSpan w:val="{width}"/></w:tcPr>{paragraph(text)}</w:tc>'
 
     rows = ("<w:tr>" + "".join(box(*each) for each in row) + "</w:tr>" for row in sample.rows)
     return word_document("<w:tbl>" + "".join(rows) + "</w:tbl>")
+
+
+def rtf(sample):
+    rows = []
+    for row in sample.rows:
+        edges = accumulate(1000 * width for _, width in row)
+        cells = "".join(rf"\pard\intbl {{{text}}}\cell " for text, _ in row)
+        rows.append(r"\trowd" + "".join(rf"\cellx{edge}" for edge in edges) + cells + r"\row")
+    return re.sub(r"[^\0-~]", lambda c: rf"\u{ord(c[0])}?", "{\\rtf1\n" + "\n".join(rows) + "}")
+
+
+def spreadsheetml(sample):
+    def box(text, width):
+        return f'<Cell ss:MergeAcross="{width - 1}"><Data ss:Type="String">{text}</Data></Cell>'
+
+    rows = "".join("<Row>" + "".join(box(*each) for each in row) + "</Row>" for row in sample.rows)
+    namespace = "urn:schemas-microsoft-com:office:spreadsheet"
+    return f'<Workbook xmlns="{namespace}" xmlns:ss="{namespace}"><Worksheet><Table>{rows}</Table></Worksheet></Workbook>'
 
 
 WRITERS = {
@@ -167,4 +197,6 @@ WRITERS = {
     "t.txt": aligned,
     "t.xlsx": xlsx,
     "t.docx": docx,
+    "t.doc": rtf,
+    "t.xls": spreadsheetml,
 }

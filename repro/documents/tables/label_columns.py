@@ -166,7 +166,11 @@ def side_by_side(section: Section) -> list[Section]:
     blocks[0] = range(blocks[0].stop)
     blocks[-1] = range(blocks[-1].start, max(max(row.boxes) for row in section.body) + 1)
     return [
-        replace(section, body=_within(section.body, block, start))
+        Section(
+            header=_within(section.header, block, start),
+            body=_within(section.body, block, start),
+            inherited=_within(section.inherited, block, start),
+        )
         for block, start in zip(blocks, starts, strict=True)
     ]
 

@@ -1,13 +1,10 @@
 import pytest
 
 from repro.documents.reading import parse_grids, pick
-from repro.documents.tables.cells import to_table
-from repro.documents.tables.table import Options
+from repro.documents.tables.cells import NoNumbers, to_table
+from repro.documents.tables.grid import Box, Grid, GridRow
 from repro.readers.text import ReadError
-
-
-def table_of(text, **options):
-    return to_table(pick(parse_grids(text), None), Options(**options))
+from tests.documents.reading_helpers import doubts, table_of
 
 
 def named(text, **options):
@@ -74,6 +71,63 @@ CASES = {
         "Log wage\n(1) (2)\nPanel A: Men\nAge 0.07*** 0.06\n(0.01) (0.02)\nN 1,200 1,450",
         "(1)[Age]=0.07 (1)_se[Age]=0.01 (2)[Age]=0.06 (2)_se[Age]=0.02 (1)[N]=1200 (2)[N]=1450",
     ),
+    "a first column of results": (
+        "a,b\n0.12,1.05\n0.33,0.95",
+        "a[1]=0.12 b[1]=1.05 a[2]=0.33 b[2]=0.95",
+    ),
+    "a first column of counts": (
+        "N,b\n173,1.1\n88,1.2\n251,1.3",
+        "N[1]=173 b[1]=1.1 N[2]=88 b[2]=1.2 N[3]=251 b[3]=1.3",
+    ),
+    "a grid of settings": (
+        "k,b\n0.12,1.1\n0.14,1.2\n0.16,1.3",
+        "b[0.12]=1.1 b[0.14]=1.2 b[0.16]=1.3",
+    ),
+    "labels that look like numbers": (
+        "set,rule,v\nA,1/N,1.1\nA,60/40,1.2\nA,mv,1.3\nB,min,1.4",
+        "v[1/N]=1.1 v[60/40]=1.2 v[mv]=1.3 v[min]=1.4",
+    ),
+    "a setting between labels": (
+        "set,k,m,v\nA,10,p,1.1\n,,r,1.2\n,20,p,1.3\n,,r,1.4",
+        "v[10 / p]=1.1 v[10 / r]=1.2 v[20 / p]=1.3 v[20 / r]=1.4",
+    ),
+    "counts with no header": ("no,371\nnot,198\nmiss,69", "(1)[no]=371 (1)[not]=198 (1)[miss]=69"),
+    "blocks side by side": (
+        "word,n,word,n\nno,371,lack,9\nnot,198,,",
+        "n[no]=371 n[not]=198 n[lack]=9",
+    ),
+    "a frame's two header rows": (
+        ",u,u,v,v\nyear,2001,2002,2001,2002\nname,,,,\nx,1.1,1.2,1.3,1.4",
+        "u / 2001[x]=1.1 u / 2002[x]=1.2 v / 2001[x]=1.3 v / 2002[x]=1.4",
+    ),
+    "two header rows and no labels": (
+        "u,u,v\nmean,sd,sum\n1.13,0.27,2.41",
+        "mean[1]=1.13 sd[1]=0.27 sum[1]=2.41",
+    ),
+    "a heading that starts with a digit": (
+        ",(1),(2)\nVAR,2-year lag,3-year lag\nx,1.1,1.2",
+        "(1)[x]=1.1 (2)[x]=1.2",
+    ),
+    "p-values under the errors": (
+        ",v\nx,1.1\n,(0.5)\n,0.028\ny,1.2",
+        "v[x]=1.1 v_se[x]=0.5 v_p[x]=0.028 v[y]=1.2",
+    ),
+    "p-values that a note announces": (
+        ",v\nx,1.1\n,<.001\ny,1.2\n,.31\nNote: p-values in italics",
+        "v[x]=1.1 v_p[x]=.001 v[y]=1.2 v_p[y]=.31",
+    ),
+    "counts with a noun": (
+        ",a,b\nx,1.1,1.2\nSize,297 firms,297 firms\ny,1.3,",
+        "a[x]=1.1 b[x]=1.2 a[Size]=297 b[Size]=297 a[y]=1.3",
+    ),
+    "a range of whole numbers": (
+        ",v\nMean,43.1\nRange,18–89",
+        "v[Mean]=43.1 v_low[Range]=18 v_high[Range]=89",
+    ),
+    "a label wrapped inside brackets": (
+        ",v\nx,1.1\nAid (all,\nkinds),1.2",
+        "v[x]=1.1 v[Aid (all kinds)]=1.2",
+    ),
     "numbered names, copied": ("Net Top 1 Top 5\nViT 77.9 93.9", "Top 1[ViT]=77.9 Top 5[ViT]=93.9"),
 }
 
@@ -138,3 +192,55 @@ def test_an_unsplit_line_is_ignored_by_its_first_words():
 def test_a_name_to_ignore_must_fit(key, kind):
     with pytest.raises(ReadError, match=f"no {kind} 'z'"):
         table_of("m,a\nx,1.5", **{key: ("z",)})
+
+
+@pytest.mark.parametrize("names", [None, ["sex", "size"]])
+@pytest.mark.parametrize("inner", [["young", "very old"], [10, 20]])
+def test_the_levels_of_a_printed_index_name_its_rows(inner, names):
+    import pandas as pd
+
+    index = pd.MultiIndex.from_product([["men", "women"], inner], names=names)
+    frame = pd.DataFrame({"mean": [1.1, 2.2, 3.3, 4.4], "sd": 0.5}, index=index)
+    table = to_table(pick(parse_grids(frame.to_string()), None))
+    found = {cell.name: float(cell.printed) for cell in table.cells if cell.column.name == "mean"}
+    assert found == {f"mean[{a} / {b}]": value for (a, b), value in frame["mean"].items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "wanted"),
+    [
+        (",a,b\nsize,S,L\nx,1.1,1.2", 1, {"a[x]": "1.1", "b[x]": "1.2"}),
+        (",a,b\nk,0.13,0.37\nx,1.1,1.2", 2, {"0.13[x]": "1.1", "0.37[x]": "1.2"}),
+        (
+            "x,10,20\ny,1.1,1.2",
+            0,
+            {"(1)[x]": "10", "(2)[x]": "20", "(1)[y]": "1.1", "(2)[y]": "1.2"},
+        ),
+        ("Title\n,a,b\nx,1.1,1.2\n,c,d\ny,1.3,", 1, {"a[x]": "1.1", "b[x]": "1.2", "a[y]": "1.3"}),
+    ],
+)
+def test_header_rows_overrules_the_header(text, count, wanted):
+    assert named(text, header_rows=count) == wanted != named(text)
+    assert not doubts(table_of(text, header_rows=count))
+
+
+def test_a_format_that_knows_its_layout_is_taken_at_its_word():
+    texts = [("", "", "0.13"), ("a", "1", "5"), ("", "2", "(6)")]
+    rows = [
+        GridRow(tuple(map(Box, row, range(3))), n, label_columns=0 if n else 2)
+        for n, row in enumerate(texts)
+    ]
+    table = to_table(Grid(tuple(rows)))
+    assert [(cell.row.labels, cell.column_name) for cell in table.cells] == [
+        (("a", "1"), "0.13"),
+        (("2",), "0.13_round"),
+    ]
+    assert not table.skipped
+
+
+def test_a_table_of_words_is_told_from_one_that_was_not_read():
+    with pytest.raises(NoNumbers):
+        table_of("who,why\nAnn,she left the room after 30 minutes")
+    with pytest.raises(ReadError) as caught:
+        table_of("who,score\nAnn,3.l3")
+    assert not isinstance(caught.value, NoNumbers)

@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from repro.documents.numbers import lone_number, numerals, plain_typography, read, readings
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid, plain_row
-from repro.documents.tables.legends import bracket_meanings, star_levels
 from repro.documents.tables.table import Options
 
 
@@ -37,6 +39,12 @@ def numbers(text, **options):
         ("10^{-3}", "1e-3"),
         ("–329", "-329"),
         ("18.7 ms", "18.7ms"),
+        ("−0·74", "-0.74"),
+        ("12 345·6", "12345.6"),
+        ("0.51\u200b", "0.51"),
+        ("10⁴", "1e4"),
+        ("297 firms", "297firms"),
+        ("r = +0.80", "0.80"),
     ],
 )
 def test_marks_and_units_are_no_part_of_a_number(text, wanted):
@@ -58,6 +66,11 @@ def test_marks_and_units_are_no_part_of_a_number(text, wanted):
         ("0.5\n(0.1)", {"v": "0.5", "v_round": "0.1"}),
         ("0.5 (0.1) (0.2)", {"v": "0.5", "v_round": "0.1", "v_2_round": "0.2"}),
         ("0.5 (p = 0.03)", {"v": "0.5", "v_p": "0.03"}),
+        ("[ -0.24;  0.53 ]", {"v_low": "-0.24", "v_high": "0.53"}),
+        ("31.3−48.3", {"v_low": "31.3", "v_high": "48.3"}),
+        ("0.35 (0.10–0.59); .006", {"v": "0.35", "v_low": "0.10", "v_high": "0.59", "v_p": ".006"}),
+        ("F(2, 30) = 4.1, p < .05", {"v": "4.1", "v_p": "<.05"}),
+        ("393, 7.7 (5.0)", {"v_1": "393", "v_2": "7.7", "v_2_round": "5.0"}),
         ("72.9 (df = 4; 437)", {"v": "72.9"}),
     ],
 )
@@ -87,35 +100,41 @@ def test_an_estimate_has_its_stars(text, stars):
     assert table_of(text).cells[1].stars == stars
 
 
-@pytest.mark.parametrize(
-    ("note", "wanted"),
-    [
-        ("Robust standard errors in parentheses.", {"round": "standard_error"}),
-        ("Numbers in parentheses are t-statistics.", {"round": "t_statistic"}),
-        ("t-statistics based on robust standard errors in parentheses", {"round": "t_statistic"}),
-        (
-            "Standard errors in parentheses, p-values in brackets.",
-            {"round": "standard_error", "square": "p_value"},
-        ),
-        ("Standard errors (p-values) are in parentheses (brackets).", {}),
-        ("Standard errors are clustered. Sample sizes are in parentheses.", {}),
-    ],
-)
-def test_a_note_says_what_brackets_mean_unless_in_doubt(note, wanted):
-    found = bracket_meanings(note)
-    assert {role.removeprefix("unknown_"): found[role] for role in found} == wanted
+def test_an_error_in_last_digits_is_written_out_only_if_it_is_an_error():
+    assert numbers("0.912(13)", round="standard_error")["v_se"] == "0.013"
+    assert numbers("0.912(13)")["v_round"] == "13"
+    assert numbers("0.912 (13)", round="standard_error")["v_se"] == "13"
 
 
 @pytest.mark.parametrize(
-    ("note", "levels"),
+    ("text", "wanted"),
     [
-        ("*** p<0.01, ** p<0.05, * p<0.1", (0.1, 0.05, 0.01)),
-        ("A */**/*** indicates significance at the 10/5/1% levels.", (0.1, 0.05, 0.01)),
-        ("***, ** and * denote significance at 1%, 5% and 10%.", (0.1, 0.05, 0.01)),
-        ("* significant at 10%; ** significant at 5%", (0.1, 0.05)),
-        ("Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1", (0.05, 0.01, 0.001)),
-        ("** p<0.05", ()),
+        ("1,234.5", "1234.5"),
+        ("<.01", "<.01"),
+        ("−3e-05", "-3e-05"),
+        ("12.5%", "12.5%"),
+        ("1,234", ""),
+        ("0.5**", ""),
+        ("1.2.3", ""),
     ],
 )
-def test_a_note_gives_the_levels_of_stars(note, levels):
-    assert star_levels(note) == levels
+def test_a_piece_of_a_log_is_a_bare_number_or_none(text, wanted):
+    number = lone_number(text)
+    assert (number.bound + number.digits + number.unit if number else "") == wanted
+
+
+@given(
+    st.integers(0, 10**9),
+    st.sampled_from(["", ",", " ", "'"]),
+    st.sampled_from(".·"),
+    st.sampled_from(["e-4", " × 10⁻⁴", "×10^{-4}"]),
+)
+def test_tables_prose_and_logs_read_one_spelling_alike(whole, separator, point, exponent):
+    text = f"{whole:,}".replace(",", separator) + f"{point}25{exponent}"
+    (numeral,) = numerals(plain_typography(f"it is {text}, as said"))
+    assert (readings(numeral.digits), numeral.exponent) == ({"point": f"{whole}.25"}, -4)
+    assert (
+        lone_number(text).digits
+        == read(text).numbers[0].digits.replace(",", "")
+        == f"{whole}.25e-4"
+    )

@@ -1,66 +1,17 @@
 import subprocess
 import sys
 
-import openpyxl
 import pytest
-from openpyxl.cell.rich_text import CellRichText, TextBlock
-from openpyxl.cell.text import InlineFont
+from hypothesis import given
+from hypothesis import strategies as st
 
+from repro.documents import reading
+from repro.documents.decoding import decode
 from repro.documents.reading import parse_grids, pick, read_grids
 from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
-from tests.documents.writers import paragraph, word_document
-
-
-def named(grid):
-    return {cell.name: cell.printed for cell in to_table(grid).cells}
-
-
-def tabular(rows, columns="lc"):
-    return f"\\begin{{tabular}}{{{columns}}}\n & v \\\\\n{rows}\n\\end{{tabular}}"
-
-
-@pytest.mark.parametrize(
-    ("source", "label"),
-    [
-        (r"fastText \cite{boj2016}", "fastText"),
-        (r"\textcolor{blue}{Ours}", "Ours"),
-        (r"\(R^2\)", "R2"),
-        (r"$R^{2}$", "R^2"),
-        (r"$\beta_{1}$", "beta_1"),
-        (r"BERT$^\dagger$", "BERT*"),
-        (r"Age\(\times\)Male", "Age×Male"),
-        (r"\hspace{1em}Caf\'e \& bar", "Café & bar"),
-        (r"\begin{tabular}[c]{@{}l@{}}Long\\ label\end{tabular}", "Long label"),
-        (r"\makecell[l]{Long\\label}", "Long label"),
-        (r"\cmidrule[0.25pt](l{0.5em} r{0.5em}){1-3} Size", "Size"),
-        ("[1em]\nexper", "exper"),
-        (r"\rowcolor{gray!20} \ours{}", "ours"),
-        (r"\mine{4cm}{Size}", "Size"),
-    ],
-)
-def test_a_latex_label_reads_as_it_prints(source, label):
-    (grid,) = parse_grids(tabular(f"{source} & 0.53 \\\\\nlast & 1.5"))
-    assert named(grid) == {f"v[{label}]": "0.53", "v[last]": "1.5"}
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "0.53% a comment\n",
-        r"0.53\textsuperscript{3}",
-        r"0.53$^{2}$",
-        r"0.53\tnote{1}",
-        r"0.53\footnote{See 2.}",
-        r"\num[round-mode=none]{0.53}",
-        r"\cellcolor[gray]{0.9}\bfseries 0.53\sym{**}",
-        r"\phantom{0}0.53",
-        r"\best{0.53}",
-    ],
-)
-def test_latex_markup_never_joins_a_number(source):
-    (cell,) = to_table(parse_grids(tabular(f"x & {source} \\\\"))[0]).cells
-    assert (cell.printed, cell.unit) == ("0.53", "")
+from tests.documents.reading_helpers import named, saved
+from tests.documents.writers import paragraph, tabular, word_document, word_table
 
 
 @pytest.mark.parametrize(
@@ -101,12 +52,6 @@ def test_a_markdown_cell_beyond_the_header_is_not_dropped():
     assert [(piece.line, piece.may_be_result) for piece in table.skipped] == [(4, True)]
 
 
-def word_table(value):
-    rows = [["", "v"], ["a", value]]
-    cells = ("".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in row) for row in rows)
-    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
-
-
 TWO_TABLES = {
     "p.tex": "\\begin{document}"
     + "".join(
@@ -141,70 +86,6 @@ def test_a_table_is_chosen_by_number_or_caption(tmp_path, name):
         pick(grids, None)
     with pytest.raises(ReadError, match="'7' fits no table"):
         pick(grids, "7")
-
-
-def test_latex_numbers_labels_and_notes():
-    table = tabular("a & 1.5 (0.1)") + r"\caption{T}\label{tab:%s} Standard errors in parentheses."
-    floats = [f"\\begin{{table}}{table % key}\\end{{table}}\n" for key in "ab"]
-    appendix = r"\setcounter{table}{0}\renewcommand{\thetable}{A\arabic{table}}"
-    grids = parse_grids(appendix.join(floats))
-    assert [(grid.number, grid.label) for grid in grids] == [("1", "tab:a"), ("A1", "tab:b")]
-    assert [(c.name, c.line) for c in to_table(pick(grids, "tab:b")).cells][1] == ("v_se[a]", 7)
-
-
-@pytest.mark.parametrize(
-    ("source", "cause"),
-    [
-        (r"\def\a{\b\b}\def\b{\a}" + tabular(r"x & \a"), "may nest 20 deep"),
-        (tabular("x & " + "{" * 2000 + "1" + "}" * 2000), "nested too deeply"),
-        (tabular(r"x & \multicolumn{1"), "never closed"),
-    ],
-    ids=["loop", "nesting", "open"],
-)
-def test_latex_that_cannot_be_read(source, cause):
-    with pytest.raises(ReadError, match=cause):
-        parse_grids(source)
-
-
-@pytest.mark.parametrize(
-    ("value", "pattern", "wanted"),
-    [
-        (0.125, r"\(0.00\)", {"v_round[a]": "0.13"}),
-        (-2.5, "(0.00)", {"v_round[a]": "-2.50"}),
-        (-2.5, "0.00;(0.00)", {"v[a]": "-2.50"}),
-        (-2.5, "0.00;[Red]0.00", {"v[a]": "-2.50"}),
-        (12.345, "[<1]0.000;0.0", {"v[a]": "12.3"}),
-        (1234567, "#,##0,", {"v[a]": "1235"}),
-        (0, '0.00;-0.00;"-"', {"v[a]": "0"}),
-        (
-            CellRichText("57.7", TextBlock(InlineFont(vertAlign="superscript"), "3")),
-            "General",
-            {"v[a]": "57.7"},
-        ),
-    ],
-)
-def test_an_xlsx_cell_reads_as_it_shows(tmp_path, value, pattern, wanted):
-    book = openpyxl.Workbook()
-    book.active.append(["m", "v"])
-    book.active.append(["a", value])
-    book.active["B2"].number_format = pattern
-    book.save(tmp_path / "t.xlsx")
-    assert named(read_grids(tmp_path / "t.xlsx")[0]) == wanted
-
-
-@pytest.mark.parametrize(
-    "run",
-    [
-        '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>3</w:t></w:r>',
-        "<w:del><w:r><w:delText>3</w:delText></w:r></w:del>",
-        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>3</w:t></w:r>",
-    ],
-    ids=["raised", "deleted", "hidden"],
-)
-def test_docx_text_that_does_not_join_a_number(tmp_path, run):
-    body = word_table("57.7").replace("57.7</w:t></w:r>", f"57.7</w:t></w:r>{run}")
-    (tmp_path / "t.docx").write_bytes(word_document(body))
-    assert named(read_grids(tmp_path / "t.docx")[0]) == {"v[a]": "57.7"}
 
 
 def test_plain_text_loads_no_library_of_a_format():
@@ -243,3 +124,75 @@ def test_a_numbered_table_has_all_its_panels(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     found = named(pick(read_grids(tmp_path / name), "2"))
     assert found == {"v[Panel A / a]": "1.5", "v[Panel B / a]": "2.5"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.xlsx", b"PK\x03\x04 cut", "not a whole xlsx"),
+        ("t.docx", b"PK\x03\x04 cut", "not a whole docx"),
+        ("t.xls", b"\xd0\xcf\x11\xe0" + bytes(500), "save it as xlsx"),
+        ("t.odt", word_document(""), "save it as xlsx"),
+        ("t.xml", "<?xml version='1.0'?><fits><b>1.5 2.5</b>\n</fits>", "<fits> is not understood"),
+        ("t.xml", "<article><table-wrap></article>", "not well-formed XML"),
+        ("t.dat", '{"a": [1.5, 2.5],\n"b": [1.5, 2.5]}', "this is JSON"),
+        ("t.eps", "%!PS-Adobe\n1.5 2.5 moveto", "this is PostScript"),
+    ],
+    ids=["xlsx", "docx", "xls", "odt", "xml", "cut", "json", "postscript"],
+)
+def test_a_file_that_is_not_understood_is_refused(tmp_path, name, content, cause):
+    with pytest.raises(ReadError, match=cause):
+        saved(tmp_path, name, content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("MAX_BYTES", "20 bytes"), ("MAX_MARKUP", "20 characters")]
+)
+def test_a_file_over_a_limit_is_refused(tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(reading, limit, 20)
+    with pytest.raises(ReadError, match=cause):
+        saved(tmp_path, "t.html", TWO_TABLES["p.html"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@given(st.text("0.5,|*\n é±–†’²", max_size=40))
+def test_text_comes_back_from_each_encoding(encoding, text):
+    assert decode(f"{text} é ".encode(encoding)) == f"{text} é "
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff"), max_size=20))
+def test_valid_utf_8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.tex"])
+def test_a_table_in_windows_1252(tmp_path, name):
+    text = ",v\nCafé,–1.5" if name == "t.csv" else tabular("Café & –1.5")
+    assert named(saved(tmp_path, name, text.encode("cp1252"))[0]) == {"v[Café]": "-1.5"}
+
+
+def pipe_table(number, value):
+    return f"Table {number}: T{number}\n\n| | v |\n|-|-|\n| a | {value} |\n\n"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "value", "wanted"),
+    [
+        (pipe_table(1, "0.25"), "12,381", "12381"),
+        (pipe_table(1, "0,25"), "12,381", "12.381"),
+        (pipe_table(1, "0,25"), "12.381", "12381"),
+        ("The share is 0.25.\n\n", "12,381", "12381"),
+    ],
+)
+def test_a_paper_says_what_a_comma_means_in_its_tables(tmp_path, evidence, value, wanted):
+    assert named(pick(saved(tmp_path, "p.md", evidence + pipe_table(2, value)), "2")) == {
+        "v[a]": wanted
+    }
+
+
+def test_a_paper_with_both_marks_leaves_a_comma_ambiguous(tmp_path):
+    grids = saved(
+        tmp_path, "p.md", pipe_table(1, "0.25") + pipe_table(2, "0,25") + pipe_table(3, "12,381")
+    )
+    with pytest.raises(ReadError, match="ambiguous"):
+        to_table(grids[2])
