@@ -93,7 +93,7 @@ def is_better(second: Sequence[Step], first: Sequence[Step]) -> bool:
     """Say whether a second try had fewer failures. How well its numbers agree plays no part."""
 
     def failed(steps: Sequence[Step]) -> tuple[int, int]:
-        return sum(bool(step.error) for step in steps), sum(len(step.error) for step in steps)
+        return sum(bool(step.error) for step in steps), sum(step.errors for step in steps)
 
     return failed(second) < failed(first)
 

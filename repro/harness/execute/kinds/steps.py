@@ -79,7 +79,7 @@ def _run_step(name: str, how: Launch, task: Task, journal: Path) -> Step:
     if code and not errors:
         errors = [f"{failures.last_lines(ending)}\nexited with code {code}".lstrip()]
     advice = failures.advice(errors[0]) if errors else ""
-    return Step(name, code, seconds, failures.summary(errors), advice)
+    return Step(name, code, seconds, failures.summary(errors), advice, len(errors))
 
 
 def _wait(how: Launch, timeout: float) -> int | None:
