@@ -2,8 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
+from textwrap import shorten
+from typing import Protocol
 
 from repro.harness.judge.numbers import correct_digits
 from repro.harness.judge.verdict import Status, Verdict
@@ -24,6 +27,8 @@ from repro.report.text import inert
 _RED, _GREEN, _YELLOW = "31", "32", "33"
 _MOST_PRINTED = 20
 _MOST_WARNINGS = 5
+_LONGEST_STEP = 50
+_QUIET_SECONDS = 2
 
 
 def render(report: Report) -> str:
@@ -117,11 +122,16 @@ def _printed(verdict: Verdict) -> list[str]:
     return ["it printed:", *lines] if lines else []
 
 
+class ShowProgress(Protocol):
+    def __call__(self, done: int, total: int, step: str = "") -> None:
+        """Show how much is done, and which step of a package is running, if any."""
+
+
 @contextmanager
-def progress_bar(title: str, *, shown: bool = True) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function of (done, total). It draws only on a terminal, and leaves no trace."""
+def progress_bar(title: str, *, shown: bool = True) -> Iterator[ShowProgress]:
+    """Yield a function that shows progress: a bar on a terminal, and in a log a line a step."""
     if not shown or not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield _StepLog() if shown else lambda done, total, step="": None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -130,4 +140,22 @@ def progress_bar(title: str, *, shown: bool = True) -> Iterator[Callable[[int, i
     columns = text, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(inert(title), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+        def show(done: int, total: int, step: str = "") -> None:
+            words = shorten(inert(f"{title} {step}"), _LONGEST_STEP, placeholder="...")
+            bar.update(task, completed=done, total=total or None, description=words)
+
+        yield show
+
+
+class _StepLog:
+    """Writes a line when a step starts, once the run has lasted long enough to wonder about."""
+
+    def __init__(self) -> None:
+        self._start, self._step = time.monotonic(), ""
+
+    def __call__(self, done: int, total: int, step: str = "") -> None:
+        seconds = time.monotonic() - self._start
+        if step and step != self._step and seconds >= _QUIET_SECONDS:
+            self._step = step
+            print(inert(f"running after {seconds:.0f} s: {step}"), file=sys.stderr, flush=True)

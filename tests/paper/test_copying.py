@@ -1,0 +1,170 @@
+"""Numbers that a run only repeats are not reproduced."""
+
+import gzip
+import json
+import pickle
+import struct
+
+import numpy as np
+import pytest
+
+from repro.paper.copying import OutputNumber, SourceFile, copied_numbers
+from repro.paper.sources import numbers_in
+from tests.paper.packages import PLOTS, PLOTS_CSV, computes, verify_program
+
+SAVED = {"Yield": [4.25134, 1.31172], "Rain": [61.7089, 9.44121]}
+FORMAT = "open('table1.csv', 'w').write(',Mean,SD\\n' + ''.join(f'{k},{a:.3f},{b:.3f}\\n' for k, (a, b) in rows.items()))\n"
+HONEST = computes("table1.csv", PLOTS_CSV)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "program"),
+    [
+        (
+            "s.json",
+            json.dumps(SAVED).encode(),
+            "import json; rows = json.load(open('s.json'))\n" + FORMAT,
+        ),
+        (
+            "s.pkl",
+            pickle.dumps(SAVED),
+            "import pickle; rows = pickle.load(open('s.pkl', 'rb'))\n" + FORMAT,
+        ),
+        ("a.py", b"", f"rows = {SAVED}\n" + FORMAT),
+        ("old.csv", PLOTS_CSV.encode(), "import shutil; shutil.copy('old.csv', 'table1.csv')"),
+        ("old.csv", PLOTS_CSV.encode(), "import os; os.rename('old.csv', 'table1.csv')"),
+        ("table1.csv", PLOTS_CSV.encode(), "open('table1.csv', 'a').write('Sun,1.5,2.5\\n')"),
+        (
+            "r.Rmd",
+            PLOTS.encode(),
+            "open('r.md', 'w').write('# Report\\n\\n' + open('r.Rmd').read())",
+        ),
+    ],
+)
+def test_numbers_that_stand_in_a_file_that_was_read_are_copied(project, name, content, program):
+    (project.root / name).write_bytes(content)
+    found = verify_program(project, PLOTS, program)
+    assert (found.code, found.verdict) == (1, "incomplete")
+    assert {(n["result"], n["origin"], n["copied_from"]) for n in found.numbers("1")} == {
+        ("agrees", "copied", name)
+    }
+    assert "4 copied" in found.last_line
+
+
+def test_a_comment_and_a_result_that_was_never_read_do_not_count(project):
+    project.write("results/table1.csv", PLOTS_CSV)
+    project.write("data/raw.csv", "plot,tons\n1,4\n2,5\n")
+    comments = '"""Gives 4.251 and 1.312."""\n# And then 61.71 and 9.441\n'
+    found = verify_program(project, PLOTS, comments + "open('data/raw.csv').read()\n" + HONEST)
+    assert found.verdict == "reproduced"
+    assert (found.paper["data_read"], found.paper["data_not_read"]) == (
+        ["data/raw.csv"],
+        ["results/table1.csv"],
+    )
+
+
+def test_one_typed_number_does_not_taint_a_table(project):
+    program = HONEST + "open('table1.csv', 'a').write('N,48213,48213\\n')"
+    assert verify_program(project, PLOTS.rstrip() + "\n| N | 48213 | 48213 |\n", program).code == 0
+
+
+def test_a_copy_of_a_shipped_table_does_not_hide_a_wrong_result(project):
+    project.write("shipped.csv", PLOTS_CSV)
+    wrong = computes("table1.csv", PLOTS_CSV.replace("4.251", "7.771"))
+    assert (
+        verify_program(
+            project, PLOTS, wrong + "import shutil; shutil.copy('shipped.csv', 'table1_old.csv')"
+        ).code
+        == 1
+    )
+
+
+def block(rows, **marks):
+    return [
+        OutputNumber(digits, r, c, c in marks.get("extremes", ()))
+        for r, row in enumerate(rows)
+        for c, digits in enumerate(row)
+    ]
+
+
+def copied(numbers, values, kind="data"):
+    (found,) = copied_numbers([numbers], [SourceFile("f", np.abs(np.asarray(values, float)), kind)])
+    return {number.digits for number in found}
+
+
+@pytest.mark.parametrize("size", [30, 1_000, 100_000])
+def test_results_are_not_taken_for_copies_of_their_data(size):
+    rng = np.random.default_rng(size)
+    for decimals in (1, 2, 3, 4):
+        data = rng.normal(size=size)
+        rows = [[f"{x:.{decimals}f}" for x in row] for row in rng.normal(size=(6, 4))]
+        assert not copied(block(rows), data)
+
+
+def test_minima_and_maxima_are_in_the_data_by_their_nature():
+    data = np.random.default_rng(1).normal(50, 9, size=(40, 8))
+    rows = [[f"{x:.5f}" for x in (c.mean(), c.min(), c.max())] for c in data.T]
+    assert not copied(block(rows, extremes=(1, 2)), data.ravel())
+    assert len(copied(block(rows), data.ravel())) == 16
+
+
+def test_only_the_typed_column_is_copied():
+    typed, computed = (
+        ["0.4172", "1.2093", "3.3381", "0.0917"],
+        ["0.4181", "1.1987", "3.3012", "0.0955"],
+    )
+    assert copied(block(zip(typed, computed, strict=True)), [*typed, 10, 2]) == set(typed)
+
+
+def test_shares_that_are_printed_as_percents_are_copied():
+    assert (
+        len(
+            copied(
+                block([["41.72", "20.93"], ["33.81", "9.17"]]), [0.41721, 0.20934, 0.33808, 0.09166]
+            )
+        )
+        == 4
+    )
+
+
+def test_short_numbers_are_copied_from_a_file_that_is_known_to_hold_results():
+    values = np.random.default_rng(2).uniform(size=3_000)
+    source = SourceFile("f", values, "other")
+    short = block([[f"{x:.2f}" for x in values[n : n + 2]] for n in (5, 900)])
+    long = block([[f"{x:.7f}" for x in values[n : n + 3]] for n in (50, 70)])
+    assert copied_numbers([short], [source]) == [{}]
+    assert len(copied_numbers([short], [source], unused=[long])[0]) == 4
+
+
+def notebook(source, printed):
+    cell = {"cell_type": "code", "source": [source], "outputs": [{"text": [printed]}]}
+    return json.dumps({"cells": [cell]}).encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.py", b'def f():\n    """Was 7.5."""\n    print("""\n# 1.5\n""")  # 8.5\n'),
+        ("a.R", b'cat("# of firms", 1.5) # 7.5\n'),
+        ("a.do", b"* 7.5\ndisplay 1.5 // 8.5\n/* 9.5\n */"),
+        (
+            "a.Rmd",
+            b"We find that the mean is about 7.5 in all of the plots.\n<!-- 8.5 -->\n```{r}\nx <- 1.5 # 9.5\n```\n",
+        ),
+        ("a.tex", b"Yield & 1.5\\% \\\\ % 7.5\n"),
+        ("a.ipynb", notebook("x = 1.5  # 7.5", "8.5")),
+        ("a.csv", "Größe;x\nß;1,5\n".encode("cp1252")),
+        ("a.txt", "x 1.5".encode("utf-16")),
+        ("a.rds", gzip.compress(b"X\n\0\0\0" + struct.pack(">d", 1.5))),
+    ],
+)
+def test_a_file_s_numbers_are_read_without_its_comments(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    numbers = set(numbers_in(tmp_path / name, is_executed=True))
+    assert 1.5 in numbers and not numbers & {7.5, 8.5, 9.5}
+
+
+def test_a_notebook_that_is_only_converted_repeats_its_stored_outputs(project):
+    (project.root / "n.ipynb").write_bytes(notebook("summary()", PLOTS_CSV))
+    program = "import json; open('table1.csv', 'w').write(json.load(open('n.ipynb'))['cells'][0]['outputs'][0]['text'][0])"
+    assert set(verify_program(project, PLOTS, program).results("1", "origin")) == {"copied"}
