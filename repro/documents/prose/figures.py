@@ -5,22 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from repro.documents import numbers
+
 UNSPACED = "\u2e80-\ud7af"
 """Chinese, Japanese and Korean letters, which need no space before a number."""
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789−+")
 _UNNAMED = re.compile("[\0-\x08\x0e-\x1f\ue002-\uf8ff\ufffd]")
 """A character of a font of its own, which may well be a minus."""
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060-\u2064\ufeff]")
-_SIGNS = str.maketrans("‐‑‒﹣－➖˗⩽⩾∕∆", "--–−−−−≤≥/Δ")
-_NUMBER = re.compile(
-    r"(?P<digits>(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?![\d]|[.,]\d)"
-    r"|(?:(?<![\w.)\]%])\.|)\d+(?:[.,]\d+|(?<=\d)·(?!10\^)\d+)*)"
-    r"(?:(?:[eE]|\ ?[×x·⋅*]\ ?10\^\{\ ?(?=[-+−–]?\ ?\d{1,3}\}))"
-    r"(?P<exponent>[-+−–]\ ?\d{1,3}|\d{1,3})(?!\d)\}?"
-    r"|\^\{\ ?(?P<power>[-+−–]?\ ?\d{1,3})\})?",
-    re.ASCII,
-)
-"""Digits with their separators, and then an exponent (`e-3`, `× 10^{-3}`) or another power."""
 _SPACED_THOUSANDS = re.compile(
     r"(?:[$€£¥₹]\d{1,3}|(?<![\d.,])\d{1,3}(?=, 0\d\d))(?:, \d{3})+(?!\d)"
 )
@@ -42,15 +32,8 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 """What follows a number and scales it: a percent, a word such as `million`, or a letter."""
-_POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-_POWERS |= {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "g": 9, "t": 12}
 _RANGE = re.compile(rf" ?(?:[-–±/]|to|and|or|vs\.?) ?\+?{_CURRENCY}?")
 """What stands between two numbers that share a unit."""
-_GROUPED = {
-    "point": re.compile(r"(\d*|[1-9]\d{0,2}(,\d\d\d?)*,\d{3})(\.\d+)?"),
-    "comma": re.compile(r"(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?"),
-}
-"""The digits that are one number under each decimal mark."""
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d|2100")
 _NAME = re.compile(rf"(?:[^\W\d{UNSPACED}][-_]?|[A-Z]\.)$")
 """The end of a name that digits may follow."""
@@ -86,35 +69,26 @@ class Figure(NamedTuple):
         """Return it as plain decimal text, by each decimal mark that it can be read with."""
         if self.is_part or len(self.digits) > _LONGEST:
             return {}
-        digits = re.sub("[ '’]", "", self.digits).replace("·", ".")
-        plain = {
-            "point": digits.replace(",", ""),
-            "comma": digits.replace(".", "").replace(",", "."),
-        }
         sign = "-" if self.is_negative else ""
         exponent = f"e{self.exponent}" if self.exponent else ""
-        return {
-            mark: f"{sign}{plain[mark]}{exponent}"
-            for mark, grouped in _GROUPED.items()
-            if grouped.fullmatch(digits)
-        }
+        readings = numbers.readings(self.digits).items()
+        return {mark: f"{sign}{digits}{exponent}" for mark, digits in readings}
 
 
 def tidy(text: str) -> str:
     """Put text on one line, with one spelling for ligatures, spaces, superscripts and signs."""
+    text = numbers.plain_typography(text)
     if not text.isascii():
-        text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}", text)
         text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞₀-₉])", "_", text)
-        text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).replace("⁄", "/")
-    text = _UNNAMED.sub("\ufffd", text)
-    text = re.sub(r"(?<=\w[-–])\n\s*|(?<=\s-)\n(?=\d)", "", _INVISIBLE.sub("", text))
-    text = re.sub(r"\^([-−]?\d+)", r"^{\1}", re.sub(r"\+/?[-−]", "±", text))
+        text = unicodedata.normalize("NFKC", text.replace("∆", "Δ")).replace("⁄", "/")
+    text = re.sub(r"(?<=\w[-–])\n\s*|(?<=\s-)\n(?=\d)", "", _UNNAMED.sub("\ufffd", text))
+    text = re.sub(r"\^([-−]?\d+)", r"^{\1}", text)
     return _SPACED_THOUSANDS.sub(lambda found: found[0].replace(" ", ""), " ".join(text.split()))
 
 
 def find_figures(text: str) -> list[Figure]:
     """List the numbers of tidy text in order. Those in a range share its unit: `10 to 20%`."""
-    figures = [figure for found in _NUMBER.finditer(text) for figure in _figures(text, found)]
+    figures = [figure for found in numbers.numerals(text) for figure in _figures(text, found)]
     for index in range(len(figures) - 2, -1, -1):
         first, second = figures[index : index + 2]
         if first.has_unit or YEAR.fullmatch(first.digits):
@@ -137,23 +111,19 @@ def usual_decimal_mark(figures: list[Figure]) -> str:
     return "comma" if only.count(("comma",)) > only.count(("point",)) else "point"
 
 
-def _figures(text: str, found: re.Match[str]) -> Iterator[Figure]:
+def _figures(text: str, found: numbers.Numeral) -> Iterator[Figure]:
     """Yield the number that was found, or each of a list with no spaces: `[0.1,0.3]`."""
-    start, digits = found.start(), found["digits"]
+    start, digits = found.start, found.digits
     if "," in digits and _is_list(digits, text[max(start - 2, 0) : start]):
         *firsts, digits = digits.split(",")
         for each in firsts:
             yield _with_sign(text, Figure(start, start + len(each), start + len(each), each))
             start += len(each) + 1
-    end = found.end()
-    figure = Figure(start, end, end, digits, exponent=_whole(found["exponent"] or "0"))
-    if found["power"] and digits == "10":
-        figure = figure._replace(digits="1", exponent=_whole(found["power"]))
-    elif found["power"] and digits.isdecimal() and not YEAR.fullmatch(digits):
-        figure = figure._replace(is_part=True)
+    is_part = found.has_power and digits.isdecimal() and not YEAR.fullmatch(digits)
+    figure = Figure(start, found.end, found.end, digits, exponent=found.exponent, is_part=is_part)
     unit = _UNIT.match(text, figure.end)
     if unit and (unit["percent"] or not ends_a_name(text, start)):
-        magnitude = _POWERS.get((unit["word"] or unit["letter"] or "").lower(), 0)
+        magnitude = numbers.MAGNITUDES.get((unit["word"] or unit["letter"] or "").lower(), 0)
         figure = figure._replace(end=unit.end(), is_percent=not magnitude, magnitude=magnitude)
     yield _with_sign(text, figure)
 
@@ -162,9 +132,8 @@ def _is_list(digits: str, before: str) -> bool:
     """Say whether the commas among these digits part several numbers."""
     if before == "F(":  # The two degrees of freedom of a test.
         return True
-    if _GROUPED["point"].fullmatch(digits):
-        return False
-    return before.endswith(("[", "{")) or not _GROUPED["comma"].fullmatch(digits)
+    marks = numbers.readings(digits)
+    return "point" not in marks and (before.endswith(("[", "{")) or "comma" not in marks)
 
 
 def _with_sign(text: str, figure: Figure) -> Figure:
@@ -179,7 +148,3 @@ def _with_sign(text: str, figure: Figure) -> Figure:
     if bound := _BOUND.search(text, max(figure.start - 8, 0), figure.start):
         return figure._replace(bound="<" if bound[0][0] in "<≤" else ">")
     return figure
-
-
-def _whole(text: str) -> int:
-    return int(re.sub("[−–]", "-", text).replace(" ", ""))

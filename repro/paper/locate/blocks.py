@@ -23,6 +23,8 @@ class Block:
     name: str
     """Tells it from the file's other blocks: its title, with a count if that repeats."""
     table: Table
+    is_prose: bool = False
+    """Whether it is one number in a sentence of a rendered document, which may have been typed."""
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -97,6 +99,8 @@ class Outputs:
     unread: dict[str, str] = field(default_factory=dict)
     """The files that may hold results but could not be read, each with the reason."""
     images: dict[str, Path] = field(default_factory=dict)
+    documents: dict[str, Path] = field(default_factory=dict)
+    """The files that may have running text."""
 
 
 @dataclass(frozen=True, eq=False)

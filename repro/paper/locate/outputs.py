@@ -17,6 +17,7 @@ from repro.readers.text import ReadError
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".pdf")
 MAX_DATA_BYTES = 500_000
 """A larger file of delimited text or JSON is taken for a data set, and is not searched."""
+_DOCUMENTS = (".md", ".tex", ".html", ".docx", ".pdf")
 _DATA = (".csv", ".tsv", ".tab", ".dat", ".json", ".jsonl")
 _PROGRAMS = ".py .r .do .ado .jl .m .sas .sh .rmd .qmd .rnw .pyc .js .css .map"
 _TYPESETTING = ".aux .toc .lof .lot .bbl .blg .bib .bst .cls .sty .fls .ttf .woff .woff2 .eot"
@@ -48,7 +49,8 @@ def read_outputs(files: Mapping[str, Path], returned: Mapping[str, Value] | None
         if faults and suffix != ".pdf":
             more = f" (and {len(faults) - 1} more tables)" if faults[1:] else ""
             unread[name] = faults[0] + more
-    return Outputs(tuple(blocks), unread, images)
+    documents = {name: path for name, path in files.items() if path.suffix.lower() in _DOCUMENTS}
+    return Outputs(tuple(blocks), unread, images, documents)
 
 
 def _tables(path: Path) -> tuple[list[Table], list[str]]:
