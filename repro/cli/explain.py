@@ -5,7 +5,6 @@ from contextlib import closing
 
 from repro.cli.common import paths_of
 from repro.harness.errors import ResultError, UsageError
-from repro.harness.execute.untouched import untouched
 from repro.harness.judge.cases import judge
 from repro.harness.judge.trials import ranked, trial_of
 from repro.harness.session import Options, Session
@@ -25,7 +24,6 @@ def run(options: Namespace) -> int:
         "explain", options.data_dir, options.jobs, scheduler=options.scheduler, changed=True
     )
     with (
-        untouched(run for case in cases for _, run in case.runs),
         closing(Session(paths, settings, [*registry, *cases])) as session,
         terminal.progress_bar("running") as progress,
     ):

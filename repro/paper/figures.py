@@ -112,7 +112,7 @@ def _trimmed(picture: Image.Image) -> Image.Image:
 
 
 def _sketch(picture: Image.Image) -> NDArray[np.float64]:
-    """Reduce a picture to a vector of length 1, whose product with another's is their correlation."""
+    """Reduce a picture to a unit vector. The product of two is their correlation."""
     small = picture.convert("L").resize((_SKETCH, _SKETCH), Image.Resampling.BOX)
     pixels = np.asarray(small.filter(ImageFilter.BoxBlur(1)), float).ravel()
     pixels -= pixels.mean()

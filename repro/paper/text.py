@@ -224,7 +224,7 @@ class _Tracer:
     def _chance_beside(
         self, source: _Source, number: Cell, fits: Sequence[tuple[_Source, Decimal]]
     ) -> float:
-        """Return the chance that another number of the sentence stands in the same row or column."""
+        """Return the chance that another number of the sentence is in the same row or column."""
         table, chance = source.holder.table, 1.0
         for other, scale in fits:
             row, column = other.cell.row == source.cell.row, other.cell.column == source.cell.column
@@ -267,12 +267,10 @@ class _Tracer:
 def _as_cell(figure: Figure, mark: str) -> Cell | None:
     readings = figure.readings()
     printed = readings.get(mark) or next(iter(readings.values()), None)
+    if printed is None:
+        return None
     blank, unit = Heading((), ""), "%" if figure.is_percent else ""
-    return (
-        printed
-        and Cell(blank, blank, Role.ESTIMATE, printed, 0, (0, 0), unit, figure.bound)
-        or None
-    )
+    return Cell(blank, blank, Role.ESTIMATE, printed, 0, (0, 0), unit, figure.bound)
 
 
 def _scales(figure: Figure) -> list[Decimal]:

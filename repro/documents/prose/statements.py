@@ -18,7 +18,8 @@ _PART = (
     r"|appendices|app\.|equations?|eqs?\.?|eqn\.?|columns?|cols?\.|rows?|panels?|lines?|pages?"
     r"|pp?\.|footnotes?|notes?|theorems?|lemmas?|propositions?|corollary|definitions?|remarks?"
     r"|assumptions?|hypothes[ie]s|algorithms?|steps?|models?|specifications?|specs?\.?|exhibits?"
-    r"|examples?|experiments?|(?<!we )study|studies|parts?|phases?|stages?|waves?|listings?|refs?\.|no\."
+    r"|examples?|experiments?|(?<!we )study|studies|parts?|phases?|stages?|waves?|listings?"
+    r"|refs?\.|no\."
     r"|vol\.|cases?|tiers?|version|release|python|stata|cuda|s&p|§+"
 )
 """The words after which a number names something, as in `Table 2` or `Python 3`."""

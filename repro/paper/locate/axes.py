@@ -209,7 +209,8 @@ def choices(pairs: Pairs, fit: LabelFit, ours: Sequence[int], theirs: Sequence[i
     """Return the logarithm of how many pairings of two axes are as simple as this one.
 
     A pair that follows the last in both orders, or that labels imply, is nearly free. Any other
-    was picked from all places, the nearer ones first. The shares below add up to 1, so the count is a valid bound.
+    was picked from all places, the nearer ones first. The shares below add up to at most 1, so the
+    count is a valid bound.
     """
     rank, other_rank = ({place: n for n, place in enumerate(each)} for each in (ours, theirs))
     total, last, stride = math.log(len(ours)), (-1, -1), 1

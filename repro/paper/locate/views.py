@@ -137,7 +137,7 @@ class View:
         }
 
     def rarity(self, density: Density, scale: Decimal) -> Floats:
-        """Return minus the logarithm of the chance that a number of the outputs is each of these."""
+        """Return for each number minus the logarithm of the chance that an output's equals it."""
         if scale not in self._rarities:
             rarity = self._rarities[scale] = np.zeros(self.value.shape)
             for place, entry in self.entries.items():
