@@ -24,7 +24,10 @@ tables:
 
 @pytest.fixture
 def fit(project):
-    project.write("pytest.ini", "[pytest]\nfilterwarnings = error")
+    project.write(
+        "pytest.ini",
+        "[pytest]\nfilterwarnings = error\naddopts = --strict-config -p no:cacheprovider",
+    )
     project.write("tests/test_fit.py", TEST)
     project.case(SPEC.replace("expect:", "expect:\n  beta: 0.52"), run="")
     return project

@@ -176,9 +176,11 @@ class _Update:
             results=_results(verdict, before),
             **fields,
         )
+        evidence, listing = evidence_of(verdict)
+        stored = entry if entry.is_public else replace(entry, **evidence)
+        entry = replace(entry, seconds=_seconds(verdict, stored, before))
         self.has_accepted = True
         self._lock.cases[case.name] = entry
-        evidence, listing = evidence_of(verdict)
         kept_in = self._local if entry.is_public else self._lock
         kept_in.cases[case.name] = replace(entry, **evidence)
         if listing:
@@ -223,6 +225,15 @@ def _is_same_run(side: Comparison) -> bool:
     same_data = entry.setup.get("data") == verdict.case.setup.get("data")
     same_data = same_data and entry.data.keys() == verdict.data.keys()
     return same_data and not side.moves and not entry.is_of_format_1
+
+
+def _seconds(verdict: Verdict, new: LockEntry, before: list[Comparison]) -> float:
+    """Return the time to store. Times are noisy, so the old one stays wherever it will do."""
+    seconds = float(f"{verdict.seconds:.2g}") if verdict.seconds >= 1 else 0
+    for old in (side.entry for side in before):
+        if replace(old, seconds=0) == new or old.seconds / 2 <= seconds <= old.seconds * 2:
+            return old.seconds
+    return seconds
 
 
 def _steady(before: list[Comparison], field: str) -> dict[str, AcceptedNumber | AcceptedResult]:

@@ -69,7 +69,11 @@ class LockEntry(_Strict, frozen=True):
     data_content: dict[str, str] = {}
     """A second digest that ignores line ends, for text data with Windows line ends."""
     libraries: dict[str, str] | None = None
+    seconds: float = 0
+    """Roughly how long its runs took, if a second or more. Shards are balanced by it."""
     code: dict[str, str] | None = None
+    reads: str = ""
+    """`observed` or `unobserved`. Empty in evidence from format 2."""
     if_present: dict[str, str] = {}
     imports: list[str] = []
     others: str = ""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,18 @@ class Registry:
         if self.folder == project_root(self.folder):
             return []
         return [file for file in spec_files(self.folder) if not self.selects(file)]
+
+
+def accepted_seconds(registries: Sequence[Registry]) -> dict[str, float]:
+    """Return the recorded time of each slow case, by name. A lock that is unreadable has none."""
+    from repro.harness.lock.file import LockError, read_lock  # A plain check never loads this.
+
+    seconds = {}
+    for registry in registries:
+        with suppress(LockError):
+            lock = read_lock(registry.lock_path)
+            seconds |= {n: e.seconds for n, e in lock.cases.items() if e.seconds} if lock else {}
+    return seconds
 
 
 def registries(paths: Sequence[Path], cases: Sequence[Case]) -> list[Registry]:

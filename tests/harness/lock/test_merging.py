@@ -2,7 +2,9 @@
 
 import pytest
 
+from repro.harness.judge.verdict import Verdict
 from repro.harness.lock.file import read_lock
+from repro.harness.lock.registries import accepted_seconds, registries
 from tests.harness.lock.branches import LOCK, band, commit, library, merge
 
 SPEC = "references/lib.yaml"
@@ -144,3 +146,14 @@ def test_revised_data_excuses_drift_only_if_git_shows_the_same_code(
     monkeypatch.chdir(clone)
     outcome = project.repro("gate")
     assert (outcome.code, (cause or "data drift") in outcome.text) == (int(bool(cause)), True)
+
+
+def test_a_case_s_time_is_recorded_only_along_with_another_change(project, monkeypatch):
+    def accept_after(seconds, width):
+        monkeypatch.setattr(Verdict, "seconds", seconds)
+        band(project, "a", width)
+        assert project.repro("accept").code == 0
+        return accepted_seconds(registries([project.root / "references"], []))
+
+    steps = [(0.5, "9%"), (12.3, "9%"), (12.3, "8%"), (20, "7%"), (99, "6%")]
+    assert [accept_after(*step).get("a") for step in steps] == [None, None, 12, 12, 99]

@@ -122,6 +122,10 @@ class _OneTest:
         """Stands in for the plugin's own fixture where plugins are not loaded automatically."""
         return self.reference_for(request.node)
 
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        """Declare `cache_dir`, so that we may set it even where pytest's cache is switched off."""
+        parser.addini("cache_dir", "Where pytest keeps its cache", default=".pytest_cache")
+
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(
         self, early_config: pytest.Config
@@ -162,7 +166,8 @@ def run_test(task: Task) -> Results:
     """Run a test, or every variant of a parametrized one, and return the results if it passed."""
     plugin = _OneTest(task)
     _open_conftests(task.test)
-    code = pytest.main([task.test, "-q", "-W", _ALREADY_IMPORTED], plugins=[plugin])
+    cache = ["-o", f"cache_dir={task.scratch}/pytest-cache"] if task.scratch else []
+    code = pytest.main([task.test, "-q", "-W", _ALREADY_IMPORTED, *cache], plugins=[plugin])
     for each in plugin.warnings:  # pytest caught them, and the run's record should have them.
         warnings.showwarning(each.message, each.category, each.filename, each.lineno)
     for report in plugin.collection:
