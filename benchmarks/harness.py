@@ -125,6 +125,11 @@ def empty_items(count: int, seed: int) -> Call:
     return program(project({"conftest.py": EMPTY_ITEMS, "count": str(count)}), "pytest", "-q")
 
 
+def unrelated_pytest(words: str, seed: int) -> Call:
+    """One test in a project that has no registry, with or without our plugin."""
+    return program(project({"test_it.py": "def test_it(): pass"}), *words.split())
+
+
 def pasted_table(count: int, seed: int) -> Call:
     inputs = _inputs(count, seed)
     rows = "".join(f"r{n}\t{x:.3f}\n" for n, x in enumerate(inputs))
@@ -280,6 +285,15 @@ CONTESTS = [
     _contest("`pytest`", 10_000, PYTEST, "numeraire"),
     _contest("`pytest`", 10_000, PYTEST, "pytest-regressions", ratio=4, max_mb=500),
     _contest("`pytest --repro-gate`", 10_000, f"{PYTEST} --repro-gate"),
+    Contest(
+        "`pytest` with the plugin",
+        "1 unrelated test",
+        partial(unrelated_pytest, PYTEST),
+        "without it",
+        partial(unrelated_pytest, "pytest -q"),
+        ratio=0.9,
+        spawns=True,
+    ),
     Contest("`pytest` alone", "10,000 empty items", partial(empty_items, 10_000), spawns=True),
     Contest("`repro check`", "a table of 10,000 rows", partial(pasted_table, 10_000), spawns=True),
     *(Contest("`read_french`", f"1,200 x {n}", partial(french_file, n)) for n in (25, 250)),

@@ -136,6 +136,14 @@ def test_a_project_without_a_registry_loads_nothing_heavy(project):
     assert project.pytest().code == 0
 
 
+def test_an_unrelated_run_imports_only_the_plugin_s_first_module(project):
+    ours = "{name for name in sys.modules if name.startswith('repro')}"
+    project.write(
+        "test_it.py", f"import sys\ndef test(): assert {ours} == {{'repro', 'repro.plugin'}}"
+    )
+    assert project.pytest().code == 0
+
+
 def test_unavailable_cases_beside_other_tests_are_skips(project):
     project.case("tier: restricted\nenv: [NO_SUCH_TOKEN]\nexpect: {x: 1}")
     project.write("test_it.py", "def test_it(): pass")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from repro.harness.files import mutex
 from repro.harness.judge.verdict import Status, Verdict, unjudged
-from repro.harness.lock.comparison import Comparison, reasons_since, unexcused_since
+from repro.harness.lock.comparison import EntryComparison, reasons_since, unexcused_since
 from repro.harness.lock.diff import CaseDiff, diff_locks
 from repro.harness.lock.entries import AcceptedNumber, AcceptedResult, Lock, LockEntry, Reason
 from repro.harness.lock.evidence import (
@@ -142,7 +142,7 @@ class _Update:
     def _update(self, case: Case, verdict: Verdict | None) -> None:
         verdict = verdict or unjudged(case, Status.UNAVAILABLE, "")
         sides = [side for side in self._sides if case.name in side.lock.cases]
-        before = [Comparison(verdict, side, self._state) for side in sides]
+        before = [EntryComparison(verdict, side, self._state) for side in sides]
         violations = []
         if verdict.status is Status.PASSED:
             violations = _not_excused_by_either(before)
@@ -152,7 +152,9 @@ class _Update:
             best = min(before, key=lambda side: (not side.is_same_spec, len(side.changes.code)))
             self._lock.cases[case.name] = best.baseline.lock.cases[case.name]
         if self._base and case.name in self._base.lock.cases:
-            base = Comparison(verdict, self._base, self._state, self._lock.cases.get(case.name))
+            base = EntryComparison(
+                verdict, self._base, self._state, self._lock.cases.get(case.name)
+            )
             violations += unexcused_since(base, self._lock.history.get(case.name, ()))
         self._excuse(case.name, violations)
 
@@ -162,7 +164,7 @@ class _Update:
             replaced = list(dict.fromkeys(each.key for each in violations))
             self._lock.history.setdefault(name, []).append(Reason(self._reason, texts, replaced))
 
-    def _take(self, verdict: Verdict, before: list[Comparison]) -> None:
+    def _take(self, verdict: Verdict, before: list[EntryComparison]) -> None:
         """Write a case's entry. That of a public case changes only with its spec or its values."""
         case = verdict.case
         fields = environment_of(verdict)
@@ -195,7 +197,7 @@ def _tidied(lock: Lock) -> Lock:
     return Lock(lock.cases, removed, lock.history, listings)
 
 
-def _not_excused_by_either(sides: list[Comparison]) -> list[Violation]:
+def _not_excused_by_either(sides: list[EntryComparison]) -> list[Violation]:
     """List the violations of one entry, or of the two sides of a conflict.
 
     A violation of one side is dropped if the other side has accepted the present state of that
@@ -219,7 +221,7 @@ def _not_excused_by_either(sides: list[Comparison]) -> list[Violation]:
     return found
 
 
-def _is_same_run(side: Comparison) -> bool:
+def _is_same_run(side: EntryComparison) -> bool:
     """Say whether nothing has moved, and the entry's data and libraries still describe the run."""
     entry, verdict = side.entry, side.verdict
     same_data = entry.setup.get("data") == verdict.case.setup.get("data")
@@ -227,7 +229,7 @@ def _is_same_run(side: Comparison) -> bool:
     return same_data and not side.moves and not entry.is_of_format_1
 
 
-def _seconds(verdict: Verdict, new: LockEntry, before: list[Comparison]) -> float:
+def _seconds(verdict: Verdict, new: LockEntry, before: list[EntryComparison]) -> float:
     """Return the time to store. Times are noisy, so the old one stays wherever it will do."""
     seconds = float(f"{verdict.seconds:.2g}") if verdict.seconds >= 1 else 0
     for old in (side.entry for side in before):
@@ -236,7 +238,9 @@ def _seconds(verdict: Verdict, new: LockEntry, before: list[Comparison]) -> floa
     return seconds
 
 
-def _steady(before: list[Comparison], field: str) -> dict[str, AcceptedNumber | AcceptedResult]:
+def _steady(
+    before: list[EntryComparison], field: str
+) -> dict[str, AcceptedNumber | AcceptedResult]:
     """Return the accepted `numbers` or `results` that have not drifted.
 
     They keep their values, so that small moves cannot add up unseen.
@@ -258,7 +262,7 @@ def _kept(
     return old.computed, sd if old.sd is None else old.sd
 
 
-def _numbers(verdict: Verdict, before: list[Comparison]) -> dict[str, AcceptedNumber]:
+def _numbers(verdict: Verdict, before: list[EntryComparison]) -> dict[str, AcceptedNumber]:
     steady, entries = _steady(before, "numbers"), [side.entry for side in before]
     numbers = {}
     for check in verdict.numbers:
@@ -272,7 +276,7 @@ def _numbers(verdict: Verdict, before: list[Comparison]) -> dict[str, AcceptedNu
     return numbers
 
 
-def _results(verdict: Verdict, before: list[Comparison]) -> dict[str, AcceptedResult]:
+def _results(verdict: Verdict, before: list[EntryComparison]) -> dict[str, AcceptedResult]:
     steady = _steady(before, "results")
     checked = {check.name for check in verdict.numbers}
     results = {}

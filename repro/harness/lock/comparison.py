@@ -23,7 +23,7 @@ from repro.harness.spec.matrix import VARIANTS, with_variants
 _NO_RESULTS = (Status.ERROR, Status.UNAVAILABLE)
 
 
-class Comparison:
+class EntryComparison:
     """One verdict beside the entry that a baseline has for its case.
 
     If the case is unavailable, the values and the data of `stand_in` take the place of a run's.
@@ -96,7 +96,7 @@ class Comparison:
         return ""
 
 
-def unexcused_since(base: Comparison, history: Sequence[Reason]) -> list[Violation]:
+def unexcused_since(base: EntryComparison, history: Sequence[Reason]) -> list[Violation]:
     """List the violations of an older lock that no reason since then has excused.
 
     A reason counts only if it starts from the older lock's value. So one that was given after the

@@ -8,21 +8,26 @@ from repro.harness.lock.weakening import changed_keys, first_few
 from repro.harness.spec.bands import Band
 
 
-class Difference(NamedTuple):
-    """One thing in a case. `old` or `new` is empty where it was added or removed."""
+class FieldDiff(NamedTuple):
+    """One changed value in an entry. `old` is empty if it was added, and `new` if removed."""
 
     what: str
     old: str
     new: str
 
 
+Difference = FieldDiff
+
+
 class CaseDiff(NamedTuple):
+    """What changed in one case's entry."""
+
     name: str
     state: str
     """`added`, `removed` or `changed`."""
-    differences: list[Difference]
+    differences: list[FieldDiff]
     reasons: list[Reason]
-    """Those that are new."""
+    """The reasons that were given since the older lock."""
 
 
 def diff_locks(old: Lock, new: Lock) -> list[CaseDiff]:
@@ -37,37 +42,37 @@ def diff_locks(old: Lock, new: Lock) -> list[CaseDiff]:
             state = "changed" if before and after else "added" if after else "removed"
             differences = list(_differences(before, after)) if before and after else []
             if before and after and (files := _changed_files(before, after, old, new)):
-                differences.append(Difference("code", "", files))
+                differences.append(FieldDiff("code", "", files))
             if state != "changed" or differences or fresh:
                 found.append(CaseDiff(name, state, differences, fresh))
     return found
 
 
-def _differences(old: LockEntry, new: LockEntry) -> Iterator[Difference]:
+def _differences(old: LockEntry, new: LockEntry) -> Iterator[FieldDiff]:
     if old.file != new.file:
-        yield Difference("file", old.file, new.file)
+        yield FieldDiff("file", old.file, new.file)
     for key, before, after in changed_keys(old.setup, new.setup):
-        yield Difference(key, *("" if side is None else str(side) for side in (before, after)))
+        yield FieldDiff(key, *("" if side is None else str(side) for side in (before, after)))
     for name in old.numbers | new.numbers:
         yield from _number_differences(name, old.numbers.get(name), new.numbers.get(name))
     for text in sorted({*old.invariants} ^ {*new.invariants}):
-        yield Difference("invariant", *((text, "") if text in old.invariants else ("", text)))
+        yield FieldDiff("invariant", *((text, "") if text in old.invariants else ("", text)))
     for name in old.results | new.results:
         values = _value(old.results.get(name)), _value(new.results.get(name))
         if values[0] != values[1] and not new.is_of_format_1 and not old.is_of_format_1:
-            yield Difference(name, *values)
+            yield FieldDiff(name, *values)
     for name, before, after in changed_keys(old.data, new.data):
-        yield Difference(f"data {name}", (before or "")[:12], (after or "")[:12])
+        yield FieldDiff(f"data {name}", (before or "")[:12], (after or "")[:12])
     for name, before, after in changed_keys(old.libraries or {}, new.libraries or {}):
         if before and after:  # A library that the run no longer imports may still be installed.
-            yield Difference(name, before, after)
+            yield FieldDiff(name, before, after)
 
 
 def _number_differences(
     name: str, old: AcceptedNumber | None, new: AcceptedNumber | None
-) -> Iterator[Difference]:
+) -> Iterator[FieldDiff]:
     if old is None or new is None:
-        yield Difference(f"{name} band", _band(old), _band(new))
+        yield FieldDiff(f"{name} band", _band(old), _band(new))
         return
     sides = {
         "published": [str(n.published if n.published is not None else "") for n in (old, new)],
@@ -77,7 +82,7 @@ def _number_differences(
     }
     for what, (before, after) in sides.items():
         if before != after:
-            yield Difference(f"{name} {what}", before, after)
+            yield FieldDiff(f"{name} {what}", before, after)
 
 
 def _band(number: AcceptedNumber | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from repro.harness.errors import short_path
 from repro.harness.judge.verdict import GateResult, Status, Verdict
-from repro.harness.lock.comparison import Comparison, reasons_since, unexcused_since
+from repro.harness.lock.comparison import EntryComparison, reasons_since, unexcused_since
 from repro.harness.lock.entries import Lock
 from repro.harness.lock.evidence import Baseline, ProjectState
 from repro.harness.lock.file import LockError, read_lock, read_lock_at
@@ -64,7 +64,7 @@ class Gate:
         current, base = self._baselines[name]
         if name not in current.lock.cases:
             return GateResult(("it is not in the lock yet; run `repro accept`",) if gated else ())
-        comparison = Comparison(verdict, current, self._state)
+        comparison = EntryComparison(verdict, current, self._state)
         blocks, notes = self._enforce(comparison) if gated else ([], [])
         if gated and base and name in base.lock.cases:
             blocks += self._blocks_since(base, comparison)
@@ -75,7 +75,7 @@ class Gate:
         carried = gated and verdict.status is Status.UNAVAILABLE and not blocks
         return GateResult(tuple(blocks), tuple(notes), carried, accepted)
 
-    def _enforce(self, comparison: Comparison) -> tuple[list[str], list[str]]:
+    def _enforce(self, comparison: EntryComparison) -> tuple[list[str], list[str]]:
         """Return what blocks the release, and the notes that do not."""
         blocks = first_few([each.text for each in comparison.violations], _MOST_VIOLATIONS)
         notes = [f"improved: {move.sentence}" for move in comparison.moves if move.is_improvement]
@@ -91,7 +91,7 @@ class Gate:
             notes += self._remarks(comparison)
         return blocks, notes
 
-    def _remarks(self, comparison: Comparison) -> Iterator[str]:
+    def _remarks(self, comparison: EntryComparison) -> Iterator[str]:
         """Yield the notes on a case that passes the gate."""
         entry, moved = comparison.entry, comparison.moves
         changed = self._state.data_changes(comparison.verdict, entry)
@@ -103,12 +103,12 @@ class Gate:
         elif not entry.is_public and _has_no_evidence_for_code(comparison):
             yield "its code has changed: a machine without its data needs a new `repro accept`"
 
-    def _blocks_since(self, base: Baseline, current: Comparison) -> list[str]:
+    def _blocks_since(self, base: Baseline, current: EntryComparison) -> list[str]:
         """List what is weaker than at the base revision, and that the lock does not show."""
         verdict = current.verdict
         history = current.baseline.lock.history.get(verdict.case.name, ())
         known = {each.key for each in current.violations}
-        found = unexcused_since(Comparison(verdict, base, self._state, current.entry), history)
+        found = unexcused_since(EntryComparison(verdict, base, self._state, current.entry), history)
         texts = [f"since {base.revision}, {each.text}" for each in found if each.key not in known]
         return first_few(texts, _MOST_VIOLATIONS) + [_ask_for_reason(base.revision)] * bool(texts)
 
@@ -135,12 +135,12 @@ def _ask_for_reason(revision: str = "") -> str:
     return f"if that is meant, record why with `repro accept{base} --reason TEXT`"
 
 
-def _has_no_evidence_for_code(comparison: Comparison) -> bool:
+def _has_no_evidence_for_code(comparison: EntryComparison) -> bool:
     changes = comparison.changes
     return comparison.entry.code is None or bool(changes.code) or not changes.is_code_known
 
 
-def _gaps_in_evidence(comparison: Comparison) -> list[str]:
+def _gaps_in_evidence(comparison: EntryComparison) -> list[str]:
     """Say why an unavailable case cannot be carried over, or nothing if it can."""
     if comparison.entry.code is None or not comparison.changes.is_code_known:
         return ["it is unavailable, and the lock holds too little of what it depended on"]
@@ -150,7 +150,7 @@ def _gaps_in_evidence(comparison: Comparison) -> list[str]:
     return [f"it is unavailable, and {gap} since it last passed" for gap in gaps]
 
 
-def _what_changed(comparison: Comparison) -> str:
+def _what_changed(comparison: EntryComparison) -> str:
     """Write the note beside a miss or a drift, which names what may have caused it."""
     changes = comparison.changes
     found = [f"the data changed ({', '.join(changes.data)})"] if changes.data else []

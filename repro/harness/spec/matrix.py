@@ -1,13 +1,13 @@
 """The `matrix` key: one case becomes a run for each combination of parameters."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
 from repro.harness import limits
-from repro.harness.errors import Place, nearest
+from repro.harness.errors import nearest
 from repro.harness.results.names import Name, extend, fold
 from repro.harness.results.placeholders import fill
 from repro.harness.spec import values
@@ -163,10 +163,3 @@ class _Endings:
         }
         marks = [extend(name, rest) for name in shape.marks for rest in self.of(name)]
         return shape._replace(shown=shown, marks=marks)
-
-
-def for_every_row(
-    numbers: Iterable[Number], matrix: Matrix, runs: Sequence[Combination]
-) -> list[Number]:
-    case = Case("", "", Place(None), Run(), numbers=tuple(numbers))
-    return list(spread_over_rows(case, runs).numbers)
