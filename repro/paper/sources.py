@@ -50,7 +50,8 @@ RESULT_FORMATS = (*SCRIPTS, *DOCUMENTS, ".json", ".yaml", ".yml", ".toml", ".log
 _CHUNK = re.compile(
     r"^[ \t]*(?:```+ ?\{|<<.*>>=).*\n([\s\S]*?)^[ \t]*(?:```+|@)[ \t]*$", re.MULTILINE
 )
-_MARKUP_COMMENT = re.compile(r"<!--[\s\S]*?-->|(?:^|(?<=[^\d\\] ))%.*", re.MULTILINE)
+_HTML_COMMENT = re.compile(r"<!--[\s\S]*?-->")
+_LATEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _WITH_COMMAS = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:,|\{,\})\d{3})+(?:\.\d+)?(?![\d,])")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+,\d+(?![\d.,])")
@@ -76,6 +77,8 @@ def numbers_in(path: Path, *, is_executed: bool = False) -> Floats:
         text = "\n".join(_notebook_parts(text, is_executed))
     elif suffix in LITERATE + _MARKUP:
         parts = _CHUNK.split(text)
+        if suffix in (".tex", ".rnw"):
+            parts[::2] = (_LATEX_COMMENT.sub("", part) for part in parts[::2])
         parts[::2] = map(_without_sentences, parts[::2])
         parts[1::2] = (_without_comments(chunk, ".r") for chunk in parts[1::2])
         text = "\n".join(parts)
@@ -108,7 +111,7 @@ def _without_sentences(markup: str) -> str:
         return not is_row and words >= max(8, 2 * len(_NUMBER.findall(line)))
 
     return "\n".join(
-        line for line in _MARKUP_COMMENT.sub("", markup).split("\n") if not is_prose(line)
+        line for line in _HTML_COMMENT.sub("", markup).split("\n") if not is_prose(line)
     )
 
 

@@ -101,7 +101,7 @@ def table_ledger(
         checked, found = covered.cells.get(cell), location.found.get(cell)
         if checked and (check := checks.worst(checked.shown)):
             numbers.append(held_to_check(entry_for(cell), check, checked.shown[0].factor))
-            p_value = checks.p_value(check) if table.star_levels else None
+            p_value = checks.p_value(check) if table.star_levels or cell.stars else None
             if p_value is not None and cell.role is Role.ESTIMATE:
                 significance[cell] = Significance(p_value=(p_value, p_value), found_in=check.name)
         else:

@@ -14,7 +14,7 @@ from repro.report.summary import (
     paper_line,
     software,
 )
-from repro.report.terminal import details
+from repro.report.terminal import findings
 from repro.report.text import code_block, code_span, inert, table_row
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def render(report: Report) -> str:
         )
         parts.append("\n".join([header, *map(_row, verdicts)]))
     for verdict in verdicts:
-        if lines := details(verdict, report.rerun(verdict)):
+        if lines := findings(verdict, report.rerun(verdict)):
             title = f"### {code_span(verdict.case.name)}: {outcome_word(verdict)}"
             parts += [title, code_block(lines)]
     return "\n\n".join(parts) + "\n"

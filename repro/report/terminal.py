@@ -18,6 +18,7 @@ from repro.report.summary import (
     origin,
     other_checks,
     outcome_word,
+    paper_line,
     rerun_notes,
     run_notes,
     warning_lines,
@@ -47,7 +48,7 @@ def render(report: Report) -> str:
         lines += [""] if verdict.is_red and lines else []
         lines.append(f"{paint(f'{word:<12}', code)} {verdict.case.name}{_aside(verdict)}")
         if verdict.outcome != "unavailable":
-            lines += [f"    {line}" for line in details(verdict, report.rerun(verdict))]
+            lines += [f"    {line}" for line in findings(verdict, report.rerun(verdict))]
     lines += ["", *(paint(inert(block), _RED) for block in report.outcome.blocks)]
     lines += map(inert, report.notes)
     if not report.only_paper:
@@ -79,7 +80,13 @@ def _aside(verdict: Verdict) -> str:
 
 
 def details(verdict: Verdict, rerun: str) -> list[str]:
-    """List what there is to say under a case's name."""
+    """List all there is to say of a case, for a reader who sees no other line, as under pytest."""
+    last = [inert(paper_line(verdict))] if verdict.papers else []
+    return findings(verdict, rerun) + last
+
+
+def findings(verdict: Verdict, rerun: str) -> list[str]:
+    """List what there is to say under a case's name. `rerun` is the command that checks it."""
     lines = [*rerun_notes(verdict), *run_notes(verdict)]
     warnings = warning_lines(verdict)
     lines += [f"warning: {warning}" for warning in warnings[:_MOST_WARNINGS]]
