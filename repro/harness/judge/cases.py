@@ -109,6 +109,8 @@ def _judge_results(
     statuses = {check.status for check in numbers} | {check.status for check in invariants}
     worst = (bad for bad in (Status.FAILED, Status.INCONCLUSIVE) if bad in statuses)
     verdict = Verdict(case, next(worst, Status.PASSED), numbers, invariants)
+    if Status.FAILED in statuses:
+        verdict = verdict._replace(values=values)
     if with_hints and Status.FAILED in statuses:
         from repro.harness.judge.hints import find_hints
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from repro.harness.digests import Digest, short_hash
 from repro.harness.results.record import Record
+from repro.harness.results.values import Value
 from repro.harness.spec.bands import Band
 from repro.harness.spec.case import Case, Invariant, Number
 
@@ -148,6 +149,8 @@ class Verdict(NamedTuple):
     """One for each of the case's runs."""
     gate: GateResult = GateResult()
     hints: Sequence[Hint] = ()
+    values: Mapping[str, Value] = {}
+    """All the run's results, checked or not. Only a failed verdict keeps them, for hints."""
     papers: Sequence[Any] = ()
     """The ledger of each file of its `paper`. They are `repro.paper.ledger.PaperVerdict`s."""
 
