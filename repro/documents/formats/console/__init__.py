@@ -67,37 +67,29 @@ def log_grids(text: str, first_line: int = 1, command: str = "") -> list[Grid]:
     return [
         grid
         for output in outputs(text, first_line, command)
-        for grid in block_grids(list(_blocks(output)), output.command)
+        for grid in block_grids(_blocks(output), output.command)
     ]
 
 
-def _blocks(output: Output) -> Iterator[Block]:
-    """Yield the blocks of one output. A line that no reader knows is the title of what follows."""
-    block, title, title_at, last_end = Block(""), "", 0, 0
+def _blocks(output: Output) -> list[Block]:
+    """Gather the blocks of one output. A line that no reader knows titles what follows it."""
+    blocks, title, title_at, last_end = [Block("")], "", 0, 0
     for at, found in _readings(output):
+        title = title if at - title_at <= _TITLE_REACH else ""
+        first_line = output.numbers[at]
         if isinstance(found, str):
             title, title_at = found, at
-            continue
-        title = title if at - title_at <= _TITLE_REACH else ""
-        if isinstance(found, Banner):
-            yield block
-            block, title = Block(found.title or title, has_banner=True), ""
-            block.lines = (output.numbers[at], output.numbers[at])
-            continue
-        lines = (output.numbers[at], output.numbers[found.end - 1])
-        for part in found.parts:
-            if isinstance(part, Grid):
-                yield block
-                block = Block(block.title if not (block.parts or block.grid or title) else title)
-                block.grid = part
-                continue
-            if not block.takes(title, part, is_adjacent=at - last_end < 2 - block.has_banner):
-                yield block
-                block = Block(title)
-            block.add(title, part, lines)
-        if found.parts:
+        elif isinstance(found, Banner):
+            blocks.append(Block(found.title or title, is_fit=True, lines=(first_line, first_line)))
+            title = ""
+        elif found.parts:
+            lines = (first_line, output.numbers[found.end - 1])
+            for part in found.parts:
+                if not blocks[-1].takes(title, part, gap=at - last_end):
+                    blocks.append(Block(title or blocks[-1].unused_title))
+                blocks[-1].add(title, part, lines)
             title, last_end = "", found.end
-    yield block
+    return blocks
 
 
 def _readings(output: Output) -> Iterator[tuple[int, Banner | Found | str]]:

@@ -14,6 +14,7 @@ _ESTIMATES = re.compile(
 """A heading that shows a table to be part of a fit."""
 _SECTION = re.compile(r"(?i)effects|coeffic|estimates|intercepts|variance|covariance|model\b|terms")
 """A title within the printout of a fit, such as `Fixed effects`."""
+_P_VALUE = re.compile(r"Pr ?\(>|P>\|")
 _SUMMARY = re.compile(r"(?i)\b(mean|freq)\b")
 _OF_FIT = re.compile(
     r"(?i)r-?sq|\br2\b|residual|deviance|likelihood|log-?lik|\b[ab]ic\b|concordance|wald|logrank"
@@ -32,43 +33,64 @@ class Block:
     """Parts that belong together, each with the line of text that stands above it."""
 
     title: str
-    has_banner: bool = False
+    is_fit: bool = False
+    """Whether it is the printout of a fit or a test, by its banner or its column of p-values."""
     parts: list[tuple[str, Frame]] = field(default_factory=list)
     grid: Grid | None = None
-    """The whole of a block that a reader laid out itself."""
+    """A table that a reader laid out itself. Only a fit adds parts to one."""
     lines: tuple[int, int] = (0, 0)
     tables: list[Frame] = field(default_factory=list)
     """The parts that have columns."""
 
-    def takes(self, title: str, part: Frame, is_adjacent: bool) -> bool:
-        """Say whether a part goes on with this block. It is adjacent if no empty line precedes."""
-        if self.grid:
-            return False
-        if not self.has_banner:
-            return part.is_statistics and not self.tables and not title and is_adjacent
-        if not self.parts:
+    @property
+    def unused_title(self) -> str:
+        """Its title if nothing came under it, so that the next block may have it."""
+        return "" if self.parts or self.grid else self.title
+
+    def takes(self, title: str, part: Frame | Grid, gap: int) -> bool:
+        """Say whether a part goes on with this block, from which `gap` lines part it."""
+        if isinstance(part, Grid):  # pyfixest prints its estimates in Markdown.
+            headings = [box.text for row in part.rows[:1] for box in row.boxes]
+            is_waiting = self.is_fit and not (self.tables or self.grid)
+            return is_waiting and any(map(_P_VALUE.match, headings))
+        if not self.is_fit:
+            return part.is_statistics and not (self.tables or self.grid or title) and gap < 2
+        if not self.parts and not self.grid:
             return True
         if part.is_statistics:
-            names = " ".join([title, *(text for row in part.rows for text in row.labels)])
-            is_header = not self.tables and not any(above for above, _ in self.parts)
-            is_named = any(row.labels[0] for row in part.rows)
-            return bool(_OF_FIT.search(names)) or (is_named and (is_adjacent or is_header))
-        headings = " ".join(heading[-1] for heading in part.headings)
-        if _SUMMARY.search(headings) and not re.search(r"Sq|Err", headings):
-            return False
-        if not _ESTIMATES.search(headings):
+            return self._takes_statistics(title, part.rows, gap)
+        return not self.grid and self._takes_table(title, part)
+
+    def _takes_statistics(self, title: str, rows: list[Row], gap: int) -> bool:
+        """A fit takes those with its usual names, those above its tables, and those that adjoin."""
+        if _OF_FIT.search(" ".join([title, *(text for row in rows for text in row.labels)])):
+            return True
+        is_header = not (self.tables or self.grid) and not self.parts[-1][0]
+        return any(row.labels[0] for row in rows) and (is_header or not gap)
+
+    def _takes_table(self, title: str, table: Frame) -> bool:
+        """A fit takes a table of estimates if it is its first, one of its sections, or adjoins."""
+        headings = " ".join(heading[-1] for heading in table.headings)
+        if not self.tables and title.startswith("Formula"):  # nlme's random effects.
+            return True
+        is_summary = _SUMMARY.search(headings) and not re.search("Sq|Err", headings)
+        if is_summary or not _ESTIMATES.search(headings):
             return False
         if not self.tables or _SECTION.search(title):
             return True
-        follows_table = not self.parts[-1][1].is_statistics or self.tables[-1].corner == "Source"
-        return follows_table and part.headings != self.tables[-1].headings
+        adjoins = not self.parts[-1][1].is_statistics or self.tables[-1].corner == "Source"
+        return adjoins and table.headings != self.tables[-1].headings
 
-    def add(self, title: str, part: Frame, lines: tuple[int, int]) -> None:
+    def add(self, title: str, part: Frame | Grid, lines: tuple[int, int]) -> None:
         """Add a part, which takes up these lines of the file."""
+        self.lines = (self.lines[0] or lines[0], lines[1])
+        if isinstance(part, Grid):
+            self.grid = part
+            return
         self.parts.append((title, part))
         if not part.is_statistics:
             self.tables.append(part)
-        self.lines = (self.lines[0] or lines[0], lines[1])
+            self.is_fit |= any(_P_VALUE.match(heading[-1]) for heading in part.headings)
 
 
 def block_grids(blocks: Sequence[Block], command: str) -> Iterator[Grid]:
@@ -79,7 +101,7 @@ def block_grids(blocks: Sequence[Block], command: str) -> Iterator[Grid]:
     blocks = [block for block in blocks if block.grid or block.parts]
     command = command[:_LONGEST_COMMAND]
     for block in blocks:
-        grid = block.grid or Grid(_rows(block, command), lines=block.lines, decimal="point")
+        grid = _grid(block, command)
         title = grid.caption or _title(block)
         if CAPTION.match(title):
             grid = captioned(grid, title)
@@ -89,6 +111,15 @@ def block_grids(blocks: Sequence[Block], command: str) -> Iterator[Grid]:
         yield replace(grid, caption=caption)
 
 
+def _grid(block: Block, command: str) -> Grid:
+    if not block.parts and block.grid:
+        return block.grid
+    rows = list(block.grid.rows) if block.grid else []
+    for frame in _frames(block, command):
+        rows += _laid_out(frame, opens=bool(rows))
+    return Grid(tuple(rows), lines=block.lines, decimal="point")
+
+
 def _title(block: Block) -> str:
     """Return a block's title. A fit of Stata's adds its dependent variable."""
     corners = (table.corner for table in block.tables if table.corner not in ("", "Source"))
@@ -96,8 +127,8 @@ def _title(block: Block) -> str:
     return ", ".join(filter(None, (block.title, next(corners, "") if is_stata else "")))
 
 
-def _rows(block: Block, command: str) -> tuple[GridRow, ...]:
-    """Lay out a block's tables, and then all its statistics as one more."""
+def _frames(block: Block, command: str) -> list[Frame]:
+    """List a block's tables, and then all its statistics as one more."""
     frames: list[Frame] = []
     named: list[Row] = []
     counts = Counter(tuple(table.headings) for table in block.tables)
@@ -113,7 +144,7 @@ def _rows(block: Block, command: str) -> tuple[GridRow, ...]:
             frames.append(part)
     if named:
         frames.append(statistics(_told_apart(named)))
-    return tuple(row for place, frame in enumerate(frames) for row in _laid_out(frame, place > 0))
+    return frames
 
 
 def _under_its_heading(row: Row) -> Frame:
@@ -129,7 +160,7 @@ def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator
         if first:
             labels = [first, *rest]
         elif rest and not _PLACE.fullmatch(rest[0]):  # A named vector, such as a fit's residuals.
-            labels = [title, *rest] if title and block.has_banner else rest
+            labels = [title, *rest] if title and block.is_fit else rest
         else:
             labels = [title or block.title or command[:80] or VALUE, *rest]
         if is_pair and labels[-1] in _ENDS and _INTERVAL.search(labels[-2]):

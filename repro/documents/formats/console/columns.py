@@ -14,7 +14,8 @@ GLUE = "\x1f"
 """Stands for a space inside one value, so that no column ends there."""
 _WORD = re.compile("[^ ]+")
 _VALUE = re.compile(
-    rf"[(\[]?[<>]?{GLUE}?\$?{NUMBER}(?:e[-+]{GLUE}\d+)?%?[)\]]?\**\.?(?:{GLUE}\(\S+\))?"
+    rf"[(\[]?[<>]?{GLUE}?\$?{NUMBER}(?:{GLUE}*e[-+]{GLUE}*\d+)?%?[)\]]?\**\.?"
+    rf"(?:{GLUE}\(\S+\))?|[(\[]{GLUE}*{NUMBER},{GLUE}+{NUMBER}[)\]]"
     r"|-?(?i:nan|inf)|NA|<NA>|None|\.|\.\.\.|--?"
 )
 _SEVERAL = re.compile(r"(?<=\d) +(?=-?\.?\d)")
@@ -85,8 +86,11 @@ def columns_of(
     indent = len(headings) - len(headings.lstrip())
     if names_index and below:  # A word at the margin then names the columns, and heads none.
         indent = next((word.left for word in words_of(headings) if word.left), 0)
+    spans = _filled([headings, below, *body])
+    if column(*spans[0]).is_count and not (names_index and below):
+        indent = spans[0][1]  # What follows a count is a column, even left of its heading.
     columns: list[Column] = []
-    strips = [column(*span) for span in _filled([headings, below, *body])]
+    strips = [column(*span) for span in spans]
     for strip, following in zip(strips, [*strips[1:], None], strict=True):
         if columns and _is_one_column(columns[-1], strip, following, headings):
             strip = column(columns.pop().left, strip.right)
@@ -168,7 +172,8 @@ def labelled(columns: Sequence[Column], lines: Sequence[int]) -> Frame:
         own = [one_line(column.cells[index]) for column in labels]
         texts = [_cell(column.cells[index]) for column in values]
         first = next((level for level, text in enumerate(own) if text), len(own))
-        outer = rows[-1].labels[:first] if rows else own[:first]
+        is_repeated = rows and all(column.cells[0] for column in labels[:first])
+        outer = rows[-1].labels[:first] if is_repeated else own[:first]
         rows.append(Row((*outer, *own[first:]) or (str(index + 1),), texts, line))
     corner = " ".join(column.heading[-1] for column in labels).strip()
     return Frame([column.heading for column in values], with_errors_joined(rows), corner)
@@ -195,6 +200,7 @@ def _are_flags(column: Column) -> bool:
 
 def _cell(text: str) -> str:
     """Return a value as `to_table` reads it. Two numbers must not pass for one with thousands."""
+    text = re.sub(f"{GLUE}*(e[-+]){GLUE}*", r"\1", text)
     text = one_line(_SEVERAL.sub(" ; ", text).replace(GLUE, " "))
     return "" if text in ("...", "None") else text
 

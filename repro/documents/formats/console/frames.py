@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from repro.documents.formats.columns import nearest
 from repro.documents.formats.console.columns import (
@@ -29,8 +30,11 @@ _PAIR = re.compile(
     r"|(?<![<>])= +[-<.\d]"
 )
 """A named number, which shows a line to be no heading: `AIC: 161.3`."""
-_SPLIT_NUMBER = re.compile(r"(?<=[<>]) (?=[\d.])|(?<=\de[-+]) (?=\d)|(?<=[\d*.]) (?=\([\d.e-]+\))")
-"""A space inside a value: `< 2e-16`, a tibble's `1.2e- 5`, or `0.35 (0.02)`."""
+_SPLIT_VALUE = re.compile(
+    r"[<>] (?=[\d.])|(?<=\d) *e[-+] *(?=\d)|(?<=[\d*.]) (?=\([\d.e-]+\))"
+    r"|[(\[] *-?[\d.]+, +-?[\d.]+[)\]]"
+)
+"""A value's part that has spaces: `< 2e-16`, a tibble's `1.2e- 5`, `0.35 (0.02)`, `[0.1, 0.2]`."""
 _ELLIPSIS = re.compile(r"(?: *(?:\.{2,3}|…|---))+")
 """The line that stands for rows that were left out."""
 _FRACTION = re.compile(r"(?<!\S)-?\d*\.\d+(?:e[-+]?\d+)?(?!\S| ?%)")
@@ -69,7 +73,7 @@ def _header(output: Output, at: int, count: int) -> _Header | None:
     """Take `count` lines as headings, or return None if the last of them cannot be one."""
     end = at + count
     line = output.line(end - 1)
-    if not line or _PAIR.search(line) or RULE.fullmatch(line) or line.endswith(":"):
+    if not line.strip("\\ ") or _PAIR.search(line) or RULE.fullmatch(line) or line.endswith(":"):
         return None
     if count > 1 and output.lines[at][0] != " " and "  " not in output.lines[at]:
         return None  # A title.
@@ -92,7 +96,7 @@ def _names_index(headings: str, line: str, row: str) -> bool:
 
 
 def _glued(line: str) -> str:
-    return _SPLIT_NUMBER.sub(GLUE, line)
+    return _SPLIT_VALUE.sub(lambda part: part[0].replace(" ", GLUE), line)
 
 
 def _body(output: Output, header: _Header, most: int) -> list[int]:
@@ -176,7 +180,7 @@ def _is_data(header: _Header, columns: Sequence[Column]) -> bool:
         return False
     numeric = [column for column in columns if column.holds_values]
     if not numeric or not all(is_value(column.heading[-1]) for column in numeric):
-        is_flush = all(line[: column.right][-1] != " " for column in numeric)
+        is_flush = all(line[column.right - 1 : column.right].strip() for column in numeric)
         is_padded = line[0] == " " or len(numeric) == len(columns)
         is_spaced = "  " in line or (is_flush and is_padded)
         return not is_spaced or bool(line[0] != " " and _FRACTION.search(line))
@@ -245,8 +249,19 @@ def _whole_frame(output: Output, header: _Header) -> Found | None:
     while further := _further_columns(output, header, rows, end, columns):
         end, more = further
         columns += more
-    frame = labelled(columns, [output.numbers[index] for index in rows])
+    frame = labelled(_with_limits(columns), [output.numbers[index] for index in rows])
     return Found(end, [frame] if frame.headings else [])
+
+
+def _with_limits(columns: list[Column]) -> list[Column]:
+    """Head two columns alike where `Confidence Limits` had one word over each."""
+    columns = list(columns)
+    for place, (low, high) in enumerate(pairwise(columns.copy())):
+        if low.heading[-1].endswith("Confidence") and high.heading[-1].endswith("Limits"):
+            name = f"{low.heading[-1]} {high.heading[-1]}"
+            columns[place] = replace(low, heading=(*low.heading[:-1], f"{name} lower"))
+            columns[place + 1] = replace(high, heading=(*high.heading[:-1], f"{name} upper"))
+    return columns
 
 
 def _is_vector(columns: Sequence[Column]) -> bool:
@@ -273,7 +288,9 @@ def _further_columns(
     stub = [column for column in columns if column.is_index]
     width = max((column.right for column in stub), default=0)
     pairs = zip(rows, moved, strict=True)
-    if not width or any(output.line(a)[:width] != output.line(b)[:width] for a, b in pairs):
+    if not width or any(
+        output.line(a)[:width].rstrip() != output.line(b)[:width].rstrip() for a, b in pairs
+    ):
         return None
     lines = [output.line(at + n).removesuffix("\\").rstrip() for n in range(len(header.lines))]
     below = output.line(start - 1) if header.below else ""

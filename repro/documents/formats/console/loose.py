@@ -100,6 +100,8 @@ def _is_result(before: str, value: str, after: str) -> bool:
     words = before.rstrip(" [({'\"")
     if before.endswith("=") and re.match(r"\)?(?: [^=:,]*)?: +[-\d.]", after):
         return False  # A setting within a name: `RMSE at k=3: 0.12`.
+    if before.endswith("(") and value.isdecimal() and re.match(" [a-z]", after):
+        return False  # A remark: `Coefficients: (1 not defined)`.
     if words.endswith(("=", ":")):
         return not after.startswith(":") and not words.endswith(("==", "!="))
     if after.startswith((":", "=", " =")) or re.search(r"(?i)(table|figure|version) $", before):

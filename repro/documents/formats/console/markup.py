@@ -22,6 +22,8 @@ _PERCENT = re.compile(r"(?:(?<!\\)|\\\\)%(?=.*&.*\\\\)")
 _HTML_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
 _LONGEST_TABLE = 50_000
 """The most lines of markup in one table."""
+_DEEPEST = 3
+"""How deep tables may be nested."""
 _CSV_ROW = re.compile(r'(?:"[^"]*"|[^,]*)(?:,(?! )(?:"[^"]*"|[^,]*))+')
 
 
@@ -87,13 +89,14 @@ def _closed(output: Output, at: int, opening: str, closing: str) -> int:
 
     If the program broke off, the table ends at the first empty line, or where the next one opens.
     """
-    end = at
+    end, depth = at, 0
     while end < min(len(output.lines), at + _LONGEST_TABLE):
         line = output.lines[end].lower()
-        if end > at and line.startswith(opening):
+        if depth > _DEEPEST or (end > at and line.startswith(opening)):
             break
         end += 1
-        if closing in line:
+        depth += line.count(opening) - line.count(closing)
+        if depth <= 0:
             return end
     return next((index for index in range(at, end) if not output.lines[index]), end)
 

@@ -1,6 +1,7 @@
 """Read what R prints, apart from its frames: banners of fits and tests, vectors and summaries."""
 
 import re
+from dataclasses import replace
 
 from repro.documents.formats.console.columns import is_value
 from repro.documents.formats.console.loose import named_values, statistics_in
@@ -39,7 +40,7 @@ def banner(output: Output, at: int) -> Banner | None:
     line = output.lines[at]
     if line.lstrip().startswith("Call:"):
         return _call(output, at)
-    if _FIT.match(line):
+    if _FIT.match(line) or line.startswith("Dep. Var.: "):
         end = at + 1
         for index in range(at + 1, min(at + _MOST_BANNER_LINES, len(output.lines))):
             text = output.lines[index]
@@ -132,7 +133,11 @@ def read_etable(output: Output, at: int) -> Found | None:
     if not output.line(at + 1).startswith("Dependent Var.:"):
         return None
     end = output.run_end(at + 3, lambda line: "  " in line or line.startswith(("__", "Fixed-E")))
-    return Found(end, [spaced_grid(output, at, min(end, len(output.lines)))])
+    grid = spaced_grid(output, at, min(end, len(output.lines)))
+    rows = tuple(row for row in grid.rows if row.text != "Fixed-Effects:")
+    has_errors = any(row.text.startswith("S.E.") for row in rows)  # Else that row says `VCOV`.
+    notes = "Standard errors in parentheses" if has_errors else ""
+    return Found(end, [replace(grid, rows=rows, notes=notes)])
 
 
 def skip_backtrace(output: Output, at: int) -> Found | None:

@@ -11,13 +11,16 @@ from repro.documents.tables import notes
 from repro.documents.tables.grid import Grid
 
 _FULL_RULE = re.compile(r" *(?:[-=─━]{12,})")
-_OF_FITS = re.compile(r"\d\*|\d \*+(?:  |$)|(?:^|  )[(\[]-?[\d.,]+(?:e-?\d+)?[)\]]")
+_OF_FITS = re.compile(r"\d\*|\d \*+(?:  |$)|(?:^(?=\()|  )[(\[]-?[\d.,]+(?:e-?\d+)?[)\]]")
 """Stars, an error in brackets or a column's number, which show a table of several fits."""
 _BOX_TOP = re.compile(r" *(?:\+[-=+]{4,}\+|[┌┏╭╒╔][─━═┬┳╤╦]+[┐┓╮╕╗])")
 _COLUMN_NUMBERS = re.compile(r"(?: +\d+)+")
 """The headings that Mata prints above the box of a matrix."""
 _BOX_EDGES = tuple("|+│┃║├┡╞╠└╰╘╚┗")
 _POLARS_TYPES = re.compile(r"[│┆ ]+(?:(?:---|[fiu]\d+|str|bool|date|cat|enum)[│┆ ]+)+")
+_OVERHANG = 3
+"""How far stars may reach beyond a rule."""
+_MOST_HEADER_PARTS = 4
 _MOST_LINES_BETWEEN_RULES = 2_000
 
 
@@ -29,16 +32,16 @@ def spaced_grid(output: Output, start: int, end: int) -> Grid:
 
 def read_ruled(output: Output, at: int) -> Found | None:
     """Read a table of fits between rules, as esttab, stargazer, texreg and `summary_col` print."""
-    if not _FULL_RULE.fullmatch(output.lines[at]) or not output.line(at + 1):
+    if not _FULL_RULE.fullmatch(output.lines[at]):
         return None
-    end = at + 1
-    for _ in range(_MOST_LINES_BETWEEN_RULES):
+    end, parts, is_of_fits = at + 1, 0, False
+    while is_of_fits or parts < _MOST_HEADER_PARTS:
         closing = _next_rule(output, end, len(output.lines[at]))
         if closing is None:
             break
-        end = closing + 1
-    inside = output.lines[at:end]
-    if not any(map(_OF_FITS.search, inside)) or any(" | " in line for line in inside[:4]):
+        is_of_fits = is_of_fits or any(map(_OF_FITS.search, output.lines[end:closing]))
+        end, parts = closing + 1, parts + 1
+    if not is_of_fits or any(" | " in line for line in output.lines[at : at + 4]):
         return None
     end = output.run_end(end, _is_note)
     return Found(end, [spaced_grid(output, at, end)])
@@ -49,17 +52,14 @@ def _next_rule(output: Output, start: int, width: int) -> int | None:
     first = output.line(start)
     if not first or _is_note(first) or _FULL_RULE.fullmatch(first):
         return None
+    has_columns = False
     for index in range(start, min(start + _MOST_LINES_BETWEEN_RULES, len(output.lines))):
         line = output.lines[index]
-        if (
-            _FULL_RULE.fullmatch(line) and len(line) == width and line[0] != " "
-        ) or line == output.line(start - 1):
-            has_columns = any(
-                "  " in text or _OF_FITS.search(text) for text in output.lines[start:index]
-            )
-            return index if has_columns else None
-        if len(line) > width + 3 or not (line or output.line(index + 1)):
+        if _FULL_RULE.fullmatch(line) and not line.startswith("    "):  # Else under a spanner.
+            return index if has_columns and abs(len(line) - width) <= _OVERHANG else None
+        if len(line) > width + _OVERHANG or not (line or output.line(index + 1)):
             return None
+        has_columns = has_columns or "  " in line or bool(_OF_FITS.search(line))
     return None
 
 
@@ -74,6 +74,8 @@ def read_boxed(output: Output, at: int) -> Found | None:
         return None
     end = output.run_end(top + 1, lambda line: line.lstrip(" .0123456789").startswith(_BOX_EDGES))
     lines = [(n, text) for n, text in output.numbered(at, end) if not _POLARS_TYPES.fullmatch(text)]
+    if not any(re.search(r"\d", text) for _, text in lines):
+        return Found(end)
     if re.search(r"-\+-|[┬┳╤╦]", output.lines[top]):
         cells = [(number, text.replace("┆", "│")) for number, text in lines]
         rows = delimited_rows(cells, "|")

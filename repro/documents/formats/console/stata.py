@@ -23,7 +23,7 @@ _CONSTRAINT = re.compile(r" \( *\d+\)  +(\S.* = .*)")
 _CROSSING = re.compile(r" *\|?-+\+[-+]*\|?(?: {2,}\S.*)?")
 """The rule under a table's headings, which `regress` follows with a statistic."""
 _RULE = re.compile(r" *[+|]?-[-+]+[+|]?")
-_BESIDE = re.compile(r"(?<=  )[A-Z][^=|]{0,24}= +\S+$")
+_BESIDE = re.compile(r"(?<=  )[A-Z](?:\([^()=]*\)|[^\s=|(]| (?! ))*+ *= +\S+$")
 """A statistic to the right of the analysis of variance that `regress` prints."""
 _TEST = re.compile(r" *(F\([\d, ]+\)) += +(\S+)")
 """The test of absorbed effects, which `areg` prints as a row."""
@@ -162,7 +162,8 @@ def _placed(text: str, columns: Sequence[Span]) -> list[str]:
 
 def _headings(header: list[str], columns: Sequence[Span], bar: int) -> list[tuple[str, ...]]:
     """List the labels of each column, with one from each line of the header."""
-    levels = [_spanners(line, columns, bar) for line in header[:-1]]
+    edge = header[-1].find(" | ", bar + 1)
+    levels = [_spanners(line, columns, bar, edge) for line in header[:-1]]
     lowest = [""] * len(columns)
     for piece in _pieces(header[-1], bar):
         if (interval := _INTERVAL.search(piece.text)) and len(columns) > 1:
@@ -177,10 +178,10 @@ def _headings(header: list[str], columns: Sequence[Span], bar: int) -> list[tupl
     return list(zip(*filter(any, levels), lowest, strict=True))
 
 
-def _spanners(line: str, columns: Sequence[Span], bar: int) -> list[str]:
-    """Place an upper line of headings. One alone between two bars heads all columns there."""
+def _spanners(line: str, columns: Sequence[Span], bar: int, edge: int) -> list[str]:
+    """Place an upper line of headings. A lone one heads all columns up to a bar at `edge`."""
     texts = [""] * len(columns)
-    pieces, edge = _pieces(line, bar), line.find("|", bar + 1)
+    pieces = _pieces(line, bar)
     if len(pieces) == 1 and edge > pieces[0].left:
         return [pieces[0].text if column.left < edge else "" for column in columns]
     for piece in pieces:

@@ -13,6 +13,8 @@ Lines = Sequence[tuple[int, str]]
 """Lines of text, each with its number."""
 MAX_LINE = 20_000
 """The most characters on a line of delimited or spaced text."""
+_ABSOLUTE = re.compile(r"(?<=>)\|([tz])\|")
+"""The bars of `Pr(>|t|)`, which programs print unescaped."""
 _MOST_WRAPPED = 3
 """A quote that is not closed within so many further lines is a stray one."""
 RULE = re.compile(r"(?=.*[-=_─━═]{2})[-=_─━═|│┼+:\s┌┐└┘├┤┬┴╞╡╪╒╕╘╛╤╧┏┓┳┡┩╇╭╮╰╯]*|\s*\|[-:|\s]*")
@@ -63,6 +65,7 @@ def pipe_cells(line: str) -> list[str]:
     line = re.sub("[│┃║]", "|", line).strip()
     if "|" not in line:
         return [line]
+    line = _ABSOLUTE.sub(r"\\|\1\\|", line)
     cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
     if len(cells) > 2 and not cells[-1] and line.startswith("|"):
         cells.pop()
