@@ -1,5 +1,6 @@
 """List what a paper's run started from: the files that it read, and the data that it did not."""
 
+import filecmp
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -13,15 +14,18 @@ from repro.harness.project.home import walk
 from repro.harness.results.record import Record, RunFiles
 from repro.harness.spec.case import Run
 from repro.paper.copying import SourceFile
+from repro.paper.locate import Found
 from repro.paper.output_files import is_ours, name_in
 from repro.paper.reading import Paper
 from repro.paper.sources import (
     DOCUMENTS,
     LITERATE,
+    MARKUP,
     MOST_BYTES,
     READ_ERRORS,
     RESULT_FORMATS,
     SCRIPTS,
+    all_numbers_in,
     numbers_in,
 )
 
@@ -158,6 +162,33 @@ class RunInputs:
                 f" and {len(left_out) - 3} more" * bool(left_out[3:])
             )
             self.notes.append(f"too large or too hard to search for copied numbers: {names}")
+        return sources
+
+    def same_as(self, output: Path) -> str:
+        """Name a file that was read and has the same bytes as an output, if there is one."""
+        for name, path in self.read.items():
+            with suppress(OSError):
+                if not self.was_executed(path) and filecmp.cmp(path, output, shallow=False):
+                    return name
+        return ""
+
+    def typed_in(self, found: Found) -> str:
+        """Name a script or document that has a lone number of the outputs, if there is one.
+
+        Chance cannot be ruled out for one number, so any such file makes it a copy.
+        """
+        sources = self._literate if found.block.is_prose else ()
+        files = (source for source in (*sources, *self.sources) if source.kind != "data")
+        return next((file.name for file in files if file.holds([found.cell.printed])), "")
+
+    @cached_property
+    def _literate(self) -> list[SourceFile]:
+        """The documents that were read, with the numbers of their sentences."""
+        sources = []
+        for name, path in self.read.items():
+            with suppress(*READ_ERRORS):
+                if path.suffix.lower() in LITERATE + MARKUP and path.stat().st_size <= MOST_BYTES:
+                    sources.append(SourceFile(name, all_numbers_in(path), "other"))
         return sources
 
     def was_executed(self, path: Path) -> bool:

@@ -3,11 +3,14 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from repro.harness.judge.verdict import Agreement, NumberCheck, Status, Verdict
 from repro.paper.coverage import CoveredTable, cover_tables
+from repro.paper.figures import FigureResult, compare_figures
 from repro.paper.inputs import RunInputs
 from repro.paper.ledger import (
     Conclusion,
@@ -23,9 +26,11 @@ from repro.paper.locate import Location, Outputs, PaperTable, locate, read_outpu
 from repro.paper.origins import Origins
 from repro.paper.output_files import output_files
 from repro.paper.reading import Paper, read_papers
-from repro.paper.sentences import text_entries
+from repro.paper.sentences import text_entries, traced_entries
 from repro.paper.tables import SpecChecks, table_ledger
+from repro.paper.text import trace_text
 from repro.paper.waivers import idle_waivers, waived, waivers_of
+from repro.readers.text import ReadError
 
 
 def with_papers(verdict: Verdict) -> Verdict:
@@ -68,7 +73,7 @@ def with_papers(verdict: Verdict) -> Verdict:
     )
     ledgers = [
         PaperVerdict(
-            paper.name, own, list(map(origins.marked, text)), _figures(paper, outputs), run
+            paper.name, own, list(map(origins.marked, text)), _figures(paper, outputs, origins), run
         )
         for paper, own, text in zip(papers, tables, texts, strict=True)
     ]
@@ -100,11 +105,26 @@ def _entries(
         ]
         for file, own in zip(case.paper, covered, strict=True)
     ]
-    texts = [list(text_entries(paper, verdict.numbers)) for paper in papers]
+    cells = {
+        (sought[id(each)], cell): entry
+        for each, ledger in zip(chain(*covered), chain(*tables), strict=True)
+        if ledger.table
+        for cell, entry in zip(ledger.table.cells, ledger.numbers, strict=False)
+    }
+    texts = []
+    for paper in papers:
+        numbers = (
+            trace_text(paper.prose, [*sought.values()], locations, outputs) if paper.prose else []
+        )
+        texts.append(list(text_entries(paper, verdict.numbers, traced_entries(numbers, cells))))
     return tables, texts, locations
 
 
-def _figures(paper: Paper, outputs: Outputs) -> list:
+def _figures(paper: Paper, outputs: Outputs, origins: Origins) -> list[FigureResult]:
+    """Set the paper's figures beside the outputs' images, other than those that were copied."""
+    images = {name: path for name, path in outputs.images.items() if not origins.original_of(name)}
+    with suppress(ReadError):  # That it cannot be read is an obstacle already.
+        return compare_figures(paper.path, images) if paper.prose else []
     return []
 
 

@@ -1,11 +1,8 @@
 """Say of each number in a ledger whether the run computed it, copied it, or had no part in it."""
 
-import filecmp
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
 
 from repro.documents.tables.table import Cell
 from repro.harness.judge.verdict import Agreement
@@ -51,8 +48,6 @@ class Origins:
             unused = [list(map(_number, b.cells[:_MOST_CELLS])) for b in others[:_MOST_BLOCKS]]
             copied = copied_numbers(list(used.values()), inputs.sources, unused)
             self._copied = dict(zip(used, copied, strict=True))
-            names = {block.file for block in used if isinstance(block, Block)} & files.made.keys()
-            self._originals = {name: _original(files.made[name], inputs) for name in names}
 
     def marked(self, entry: LedgerEntry) -> LedgerEntry:
         """Return one of the entries with its origin, if it was found."""
@@ -60,11 +55,20 @@ class Origins:
             return entry
         if self._inputs is None or entry.file in self._files.shipped:
             return entry._replace(origin=Origin.READ)
-        source = self._originals.get(entry.file, "")
+        source = self.original_of(entry.file)
         if place := self._places.get(id(entry.check)):
             source = source or self._copied[place[0]].get(place[1], "")
+        if entry.found and entry.sentence and not (entry.row or entry.column):
+            source = source or self._inputs.typed_in(entry.found)
         origin = Origin.COPIED if source else Origin.COMPUTED
         return entry._replace(origin=origin, copied_from=source)
+
+    def original_of(self, output: str) -> str:
+        """Name the file that the run read and that an output is a plain copy of, if any."""
+        if output not in self._originals:
+            made = self._files.made.get(output)
+            self._originals[output] = self._inputs.same_as(made) if self._inputs and made else ""
+        return self._originals[output]
 
     def _used_blocks(
         self, entries: Iterable[Sequence[LedgerEntry]]
@@ -100,12 +104,3 @@ def _number(cell: Cell, labels: Sequence[str] = ()) -> OutputNumber:
 
 def _is_order_statistic(labels: Sequence[str]) -> bool:
     return bool(_ORDER_STATISTIC.search(" ".join(labels).replace("_", " ")))
-
-
-def _original(output: Path, inputs: RunInputs) -> str:
-    """Name the file that the run read and that an output is a plain copy of, if there is one."""
-    for name, path in inputs.read.items():
-        with suppress(OSError):
-            if not inputs.was_executed(path) and filecmp.cmp(path, output, shallow=False):
-                return name
-    return ""

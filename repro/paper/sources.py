@@ -41,9 +41,9 @@ _CODE = {
 }
 """By suffix, what matches a comment, or else a string in its one group."""
 LITERATE = (".rmd", ".qmd", ".rnw", ".ipynb")
-_MARKUP = (".md", ".markdown", ".tex", ".html", ".htm")
+MARKUP = (".md", ".markdown", ".tex", ".html", ".htm")
 SCRIPTS = (*(suffix for suffix in _CODE if suffix not in (".yaml", ".yml", ".toml")), *LITERATE)
-DOCUMENTS = (*_MARKUP, ".pdf", ".docx", ".rtf")
+DOCUMENTS = (*MARKUP, ".pdf", ".docx", ".rtf")
 _TABLE_FORMATS = (".pdf", ".docx", ".xlsx", ".xlsm")
 RESULT_FORMATS = (*SCRIPTS, *DOCUMENTS, ".json", ".yaml", ".yml", ".toml", ".log", ".out")
 """The files that seldom hold raw data."""
@@ -75,7 +75,7 @@ def numbers_in(path: Path, *, is_executed: bool = False) -> Floats:
     text = content.replace(b"\0", b"").decode(errors="replace")  # Digits are ASCII, even in UTF-16.
     if suffix == ".ipynb":
         text = "\n".join(_notebook_parts(text, is_executed))
-    elif suffix in LITERATE + _MARKUP:
+    elif suffix in LITERATE + MARKUP:
         parts = _CHUNK.split(text)
         if suffix in (".tex", ".rnw"):
             parts[::2] = (_LATEX_COMMENT.sub("", part) for part in parts[::2])
@@ -85,6 +85,11 @@ def numbers_in(path: Path, *, is_executed: bool = False) -> Floats:
     elif suffix in _CODE:
         text = _without_comments(text, suffix)
     return _numbers_of(text)
+
+
+def all_numbers_in(path: Path) -> Floats:
+    """Return the sizes of all the numbers of a text file, with those of its sentences."""
+    return _numbers_of(path.read_text(errors="replace"))
 
 
 def _numbers_of(text: str) -> Floats:

@@ -35,7 +35,7 @@ def coverage_of(path: Path, cases: Sequence[Case]) -> PaperVerdict:
     covered = cover_tables(papers[0], [shape for case in cases for shape in case.shapes])
     tables = [waived(_table(table, links), waivers) for table in covered]
     checks = [check for case in cases for check in unjudged(case, Status.UNAVAILABLE, "").numbers]
-    return PaperVerdict(str(path), tables, list(text_entries(papers[0], checks)))
+    return PaperVerdict(str(path), tables, list(text_entries(papers[0], checks, {})))
 
 
 def _table(covered: CoveredTable, links: Sequence[Link]) -> TableLedger:
@@ -44,7 +44,7 @@ def _table(covered: CoveredTable, links: Sequence[Link]) -> TableLedger:
     if (table := covered.read.table) is None:
         return ledger
     own = (link for link in links if link.table == ledger.id)
-    checked = {*covered.cells, *(cell for link in own for cell, _ in follow(link, table, None))}
+    checked = {*covered.cells, *(cell for link in own for cell, *_ in follow(link, table, None))}
     numbers = list(ledger.numbers)
     for index, cell in enumerate(table.cells):
         if cell in checked and numbers[index].result is Agreement.NOT_FOUND:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from repro.harness.lock.diff import CaseDiff, Difference
+from repro.harness.lock.diff import CaseDiff, FieldDiff
 from repro.report.text import code_block, code_span, inert, table_row
 
 _MOST_LINES = 20
@@ -49,7 +49,7 @@ def _weightiest_first(changes: Sequence[CaseDiff]) -> list[CaseDiff]:
     return sorted(changes, key=lambda change: (not change.reasons, change.state == "added"))
 
 
-def _sentence(difference: Difference) -> str:
+def _sentence(difference: FieldDiff) -> str:
     what, old, new = difference
     if old and new:
         return f"{what}: {old} -> {new}"

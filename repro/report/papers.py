@@ -222,8 +222,9 @@ def tables_text(papers: Sequence[PaperVerdict]) -> str:
     verdicts = [p.verdict_on(table) for p in papers for table in p.tables if table.needs_check]
     was_run = papers[0].run.was_run
     green = Conclusion.REPRODUCED if was_run else Conclusion.MATCHES_OUTPUTS
-    word = "reproduced" if was_run else "match the outputs"
-    return f"{verdicts.count(green):,} of {counted(len(verdicts), 'table')} {word}"
+    count = verdicts.count(green)
+    word = "reproduced" if was_run else f"{'matches' if count == 1 else 'match'} the outputs"
+    return f"{count:,} of {counted(len(verdicts), 'table')} {word}"
 
 
 def numbers_text(papers: Sequence[PaperVerdict]) -> str:

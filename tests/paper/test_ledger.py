@@ -125,7 +125,7 @@ def test_a_table_with_no_output_leaves_the_paper_incomplete(project):
     assert (found.code, found.verdict) == (1, "incomplete")
     assert (set(found.results("1")), set(found.results("2"))) == ({"agrees"}, {"not_found"})
     assert found.last_line == (
-        "verify FAILED: incomplete: 1 of 2 tables match the outputs; of 8 numbers, 4 agree, "
+        "verify FAILED: incomplete: 1 of 2 tables matches the outputs; of 8 numbers, 4 agree, "
         "4 not found; nothing was rerun; not checked: 0 figures, 0 numbers in the text"
     )
 

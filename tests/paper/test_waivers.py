@@ -88,4 +88,4 @@ def test_the_lock_holds_a_paper_like_any_other_case(project):
 def test_pytest_fails_an_incomplete_paper(project):
     verify_outputs(project, PLOTS + EFFECTS, table1=PLOTS_CSV)
     outcome = project.pytest("references")
-    assert outcome.code == 1 and "incomplete: 1 of 2 tables match the outputs" in outcome.text
+    assert outcome.code == 1 and "incomplete: 1 of 2 tables matches the outputs" in outcome.text
