@@ -55,7 +55,7 @@ _UNITS = (
 _NUMBER = re.compile(
     rf"[{_MARKS} ]*(?P<bound><=?|>=?|[≤≥])? ?[~≈∼]? ?(?P<sign>[-+])? ?(?P<currency>[$€£¥])? ?"
     r"(?P<inner_sign>-)?(?P<digits>(?=[.,]?\d)[\d.,]*\d|\d+\.)(?P<exponent>[eE][-+]?\d{1,3})?"
-    rf"\** ?(?P<unit>{_UNITS})?(?:[a-f](?:,[a-f])*| ?n\.?s\.?| ?\.| ?\+{{1,3}})?[{_MARKS}, ]*",
+    rf"\** ?(?P<unit>{_UNITS})?(?:[a-f](?:,[a-f])*| ?n\.?s\.?| ?N\.?S\.?| ?\.| ?\+{{1,3}})?[{_MARKS}, ]*",
     re.ASCII,
 )
 """One number, with the bound, sign and currency before it, and the unit and marks after it."""
@@ -80,8 +80,10 @@ _LAST_P_VALUE = re.compile(
     r"([<>≤≥]? ?(?:0?\.\d+|1\.0+|\d(?:\.\d+)?e-\d+)\**)$"
 )
 """A p-value that ends a box, as in `0.35 (0.10-0.59); .006` and `t = 3.1, p = .002`."""
-_CONCISE = re.compile(r"-?\d*\.(\d+)\((\d+)\)")
+_CONCISE = re.compile(r"-?\d*\.(\d+)\((\d+)\)", re.ASCII)
 """An error in units of the last digit, as in `0.912(13)`."""
+_ANGLE_BRACKETS = re.compile(r"[<⟨]([^<>⟨⟩]+)[>⟩]$")
+"""A third kind of bracket, which is read as the curly kind is."""
 _BRACKETS = {"(": Role.ROUND, "[": Role.SQUARE, "{": Role.CURLY}
 _PARTS = re.compile(
     r"(?:[/|]|(?<=[)\]]);|(?<=\d), (?=-?[\d.]+ \()|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])"
@@ -270,7 +272,8 @@ def read(text: str) -> Contents | None:
         return Contents((PrintedNumber(text),))
     if not re.search(r"\d", text) or _DATE.fullmatch(text):
         return None
-    text = _LAST_P_VALUE.sub(r" (p: \1)", _without_scripts(_respelt(text)))
+    text = _ANGLE_BRACKETS.sub(r"{\1}", _without_scripts(_respelt(text)))
+    text = _LAST_P_VALUE.sub(r" (p: \1)", text)
     parts = _PARTS.split(text)
     numbers: list[PrintedNumber] = []
     remarks: list[str] = []

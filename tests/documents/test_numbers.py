@@ -70,6 +70,8 @@ def test_marks_and_units_are_no_part_of_a_number(text, wanted):
         ("31.3−48.3", {"v_low": "31.3", "v_high": "48.3"}),
         ("0.35 (0.10–0.59); .006", {"v": "0.35", "v_low": "0.10", "v_high": "0.59", "v_p": ".006"}),
         ("F(2, 30) = 4.1, p < .05", {"v": "4.1", "v_p": "<.05"}),
+        ("3.44 NS (1)", {"v": "3.44", "v_round": "1"}),
+        ("0.5 <p=0.567>", {"v": "0.5", "v_p": "0.567"}),
         ("393, 7.7 (5.0)", {"v_1": "393", "v_2": "7.7", "v_2_round": "5.0"}),
         ("72.9 (df = 4; 437)", {"v": "72.9"}),
     ],
@@ -79,7 +81,9 @@ def test_several_numbers_in_a_cell(text, wanted):
     assert not any(piece.may_be_result for piece in table_of(text).skipped)
 
 
-@pytest.mark.parametrize("text", ["3.l3", "O.53", "3:17", "0.5 0.6", "2^{10}", "NaN", "1.2.3"])
+@pytest.mark.parametrize(
+    "text", ["3.l3", "O.53", "3:17", "0.5 0.6", "2^{10}", "NaN", "1.2.3", "(,25)"]
+)
 def test_what_may_be_a_result_is_flagged(text):
     table = table_of(text)
     assert [(piece.row, piece.may_be_result) for piece in table.skipped] == [("row", True)]

@@ -9,6 +9,7 @@ from repro.documents.tables.body import read_section
 from repro.documents.tables.entries import Body, Entry, read_laid_out, row_headings
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.ignoring import IGNORED, without_ignored
+from repro.documents.tables.labels import NUMBERING
 from repro.documents.tables.misreads import misreads
 from repro.documents.tables.roles import read_entry
 from repro.documents.tables.sections import sections
@@ -80,16 +81,24 @@ def _no_numbers(grid: Grid, skipped: list[Skipped], top: int) -> ReadError:
     """Make the error for a table without cells, naming the likeliest cause."""
     line = grid.rows[top].line
     telling = [p for p in skipped if p.may_be_result] or [p for p in skipped if p.column]
+    in_doubt = any(piece.may_be_result for piece in skipped) or _has_results(grid)
+    error = ReadError if in_doubt else NoNumbers
     is_split = any(len(row.boxes) > 1 for row in grid.rows)
     if not is_split and not any(box.unreadable for row in grid.rows for box in row.boxes):
         advice = "separate the columns with commas, tabs or two spaces"
-        return ReadError(f"found no header with rows of numbers below it; {advice}", line)
-    has_fractions = any(re.search(r"\d[.·]\d", row.text) for row in grid.rows)
-    in_doubt = has_fractions or any(piece.may_be_result for piece in skipped)
-    error = ReadError if in_doubt else NoNumbers
+        error = ReadError if any(re.search(r"\d", row.text) for row in grid.rows) else error
+        return error(f"found no header with rows of numbers below it; {advice}", line)
     if telling and telling[0].reason != IGNORED:
         return error(f"the table has no numbers: {telling[0]}", telling[0].line)
     return error("the table has no numbers", line)
+
+
+def _has_results(grid: Grid) -> bool:
+    """Say whether a grid has a fraction, or beside its labels a number that is no year."""
+    texts = (box.text for row in grid.rows for box in row.boxes if box.column)
+    counts = (text for text in texts if numbers.is_number(text) and not NUMBERING.fullmatch(text))
+    has_fractions = any(re.search(r"\d[.·]\d", row.text) for row in grid.rows)
+    return has_fractions or any(not re.fullmatch(r"(19|20)\d\d", text) for text in counts)
 
 
 def _meanings(entries: Sequence[Entry], notes: str, options: Options) -> dict[Role, str]:

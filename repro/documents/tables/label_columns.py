@@ -16,8 +16,8 @@ from repro.documents.tables.sections import Section
 _MOST_LABELS = 8
 """So many further columns are tried as labels."""
 _COUNT = re.compile(r"n|obs\.?|observations|count|freq\.?|frequency", re.IGNORECASE)
-_NAMED_BY_DIGITS = re.compile(r"\d+/\d+|\d+ ?[A-Za-z]+")
-"""A name that reads as a number, such as `60/40` or `3M`."""
+_NAMED_BY_DIGITS = re.compile(r"\d+/\d+|\d+ ?[A-Za-z]+|[<>≤≥] ?\d+ ?[A-Za-z]*|\d+\+")
+"""A name that reads as a number, such as `60/40`, `3M` or `>65`."""
 
 
 def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[int]) -> list[int]:

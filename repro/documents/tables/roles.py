@@ -157,7 +157,8 @@ def _interval_ends(number: PrintedNumber, meaning: str | None, mark: str) -> lis
         return []
     low, high = number.digits.split(",")
     is_one_number = len(high.partition(".")[0]) == 3 or low.lstrip("-") == "0"
-    return [low, high] if meaning == "interval" or not is_one_number else []
+    are_two = low.strip("-") and (meaning == "interval" or not is_one_number)
+    return [low, high] if are_two else []
 
 
 def _settled(cells: list[Cell]) -> list[Cell]:

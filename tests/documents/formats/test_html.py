@@ -93,3 +93,7 @@ def test_printed_output_is_read_and_echoed_code_is_not(tmp_path):
     assert named(printed) == {"mean[a]": "2.25", "sd[a]": "0.75"}
     assert (printed.caption, printed.is_embedded_output) == ("describe(d)", True)
     assert pick([table, printed], None) is table
+
+
+def test_a_table_of_heading_cells_alone_has_a_body():
+    assert named(parse_grids(html(12).replace("td>", "th>"))[0]) == {"b[x]": "12"}

@@ -241,6 +241,7 @@ def test_a_format_that_knows_its_layout_is_taken_at_its_word():
 def test_a_table_of_words_is_told_from_one_that_was_not_read():
     with pytest.raises(NoNumbers):
         table_of("who,why\nAnn,she left the room after 30 minutes")
-    with pytest.raises(ReadError) as caught:
-        table_of("who,score\nAnn,3.l3")
-    assert not isinstance(caught.value, NoNumbers)
+    for text in ("who,score\nAnn,3.l3", "firms,370,195"):
+        with pytest.raises(ReadError) as caught:
+            table_of(text, header_rows=1)
+        assert not isinstance(caught.value, NoNumbers)

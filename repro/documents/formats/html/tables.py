@@ -35,6 +35,7 @@ def table_grid(table: Any, offset: int = 0) -> Grid:
             header_rows += 1
         rows.append(GridRow(tuple(boxes), (cells[0].sourceline or 1) + offset, ruled))
         ruled = len(cells) == 1 and "border-bottom" in cells[0].get("style", "")
+    header_rows = header_rows if header_rows < len(rows) else 0  # Some make every cell a <th>.
     first = (table.sourceline or 1) + offset
     lines = (first, rows[-1].line if rows else first)
     return Grid(tuple(rows), label=table.get("id", ""), header_rows=header_rows, lines=lines)
