@@ -11,6 +11,7 @@ from repro.report.text import inert
 
 
 def run(options: Namespace) -> int:
+    """Download what the selected cases declare, and return 1 if any download failed."""
     failed = False
     with session_for(options, "check") as session:
         wanted: dict[tuple[str, DataFile], bool] = {}

@@ -7,6 +7,7 @@ from repro.harness.errors import UsageError
 
 
 def run(options: Namespace) -> int:
+    """Judge every case, hold it to the lock, and return the exit code."""
     with session_for(options, "gate") as session:
         if options.k or options.m:
             flag = "-k" if options.k else "-m"

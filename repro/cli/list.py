@@ -9,5 +9,6 @@ from repro.report.listings import render_list
 
 
 def run(options: Namespace) -> int:
+    """Print the selected cases."""
     print(render_list(select(load_cases(paths_of(options)), options.k, options.m)))
     return 0

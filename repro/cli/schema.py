@@ -7,5 +7,6 @@ from repro.harness.spec.schema import json_schema
 
 
 def run(options: Namespace) -> int:
+    """Print the schema."""
     print(json.dumps(json_schema(), indent=2))
     return 0

@@ -38,13 +38,17 @@ _PAGE = re.compile(
 
 
 class FetchError(Exception):
-    """A file could not be had, and the cache is as it was."""
+    """A file could not be downloaded. The cache is unchanged."""
 
 
 def fetch(
     entry: DataFile, beside: str, finder: DataFinder, progress: Progress, *, is_public: bool
 ) -> str:
-    """Download the file unless a good copy is at hand, and say where it is."""
+    """Download a data file unless a good copy is found, and return a sentence on where it is.
+
+    `beside` is the spec's folder. Raises FetchError if the download fails, or if a public case's
+    file is missing and has no url.
+    """
     path = None
     try:
         if path := finder.find(entry, beside):

@@ -21,12 +21,12 @@ class DataFile(NamedTuple):
 
 
 class Located(NamedTuple):
-    """A run's data, as far as it is at hand."""
+    """The data files that were found for a run, and what is missing or damaged."""
 
     paths: Mapping[str, Path] = {}
     digests: Mapping[str, Digest] = {}
     signatures: Mapping[str, str] = {}
-    """Of each file, from before it was hashed, so that an edit during the run shows."""
+    """Each file's signature from before it was hashed, so that an edit during the run shows."""
     missing: Sequence[str] = ()
     """A sentence for each file or variable that is not there."""
     damaged: Sequence[str] = ()
@@ -104,7 +104,7 @@ class DataFinder:
         return _as_pinned(self._fingerprint(path).digest, path, entry)
 
     def _fingerprint(self, path: Path) -> Fingerprint:
-        """A folder's digest covers the names and the contents of its visible files."""
+        """Hash a file, or the names and the contents of a folder's visible files."""
         if path.is_dir():
             signatures: dict[str, str] = {}
             tree = _survey(str(path), signatures)
@@ -139,6 +139,7 @@ def _as_pinned(digest: Digest, path: Path, entry: DataFile) -> Digest:
 
 
 def check_sha256(digest: str, entry: DataFile, what: str) -> None:
+    """Raise ValueError, starting with `what`, if the entry pins another sha256 than `digest`."""
     if entry.sha256 and digest != entry.sha256:
         raise ValueError(f"{what}: its sha256 is {digest}, and the spec wants {entry.sha256}")
 
@@ -157,7 +158,7 @@ def _in_any_case(folder: Path, name: str) -> Path | None:
         fits = [child for parent in fits for child in _children_named(parent, part)]
     if len(fits) > 1:
         first, second = map(short_path, sorted(fits)[:2])
-        raise ValueError(f"{name} is not there as spelt, and fits both {first} and {second}")
+        raise ValueError(f"{name} is not there, and both {first} and {second} differ only in case")
     return fits[0] if fits else None
 
 

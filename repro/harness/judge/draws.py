@@ -14,7 +14,7 @@ _SHARE_FOR_SPREAD = 0.05
 
 
 class Prediction(NamedTuple):
-    """What our replicates say of one more run."""
+    """The limits within which one more run should fall, given our replicates."""
 
     low: Array
     high: Array
@@ -89,7 +89,10 @@ def joint_fault(sample: Array, lows: Array, highs: Array, level: float) -> str:
 
 
 def _is_too_near_zero(sample: Array, sizes: Array, chance: float) -> bool:
-    """A draw with a standard deviation of 50,000 is hardly ever as small as 3."""
+    """Say whether a published number is far too small to be a draw from our spread.
+
+    A draw with a standard deviation of 50,000 is hardly ever as small as 3.
+    """
     typical = np.median(abs(sample), axis=0)
     is_smallest = (abs(sample) > sizes).all(axis=0)
     density = 0.8 * 0.6745  # Of a normal's absolute value at zero, in units of its median.
@@ -99,7 +102,7 @@ def _is_too_near_zero(sample: Array, sizes: Array, chance: float) -> bool:
 
 
 def _is_too_near_the_mean(z: Array, published: Array, chance: float) -> bool:
-    """Many numbers that all lie at our means are no draw from our spread."""
+    """Say whether the published numbers all lie far closer to our means than any replicate."""
     squares = (z**2).mean(axis=1)
     independent = float(np.clip(2 / max(squares.var(), 1e-12), 1, z.shape[1]))
     margin = max(2, (len(z) * chance) ** (-1 / independent))

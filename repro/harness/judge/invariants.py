@@ -99,7 +99,7 @@ def violation(tree: ast.expr, bindings: Bindings, values: Mapping[str, Any]) -> 
 
 
 def evaluate(node: ast.expr, named: Mapping[str, Operand], arithmetic: Arithmetic) -> Operand:
-    """Work out an expression's value."""
+    """Return an expression's value, given the operands that it names."""
 
     def of(*nodes: ast.expr) -> list[Operand]:
         return [evaluate(child, named, arithmetic) for child in nodes]
@@ -126,7 +126,7 @@ def _join(connective: type, truths: list[Operand]) -> Operand:
 
 
 def _call(name: str, arguments: list[Operand], arithmetic: Arithmetic) -> Operand:
-    """One column is reduced to a single value. Several arguments are reduced row by row."""
+    """Apply a function. `min` and the like reduce one column, or several arguments row by row."""
     if name == "close":
         return _each(lambda a, b, tolerance: abs(a - b) <= tolerance, *arguments)
     if name in ("abs", "log", "log10", "exp", "sqrt"):

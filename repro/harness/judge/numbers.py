@@ -63,12 +63,13 @@ def correct_digits(check: NumberCheck) -> float | None:
 
 
 def _check_exactly(number: Number, name: str, value: Value) -> NumberCheck:
+    """Judge a check by `is`, or a result that is not a number."""
     wanted = number.exactly
     if wanted and isinstance(value, Printed) and not value.is_bound:
-        spelt: Value = Other("text", value.digits)  # As in `is: "3.10"`, for a version.
+        compared: Value = Other("text", value.digits)  # As in `is: "3.10"`, for a version.
     else:
-        spelt = value
-    if spelt == wanted:
+        compared = value
+    if compared == wanted:
         return NumberCheck(number, name, Status.PASSED, number.band, grade=Grade.AS_PRINTED)
     shown = value.digits if isinstance(value, Printed) else str(value)
     text = value.text if isinstance(value, Other) else shown
@@ -79,7 +80,7 @@ def _check_exactly(number: Number, name: str, value: Value) -> NumberCheck:
 
 
 def _decide(number: Number, band: Band, result: Band, if_unsure: str) -> tuple[Status, str]:
-    """`result` is one point, or a range in which the true result lies."""
+    """Return the status and message of a `result`: one point, or a range that holds the truth."""
     inside, outside = band.covers(result), not band.meets(result)
     if number.ours is None:
         return _status(number, (inside, outside), None, if_unsure)
@@ -115,7 +116,10 @@ def _place_rounded(band: Band, value: Printed, published: Band | None) -> tuple[
 def _status(
     number: Number, published: tuple[bool, bool], ours: tuple[bool, bool] | None, if_unsure: str
 ) -> tuple[Status, str]:
-    """Each pair says whether the result is inside that band, and whether it is outside."""
+    """Return a number's status and message, given its place in the published band and in `ours`.
+
+    Each pair says whether the result is inside that band, and whether it is outside.
+    """
     inside, outside = published
     if ours is None:
         if inside:
@@ -129,6 +133,7 @@ def _status(
 
 
 def _grade(number: Number, result: Decimal, status: Status) -> Grade | None:
+    """Say how close a result is to the published digits, or None if it is inconclusive."""
     printed = number.printed
     if status is Status.PASSED:
         is_as_printed = printed and printed.low <= result <= printed.high

@@ -24,7 +24,7 @@ class Replicates:
             self.values[name] = self._mean(name, [row.get(name) for row in rows])
 
     def _mean(self, name: str, column: Sequence[Value | None]) -> Value:
-        """A result that is no number in one replicate has no mean."""
+        """Return a result's mean or, if one replicate has no number for it, what is wrong."""
         numbers = []
         for index, value in enumerate(column):
             if value is None or isinstance(value, Other):
@@ -47,7 +47,7 @@ class Replicates:
     def repetition(self, checked: Sequence[str], in_blocks: bool) -> str:
         """Say how the replicates repeat one another, or nothing if they do not.
 
-        Whole numbers that stay the same while other results vary are counts, and no sign of it.
+        Whole numbers may stay the same while other results vary, since they may be counts.
         """
         everything = self.sample(list(self._columns))
         if not checked or not everything.size:

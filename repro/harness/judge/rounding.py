@@ -1,4 +1,4 @@
-"""Whether an invariant comes out the same for all the results that a program's digits may mean."""
+"""Judge an invariant on rounded outputs, whose true values may lie anywhere in a range."""
 
 import ast
 from collections.abc import Iterator, Mapping
@@ -49,7 +49,10 @@ def _ends(value: Printed) -> tuple[Decimal, Decimal]:
 
 
 def _corners(count: int) -> Iterator[tuple[int, ...]]:
-    """Choose an end of each: in every way for a few, and else so that any two meet in every way."""
+    """Yield choices of the low (0) or high (1) end for each of `count` results.
+
+    For a few results these are all the choices. For more, they cover every choice for each pair.
+    """
     if count <= _MOST_IN_FULL:
         yield from product((0, 1), repeat=count)
         return

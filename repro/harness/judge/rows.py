@@ -13,7 +13,7 @@ _ROW_BY_ROW = ("abs", "close", "log", "log10", "exp", "sqrt")
 
 
 def fails_in_part(verdict: Verdict, absent: Sequence[Combination]) -> bool:
-    """Say whether the rows that were run have a fault that the absent rows could not mend."""
+    """Say whether the rows that were run fail a check, whatever the `absent` rows would give."""
     if verdict.message:
         return True
     lacking = {Name(row.labels).folded() for row in absent}
@@ -36,8 +36,8 @@ def _is_row_by_row(tree: ast.expr) -> bool:
 def require_parameters_used(case: Case, pairs: Sequence[tuple[Combination, Record]]) -> None:
     """Raise ResultError for a parameter that the command does not name and that changes nothing.
 
-    Its rows are then one run under several labels. A program may also read REPRO_INPUT, which is
-    why a parameter that the command does not name is no fault in itself.
+    Its rows are then one run under several labels. An unnamed parameter that does change a result
+    is fine, since a program may read it from REPRO_INPUT.
     """
     run = case.run
     texts = [*run.command, *(entry.path for entry in run.data.values())]

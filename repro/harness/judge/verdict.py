@@ -168,6 +168,7 @@ class Verdict(NamedTuple):
 
     @property
     def is_red(self) -> bool:
+        """Whether the case makes the run fail."""
         return self.status not in (Status.PASSED, Status.UNAVAILABLE) or bool(self.gate.blocks)
 
     @property
@@ -206,6 +207,7 @@ class Verdict(NamedTuple):
 
     @property
     def data_vintage(self) -> str | None:
+        """A short hash of all its data, or None if it declares none."""
         data = self.data
         return short_hash({name: digest.sha256 for name, digest in data.items()}) if data else None
 
@@ -225,7 +227,11 @@ _WORDS = {status: status.value for status in Status} | {
 
 
 def tally(verdicts: Iterable[Verdict]) -> Counter[str]:
-    """Count numbers by outcome and under `grade ...`, and invariants under `invariants ...`."""
+    """Count the numbers by outcome, such as `reproduced`, and by grade, as `grade in_band`.
+
+    Invariants are counted apart, as `invariants failed`. The keys are text so that pytest can
+    pass them on from xdist's workers.
+    """
     counts: Counter[str] = Counter()
     for verdict in verdicts:
         carried = Status.CARRIED_OVER.value if verdict.gate.carried_over else ""

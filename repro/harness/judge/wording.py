@@ -22,7 +22,7 @@ def explain(verdict: Verdict) -> list[str]:
 
 
 def _missed_numbers(verdict: Verdict) -> list[str]:
-    """List the misses. A fault of a whole draw is said once, and so is a long lack of results."""
+    """List the misses. A draw that fails as a whole gets one line, and missing results are cut."""
     lines, together, missing = [], [], 0
     for check in verdict.numbers:
         if check.spread and check.status is Status.FAILED and not check.grade:
@@ -72,6 +72,7 @@ def quote_text(check: NumberCheck) -> str:
 
 
 def describe_invariant(check: InvariantCheck) -> str:
+    """Give an invariant, why it does not hold, and its place in the spec."""
     return f"invariant {check.invariant.text}: {check.message}{_where(check.invariant.place)}"
 
 
@@ -98,6 +99,7 @@ def computed_text(check: NumberCheck) -> str:
 
 
 def band_text(check: NumberCheck) -> str:
+    """Write the range of results that a number accepts."""
     if check.number.exactly:
         return f"exactly {check.number.exactly.text}"
     return str(check.band if check.band == check.number.band else rounded(check.band))

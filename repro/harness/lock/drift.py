@@ -38,7 +38,7 @@ class _Result(NamedTuple):
 
 
 def moves(verdict: Verdict, entry: LockEntry) -> list[Move]:
-    """List the results that have moved by more than their allowance and chance explain."""
+    """List the results that have moved further than their allowance plus their random noise."""
     results = list(_results(verdict, entry))
     found = []
     for name, now, accepted, band, better in results:
@@ -124,7 +124,7 @@ def _chance(
 ) -> tuple[float, float]:
     """Return how far chance may move a mean between two runs, and by what factor its sd.
 
-    Both runs count in full, since some noise obeys no seed. The factor is generous, because the
+    The noise of both runs counts, since a seed may not fix all of it. The factor is generous, because the
     F distribution understates how much the sd of a long-tailed result varies.
     """
     before, now = entry.setup.get("replicates"), case.run.replicates

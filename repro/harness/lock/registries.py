@@ -24,13 +24,14 @@ class Registry:
         return self.folder / LOCK_NAME
 
     def selects(self, file: Path) -> bool:
+        """Say whether a spec file lies in the part that was loaded."""
         text = f"{file}{os.sep}"
         return any(text.startswith(os.path.join(path, "")) for path in self.paths)
 
     def other_specs(self) -> list[Path]:
         """List the specs that the lock covers and that were not loaded.
 
-        In a project's root there are none, since other YAML there need be no spec.
+        A lock in a project's root covers none, since the other YAML files there may be anything.
         """
         if self.folder in self.paths or not self.folder.is_dir():
             return []

@@ -54,7 +54,7 @@ def _already_flat(results: dict[Any, Any]) -> dict[str, Value] | None:
 
 
 class _Flat:
-    """The results so far."""
+    """Collects the values of a nested result under flat names."""
 
     def __init__(self) -> None:
         self.values: dict[str, Value] = {}
@@ -95,7 +95,7 @@ class _Flat:
 
 
 def _suffixed(prefix: str, suffix: str) -> str:
-    """A fit that was returned on its own is column (1), as in a table."""
+    """Add a suffix to a name's last label. A fit with no name is column (1), as in a table."""
     if not prefix:
         return f"(1){suffix}"
     return f"{prefix[:-1]}{suffix}]" if prefix.endswith("]") else prefix + suffix

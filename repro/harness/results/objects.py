@@ -95,7 +95,7 @@ def _array_parts(array: Any) -> Entries:
 
 
 def _cells(array: Any) -> Any:
-    """tolist() is quick, but would turn a float32 of 0.4 into 0.4000000059604645."""
+    """Return an array's items. `tolist` would turn a float32 of 0.4 into 0.4000000059604645."""
     if str(array.dtype).lower() in ("float32", "float16"):
         if type(array).__name__ == "MaskedArray":  # `__array__` would uncover what is masked.
             return array
@@ -136,7 +136,7 @@ def _joined(keys: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _arrow_parts(item: Any, protocols: set[str]) -> Entries | None:
-    """These frames have no index, so their leading text or date columns label the rows."""
+    """Take apart a polars or Arrow frame. Its leading text or date columns label the rows."""
     import narwhals
 
     frame = narwhals.from_native(item, allow_series=True, pass_through=True)

@@ -22,6 +22,7 @@ class Band(NamedTuple):
     high: Decimal
 
     def holds(self, result: float) -> bool:
+        """Say whether a result is inside. This is the one definition of a band."""
         return self.low <= decimal(result) <= self.high
 
     def float_edges(self) -> tuple[float, float]:
@@ -32,9 +33,11 @@ class Band(NamedTuple):
         return _float_edge(self.low, math.inf), _float_edge(self.high, -math.inf)
 
     def covers(self, other: "Band") -> bool:
+        """Say whether all of another band is inside this one."""
         return self.low <= other.low and other.high <= self.high
 
     def meets(self, other: "Band") -> bool:
+        """Say whether two bands overlap."""
         return self.low <= other.high and other.low <= self.high
 
     def is_weak(self) -> bool:
@@ -93,4 +96,5 @@ def last_unit(value: Decimal) -> Decimal:
 
 
 def around(value: Decimal, width: Decimal) -> Band:
+    """Return the band that reaches `width` either way from a value."""
     return Band(value, EXACT.subtract(value, width), EXACT.add(value, width))

@@ -34,7 +34,7 @@ _QUOTED = re.compile(r"""("[^"]*"|'[^']*')|`([^`]+)`|(#)""")
 
 
 def parse_expression(text: str) -> ast.expr:
-    """Raises ValueError unless `text` is a comparison that names a result."""
+    """Return an invariant's tree. Raise ValueError unless it is a comparison with a result."""
     if len(text) > limits.EXPRESSION_LENGTH:
         raise ValueError(f"longer than the limit of {limits.EXPRESSION_LENGTH:,} characters")
     tree = _parse(text)
@@ -46,7 +46,7 @@ def parse_expression(text: str) -> ast.expr:
 
 
 def _parse(text: str) -> ast.expr:
-    """A name in backticks may hold any character: `Mkt-RF`."""
+    """Parse a Python expression in which a name in backticks may hold any character."""
     names: dict[str, str] = {}
 
     def stand_in(found: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from repro.harness.project.home import LOCK_NAME
 
 _TOP_KEYS = rb"""["']?(source|run|command|outputs|expect|tables|quotes|invariants|cases)["']?\s*:"""
 SAVED_AS_TEXT = (".yaml.txt", ".yml.txt")
-"""Notepad adds `.txt` unasked. To pass over such a file would leave its case unchecked."""
+"""Notepad adds `.txt` by itself. Skipping such a file would leave its case unchecked."""
 
 
 def spec_files(path: Path) -> list[Path]:
@@ -39,7 +39,7 @@ def spec_files(path: Path) -> list[Path]:
 
 
 def is_registry(folder: Path) -> bool:
-    """Say whether a folder has a lock or anything like a spec. It may be a bibliography's."""
+    """Say whether a folder has a lock or a spec, and is not just a bibliography."""
     if (folder / LOCK_NAME).exists() or (folder.is_symlink() and not folder.exists()):
         return True
     try:

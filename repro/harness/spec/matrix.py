@@ -29,13 +29,13 @@ class LeftOut(NamedTuple):
 
 
 def read_matrix(node: Node, source: Source) -> Matrix:
-    """Read each parameter's values. `except` is read as a key of the case."""
+    """Read each parameter's values. An `except` among them is read as the case's own key."""
     entries = {name: item for name, item in values.mapping(node).items() if name != "except"}
     return {name: _labelled(name, item) for name, item in entries.items()}
 
 
 def _labelled(name: str, node: Node) -> dict[str, Any]:
-    """A value is its own label. One that is a list or a mapping is labelled 1, 2 and so on."""
+    """Return a parameter's values by label. A list or a mapping is labelled by its position."""
     if isinstance(node.value, dict):
         pairs = list(node.value.items())
     else:

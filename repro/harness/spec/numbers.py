@@ -40,7 +40,10 @@ def read_expect(node: Node, source: Source) -> dict[str, Number]:
 
 
 def _leaves(name: str, node: Node) -> Iterator[tuple[str, Node]]:
-    """A mapping that has any key of a band is a band. A band's `value` may be a list too."""
+    """Yield the name and node of each number under a name.
+
+    A mapping that has any key of a band is one number, or several if its `value` is a list.
+    """
     content = node.value
     if isinstance(content, list) and content:
         children = [(str(position), item) for position, item in enumerate(content)]
@@ -188,7 +191,10 @@ def _range(keys: Keys) -> Band:
 
 
 def _printed(node: Node, pasted: bool) -> Band:
-    """Return what rounds to the digits. A Python float has lost its own: 0.50 is 0.5."""
+    """Return the band of the results that round to the published digits.
+
+    A Python float does not keep its digits, since 0.50 is 0.5, so it must match almost exactly.
+    """
     text = values.text(node, "the published number")
     value = values.number(node)
     if node.style == PYTHON_FLOAT:

@@ -225,7 +225,7 @@ class _Checks:
         return numbers
 
     def _coefficients(self) -> Iterator[Cell]:
-        """Yield the estimates that have stars or might have had."""
+        """Yield the estimates that have stars, and those whose lack of stars means something."""
         with_errors = {_spot(cell) for cell in self._cells if cell.role is not Role.ESTIMATE}
         for cell in self._cells:
             might = _spot(cell) in with_errors if with_errors else "." in cell.printed
@@ -270,7 +270,7 @@ class _Checks:
 
 
 def _spot(cell: Cell) -> tuple[str, str, int]:
-    """Return what an estimate and its errors have in common."""
+    """Return the row, column and part that an estimate shares with its standard error."""
     return cell.row.name, cell.column.name, cell.part
 
 
