@@ -12,7 +12,7 @@ from repro.harness.session import Session, is_verified
 from repro.harness.spec.case import Case
 from repro.plugin.summary import CASES, NOTE, RUN_NOTE, VERIFIED
 from repro.plugin.warnings import reissue
-from repro.report.summary import origin, rerun_command
+from repro.report.summary import origin, outcome_word, rerun_command
 from repro.report.terminal import details
 from repro.report.text import inert
 
@@ -105,7 +105,7 @@ def outcome_of(verdict: Verdict, item: pytest.Item) -> tuple[str, str]:
     lines = details(verdict, rerun_command(verdict.case, item.config.option.repro_data_dir))
     text = "\n".join(filter(None, [origin(verdict), *lines]))
     if verdict.is_red:
-        return "failed", f"{verdict.case.name}: {verdict.status}\n{text}"
+        return "failed", f"{verdict.case.name}: {outcome_word(verdict)}\n{text}"
     if gate.carried_over:
         return "skipped", "\n".join(["carried over from the lock", *lines])
     if verdict.status is Status.UNAVAILABLE:

@@ -16,9 +16,6 @@ class FieldDiff(NamedTuple):
     new: str
 
 
-Difference = FieldDiff
-
-
 class CaseDiff(NamedTuple):
     """What changed in one case's entry."""
 

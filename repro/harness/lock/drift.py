@@ -124,8 +124,8 @@ def _chance(
 ) -> tuple[float, float]:
     """Return how far chance may move a mean between two runs, and by what factor its sd.
 
-    The noise of both runs counts, since a seed may not fix all of it. The factor is generous, because the
-    F distribution understates how much the sd of a long-tailed result varies.
+    The noise of both runs counts, since a seed may not fix all of it. The factor is generous,
+    because the F distribution understates how much the sd of a long-tailed result varies.
     """
     before, now = entry.setup.get("replicates"), case.run.replicates
     if new_sd is None or not isinstance(before, int) or before < 2:
