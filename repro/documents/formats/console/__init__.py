@@ -7,6 +7,7 @@ keeps its statistics, and lays each block out as a grid.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from repro.documents.formats.console import markup, python, r, ruled, sas, stata
 from repro.documents.formats.console.blocks import Block, block_grids
@@ -39,6 +40,8 @@ _MESSAGE = re.compile(rf"(?:note|NOTE|WARNING|Warning|Error|ERROR):|% |{_MESSAGE
 """A line that reports on the run, and holds neither results nor a title."""
 _TEX_LOG = re.compile(r"This is \w*TeX, Version")
 """Opens the log of a paper's typesetting, which quotes the paper and computes nothing."""
+_DP_COMMA = re.compile(r",(?<=[ -],)\d{6,7} ")
+"""A fraction as Stata prints it after `set dp comma`: `,5413593`."""
 _TITLE_REACH = 4
 """How many lines above a block its title may stand."""
 _LONGEST_LINE = 5_000
@@ -64,11 +67,12 @@ def log_grids(text: str, first_line: int = 1, command: str = "") -> list[Grid]:
     """
     if _TEX_LOG.match(text):
         return []
-    return [
+    grids = [
         grid
         for output in outputs(text, first_line, command)
         for grid in block_grids(_blocks(output), output.command)
     ]
+    return [replace(grid, decimal="comma") for grid in grids] if _DP_COMMA.search(text) else grids
 
 
 def _blocks(output: Output) -> list[Block]:

@@ -183,7 +183,8 @@ def with_errors_joined(rows: list[Row]) -> list[Row]:
     """Join each row that has only bracketed numbers, and no label of its own, to the row above."""
     joined: list[Row] = []
     for row in rows:
-        is_errors = any(row.values) and all(text[:1] in "([" for text in row.values)
+        opens = "".join(row.values).startswith(("(", "["))
+        is_errors = opens and all(text[:1] in "([" for text in row.values)
         above = joined[-1] if is_errors and joined else None
         if above and row.labels[: len(above.labels)] == above.labels:
             values = [f"{a} {b}".strip() for a, b in zip(above.values, row.values, strict=True)]

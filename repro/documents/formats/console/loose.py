@@ -1,16 +1,16 @@
 """Read numbers that stand outside any table: `R-squared = 0.66`, `Kappa: 0.7`, `[0.1, 0.2]`."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from repro.documents.formats.console.parts import Found, Output, Row, one_line, statistics
 
-NUMBER = r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+NUMBER = r"[-+−–]?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 """A number as a program prints it."""
 _VALUE = re.compile(
-    rf"(?<![\w.^/\\$#@+−-])(?<!\d[:,])(?P<value>(?:[<>] ?)?\$?(?>{NUMBER})%?\**"
-    rf"(?: ?(?:±|\+/-) ?{NUMBER}%?| \({NUMBER}\)\**)?)(?![\w/]|[.:-]\d)"
+    rf"(?<![\w.^/\\$#@+−–-])(?<!\d[:,])(?P<value>(?:[<>] ?)?\$?(?>{NUMBER})"
+    r"(?: ?[×x*] ?10\^[-+{}()\d]+)?+%?\**"
+    rf"(?: ?(?:±|\+/-) ?{NUMBER}%?| \({NUMBER}\)\**)?)(?![\w/]|[.:,-]\d)"
     r"(?: +on +(?P<df>\d+(?:\.\d+)?)(?: and (?P<df2>\d+))? +(?:degrees of freedom|DF|df))?"
 )
 """A number that is no part of a name, a date or a version, with its error or degrees of freedom."""
@@ -18,6 +18,7 @@ _WRAPPER = re.compile(r"\b(?:np\.\w+|array|tensor)\(|\b\w+Result\(|, dtype=[\w.]
 """What Python prints around a number."""
 _ARGUMENTS = re.compile(r"(?<=[\w)])\([^()=:]{1,30}\)(?= *[=:])")
 """The brackets in a name such as `F(  2,  1893)`, whose numbers are no results."""
+_BETWEEN_FRACTIONS = re.compile(r"(\.\d+),(?=-?\d*\.\d)")
 _HEADING = re.compile(r"(?:^|(?<=  ))([A-Za-z](?:[^\s:]| (?! )){0,40}):(?= *$| {8,}\D)")
 """A name with a colon and no value, which heads the statistics under it: `Obs per group:`."""
 _NO_VALUE = re.compile(r"= +\.$")
@@ -72,9 +73,10 @@ def named_values(labels: tuple[str, ...], values: list[str], line: int) -> list[
     return [Row((*labels, f"[{place}]"), [text], line) for place, text in enumerate(values, 1)]
 
 
-def _statistics(line: str) -> Iterator[_Statistic]:
+def _statistics(line: str) -> list[_Statistic]:
     line = _WRAPPER.sub(lambda found: " " * len(found[0]), line) if "(" in line else line
     masked = _ARGUMENTS.sub(lambda found: "_" * len(found[0]), line)
+    masked = _BETWEEN_FRACTIONS.sub(r"\1;", masked)
     last: _Statistic | None = None
     found: list[_Statistic] = []
     at = 0
@@ -92,7 +94,7 @@ def _statistics(line: str) -> Iterator[_Statistic]:
         at = value.end()
         if degrees := [text for text in (value["df"], value["df2"]) if text]:
             found.append(_Statistic("", f"df of {last.name}", last.start, degrees))
-    return iter(found)
+    return found
 
 
 def _is_result(before: str, value: str, after: str) -> bool:
@@ -100,6 +102,8 @@ def _is_result(before: str, value: str, after: str) -> bool:
     words = before.rstrip(" [({'\"")
     if before.endswith("=") and re.match(r"\)?(?: [^=:,]*)?: +[-\d.]", after):
         return False  # A setting within a name: `RMSE at k=3: 0.12`.
+    if re.search(r"[=:] *[-−–] +$", before):
+        return False  # Its sign stands apart, and would be lost.
     if before.endswith("(") and value.isdecimal() and re.match(" [a-z]", after):
         return False  # A remark: `Coefficients: (1 not defined)`.
     if words.endswith(("=", ":")):

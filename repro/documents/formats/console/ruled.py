@@ -13,7 +13,7 @@ from repro.documents.tables.grid import Grid
 _FULL_RULE = re.compile(r" *(?:[-=─━]{12,})")
 _OF_FITS = re.compile(r"\d\*|\d \*+(?:  |$)|(?:^(?=\()|  )[(\[]-?[\d.,]+(?:e-?\d+)?[)\]]")
 """Stars, an error in brackets or a column's number, which show a table of several fits."""
-_BOX_TOP = re.compile(r" *(?:\+[-=+]{4,}\+|[┌┏╭╒╔][─━═┬┳╤╦]+[┐┓╮╕╗])")
+_BOX_TOP = re.compile(r" *(?:\+[-=+]{5,}|[┌┏╭╒╔][─━═┬┳╤╦]+[┐┓╮╕╗])")
 _COLUMN_NUMBERS = re.compile(r"(?: +\d+)+")
 """The headings that Mata prints above the box of a matrix."""
 _BOX_EDGES = tuple("|+│┃║├┡╞╠└╰╘╚┗")

@@ -56,9 +56,7 @@ def read_table(output: Output, at: int) -> Found | None:
     if "|" not in output.lines[at]:
         return None
     reach = range(at + 1, at + _MOST_HEADING_LINES + 1)
-    rule = next((index for index in reach if "|" not in output.line(index)[1:-1]), None)
-    if rule is None or not _CROSSING.fullmatch(output.line(rule)):
-        rule = next((index for index in reach if _CROSSING.fullmatch(output.line(index))), None)
+    rule = next((index for index in reach if _CROSSING.fullmatch(output.line(index))), None)
     if rule is None:
         return None
     bar = output.lines[rule].index("+")
@@ -212,9 +210,15 @@ def _labels(
             name, depth = one_line(own), 0
         else:
             depth += 1
-        inner = key[depth] if key[1:] and depth < len(key) else f"line {depth + 1}" * bool(depth)
-        labels.append(tuple(filter(None, (equation, factor, name, inner))) or ("",))
+        labels.append(tuple(filter(None, (equation, factor, name, _within(key, depth)))) or ("",))
     return labels
+
+
+def _within(key: list[str], depth: int) -> str:
+    """Name the line that stands `depth` lines under a row's label, by the table's key."""
+    if len(key) > max(depth, 1):
+        return key[depth]
+    return f"line {depth + 1}" if depth else ""
 
 
 def read_detail(output: Output, at: int) -> Found | None:

@@ -40,6 +40,13 @@ def test_stata(caption, cell, digits):
     assert block("stata.txt", caption)[cell] == digits
 
 
+def test_stata_with_a_decimal_comma():
+    text = (
+        "     y |      Coef.        t\n-------+--------------------\n     x |   ,5413593   12,345\n"
+    )
+    assert numbers(*log_grids(text)) == {"x @ Coef.": ".5413593", "x @ t": "12.345"}
+
+
 def test_smcl_is_read_as_stata_shows_it():
     text = (
         "{smcl}\n{com}. summarize x\n\n"
