@@ -55,7 +55,8 @@ _UNITS = (
 _NUMBER = re.compile(
     rf"[{_MARKS} ]*(?P<bound><=?|>=?|[≤≥])? ?[~≈∼]? ?(?P<sign>[-+])? ?(?P<currency>[$€£¥])? ?"
     r"(?P<inner_sign>-)?(?P<digits>(?=[.,]?\d)[\d.,]*\d|\d+\.)(?P<exponent>[eE][-+]?\d{1,3})?"
-    rf"\** ?(?P<unit>{_UNITS})?(?:[a-f](?:,[a-f])*| ?n\.?s\.?| ?N\.?S\.?| ?\.| ?\+{{1,3}})?[{_MARKS}, ]*",
+    rf"\** ?(?P<unit>{_UNITS})?(?:[a-f](?:,[a-f])*| ?(?:n\.?s|N\.?S)\.?| ?\.| ?\+{{1,3}})?"
+    rf"[{_MARKS}, ]*",
     re.ASCII,
 )
 """One number, with the bound, sign and currency before it, and the unit and marks after it."""

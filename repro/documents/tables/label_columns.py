@@ -34,11 +34,13 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
     stub = section.body[0].stub_column
     first = held.get(stub, [])
     others = [column for column in held if column > stub and column not in ignored]
-    if all(map(numbers.is_number, first)) and not all(map(numbers.is_setting, first)):
+    corner = " ".join(header_levels(section, [stub])[stub]).strip()
+    may_be_results = _COUNT.fullmatch(corner) or not all(map(numbers.is_setting, first))
+    if may_be_results and all(map(numbers.is_number, first)):
         for column in others:
             if _are_names(held[column]) and len(set(held[column])) == len(held[column]) > 1:
                 return [column]
-    if _holds_results(section, held, stub):
+    if _holds_results(section, held, stub, corner):
         return []
     labels = [stub]
     groupings: list[int] = []
@@ -71,7 +73,7 @@ def _groups_rows(section: Section, column: int, texts: list[str]) -> bool:
     return is_sparse and all(notes.is_wordy(text) or numbers.is_setting(text) for text in texts)
 
 
-def _holds_results(section: Section, held: dict[int, list[str]], stub: int) -> bool:
+def _holds_results(section: Section, held: dict[int, list[str]], stub: int, corner: str) -> bool:
     """Say whether the first column is one more column of results, so that no row has a label."""
     texts = held.get(stub, [])
     if not texts or not all(map(numbers.is_number, texts)):
@@ -82,7 +84,6 @@ def _holds_results(section: Section, held: dict[int, list[str]], stub: int) -> b
         return True
     if len(texts) > 1 and _has_heading_for_each_row(section):
         return not all(map(numbers.is_setting, texts))
-    corner = " ".join(header_levels(section, [stub])[stub]).strip()
     if all(numbers.is_chosen(text.lstrip("±")) for text in texts):
         return bool(_COUNT.fullmatch(corner)) and _are_counts(texts)
     if len(texts) == 1:

@@ -56,7 +56,7 @@ def _unreadable_outside(grid: Grid, body: Body) -> Iterator[Skipped]:
 
 def _is_closed(grid: Grid, row: Row) -> bool:
     """Say whether a rule stands under a row of the header, and none above it."""
-    return not row.ruled and any(below.ruled for below in grid.rows[row.index + 1 :][:1])
+    return not row.ruled and any(below.ruled for below in grid.rows[row.index + 1 : row.index + 2])
 
 
 def _results_in_header(row: Row, is_closed: bool) -> list[str]:
