@@ -16,7 +16,7 @@ _TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 """The cosine and sine of each quarter turn."""
 
 GlyphNames = dict[bytes, dict[str, str]]
-"""For each font of a document, what the characters that it names really show."""
+"""For each font of a page, what the characters that it names really show."""
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Tell what a glyph is by its shape, where its font names it wrongly or not at all.
 
 Publishers' symbol fonts give a minus sign as `2`, `e` or a space, `=` as `5`, `<` as `b` or a
-comma, and a star as nothing.
+comma, brackets as `1` and `2`, and a star as nothing.
 """
 
 import ctypes
@@ -14,6 +14,8 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
+
+from repro.documents.formats.pdf.drawings import upright
 
 UNKNOWN = "\ufffd"
 """Stands for ink whose meaning is not known. It may be a minus sign, so it is never dropped."""
@@ -41,7 +43,7 @@ _STROKES: list[tuple[str, list[tuple[float, ...]]]] = [
 """Each sign as straight strokes in a unit square, from (x, y) to (x, y), with y downwards."""
 _WORST_FIT = 0.13
 """As a share of its size, how far a glyph's ink and a sign's strokes may be from each other."""
-_HONEST = "=+×<>≤≥±*∗xX†_-−–—¯‾"
+_HONEST = "=+×<>≤≥±*∗xX†()[]{}_-−–—¯‾"
 """A glyph with one of these names is taken at its word."""
 _T1_CODES = "\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f"
 """Quotes, dashes and ligatures, in TeX's bitmap fonts. `lines` spells them."""
@@ -66,27 +68,53 @@ def identify(page: Any, text: Any, index: int, character: str) -> str:
         return character
     if pdfium.FPDFText_IsHyphen(text, index):
         return "-"
-    left, bottom, right, top = text.get_charbox(index)
     turn = round(-pdfium.FPDFText_GetCharAngle(text, index) / (math.pi / 2)) % 4
-    width, height = (top - bottom, right - left) if turn % 2 else (right - left, top - bottom)
-    if min(width, height) < 0.05:
+    box = upright(text.get_charbox(index), turn)
+    if min(box.width, box.height) < 0.05:
         return " " if is_unnamed(character) else character
-    if 6 * height < width:
+    if 6 * box.height < box.width:
         return "−"
     if (character in "bcdefg" or is_unnamed(character)) and _is_large_symbol(text, index):
         return ""
-    if is_unnamed(character) or _stands_apart(text, index):
-        if character == ":" and height < 1.5 * width:
-            return "."  # TeX's mathematical italic has its point in the place of the colon.
-        if 0.65 * height < width:
-            ink = np.rot90(_ink(page, text, index, (left, bottom, right, top)), -turn)
-            if is_unnamed(character) and ink.mean() > 0.7 and max(width, height) < _LARGEST_POINT:
-                return "·"
-            if sign := _closest_sign(ink):
-                return sign
-    if character.isspace() and character not in _T1_CODES:
-        return UNKNOWN if character < " " or _is_drawn(page, text, index) else " "
-    return UNKNOWN if is_unnamed(character) and character not in _T1_CODES else character
+    if shown := _by_shape(page, text, index, character, turn):
+        return shown
+    if not is_unnamed(character) or character in _T1_CODES:
+        return character
+    is_blank = unicodedata.category(character) == "Zs" and not _is_drawn(page, text, index)
+    return " " if is_blank else UNKNOWN
+
+
+def _by_shape(page: Any, text: Any, index: int, character: str, turn: int) -> str:
+    """Return the bracket, point or sign that a glyph looks like, or else an empty string."""
+    box = upright(text.get_charbox(index), turn)
+    x, y = ctypes.c_double(), ctypes.c_double()
+    pdfium.FPDFText_GetCharOrigin(text, index, x, y)
+    depth = box.bottom - upright((x.value, y.value, x.value, y.value), turn).bottom
+    if box.height > 2.5 * box.width and 0.1 < depth / box.height < 0.33:
+        return _bracket(np.rot90(_ink(page, text, index), -turn))
+    if 0.65 * box.height > box.width or not (is_unnamed(character) or _stands_apart(text, index)):
+        return ""
+    if character == ":":  # TeX's mathematical italic has its point in the place of the colon.
+        return "."
+    ink = np.rot90(_ink(page, text, index), -turn)
+    if is_unnamed(character) and ink.mean() > 0.7 and box.width < _LARGEST_POINT:
+        return "·"
+    return _closest_sign(ink)
+
+
+def _bracket(ink: NDArray[np.bool_]) -> str:
+    """Return the bracket that tall ink is: its two ends reach to one side of its middle."""
+    rows = [np.flatnonzero(row) / ink.shape[1] for row in ink if row.any()]
+    if len(rows) < 0.85 * len(ink):
+        return ""
+    top, upper, middle, lower, bottom = (
+        np.concatenate(rows[round(share * (len(rows) - 2)) :][:2]).mean()
+        for share in (0, 0.2, 0.5, 0.8, 1)
+    )
+    if abs(top - bottom) > 0.2 or abs(upper - lower) > 0.12 or abs(top - middle) < 0.12:
+        return ""
+    pair = "()" if abs(upper - middle) > 0.06 else "[]"
+    return pair[0] if top > middle else pair[1]
 
 
 def _is_large_symbol(text: Any, index: int) -> bool:
@@ -103,13 +131,13 @@ def _stands_apart(text: Any, index: int) -> bool:
 
 def _is_drawn(page: Any, text: Any, index: int) -> bool:
     """Say whether a glyph that is named a space leaves ink. Some fonts give a blank a size."""
-    ink = _ink(page, text, index, text.get_charbox(index))
+    ink = _ink(page, text, index)
     return bool(ink.size) and bool(0.1 < ink.mean() < 0.9) and _stands_apart(text, index)
 
 
-def _ink(page: Any, text: Any, index: int, bounds: tuple[float, ...]) -> NDArray[np.bool_]:
+def _ink(page: Any, text: Any, index: int) -> NDArray[np.bool_]:
     """Draw the part of the page that a glyph covers, and say which pixels differ from the paper."""
-    left, bottom, right, top = bounds
+    left, bottom, right, top = text.get_charbox(index)
     scale = _PIXELS / max(right - left, top - bottom)
     width, height = math.ceil((right - left) * scale), math.ceil((top - bottom) * scale)
     bitmap = pypdfium2.PdfBitmap.new_native(width, height, pdfium.FPDFBitmap_Gray)

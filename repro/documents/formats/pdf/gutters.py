@@ -1,6 +1,6 @@
 """Find a table's columns from the gutters, the white channels that run down between its cells."""
 
-from bisect import bisect
+from bisect import bisect, insort
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -20,6 +20,7 @@ def find_gutters(header: Sequence[Row], body: Sequence[Row]) -> list[float]:
     cells = [piece for row in body for piece in row.pieces]
     headings = [piece for row in header for piece in row.pieces]
     pairs = [pair for row in (*body, *header) for pair in pairwise(row.pieces)]
+    lengths = np.array([len(row.pieces) for row in (*body, *header) for _ in row.pieces[1:]])
     gaps = np.array([(a.right, b.left) for a, b in pairs]).reshape(-1, 2)
     in_body = np.arange(len(pairs)) < len(cells) - len(body)
     of_numbers = in_body & np.array([a.is_numeric and b.is_numeric for a, b in pairs], bool)
@@ -34,16 +35,19 @@ def find_gutters(header: Sequence[Row], body: Sequence[Row]) -> list[float]:
             crossing,
         )
     )
-    gutters = []
-    open_gaps = np.arange(len(pairs))
-    for index in order:
-        parts = (gaps[open_gaps, 0] < places[index]) & (places[index] < gaps[open_gaps, 1])
-        parted = open_gaps[parts]
-        is_clear = crossing[index] < 2 * in_body[parted].sum() or not crossing[index]
-        if len(parted) and (is_clear or of_numbers[parted].any()):
-            gutters.append(float(places[index]))
-            open_gaps = open_gaps[~parts]
-    return _without_empty_columns(sorted(gutters), cells + headings)
+    gutters: list[float] = []
+    for is_body in (True, False):
+        # A heading may stand in a gutter, so only a row that names all columns can add one.
+        wanted = in_body if is_body else ~in_body & (lengths >= len(gutters) + 1)
+        is_open = np.searchsorted(gutters, gaps[:, 0]) == np.searchsorted(gutters, gaps[:, 1])
+        open_gaps = np.flatnonzero(wanted & is_open)
+        for index in order:
+            parts = (gaps[open_gaps, 0] < places[index]) & (places[index] < gaps[open_gaps, 1])
+            is_clear = crossing[index] < (2 * parts.sum() if is_body else 1)
+            if parts.any() and (is_clear or of_numbers[open_gaps[parts]].any()):
+                insort(gutters, float(places[index]))
+                open_gaps = open_gaps[~parts]
+    return _without_empty_columns(gutters, cells + headings)
 
 
 def _without_empty_columns(gutters: list[float], cells: list[Piece]) -> list[float]:

@@ -150,7 +150,8 @@ class TextLine:
         """Return the widest gap that these two words can have between them and be in one cell."""
         gap, size = word.left - before.right, self.size
         if _BARE_NUMBER.fullmatch(before.text) and _BARE_NUMBER.fullmatch(word.text):
-            are_results = "." in before.text and "." in word.text and word.text[0] not in "(["
+            is_error = word.text[0] in "([" and word.text[0] != before.text[0]
+            are_results = "." in before.text and "." in word.text and not is_error
             return (0 if are_results else 0.3 if word.left in self.jumps else 0.38) * size
         if gap < 0.3 * size or _INFIX.fullmatch(before.text) or _INFIX.fullmatch(word.text):
             return size

@@ -32,7 +32,7 @@ def with_drawn_signs(spans: list[Span], marks: list[Rect]) -> tuple[list[Span], 
             signs[index] = replace(
                 span, text=sign, left=mark.left - 0.1 * span.size, right=span.left
             )
-        else:
+        elif 6 * mark.width > mark.height:  # A narrower one is a piece of a vertical rule.
             loose.append(mark)
     joined: list[Span] = []
     for index, span in enumerate(spans):

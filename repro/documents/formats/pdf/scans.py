@@ -121,6 +121,9 @@ def _recognised(found: Segments) -> list[Span]:
             text = readings[mark][0].replace(" ", "").lower() or UNKNOWN
             if _STAR.search(text):  # The engine miscounts stars, and each is about square.
                 text = "*" * max(round(mark.width / mark.height / 1.05), 1)
+                if spans[-1].text.endswith("*"):
+                    spans[-1].text += text
+                    continue
             y, size = phrase.baseline - 0.35 * found.size, 0.65 * found.size
             spans.append(Span(text, spans[-1].right, mark.right, y, size, spaced=False))
     return spans
