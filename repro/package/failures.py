@@ -36,6 +36,9 @@ _ADVICE = {
     r"(?i)resolve host|name resolution|network is unreachable|cannot open URL|urlopen error": (
         "The step needs the network. Remove `offline` from the case if you trust the code."
     ),
+    r"(?:command '(\S+)' failed: No such|(\S+): (?:command )?not found)": (
+        "The program {0} is missing. Install it, or list it in `conda` under `software`."
+    ),
     r"Read-only file system": (
         "The step writes outside the package. Use `paths` to give it a place inside."
     ),
@@ -43,7 +46,6 @@ _ADVICE = {
         "A file is missing. If the package has it under another name, say so in `paths`. "
         "Otherwise an earlier step should have made it, or it was not shipped."
     ),
-    r"(\S+): (?:command )?not found": "The program {0} is missing. Install it, and run again.",
     _OUTDATED: f"The code seems to be written for older libraries, so {_TRY_OLDER}",
     r"name '.+' is not defined|object '.+' not found|could not find function": (
         f"The code uses a name that nothing defined. Check the order of `steps`, or {_TRY_OLDER}"
@@ -129,7 +131,7 @@ def advice(error: str) -> str:
     """Name the likely cause of an error, and the next thing to try."""
     for pattern, words in _ADVICE.items():
         if match := re.search(pattern, error):
-            return words.format(*match.groups())
+            return words.format(*filter(None, match.groups()))
     return f"No common cause fits. Send the error to the authors, or {_TRY_OLDER}"
 
 

@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 from repro.package.languages import installed, python, r
 from repro.package.runtime import RUNTIME
-from repro.package.sources import is_source, read_source
+from repro.package.sources import Source, is_source, read_source
 
 PLOTS = "repro-plots"
 """The folder for plots that would have opened a window."""
 
-_LANGUAGES = {"python": python.arguments, "r": r.arguments}
 _CHANGE_FOLDER = re.compile(r"""cd\s+("[^"]+"|'[^']+'|[^\s&;|$~]+)\s*&&\s*(.+)""", re.DOTALL)
 
 
@@ -48,12 +47,6 @@ def step_name(step: str | tuple[str, ...]) -> str:
     return step if isinstance(step, str) else shlex.join(step)
 
 
-def split_step(step: str) -> tuple[str, str]:
-    """Split `cd FOLDER && REST` into its folder and the rest. The folder may be empty."""
-    match = _CHANGE_FOLDER.fullmatch(step)
-    return (match[1].strip("'\""), match[2]) if match else ("", step)
-
-
 def launch(
     step: str | tuple[str, ...], folder: Path, shared: Mapping[str, str], scratch: Path
 ) -> Launch:
@@ -70,33 +63,60 @@ def launch(
     """
     search_path = shared.get("PATH", os.defpath)
     own = {**shared, "REPRO_PLOTS": str(folder / PLOTS / "plot")}
-    is_r = bool(re.search(r"""(^|[\s'"(|;&])(Rscript|R) """, step_name(step)))
     if not isinstance(step, str):
-        program = shutil.which(step[0], path=search_path) or step[0]
-        return Launch([program, *step[1:]], folder, own, is_r)
-    entered, rest = split_step(step)
-    path = folder / entered / rest
-    if not is_source(rest) or (" " in rest and not os.path.isfile(path)):
-        shell = installed.program("shell", search_path) or "sh"
-        return Launch([shell, "-c", step], folder, own, is_r)
-    if not path.is_file():
-        raise CannotStart(f"there is no file {rest}", "Correct its name in `steps`.")
-    source = read_source(Path(os.path.abspath(path)))
-    if source.is_document and source.language not in _LANGUAGES:
-        advice = "Give the command that runs it in `steps`."
-        raise CannotStart(f"{rest} is a notebook in {source.language}, not Python or R", advice)
-    if source.language in installed.NAMES and not installed.program(source.language, search_path):
-        name = installed.NAMES[source.language]
-        raise CannotStart(f"{name} is not installed", f"Run this where {name} is on the PATH.")
-    program, *arguments = _LANGUAGES.get(source.language, installed.arguments)(
-        source, search_path, scratch
-    )
-    own["REPRO_PLOTS"] = str(folder / PLOTS / path.stem)
-    own["REPRO_IMPORTS"] = os.pathsep.join(map(str, (folder, folder / "src")))
+        arguments = list(step)
+    elif files := _files(step, folder):
+        source = read_source(files[0])
+        arguments = _file_arguments(source, files, search_path, scratch)
+        own["REPRO_PLOTS"] = str(folder / PLOTS / source.path.stem)
+        own["REPRO_IMPORTS"] = os.pathsep.join(map(str, (folder, folder / "src")))
+        if source.language == "r":
+            own["REPRO_R_FILE"] = str(source.path)
+        entered = _split(step)[0]
+        folder = source.path.parent if source.is_document and not entered else folder / entered
+    else:
+        arguments = [installed.program("shell", search_path) or "sh", "-c", step]
+    program = shutil.which(arguments[0], path=search_path) or arguments[0]
+    is_r = bool(re.search(r"""(^|[\s'"(|;&])(Rscript|R) """, step_name(step)))
+    return Launch([program, *arguments[1:]], folder, own, is_r)
+
+
+def _split(step: str) -> tuple[str, str]:
+    """Split `cd FOLDER && REST` into its folder and the rest. The folder may be empty."""
+    match = _CHANGE_FOLDER.fullmatch(step)
+    return (match[1].strip("'\""), match[2]) if match else ("", step)
+
+
+def _files(step: str, folder: Path) -> list[Path]:
+    """Return a step's one file, or its R scripts joined by `&&`. A line for the shell has none."""
+    entered, rest = _split(step)
+    names = [name.strip() for name in rest.split("&&")]
+    if not all(name.lower().endswith(".r") for name in names) and not (
+        names == [rest] and is_source(rest)
+    ):
+        return []
+    missing = [name for name in names if not os.path.isfile(folder / entered / name)]
+    if missing and not any(" " in name for name in missing):
+        raise CannotStart(f"there is no file {missing[0]}", "Correct its name in `steps`.")
+    return [] if missing else [Path(os.path.abspath(folder / entered / name)) for name in names]
+
+
+def _file_arguments(
+    source: Source, files: list[Path], search_path: str, scratch: Path
+) -> list[str]:
+    if len(files) > 1:
+        return r.session_arguments(files)
     if source.language == "r":
-        own["REPRO_R_FILE"] = str(source.path)
-    start = source.path.parent if source.is_document and not entered else folder / entered
-    return Launch([shutil.which(program, path=search_path) or program, *arguments], start, own)
+        return r.arguments(source, scratch)
+    if source.language == "python":
+        return python.arguments(source, search_path, scratch)
+    if source.is_document:
+        error = f"{source.path.name} is a notebook in {source.language}, not in Python or R"
+        raise CannotStart(error, "Give the command that runs it in `steps`.")
+    if program := installed.program(source.language, search_path):
+        return installed.arguments(source, program)
+    name = installed.NAMES[source.language]
+    raise CannotStart(f"{name} is not installed", f"Run this where {name} is on the PATH.")
 
 
 def variables(

@@ -1,228 +1,56 @@
-"""Choose a package's steps: its build file, master script or README, or else an order."""
+"""Put scripts in order when the package does not, and find those that must share an R session."""
 
-import os
-import re
-import shlex
-from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from repro.package.contents import Contents
-from repro.package.languages import installed, python, r
-from repro.package.paths import literals, working_folder
-from repro.package.sources import Source
-
-_MASTER = re.compile(
-    r"(^|[\W\d_])(master|main|make|driver|(run|do|make)[\W_]?(all|me)|reproduce|replicate|run)"
-    r"([\W\d_]|$)|master",
-    re.IGNORECASE,
-)
-_LEFT_OUT = {
-    "it is a test": r"(^|/)(tests?/|test[_-][^/]*$|conftest\.py$|[^/]*_test\.py$)",
-    "it is in a folder of old work": r"(^|/)_?(old|archived?|deprecated|backups?|scratch)/",
-    "it installs or documents": r"(^|/)(setup\.py|conf\.py|readme\.\w+|[\d_-]*install[^/]*)$",
-    "it is a result": r"\.(executed|nbconvert)\.ipynb$",
-}
-_MODULE = "it only defines things"
-_ONLY_DEFINES = {"python": python.only_defines, "r": r.only_defines}
-_BUILD_FILES = {
-    "makefile": "make --always-make --keep-going",
-    "snakefile": "snakemake --forceall --keep-going --cores 1",
-    "_targets.r": "Rscript -e 'targets::tar_destroy(ask = FALSE); targets::tar_make()'",
-}
-_README_COMMAND = re.compile(
-    r"(?:^|`|&&)[ \t$>]*(?:cd +(?P<folder>[\w./-]+)"
-    r"|(?:python3?|Rscript|bash|sh) +(?P<file>[\w./-]+\.\w+)(?P<options>[^`#&\n]*))",
-    re.MULTILINE,
-)
+from repro.package.languages import r
+from repro.package.paths import literals
 
 
-class Planned(NamedTuple):
-    """A step, before it is written into the spec."""
+def in_order(scripts: list[Path], contents: Contents) -> list[Path]:
+    """Keep the order of the names, but put what makes a file or an object before what uses it.
 
-    files: tuple[Path, ...]
-    """The files of code that it starts."""
-    folder: Path
-    command: str = ""
-    """Empty if the step is its one file."""
-
-    def spelt(self, contents: Contents) -> str:
-        """Return the step as the `steps` key has it."""
-        file = self.files[0]
-        if not self.command and contents.sources[file].is_document and self.folder == file.parent:
-            return contents.name(file)
-        rest = self.command or Path(os.path.relpath(file, self.folder)).as_posix()
-        if self.folder == contents.folder and (
-            self.command or not contents.sources[file].is_document
-        ):
-            return rest
-        return f"cd {shlex.quote(contents.name(self.folder))} && {rest}"
-
-
-def choose_steps(contents: Contents, languages: Collection[str]) -> tuple[list[Planned], list[str]]:
-    """Return the steps that run a package, and a sentence on each choice that was made.
-
-    Args:
-        contents: The package.
-        languages: The languages whose files may be steps.
+    Notebooks and documents without a number come last.
     """
-    reasons = {path: _why_left_out(path, contents, languages) for path in contents.sources}
-    scripts = [path for path, reason in reasons.items() if not reason]
-    called = {p for path in scripts for p in contents.runs[path] + contents.imports[path]}
-    starts = [path for path in scripts if path not in called] or scripts
-    for find in (_build_file, _master, _readme):
-        steps, how = find(contents, scripts, starts)
-        if steps:
-            break
-    else:
-        how = (
-            "The package has no master script, so its scripts run by their numbers and their files."
-        )
-        steps = _as_steps(_in_order(starts, contents), contents)
-    steps = [each for step in steps for each in _unfolded(step, contents)]
-    reached = {source.path for source in contents.reached(p for step in steps for p in step.files)}
-    exhibits = [p for p in starts if p not in reached and re.search(r"(?i)tab|fig", p.stem)]
-    commented = {
-        p for path in reached for p in contents.named_in(contents.sources[path].code, path.parent)
-    }
-    extra = [path for path in exhibits if path not in commented]
-    steps += _as_steps(extra, contents)
-    reached |= {source.path for source in contents.reached(extra)} | called
-    left: dict[str, list[str]] = {}
-    for path, reason in reasons.items():
-        if path not in reached and reason != _MODULE:
-            left.setdefault(reason or "no step calls it", []).append(contents.name(path))
-    return steps, [how] + [f"Left out, as {why}: {_some(names)}." for why, names in left.items()]
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:8]) + f" and {len(names) - 8} more" * (len(names) > 8)
-
-
-def _why_left_out(path: Path, contents: Contents, languages: Collection[str]) -> str:
-    source = contents.sources[path]
-    for reason, pattern in _LEFT_OUT.items():
-        if re.search(pattern, contents.name(path), re.IGNORECASE):
-            return reason
-    if source.language == "shell" and not contents.runs[path]:
-        return "it runs none of the package's code"
-    for each in contents.reached([path]) if source.language == "shell" else [source]:
-        if each.language not in languages:
-            return f"{installed.NAMES.get(each.language, each.language)} is not installed"
-    if path.suffix == ".py" and path.with_suffix(".ipynb") in contents.sources:
-        return "a notebook of the same name runs"
-    is_module = path.name == "__init__.py" or all(map(_only_defines, contents.reached([path])))
-    return _MODULE if is_module else ""
-
-
-def _only_defines(source: Source) -> bool:
-    if source.is_document:
-        return not source.cells
-    return source.language in _ONLY_DEFINES and _ONLY_DEFINES[source.language](source)
-
-
-def _as_steps(paths: list[Path], contents: Contents) -> list[Planned]:
-    return [Planned((path,), working_folder(path, contents)) for path in paths]
-
-
-def _covers(files: list[Path], scripts: list[Path], contents: Contents) -> bool:
-    """Say whether these files lead to at least half of the package's scripts."""
-    reached = {source.path for source in contents.reached(files)}
-    return bool(files) and 2 * len(reached.intersection(scripts)) >= len(scripts)
-
-
-def _build_file(
-    contents: Contents, scripts: list[Path], starts: list[Path]
-) -> tuple[list[Planned], str]:
-    for path in sorted(contents.files, key=lambda path: len(path.parts)):
-        if command := _BUILD_FILES.get(path.name.lower()):
-            text = re.sub("#.*", "", path.read_text(encoding="utf-8", errors="replace"))
-            files = contents.named_in(text, path.parent) + [path] * (path in contents.sources)
-            for suffix in re.findall(r"[%*](\.\w+)", text):  # A pattern rule, or a wildcard.
-                files += [
-                    p for p in scripts if p.suffix == suffix and p.is_relative_to(path.parent)
-                ]
-            if _covers(files, scripts, contents):
-                how = f"{contents.name(path)} runs the package, and is made to rebuild everything."
-                return [Planned(tuple(files), path.parent, command)], how
-    return [], ""
-
-
-def _master(
-    contents: Contents, scripts: list[Path], starts: list[Path]
-) -> tuple[list[Planned], str]:
-    masters = [
-        path
-        for path in starts
-        if (_MASTER.search(path.stem) or len(set(contents.runs[path]).intersection(scripts)) > 1)
-        and len(contents.reached([path])) > 1
-        and _covers([path], scripts, contents)
-    ]
-    sizes = [len(contents.reached([path])) for path in masters]
-    if not masters or sizes.count(max(sizes)) > 1:
-        return [], ""
-    master = masters[sizes.index(max(sizes))]
-    return _as_steps([master], contents), f"{contents.name(master)} is the master script."
-
-
-def _readme(
-    contents: Contents, scripts: list[Path], starts: list[Path]
-) -> tuple[list[Planned], str]:
-    for path in contents.files:
-        is_text = path.suffix.lower() in ("", ".md", ".txt", ".rst")
-        if path.stem.lower() == "readme" and path.parent == contents.folder and is_text:
-            text = path.read_text(encoding="utf-8", errors="replace").replace("\\\n", " ")
-            steps = list(dict.fromkeys(_commands(text, contents, scripts)))
-            if _covers([step.files[0] for step in steps], scripts, contents):
-                return steps, f"The steps are the commands in {path.name}."
-    return [], ""
-
-
-def _commands(text: str, contents: Contents, scripts: list[Path]) -> Iterator[Planned]:
-    """Yield the commands of a README that run one of the package's scripts."""
-    folder = contents.folder
-    for match in _README_COMMAND.finditer(text):
-        name = match["folder"] or match["file"]
-        for start in (folder, contents.folder):
-            path = Path(os.path.normpath(start / name))
-            if match["folder"] and path.is_dir() and path.is_relative_to(contents.folder):
-                folder = path
-            elif path not in scripts:
-                continue
-            elif not match["options"].strip():
-                yield Planned((path,), start if name != path.name else path.parent)
-            elif not re.search(r"[<\[{$]|--help|\.\.\.", match["options"]):  # Not a usage line.
-                yield Planned((path,), start, " ".join(match[0].lstrip("`&$> \t").split()))
-            break
-
-
-def _unfolded(step: Planned, contents: Contents) -> list[Planned]:
-    """Replace a shell script by the scripts that it names, if it could not start them itself.
-
-    An archive often loses the permission that `./script.py` needs.
-    """
-    source = contents.sources[step.files[0]]
-    called = contents.runs[source.path]
-    direct = re.findall(r"(?m)^\s*\./(\S+)", source.code) if source.language == "shell" else []
-    if step.command or all(os.access(step.folder / name, os.X_OK) for name in direct):
-        return [step]
-    return [Planned((path,), step.folder) for path in called] or [step]
-
-
-def _in_order(starts: list[Path], contents: Contents) -> list[Path]:
-    """Keep the order of the names, but put what writes a file before what reads it."""
-    found = {path: literals(contents.reached([path])) for path in starts}
-    writes = {path: {each.name for each in found[path] if each.is_written} for path in starts}
-    reads = {
-        path: {each.name for each in found[path] if each.is_read} - writes[path] for path in starts
-    }
+    makes, uses = {}, {}
+    for path in scripts:
+        found = literals(contents.reached([path]))
+        defined, expected = _names(path, contents)
+        makes[path] = {each.name for each in found if each.is_written} | defined - {"library"}
+        uses[path] = ({each.name for each in found if each.is_read} | expected) - makes[path]
     ordered: list[Path] = []
-    waiting = sorted(
-        starts, key=lambda path: contents.sources[path].is_document and not path.name[0].isdigit()
-    )
+    waiting = sorted(scripts, key=lambda p: contents.sources[p].is_document and p.name[0] > "9")
     while waiting:
-        unwritten = set().union(*(writes[path] for path in waiting))
-        ready = next((path for path in waiting if not reads[path] & unwritten), waiting[0])
+        unmade = set().union(*(makes[path] for path in waiting))
+        ready = next((path for path in waiting if not uses[path] & unmade), waiting[0])
         waiting.remove(ready)
         ordered.append(ready)
     return ordered
+
+
+def sessions(
+    scripts: list[Path], modules: list[Path], contents: Contents
+) -> list[tuple[Path, ...]]:
+    """Group the scripts into steps. An R script joins the one that defines what it expects.
+
+    Args:
+        scripts: The files to run, in order.
+        modules: The files that only define things, and that no script calls.
+        contents: The package.
+    """
+    names = {path: _names(path, contents) for path in modules + scripts}
+    groups: list[list[Path]] = []
+    for path in scripts:
+        expected, group = names[path][1], [path]
+        for earlier in reversed(groups[:]):
+            if given := expected.intersection(set().union(*(names[p][0] for p in earlier))):
+                groups.remove(earlier)
+                expected, group = expected - given, earlier + group
+        needed = [each for each in modules if names[each][0] & expected]
+        groups.append(list(dict.fromkeys(needed + group)))
+    return list(map(tuple, groups))
+
+
+def _names(path: Path, contents: Contents) -> tuple[set[str], set[str]]:
+    is_script = path.suffix.lower() == ".r"
+    return r.session_names(contents.reached([path])) if is_script else (set(), set())

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -57,18 +57,18 @@ def _joined(call: re.Match[str]) -> str:
     return '("{}")'.format("/".join(each[1:-1] for each in re.findall(STRING, call[1])))
 
 
-def working_folder(script: Path, contents: Contents) -> Path:
-    """Return the folder from which the most of a file's relative paths lead somewhere.
+def working_folder(scripts: Sequence[Path], contents: Contents) -> Path:
+    """Return the folder from which the most of a step's relative paths lead somewhere.
 
     With nothing to go by, R scripts run from the top, as in an RStudio project, and everything
     else from its own folder.
     """
-    source = contents.sources[script]
-    folders = [folder for folder in script.parents if folder.is_relative_to(contents.folder)]
+    source = contents.sources[scripts[-1]]
+    folders = [folder for folder in source.path.parents if folder.is_relative_to(contents.folder)]
     if source.language != "python" and not source.is_document:
         projects = {path.parent for path in contents.files if path.suffix == ".Rproj"}
         folders.sort(key=lambda folder: (folder not in projects, len(folder.parts)))
-    texts = {each.text for each in literals(contents.reached([script]))}
+    texts = {each.text for each in literals(contents.reached(scripts))}
     relative = [t for t in texts if not _FOREIGN.match(t) and not t.startswith("/")]
 
     def score(folder: Path) -> int:

@@ -13,9 +13,9 @@ from repro.package import failures
 from repro.package.contents import Contents
 from repro.package.dates import package_date
 from repro.package.languages import installed
-from repro.package.order import choose_steps
 from repro.package.paths import served_paths
 from repro.package.software.detect import detect_software
+from repro.package.steps import choose_steps
 
 _LOGS = (".log", ".smcl", ".lst", ".rout")
 _TABLES = (".tex", ".csv", ".tsv", ".txt", ".out", ".xls", ".xlsx", ".rtf", ".html", ".docx", ".md")

@@ -12,7 +12,7 @@ STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 """A pattern for a quoted text on one line."""
 
 _COMMENTS = {"stata": r"^[ \t]*\*.*|//.*", "matlab": "%.*", "sas": r"^[ \t]*\*.*"}
-_CHUNK = re.compile(r"^[ \t>]*```+ *\{(r|python)\b[^\n]*\n(.*?)^[ \t>]*```", re.I | re.M | re.S)
+_CHUNK = re.compile(r"^[ \t>]*```+ *\{(r|python)\b([^\n]*)\n(.*?)^[ \t>]*```", re.I | re.M | re.S)
 _SWEAVE_CHUNK = re.compile(r"^<<[^\n]*>>=[^\n]*\n(.*?)^@", re.M | re.S)
 
 
@@ -54,7 +54,11 @@ def read_source(path: Path) -> Source:
     if suffix == ".rnw":
         return Source(path, "r", tuple(_SWEAVE_CHUNK.findall(text)))
     if suffix != ".ipynb":
-        chunks = [(language.lower(), code) for language, code in _CHUNK.findall(text)]
+        chunks = [
+            (language.lower(), code + "".join(re.findall(r"\bchild *=.*", options)))
+            for language, options, code in _CHUNK.findall(text)
+            if not re.search(r"\beval *= *F|#\| *eval: *false", options + code[:200])
+        ]
         language = "python" if suffix == ".qmd" and set(dict(chunks)) == {"python"} else "r"
         return Source(path, language, tuple(code for each, code in chunks if each == language))
     try:

@@ -39,6 +39,20 @@ STEPS = {
         },
         ["a.py"],
     ),
+    "one session": (
+        {
+            "0_setup.R": "library(zoo)",
+            "1_load.R": "d <- read.csv(f)",
+            "2_own.R": "d <- g()\nd$x",
+            "3_more.R": "e <- 1",
+            "4_fit.R": "lm(y ~ x, data = d) %>% summary",
+        },
+        ["1_load.R", "3_more.R", "0_setup.R && 2_own.R && 4_fit.R"],
+    ),
+    "a child document": (
+        {"a.Rmd": "```{r, child='b.Rmd'}\n```", "b.Rmd": "```{r}\n1\n```"},
+        ["a.Rmd"],
+    ),
     "a message is no call": ({"a.py": "print('run b.py next')", "b.py": ACTS}, ["a.py", "b.py"]),
     "makefile": (
         {"Makefile": "t.csv: a.py\n\tpython a.py", "a.py": ACTS},

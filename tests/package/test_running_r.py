@@ -23,6 +23,13 @@ def test_scripts_print_as_at_a_prompt_and_go_on_after_errors(r_package):
     assert run.software["R"].startswith("4.")
 
 
+def test_joined_scripts_share_a_session_whatever_their_comments_hold(r_package):
+    r_package.write({"s/b.R": "x * 7"})
+    (r_package.folder / "s/a.R").write_bytes(b"\xef\xbb\xbfx <- 6 # Gr\xf6\xdfe\r\n")
+    run = r_package.run("cd s && a.R && b.R", "s/a.R")
+    assert r_package.printed == "[1] 42\n" and not any(step.error for step in run.steps)
+
+
 def test_a_command_keeps_the_rules_of_r_and_gives_its_version(r_package):
     r_package.write({"a.R": "stop('boom')\ncat('after')"})
     run = r_package.run("Rscript --vanilla a.R; Rscript a.R; true")

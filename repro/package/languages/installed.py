@@ -1,7 +1,6 @@
 """Languages whose software is used where it is installed, and never built: Stata and others."""
 
 import shutil
-from pathlib import Path
 
 from repro.package.sources import Source
 
@@ -21,9 +20,8 @@ def program(language: str, search_path: str | None = None) -> str | None:
     return next(filter(None, found), None)
 
 
-def arguments(source: Source, search_path: str, scratch: Path) -> list[str]:
-    """Return the command that runs a script in batch mode."""
-    start = program(source.language, search_path) or _PROGRAMS[source.language][-1]
+def arguments(source: Source, start: str) -> list[str]:
+    """Return the command that runs a script in batch mode, given its program."""
     path = str(source.path)
     if source.language == "stata":  # Stata joins its arguments into one command.
         return [start, "-b", "do", f'"{path}"' if " " in path else path]

@@ -1,5 +1,6 @@
 """R scripts, R Markdown, Sweave, Quarto and R notebooks: how they run, and what they need."""
 
+import codecs
 import os
 import re
 import shutil
@@ -20,16 +21,45 @@ _NAMES = re.compile(rf"""(?:([\w.]+)\s*(?:<-|=)\s*)?\bc\(((?:\s*["']{_NAME}["']\
 _KNIT = 'do.call(getOption("repro.helpers")$knit, as.list(commandArgs(TRUE)))'
 
 
-def arguments(source: Source, search_path: str, scratch: Path) -> list[str]:
+def arguments(source: Source, scratch: Path) -> list[str]:
     """Return the command that runs a file. A document leaves NAME.knit.md beside it."""
     if not source.is_document:
-        return ["Rscript", str(source.path)]
+        has_mark = source.path.read_bytes().startswith(codecs.BOM_UTF8)  # Rscript trips over it.
+        return session_arguments([source.path]) if has_mark else ["Rscript", str(source.path)]
     if source.path.suffix.lower() != ".ipynb":
         return ["Rscript", "-e", _KNIT, str(source.path)]
     document = scratch / f"{source.path.stem}.Rmd"
     chunks = "".join(f"```{{r}}\n{code}\n```\n\n" for code in source.cells)
     document.write_text(chunks, encoding="utf-8")
     return ["Rscript", "-e", _KNIT, str(document), str(source.path.with_suffix(".knit.md"))]
+
+
+def session_arguments(scripts: Iterable[Path]) -> list[str]:
+    """Return the command that runs several scripts in one session."""
+    return ["Rscript", "-e", "invisible(lapply(commandArgs(TRUE), source))", *map(str, scripts)]
+
+
+def session_names(sources: Iterable[Source]) -> tuple[set[str], set[str]]:
+    """Return the objects that code leaves in its session, and those that it expects to find there.
+
+    A function's name ends in `(`. Loading any package counts as defining the object `library`,
+    which a script expects if it loads none and uses a pipe or ggplot.
+    """
+    code = re.sub(STRING, '""', "\n".join(source.active_code for source in sources))
+    assigned = re.findall(r"(?m)^([A-Za-z][\w.]*) *<- *(function\b)?", code)
+    defined = {name + "(" * bool(is_function) for name, is_function in assigned}
+    bound = re.findall(r"([\w.]+) *(?:<<?-|=(?!=)|\bin\b)", code) + re.findall(
+        r"-> *([\w.]+)", code
+    )
+    bound += re.findall(r"[\w.]+", " ".join(re.findall(r"function *\(([^)]*)", code)))
+    used = re.findall(r"(?<![\w.$@:])([A-Za-z][\w.]*(?:\(|(?= *(?:[$[]|%>%|\|>))))", code)
+    used += re.findall(r"\bdata *= *([\w.]+)", code)
+    expected = {name for name in set(used) if name.rstrip("(") not in bound}
+    if re.search(r"\b(load|attach) *\(", code):  # Any object may come from there.
+        expected = {name for name in expected if name.endswith("(")}
+    if _LOADING.search(code) or _LOADS_A_LIST.search(code):
+        return defined | {"library"}, expected - {"library"}
+    return defined, expected | ({"library"} if re.search(r"%>%|\bggplot\(", code) else set())
 
 
 def conda_name(package: str) -> str:

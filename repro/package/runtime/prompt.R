@@ -69,6 +69,10 @@ knit <- function(input, output = NULL, params = NULL, envir = globalenv()) {
   })
   knitr::opts_chunk$set(fig.path = paste0(basename(stem), "_files/"))
   knitr::opts_knit$set(root.dir = dirname(output))
+  if (!is_latex) { # Packages that make tables ask what the document will become.
+    is_pdf <- any(grepl("pdf_(document|book)|_pdf\\b|_article\\b|^(format:)? *pdf:?$", lines))
+    knitr::opts_knit$set(rmarkdown.pandoc.to = if (is_pdf) "latex" else "html")
+  }
   knitr::knit_hooks$set(
     evaluate = function(..., stop_on_error) {
       results <- evaluate::evaluate(..., stop_on_error = 0L)

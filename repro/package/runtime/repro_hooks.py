@@ -2,6 +2,7 @@
 
 import atexit
 import builtins
+import functools
 import io
 import itertools
 import os
@@ -11,7 +12,7 @@ import warnings
 from contextlib import suppress
 
 from repro_journal import record
-from repro_paths import ENTER, READ, WRITE, serve
+from repro_paths import ENTER, LIST, READ, WRITE, is_foreign, serve
 
 _serving = threading.local()
 
@@ -59,6 +60,15 @@ def _serve(module, purpose, *names):
     for name in names:
         if hasattr(module, name):
             setattr(module, name, _Served(getattr(module, name), purpose))
+
+
+def _make_folder(mkdir, path, *args, **options):
+    """Make a folder, but pass over one of another computer: the files in it will be served."""
+    try:
+        mkdir(path, *args, **options)
+    except OSError:
+        if not is_foreign(os.fsdecode(path)):
+            raise
 
 
 def _plot_file(suffix):
@@ -158,6 +168,8 @@ def install():
     """Put the hooks in place, before any of the package's code runs."""
     builtins.open = io.open = _Served(open, None)
     _serve(os, ENTER, "chdir")
+    _serve(os, LIST, "listdir")
+    os.mkdir = functools.partial(_make_folder, os.mkdir)
     if "REPRO_IMPORTS" in os.environ:  # The package's own modules, as if it were installed.
         sys.path += os.environ["REPRO_IMPORTS"].split(os.pathsep)
     sys.meta_path.insert(0, _ImportWatcher())

@@ -65,11 +65,12 @@ def _run_step(name: str, how: Launch, task: Task, journal: Path) -> Step:
     logs, offset, start = _logs(root), os.fstat(_CONSOLE).st_size, time.monotonic()
     code = _wait(how, task.timeout)
     seconds = time.monotonic() - start
-    if code is None:
-        stopped = f"stopped after {task.timeout:g} s"
-        return Step(name, None, seconds, stopped, "The step needs more time. Raise `timeout`.")
     recorded = _read_journal(journal)
     errors = [failures.first_lines(error) for error in recorded["error"]]
+    if code is None:
+        errors.insert(0, f"stopped after {task.timeout:g} s")
+        advice = "The step needs more time. Raise `timeout`."
+        return Step(name, None, seconds, failures.summary(errors), advice, len(errors))
     ending: list[str] = []
     if not errors:
         is_r = how.is_r or any(text.startswith("R ") for text in recorded["version"])
