@@ -206,27 +206,34 @@ def pick(grids: Sequence[Grid], wanted: str | None) -> Grid:
     With None there must be one table, or several that continue each other. Otherwise this raises
     `ReadError`, which lists the choices.
     """
-    if wanted is None:
-        found = [grid for grid in grids if not grid.is_embedded_output] or list(grids)
-    else:
-        words = fold(wanted)
-        number = re.sub(r"^table\s*", "", words)
-        found = (
-            [grid for grid in grids if fold(grid.label) == words]
-            or [grid for grid in grids if fold(grid.number) == number]
-            or [grid for grid in grids if words in fold(grid.caption)]
-        )
+    found = _own_tables(grids) if wanted is None else _named(grids, wanted)
     if len(found) == 1:
         return found[0]
-    if wanted is None and _is_one_table(grids):
-        return joined(grids)
     if not grids:
         raise ReadError("found no table")
+    if wanted is None and _is_one_table(found):
+        return joined(found)
     choices = "; ".join(_describe(grid) for grid in found or grids)
     if wanted is None:
-        raise ReadError(f"there are {len(grids)} tables, so set `table:` to one of: {choices}")
+        raise ReadError(f"there are {len(found)} tables, so set `table:` to one of: {choices}")
     fault = "fits several tables" if found else "fits no table"
     raise ReadError(f"{wanted!r} {fault}; set `table:` to one of: {choices}")
+
+
+def _own_tables(grids: Sequence[Grid]) -> list[Grid]:
+    """List a document's own tables, or if it has none, the output that it shows."""
+    return [grid for grid in grids if not grid.is_embedded_output] or list(grids)
+
+
+def _named(grids: Sequence[Grid], wanted: str) -> list[Grid]:
+    """List the tables that have this label, or else this number, or else these words as caption."""
+    words = fold(wanted)
+    number = re.sub(r"^table\s*", "", words)
+    return (
+        [grid for grid in grids if fold(grid.label) == words]
+        or [grid for grid in grids if fold(grid.number) == number]
+        or [grid for grid in grids if words in fold(grid.caption)]
+    )
 
 
 def _is_one_table(grids: Sequence[Grid]) -> bool:

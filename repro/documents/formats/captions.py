@@ -38,6 +38,21 @@ def with_captions(blocks: Iterable[Grid | str]) -> list[Grid]:
         elif text := label(block[:_LONGEST_PARAGRAPH]):
             gaps[-1].append(text)
     panels = [gap.pop() if gap and _is_panel(gap) else "" for gap in gaps[:-1]]
+    _give_captions(grids, gaps, panels)
+    kept: dict[int, Grid] = {}
+    for index, (grid, panel) in enumerate(zip(grids, panels, strict=True)):
+        continues = panel and index - 1 in kept and not any(map(_FIGURE.match, gaps[index]))
+        if grid.rows or grid.number or continues:
+            grid = _with_notes(grid, gaps[index + 1])
+            kept[index] = headed(grid, panel) if panel else grid
+    return list(kept.values())
+
+
+def _give_captions(grids: list[Grid], gaps: list[list[str]], panels: list[str]) -> None:
+    """Move each caption from `gaps` to its grid: from the usual side first, then the other.
+
+    A panel has no caption on the other side, since that one is the next table's.
+    """
     below_first = _has_captions_below(grids, gaps)
     for below in (below_first, not below_first):
         for index, grid in enumerate(grids):
@@ -46,13 +61,6 @@ def with_captions(blocks: Iterable[Grid | str]) -> list[Grid]:
             caption = _take_below(gaps[index + 1]) if below else _take_above(gaps[index])
             if caption:
                 grids[index] = captioned(grid, _with_title(caption, grid.caption))
-    kept: dict[int, Grid] = {}
-    for index, (grid, panel) in enumerate(zip(grids, panels, strict=True)):
-        continues = panel and index - 1 in kept and not any(map(_FIGURE.match, gaps[index]))
-        if grid.rows or grid.number or continues:
-            grid = _with_notes(grid, gaps[index + 1])
-            kept[index] = headed(grid, panel) if panel else grid
-    return list(kept.values())
 
 
 def is_caption(text: str) -> bool:

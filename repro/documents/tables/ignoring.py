@@ -9,6 +9,8 @@ from repro.readers.text import ReadError
 
 IGNORED = "ignored by name"
 _MOST_OPENING_WORDS = 40
+_Name = tuple[str, str]
+"""`row` or `column`, and a folded name."""
 
 
 def without_ignored(
@@ -28,20 +30,13 @@ def without_ignored(
     known |= {("row", name) for names in by_row.values() for name in names}
     kept: list[Piece] = []
     for piece in pieces:
-        if isinstance(piece, Skipped):
-            row, column, text = piece.row, piece.column, piece.text
-        else:
-            row, column = piece.row.name, piece.column.name
-            text = piece.printed if isinstance(piece, Cell) else piece.text
+        row, column, text = _place(piece)
         own = piece.column_name if isinstance(piece, Cell) else column
-        names = {("column", name) for name in (fold(own), fold(f"{own}[{row}]"))}
-        names |= {("column", name) for name in by_column.get(column, ())}
-        names |= {("row", name) for name in by_row.get(row) or _openings(row)}
+        names = _names(row, column, own, by_row, by_column)
         known |= names & wanted.keys()
         # A line that could not be split has no column, and may hold any of them.
-        in_other_column = column and only_columns and names.isdisjoint(only_columns)
-        in_other_row = row and only_rows and names.isdisjoint(only_rows)
-        if names.isdisjoint(ignored) and not in_other_column and not in_other_row:
+        is_left_out = _is_outside(column, names, only_columns) or _is_outside(row, names, only_rows)
+        if names.isdisjoint(ignored) and not is_left_out:
             kept.append(piece)
         elif not isinstance(piece, TextCell):
             kept.append(Skipped(text, IGNORED, piece.line, row, column))
@@ -52,7 +47,29 @@ def without_ignored(
     return kept
 
 
-def _wanted(kind: str, names: Sequence[str]) -> dict[tuple[str, str], str]:
+def _place(piece: Piece) -> tuple[str, str, str]:
+    """Return the names of a piece's row and column, and its text."""
+    if isinstance(piece, Skipped):
+        return piece.row, piece.column, piece.text
+    text = piece.printed if isinstance(piece, Cell) else piece.text
+    return piece.row.name, piece.column.name, text
+
+
+def _names(
+    row: str, column: str, own: str, by_row: dict[str, set[str]], by_column: dict[str, set[str]]
+) -> set[_Name]:
+    """List all that a spec may call a piece. `own` is its column's name with its role's suffix."""
+    columns = (fold(own), fold(f"{own}[{row}]"), *by_column.get(column, ()))
+    rows = by_row.get(row) or _openings(row)
+    return {("column", name) for name in columns} | {("row", name) for name in rows}
+
+
+def _is_outside(place: str, names: set[_Name], only: dict[_Name, str]) -> bool:
+    """Say whether `only` or `only_rows` is given, and does not name a piece's column or row."""
+    return bool(place and only) and names.isdisjoint(only)
+
+
+def _wanted(kind: str, names: Sequence[str]) -> dict[_Name, str]:
     return {(kind, fold(name)): name for name in names}
 
 

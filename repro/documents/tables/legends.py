@@ -92,6 +92,8 @@ def names_interval(label: str) -> bool:
 
 def label_meanings(label: str) -> dict[Role, str]:
     """Read what a label such as `Mean (SD)` says of the brackets in its row or column."""
+    if not re.search(r"[(\[±]", label):
+        return {}
     patterns = {Role.ROUND: r"\(([^()]+)\)", Role.SQUARE: r"\[([^][]+)\]", Role.PLUS_MINUS: "±(.+)"}
     said = {role: _meanings(" ".join(re.findall(p, label))) for role, p in patterns.items()}
     return {role: min(meanings) for role, meanings in said.items() if len(meanings) == 1}

@@ -1,18 +1,14 @@
 """Tell a grid's titles and headers from its body. A new header starts a new section."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from repro.documents import numbers
-from repro.documents.tables import notes
-from repro.documents.tables.grid import CAPTION, Grid
-from repro.documents.tables.labels import NUMBERING, label
+from repro.documents.tables import headers
+from repro.documents.tables.grid import Grid
+from repro.documents.tables.headers import SAMPLE_ROWS
 from repro.documents.tables.rows import Row, tabulars
 
 _MOST_HEADER_ROWS = 12
-_SAMPLE_ROWS = 30
-"""How many rows near a possible header are looked at, to learn which columns hold numbers."""
 
 
 @dataclass
@@ -46,7 +42,7 @@ def sections(grid: Grid, indices: Sequence[int], header_rows: int | None) -> lis
                 section.header = rows[at : at + header_rows]
                 at += len(section.header)
             if found:
-                section.inherited = _inherited(section, rows[at : at + _SAMPLE_ROWS], found[-1])
+                section.inherited = _inherited(section, rows[at : at + SAMPLE_ROWS], found[-1])
             at = _take_body(rows, at, section, repeats_only=header_rows is not None)
             found.append(section)
     return found
@@ -54,7 +50,9 @@ def sections(grid: Grid, indices: Sequence[int], header_rows: int | None) -> lis
 
 def _take_titles(rows: list[Row], at: int, section: Section, marked: int) -> int:
     """Fill in the titles that start at `at`, and return where they end."""
-    while at < len(rows) and (_is_title(rows[at], marked) or _heads_pairs(rows[at : at + 5])):
+    while at < len(rows) and (
+        headers.is_title(rows[at], marked) or headers.heads_pairs(rows[at : at + 5])
+    ):
         section.titles.append(rows[at])
         at += 1
     return at
@@ -62,18 +60,18 @@ def _take_titles(rows: list[Row], at: int, section: Section, marked: int) -> int
 
 def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int:
     """Fill in the header that starts at `at`, and return where the body starts."""
-    below = rows[at : at + _SAMPLE_ROWS]
-    if not below or not (rows[at].index < marked or _is_first_header(below)):
+    below = rows[at : at + SAMPLE_ROWS]
+    if not below or not (rows[at].index < marked or headers.is_first_header(below)):
         return at
     section.header.append(rows[at])
     at += 1
     while len(section.header) < _MOST_HEADER_ROWS:
         ahead = next((n for n in range(at, min(at + 3, len(rows))) if not rows[n].is_lone), at)
-        below = rows[ahead : ahead + _SAMPLE_ROWS]
-        if not below or below[0].is_lone or not _continues(section.header, below, marked):
+        below = rows[ahead : ahead + SAMPLE_ROWS]
+        if not below or below[0].is_lone or not headers.continues(section.header, below, marked):
             break
         starts_panel = ahead > at and bool(below[0].stub)
-        if starts_panel and _is_complete(section.header, below):
+        if starts_panel and headers.is_complete(section.header, below):
             break
         section.titles += rows[at:ahead]
         section.header.append(rows[ahead])
@@ -81,221 +79,25 @@ def _take_header(rows: list[Row], at: int, section: Section, marked: int) -> int
     return at
 
 
-def _is_title(row: Row, marked: int) -> bool:
-    """Say whether a row is a title. The format marks the first `marked` rows as the header."""
-    if row.is_lone:
-        return True
-    has_fractions = any(_is_measure(text) for text in row.numbers)
-    return bool(CAPTION.match(row.stub)) and row.index >= marked and not has_fractions
-
-
-def _is_measure(text: str) -> bool:
-    """Say whether a number is more than a count, a year or a size such as `7B`."""
-    return not re.fullmatch(r"\d+ ?[%×A-Za-z]*", text)
-
-
-def _is_bare(text: str) -> bool:
-    """Say whether a number may name a column: it has no stars and no error."""
-    return not re.search(r"[*∗(±/]|\[.*\]", text)
-
-
-def _is_ordered(texts: Sequence[str]) -> bool:
-    """Say whether numbers run one way, as years do, perhaps once under each spanner."""
-    try:
-        values = [float(re.sub(r"[ %×A-Za-z]+$", "", text).replace("−", "-")) for text in texts]
-    except ValueError:
-        return False
-    run = list(dict.fromkeys(values))
-    repeats = values == (run * len(values))[: len(values)]
-    return len(run) > 1 and repeats and run in (sorted(run), sorted(run, reverse=True))
-
-
-def _is_first_header(rows: list[Row]) -> bool:
-    """Say whether the first row is a header. A fragment of a table starts with its results."""
-    row = rows[0]
-    if _is_pairs(rows):
-        return False
-    if not row.stub or row.is_numbering:
-        return True
-    if _is_like(row, rows[1:]) and not rows[1].ruled:
-        return False
-    if 2 * len(row.numbers) <= len(row.rest):
-        return True
-    if not rows[1:] or (not rows[1].stub and rows[1].numbers and rows[1].holds_errors):
-        return bool(rows[1:]) and rows[1].is_numbering
-    if rows[1].ruled and not all(other.ruled for other in rows[2:4] or [row]):
-        return True
-    return all(numbers.is_setting(text) or NUMBERING.fullmatch(text) for text in row.numbers)
-
-
-def _is_like(row: Row, below: list[Row]) -> bool:
-    """Say whether a row is results, with words, counts and fractions where the next two have them.
-
-    Years, round numbers and numbers in order may name columns, so they show nothing.
-    """
-    are_names = all(re.fullmatch(r"(19|20)\d\d|\d|\d*[05]", text) for text in row.numbers)
-    if are_names or len(below) < 2 or (row.numbers == row.rest and _is_ordered(row.numbers)):
-        return False
-    return _kinds(row) == _kinds(below[0]) == _kinds(below[1])
-
-
-def _kinds(row: Row) -> dict[int, tuple[bool, bool]]:
-    """Say of each box whether it is a number, and whether it is more than a count."""
-    found = {column: box.text in row.numbers for column, box in row.boxes.items()}
-    return {c: (is_one, is_one and _is_measure(row.text(c))) for c, is_one in found.items()}
-
-
-def _is_pairs(rows: Sequence[Row]) -> bool:
-    """Say whether the rows are `name: value` pairs, as above a statsmodels summary."""
-    split = [row for row in rows if not row.is_lone][:3]
-    pairs = all(row.stub.endswith((":", "=")) for row in split)
-    return pairs and len(split) > 1 and all(_names_alternate(row) for row in split)
-
-
-def _heads_pairs(rows: Sequence[Row]) -> bool:
-    """Say whether the first row is a title that is centred over `name: value` pairs."""
-    wide = rows[1:] and len(rows[1].boxes) > 2
-    return bool(wide) and not rows[0].stub and not rows[0].numbers and _is_pairs(rows[1:])
-
-
-def _names_alternate(row: Row) -> bool:
-    """Say whether a row's boxes come in twos, of which the first is no number."""
-    texts = [box.text for box in row.boxes.values()]
-    return len(texts) % 2 == 0 and not any(map(numbers.is_number, texts[::2]))
-
-
 def is_pairs(section: Section) -> bool:
     """Say whether a section is `name: value` pairs with no header."""
-    return not section.header and _is_pairs(section.body)
-
-
-def _continues(header: list[Row], rows: list[Row], marked: int) -> bool:
-    """Say whether the first of `rows` is one more row of the header."""
-    row, below = rows[0], rows[1:]
-    if row.index < marked or row.is_numbering or _ends_in_numbering(row):
-        return True
-    if not row.rest or not any(other.numbers for other in below):
-        return False
-    if row.numbers:
-        return all(map(_is_bare, row.numbers)) and _numbers_name_columns(header, row, below)
-    return _words_name_columns(header, row, below, after_marked=header[-1].index == marked - 1)
-
-
-def _ends_in_numbering(row: Row) -> bool:
-    """Say whether a row's boxes end in `(1)`, `(2)`, `(3)` and so on."""
-    texts = [box.text for box in row.boxes.values()][bool(row.stub and "(1)" not in row.stub) :]
-    return len(texts) > 2 and all(text.endswith(f"({n})") for n, text in enumerate(texts, 1))
-
-
-def _words_name_columns(header: list[Row], row: Row, below: list[Row], after_marked: bool) -> bool:
-    """Say whether a row of words under the header belongs to it.
-
-    Once the header tells the columns apart, a row of Yes and No does not, nor does a labelled row
-    that stands under the header's rule or may hold misspelt numbers.
-    """
-    complete = _is_complete(header, below)
-    if _is_flags(row) and (complete or (row.stub and len(set(row.rest)) <= 2)):
-        return False
-    if not row.stub or not complete:
-        return True
-    if row.ruled or after_marked:
-        return False
-    return _is_ruled_off(row, below) or not any(map(_may_be_value, row.rest))
-
-
-def _may_be_value(text: str) -> bool:
-    """Say whether a text that is no number may be a result, as `3.l3` may and `2-year lag` not."""
-    is_counted = numbers.read_worded(text) is not None or bool(re.search(r"\d[.,]\d", text))
-    return notes.may_be_result(text) and (is_counted or not notes.is_wordy(text))
-
-
-def _numbers_name_columns(header: list[Row], row: Row, below: list[Row]) -> bool:
-    """Say whether a row of bare numbers under the header belongs to it, as years or sizes do."""
-    whole, ordered = not any(map(_is_measure, row.numbers)), _is_ordered(row.numbers)
-    ruled_off = _is_ruled_off(row, below)
-    above_labels = not row.stub and bool(below[0].stub)
-    if _is_complete(header, below):
-        return above_labels and whole and (ruled_off or ordered)
-    if not _has_gaps(header, below):  # Its labels repeat, as a frame's outer level does.
-        repeats = whole and len(set(row.numbers)) < len(row.numbers) and not row.ruled
-        return ordered and (above_labels or (repeats and _repeats_labels(header, row)))
-    if ruled_off:
-        return True
-    words = len(row.rest) - len(row.numbers)
-    if not row.stub:
-        return whole or ordered or words >= len(row.numbers)
-    in_order = ordered and (whole or _is_unlike(row, below))
-    return not row.ruled and (in_order or (whole and words > len(row.numbers)))
-
-
-def _repeats_labels(header: list[Row], row: Row) -> bool:
-    """Say whether a row starts its numbers again under each new label of the header."""
-    return len(set(header[-1].rest)) > 1 and _is_complete([*header, row], [row])
-
-
-def _is_flags(row: Row) -> bool:
-    return all(map(numbers.is_flag, row.rest))
-
-
-def _is_ruled_off(row: Row, below: list[Row]) -> bool:
-    """Say whether a rule stands under a row and not above it, in a table that has few rules."""
-    return below[0].ruled and not row.ruled and not all(other.ruled for other in below[1:3])
-
-
-def _is_unlike(row: Row, below: list[Row]) -> bool:
-    """Say whether a row's numbers have other lengths than the numbers under them."""
-    following = next(other for other in below if other.numbers)
-    return max(map(len, row.numbers)) < min(map(len, following.numbers))
-
-
-def _number_columns(rows: Sequence[Row]) -> list[int]:
-    """List the columns of estimates. Those that only hold their errors need no name."""
-    readings = (
-        (column, numbers.read(box.text))
-        for row in rows
-        for column, box in row.boxes.items()
-        if column > row.stub_column
-    )
-    return sorted({column for column, reading in readings if reading and not reading.is_error})
-
-
-def _has_gaps(header: Sequence[Row], below: Sequence[Row]) -> bool:
-    """Say whether some column of numbers has no box of its own in the header."""
-    own = {column for row in header for column, box in row.boxes.items() if box.width == 1}
-    columns = _number_columns(below)
-    starts = {column for row in header for column in row.boxes}
-    return not starts.issuperset(columns) or not own.intersection(columns)
-
-
-def _is_complete(header: Sequence[Row], below: Sequence[Row]) -> bool:
-    """Say whether the header tells all the columns of numbers apart."""
-    columns = _number_columns(below)
-    labels = {tuple(_label_over(row, column) for row in header) for column in columns}
-    return len(labels) == len(columns) and all(map(any, labels))
-
-
-def _label_over(row: Row, column: int) -> str:
-    """Return the label that a header row gives a column."""
-    if column in row.boxes:
-        return label(row.boxes[column].text)
-    for box in row.boxes.values():
-        if box.column < column < box.column + box.width:
-            return label(box.text)
-    return ""
+    return not section.header and headers.are_pairs(section.body)
 
 
 def _inherited(section: Section, body: list[Row], previous: Section) -> list[Row]:
     """List the rows of the previous section's header that still name this one's columns."""
     earlier = previous.inherited + previous.header
-    if _is_pairs(body):
+    if headers.are_pairs(body):
         return []
     if not section.header:
         return earlier
-    same_columns = _number_columns(body) == _number_columns(previous.body[:_SAMPLE_ROWS])
+    same_columns = headers.number_columns(body) == headers.number_columns(
+        previous.body[:SAMPLE_ROWS]
+    )
     if not same_columns or any(row.is_numbering for row in section.header):
         return []
     numbering = [row for row in earlier if row.is_numbering]
-    return numbering or ([] if _is_complete(section.header, body) else earlier[-1:])
+    return numbering or ([] if headers.is_complete(section.header, body) else earlier[-1:])
 
 
 def _take_body(rows: list[Row], start: int, section: Section, repeats_only: bool) -> int:
@@ -303,10 +105,11 @@ def _take_body(rows: list[Row], start: int, section: Section, repeats_only: bool
 
     With `repeats_only`, only a row that repeats this section's header starts another.
     """
+    header = section.inherited + section.header
     at, has_numbers = start, False
     while at < len(rows):
-        may_end = has_numbers and (not repeats_only or _repeats_header(rows[at], section))
-        if may_end and _is_new_header(rows, at, section):
+        may_end = has_numbers and (not repeats_only or headers.repeats_header(rows[at], header))
+        if may_end and headers.is_new_header(rows, at, header):
             break
         has_numbers = has_numbers or bool(rows[at].numbers)
         at += 1
@@ -314,58 +117,3 @@ def _take_body(rows: list[Row], start: int, section: Section, repeats_only: bool
         at -= 1
     section.body = rows[start:at]
     return at
-
-
-def _is_new_header(rows: list[Row], at: int, section: Section) -> bool:
-    """Say whether the row at `at` starts another header, and so ends this section."""
-    row, before = rows[at], rows[at - 1]
-    header = section.inherited + section.header
-    if not row.rest or not header:
-        return False
-    under_results = bool(before.numbers) and not row.ruled
-    if (
-        row.is_numbering
-        and under_results
-        and _has_whole_errors(rows[max(at - _SAMPLE_ROWS, 0) : at])
-    ):
-        return False
-    if _repeats_header(row, section):
-        return len(row.rest) > 1 or bool(row.stub) or not row.numbers
-    if row.numbers:
-        return row.is_numbering and len(row.rest) > 1 and not under_results
-    return _names_columns(row, rows[at + 1 : at + 5]) and _is_placed_as_header(row, before, header)
-
-
-def _repeats_header(row: Row, section: Section) -> bool:
-    header = section.inherited + section.header
-    return any(row.rest == other.rest and row.stub == other.stub for other in header)
-
-
-def _names_columns(row: Row, below: list[Row]) -> bool:
-    """Say whether a row of words gives different names to most columns of the numbers below."""
-    if not any(other.numbers for other in below) or _is_flags(row):
-        return False
-    if len(set(row.rest)) == 1 or any(map(_is_result_in_words, row.rest)):
-        return False
-    columns = _number_columns(below)
-    return 2 * sum(bool(_label_over(row, column)) for column in columns) > len(columns)
-
-
-def _is_result_in_words(text: str) -> bool:
-    return numbers.starts_like_number(text) or bool(numbers.read_worded(text) and "=" not in text)
-
-
-def _is_placed_as_header(row: Row, before: Row, header: list[Row]) -> bool:
-    """Say whether a row of names stands where a header does, and not as a row of the body."""
-    if not row.stub:
-        is_set_off = row.ruled or before.is_lone or bool(before.numbers)
-        return is_set_off and not row.above and not notes.is_note(row.rest[-1])
-    same_corner = any(row.stub == other.stub for other in header)
-    after_heading = before.is_lone and notes.PANEL.match(before.stub)
-    return bool(same_corner or notes.PANEL.match(row.stub) or after_heading)
-
-
-def _has_whole_errors(rows: Sequence[Row]) -> bool:
-    """Say whether errors are printed with no decimals, so that `(1) (2)` may be a row of them."""
-    errors = (row for row in rows if row.numbers and not row.is_numbering and row.holds_errors)
-    return any("." not in "".join(row.numbers) for row in errors)

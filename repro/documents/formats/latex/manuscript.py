@@ -27,7 +27,6 @@ _PROJECT_MARKS = (".git", "pyproject.toml", "references")
 _IMPORT = re.compile(r"\\(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^{}]*?)/?\}\s*\{")
 r"""`\import{folder}{` and its relatives, which are rewritten as `\input{folder/`."""
 _WRAPPING = re.compile(r"\\(?:documentclass|usepackage)\s*(?:\[[^][]*\])?\s*\{[^{}]*\}")
-_FLOAT = re.compile(r"\\begin\{(?:sideways|long|wrap)?table\*?\}|\\(?:begin|end)\{document\}")
 _OUTPUT = re.compile(r"(?m)^\\begin\{(?:Soutput\}\n|verbatim\}\n(?=#[#>]))")
 _MISSING = re.compile(r"\\missinginput\{([^{}]*)\}")
 """Stands where a file that is not there was included, until it is listed."""
@@ -94,17 +93,6 @@ def _macro_rows(source: str) -> list[GridRow]:
         for name, (text, line) in texts.items()
         if re.search(r"\d", text)
     ]
-
-
-def tables_only(manuscript: Manuscript) -> str:
-    """Return the source of a manuscript's tables alone, each with the number that it has there."""
-    source = _FLOAT.sub(lambda found: f"\n{found[0]}", manuscript.source)
-    lines = source.split("\n")
-    parts = []
-    for grid in latex_grids(source):
-        numbering = f"\\renewcommand{{\\thetable}}{{{grid.number}}}\n" if grid.number else ""
-        parts.append(numbering + "\n".join(lines[grid.lines[0] - 1 : grid.lines[1]]))
-    return "\n\n".join(parts) + "\n"
 
 
 class ManuscriptReader:

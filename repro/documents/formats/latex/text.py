@@ -166,25 +166,35 @@ def _text(nodes: Iterable[Any], typed: bool) -> str:
         if hasattr(node, "chars"):
             if before.endswith(_UNKNOWN) and _SETTING.fullmatch(node.chars):
                 continue
-            text = node.chars.replace("~", " ").replace("&", " ")
-            text = text if typed else re.sub(r"\^([^\s{])", r"^{\1}", text)
+            text = _characters(node.chars, typed)
         elif hasattr(node, "macroname"):
             text = _command(node, typed)
-            if text and not _arguments(node):
-                text += node.macro_post_space
+            text += node.macro_post_space if text and not _arguments(node) else ""
         else:
-            text = _text(getattr(node, "nodelist", ()), typed)
-            if before.endswith(_UNKNOWN) and text and not hasattr(node, "environmentname"):
-                # Its arguments print, and its name does not. They never join a number before them.
-                pieces[-1] = " ±" if re.search("pm|std|err", before) and "±" not in text else " "
-                text = "" if _SETTING.fullmatch(text) else text
-            elif _follows_digits(pieces, text):
-                text = f" {text}"
+            text = _group(node, pieces, typed)
         if before.endswith("^") and not hasattr(node, "chars"):
             bare = typed and re.fullmatch(r"-?\w+|[*†‡]*", text)
             pieces[-1], text = before[:-1], _raised(text.replace(_UNKNOWN, ""), bool(bare))
         pieces.append(text)
     return re.sub(r"\^(?=\*)", "", "".join(pieces))
+
+
+def _characters(source: str, typed: bool) -> str:
+    text = source.replace("~", " ").replace("&", " ")
+    return text if typed else re.sub(r"\^([^\s{])", r"^{\1}", text)
+
+
+def _group(node: Any, pieces: list[str], typed: bool) -> str:
+    """Return what a group prints after `pieces`, so that it never joins a number before it.
+
+    If it is the argument of an unknown command, that command's name in `pieces` becomes a space.
+    """
+    text = _text(getattr(node, "nodelist", ()), typed)
+    before = pieces[-1] if pieces else ""
+    if before.endswith(_UNKNOWN) and text and not hasattr(node, "environmentname"):
+        pieces[-1] = " ±" if re.search("pm|std|err", before) and "±" not in text else " "
+        return "" if _SETTING.fullmatch(text) else text
+    return f" {text}" if _follows_digits(pieces, text) else text
 
 
 def _follows_digits(pieces: list[str], text: str) -> bool:
