@@ -15,8 +15,8 @@ CHECK = """
 from repro.cli import main
 from repro.harness import session
 
-judge = session.judge
-session.judge = lambda case, records, with_hints: judge(case, records, with_hints={})
+if not {}:
+    session.with_hints = lambda verdict: verdict
 assert main(["check"]) == 1
 """
 

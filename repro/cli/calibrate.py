@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from repro.cli.common import session_for
-from repro.harness.judge.calibration import calibration, reseeded
+from repro.diagnose.calibrate import calibration, reseeded
 from repro.harness.session import in_order
 from repro.harness.spec.selecting import named
 from repro.report import terminal

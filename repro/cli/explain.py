@@ -4,9 +4,10 @@ from argparse import Namespace
 from contextlib import closing
 
 from repro.cli.common import paths_of
+from repro.diagnose import with_hints
+from repro.diagnose.explain import ranked, trial_of
 from repro.harness.errors import ResultError, UsageError
 from repro.harness.judge.cases import judge
-from repro.harness.judge.trials import ranked, trial_of
 from repro.harness.session import Options, Session
 from repro.harness.spec.loading import load_cases
 from repro.harness.spec.selecting import named
@@ -35,5 +36,5 @@ def run(options: Namespace) -> int:
             if f"unexpected keyword argument {name!r}" in best.message:
                 raise UsageError(f"{options.name} has no parameter {name!r}")
         raise ResultError(f"{options.name}: no combination could be judged\n{best.message}")
-    print(render(list(grid), trials, judge(best.variant.case, best.records)))
+    print(render(list(grid), trials, with_hints(judge(best.variant.case, best.records))))
     return 0

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from repro.diagnose import with_hints
 from repro.harness.errors import ResultError, SpecError
 from repro.harness.judge.cases import judge
 from repro.harness.judge.wording import explain
@@ -53,7 +54,7 @@ class ReferenceResult(Case):
             self._other_checks is None or not judge(self._other_checks, [record]).is_red
         ):
             return
-        verdict = judge(self._checks, [record])
+        verdict = with_hints(judge(self._checks, [record]))
         if verdict.is_red:
             raise AssertionError("\n".join([f"{self.name}: {verdict.status}", *explain(verdict)]))
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from repro.diagnose import with_hints
 from repro.harness.errors import UsageError, short_path
 from repro.harness.execute.jobs import Job, plan
 from repro.harness.judge.cases import judge
@@ -104,7 +105,9 @@ class Session:
 
     def judge(self, case: Case, records: Sequence[Record]) -> Verdict:
         """Judge a case on its records, and hold it to the lock."""
-        verdict = judge(case, records, with_hints=self.options.purpose != "explain")
+        verdict = judge(case, records)
+        if self.options.purpose != "explain":
+            verdict = with_hints(verdict)
         if case.paper:
             from repro.paper.judging import with_papers  # Only a paper's case pays for this.
 

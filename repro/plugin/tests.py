@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import pytest
 
+from repro.diagnose import with_hints
 from repro.harness.errors import ResultError, SkippedTest
 from repro.harness.execute.kinds.test import Reference, require_pass, split_variant
 from repro.harness.judge.cases import judge
@@ -137,7 +138,7 @@ class TestsOfCases:
             record = Record(error=str(error), is_unavailable=is_excused)
         if variant is None:
             return self._session.judge(case, [record])
-        return judge(self._rows[case.name][variant], [record])
+        return with_hints(judge(self._rows[case.name][variant], [record]))
 
 
 def _share_a_run(cases: Sequence[Case]) -> bool:

@@ -8,7 +8,7 @@ from repro.harness.spec.case import Case
 from repro.report.text import inert
 
 if TYPE_CHECKING:
-    from repro.harness.judge.calibration import Calibration
+    from repro.diagnose.calibrate import Calibration
 
 
 def render_list(cases: Sequence[Case]) -> str:
@@ -20,7 +20,7 @@ def render_list(cases: Sequence[Case]) -> str:
 
 
 def render_calibration(found: "Calibration") -> str:
-    from repro.harness.judge.calibration import CAUGHT  # It loads numpy, which a list need not.
+    from repro.diagnose.calibrate import CAUGHT  # It loads numpy, which a list need not.
 
     case, runs = found.case, found.statuses.total()
     rows: list[Sequence[str]] = [

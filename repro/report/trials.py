@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from repro.harness.judge.trials import Effect, Score, Trial, effects
+from repro.diagnose.explain import Effect, Score, Trial, effects
 from repro.harness.judge.verdict import Verdict
 from repro.report.listings import columns
 from repro.report.text import inert

@@ -23,4 +23,4 @@ def replicated(**columns):
 
 
 def judged(*records, **keys):
-    return judge(case_of(**keys), records, with_hints=False)
+    return judge(case_of(**keys), records)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _MOST_ERRORS = 5
 
 
-def judge(case: Case, records: Sequence[Record], *, with_hints: bool = True) -> Verdict:
+def judge(case: Case, records: Sequence[Record]) -> Verdict:
     """Hold the records of a case's runs, one for each, to its checks.
 
     For a parametrized test, the verdict's `case` has a row for each variant.
@@ -49,7 +49,7 @@ def judge(case: Case, records: Sequence[Record], *, with_hints: bool = True) -> 
     if failed:
         return _without_results(case, failed, done)._replace(records=list(records))
     try:
-        return _judge_results(case, done, with_hints)._replace(records=records)
+        return _judge_results(case, done)._replace(records=records)
     except ResultError as error:
         return unjudged(case, Status.ERROR, str(error), records)
 
@@ -66,7 +66,7 @@ def _without_results(
         from repro.harness.judge.rows import fails_in_part
 
         try:
-            partly = _judge_results(case, done, with_hints=False)
+            partly = _judge_results(case, done)
         except ResultError as error:
             return unjudged(case, Status.ERROR, str(error))
         if fails_in_part(partly, [run for run, _ in failed]):
@@ -82,9 +82,7 @@ def _about(run: Combination, message: str) -> str:
     return f"{extend('the run', run.labels)}: {message}" if run.labels else message
 
 
-def _judge_results(
-    case: Case, pairs: list[tuple[Combination, Record]], with_hints: bool
-) -> Verdict:
+def _judge_results(case: Case, pairs: list[tuple[Combination, Record]]) -> Verdict:
     if case.combinations and case.run.command:
         from repro.harness.judge.rows import require_parameters_used
 
@@ -111,10 +109,6 @@ def _judge_results(
     verdict = Verdict(case, next(worst, Status.PASSED), numbers, invariants)
     if Status.FAILED in statuses:
         verdict = verdict._replace(values=values)
-    if with_hints and Status.FAILED in statuses:
-        from repro.harness.judge.hints import find_hints
-
-        return verdict._replace(hints=find_hints(case, numbers, values))
     return verdict
 
 

@@ -5,10 +5,10 @@ from itertools import product
 
 import pytest
 
+from repro.diagnose.explain import effects, ranked, trial_of
 from repro.harness.digests import Digest
 from repro.harness.judge.cases import judge
 from repro.harness.judge.numbers import check_number, correct_digits
-from repro.harness.judge.trials import effects, ranked, trial_of
 from repro.harness.judge.verdict import GateResult, tally
 from repro.harness.provenance.dependencies import Inputs
 from repro.harness.results.record import Record
@@ -169,12 +169,6 @@ def test_an_output_that_is_faulty_or_takes_a_name_is_an_error(written, message, 
 
 def test_an_error_without_a_matrix_is_told_as_it_is():
     assert judged(Record(error="it crashed"), expect={"x": 1}).message == "it crashed"
-
-
-@pytest.mark.parametrize(("options", "has_hints"), [({}, True), ({"with_hints": False}, False)])
-def test_hints_are_sought_unless_they_are_not_wanted(options, has_hints):
-    verdict = judge(case_of(expect={"x": "12.34"}), [record({"x": 0.1234})], **options)
-    assert bool(verdict.hints) == has_hints
 
 
 def test_a_disputed_number_that_reproduces_is_told_so():

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from repro.harness.judge.hints.cells import Cell, Reading, Sheet
+from repro.diagnose.hints.misses import Amount, CaseNumbers, Pair
 from repro.harness.judge.verdict import Status
 from repro.harness.results.names import OBSERVATIONS, Name
 from repro.harness.spec.case import Shape, Shown
 
-Predict = Callable[[Cell], Reading | None]
+Predict = Callable[[Pair], Amount | None]
 
 _MOST_TRIED = 500
 _MOST_RENAMED = 12
@@ -32,15 +32,15 @@ def give(key: str) -> str:
     return f"give the table `{key}`"
 
 
-def for_any_table(key: str, sheet: Sheet, cells: Sequence[Cell]) -> str:
-    return give(key) if any(_parts(sheet, cells)) else ""
+def for_any_table(key: str, numbers: CaseNumbers, pairs: Sequence[Pair]) -> str:
+    return give(key) if any(_parts(numbers, pairs)) else ""
 
 
-def scale(sheet: Sheet, cells: Sequence[Cell], factor: float, predict: Predict) -> str:
-    """`scale` leaves counts, t statistics and p-values alone."""
+def scale(numbers: CaseNumbers, pairs: Sequence[Pair], factor: float, predict: Predict) -> str:
+    """Advise `scale` or `percent`, which leave counts, t statistics and p-values alone."""
 
-    def is_scaled(cell: Cell) -> bool:
-        role, *labels = sheet.key(cell.check.name)
+    def is_scaled(pair: Pair) -> bool:
+        role, *labels = numbers.key(pair.check.name)
         return role not in ("_t", "_p") and OBSERVATIONS not in Name(tuple(labels)).usual()
 
     def advice(part: _Part) -> str:
@@ -48,31 +48,35 @@ def scale(sheet: Sheet, cells: Sequence[Cell], factor: float, predict: Predict) 
         units = {shown.unit for shown in part.misses}
         if scales == {"1"} and units == {"%"} and not part.shape.keys.scale:
             return give("percent: points")
-        if len(scales) > 1 or _spoils(sheet, part, lambda c: predict(c) if is_scaled(c) else None):
+        if len(scales) > 1 or _spoils(
+            numbers, part, lambda c: predict(c) if is_scaled(c) else None
+        ):
             return ""
         if scales == {"1"} and units == {""} and part.shape.keys.scale:
             return "remove the table's `scale`"
         return give(f"scale: {scales.pop()}")
 
-    return _agreed(sheet, cells, advice) if all(map(is_scaled, cells)) else ""
+    return _agreed(numbers, pairs, advice) if all(map(is_scaled, pairs)) else ""
 
 
-def transpose(sheet: Sheet, cells: Sequence[Cell], predict: Predict) -> str:
+def transpose(numbers: CaseNumbers, pairs: Sequence[Pair], predict: Predict) -> str:
     def advice(part: _Part) -> str:
-        if _spoils(sheet, part, predict):
+        if _spoils(numbers, part, predict):
             return ""
         is_set = part.shape.keys.transpose
         return "remove the table's `transpose`" if is_set else give("transpose: true")
 
-    return _agreed(sheet, cells, advice)
+    return _agreed(numbers, pairs, advice)
 
 
-def side(sheet: Sheet, cells: Sequence[Cell], labels: Sequence[str], by_position: str) -> str:
+def side(
+    numbers: CaseNumbers, pairs: Sequence[Pair], labels: Sequence[str], by_position: str
+) -> str:
     """Say whether labels are the paper's `rows` or its `columns`, which `transpose` turns round.
 
     Too many labels to rename are known by their position alone.
     """
-    for part in _parts(sheet, cells) if len(labels) <= _MOST_RENAMED else ():
+    for part in _parts(numbers, pairs) if len(labels) <= _MOST_RENAMED else ():
         sides = ["rows", "columns"]
         if (by_position == "columns") != part.shape.keys.transpose:
             sides.reverse()
@@ -83,13 +87,17 @@ def side(sheet: Sheet, cells: Sequence[Cell], labels: Sequence[str], by_position
 
 
 def rename(
-    sheet: Sheet, cells: Sequence[Cell], kind: str, labels: Mapping[str, str], predict: Predict
+    numbers: CaseNumbers,
+    pairs: Sequence[Pair],
+    kind: str,
+    labels: Mapping[str, str],
+    predict: Predict,
 ) -> str:
-    """`kind` is `rows` or `columns`, and `labels` maps those of checks to those of results."""
+    """Advise the key `kind`, `rows` or `columns`, that maps the checks' labels to the results'."""
 
     def advice(part: _Part) -> str:
         printed = _printed_labels(part.shape, kind)
-        if not printed.keys() >= set(map(_usual, labels)) or _spoils(sheet, part, predict):
+        if not printed.keys() >= set(map(_usual, labels)) or _spoils(numbers, part, predict):
             return ""
         whole = {**getattr(part.shape.keys, kind)}
         whole |= {printed[_usual(label)]: other for label, other in labels.items()}
@@ -99,7 +107,7 @@ def rename(
         )
 
     can_rename = kind in ("rows", "columns") and len(labels) <= _MOST_RENAMED
-    return _agreed(sheet, cells, advice) if can_rename else ""
+    return _agreed(numbers, pairs, advice) if can_rename else ""
 
 
 def _printed_labels(shape: Shape, kind: str) -> dict[tuple[str, ...], str]:
@@ -121,21 +129,23 @@ def _quoted(label: str) -> str:
     return label if is_plain else json.dumps(label, ensure_ascii=False)
 
 
-def _parts(sheet: Sheet, cells: Sequence[Cell]) -> Iterator[_Part]:
-    names = [cell.check.number.name for cell in cells]
-    for shape in sheet.case.shapes:
+def _parts(numbers: CaseNumbers, pairs: Sequence[Pair]) -> Iterator[_Part]:
+    names = [pair.check.number.name for pair in pairs]
+    for shape in numbers.case.shapes:
         shown = {each.name: each for box in shape.shown.values() for each in box}
         if misses := [shown[name] for name in names if name in shown]:
             yield _Part(shape, shown, misses)
 
 
-def _agreed(sheet: Sheet, cells: Sequence[Cell], advice: Callable[[_Part], str]) -> str:
+def _agreed(numbers: CaseNumbers, pairs: Sequence[Pair], advice: Callable[[_Part], str]) -> str:
     """Return the advice, if it is the same for every table that has some of these misses."""
-    given = set(map(advice, _parts(sheet, cells)))
+    given = set(map(advice, _parts(numbers, pairs)))
     return given.pop() if len(given) == 1 else ""
 
 
-def _spoils(sheet: Sheet, part: _Part, predict: Predict) -> bool:
-    passed = (c for c in sheet.checks if c.status is Status.PASSED and c.number.name in part.shown)
-    cells = filter(None, map(sheet.cell, islice(passed, _MOST_TRIED)))
-    return any((found := predict(cell)) and not cell.accepts(found) for cell in cells)
+def _spoils(numbers: CaseNumbers, part: _Part, predict: Predict) -> bool:
+    passed = (
+        c for c in numbers.checks if c.status is Status.PASSED and c.number.name in part.shown
+    )
+    pairs = filter(None, map(numbers.pair, islice(passed, _MOST_TRIED)))
+    return any((found := predict(pair)) and not pair.accepts(found) for pair in pairs)

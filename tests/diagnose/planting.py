@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
+from repro.diagnose import with_hints
 from repro.harness.judge.cases import judge
 from repro.harness.project.home import bundled_registry
 from repro.harness.results.names import Name
@@ -52,7 +53,7 @@ class Table:
 
     def judge(self, results):
         values = {self.name(at): value for at, value in results.items()}
-        return judge(self.case, [Record([Attempt(Results(values))])])
+        return with_hints(judge(self.case, [Record([Attempt(Results(values))])]))
 
 
 @cache

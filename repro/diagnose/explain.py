@@ -39,7 +39,7 @@ class Effect(NamedTuple):
 
 
 def trial_of(variant: Variant, verdict: Verdict) -> Trial:
-    """Boil a verdict down, since a search may have thousands."""
+    """Reduce a verdict to its score, since a search may have thousands of verdicts."""
     grades = Counter(check.grade for check in verdict.numbers)
     score = Score(
         grades[Grade.AS_PRINTED],

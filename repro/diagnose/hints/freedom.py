@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from repro.harness.judge.hints.arithmetic import PUBLISHED, RESULT, times
-from repro.harness.judge.hints.cells import Cell, Key, Reading, Sheet, reading
-from repro.harness.judge.hints.evidence import Cause, Wording
+from repro.diagnose.hints.arithmetic import PUBLISHED, RESULT, times
+from repro.diagnose.hints.evidence import Cause, Wording
+from repro.diagnose.hints.misses import Amount, CaseNumbers, Key, Pair, amount
 from repro.harness.results.names import OBSERVATIONS, Name
 
 _MOST_SIZES = 5
@@ -30,30 +30,30 @@ class _Correction(NamedTuple):
     power: float
 
 
-def causes(sheet: Sheet, misses: Sequence[Cell]) -> list[Cause]:
+def causes(numbers: CaseNumbers, misses: Sequence[Pair]) -> list[Cause]:
     """Return the corrections that the misses point to most strongly."""
-    ratios = [(cell, cell.published / cell.computed) for cell in misses if cell.computed]
-    ratios = [(cell, ratio) for cell, ratio in ratios if 0.4 < ratio < 2.5]
-    if not ratios or not (sizes := _sample_sizes(sheet)):
+    ratios = [(pair, pair.published / pair.computed) for pair in misses if pair.computed]
+    ratios = [(pair, ratio) for pair, ratio in ratios if 0.4 < ratio < 2.5]
+    if not ratios or not (sizes := _sample_sizes(numbers)):
         return []
     own_size = cache(partial(_own_size, dict(sizes)))
     distinct = list(dict.fromkeys(size for _, size in sizes))
     choices = [*distinct[:_MOST_SIZES], 0] if len(distinct) > 1 else distinct
 
-    def terms(correction: _Correction, cell: Cell) -> tuple[int, int]:
-        key, lost = sheet.key(cell.check.name), correction.lost
+    def terms(correction: _Correction, pair: Pair) -> tuple[int, int]:
+        key, lost = numbers.key(pair.check.name), correction.lost
         if not lost and key[0]:
-            lost = len(sheet.of_results.through(key, len(key) - 1))
+            lost = len(numbers.line(key, len(key) - 1))
         return correction.size or own_size(key[1:]), lost
 
-    def predict(correction: _Correction, cell: Cell) -> Reading | None:
-        size, lost = terms(correction, cell)
+    def predict(correction: _Correction, pair: Pair) -> Amount | None:
+        size, lost = terms(correction, pair)
         return (
-            _nudged((size / (size - lost)) ** correction.power, cell) if size > lost > 0 else None
+            _nudged((size / (size - lost)) ** correction.power, pair) if size > lost > 0 else None
         )
 
-    def wording(correction: _Correction, cells: Sequence[Cell]) -> Wording:
-        return _wording(correction.power, {terms(correction, cell) for cell in cells})
+    def wording(correction: _Correction, pairs: Sequence[Pair]) -> Wording:
+        return _wording(correction.power, {terms(correction, pair) for pair in pairs})
 
     @cache
     def cause(correction: _Correction) -> Cause:
@@ -63,45 +63,45 @@ def causes(sheet: Sheet, misses: Sequence[Cell]) -> list[Cause]:
         return Cause(partial(predict, correction), rivals, words, _chance, is_slight=True)
 
     votes: dict[_Correction, float] = defaultdict(float)
-    for cell, ratio in ratios:
+    for pair, ratio in ratios:
         for choice in choices:
-            size, _ = terms(_Correction(choice, 1, 1), cell)
+            size, _ = terms(_Correction(choice, 1, 1), pair)
             for power in (0.5, 1) if ratio > 1 else (-0.5, -1):
                 implied = round(size * (1 - ratio ** (-1 / power)))
                 for lost in dict.fromkeys((1, 0, min(implied, _MOST_LOST))):
                     correction = _Correction(choice, lost, power)
-                    if luck := cause(correction).luck(cell):
+                    if luck := cause(correction).luck(pair):
                         votes[correction] -= math.log(luck)
     return list(map(cause, sorted(votes, key=votes.__getitem__, reverse=True)[:_MOST_CAUSES]))
 
 
-def _nudged(factor: float, cell: Cell) -> Reading | None:
-    """A result that is as printed must stay so, however wide its band."""
-    before, after = times(1, cell), times(factor, cell)
-    if before and after and (cell.is_as_printed(after) or not cell.is_as_printed(before)):
+def _nudged(factor: float, pair: Pair) -> Amount | None:
+    """Multiply a result, unless that moves it off the printed digits that it has."""
+    before, after = times(1, pair), times(factor, pair)
+    if before and after and (pair.is_as_printed(after) or not pair.is_as_printed(before)):
         return after
     return None
 
 
-def _chance(cell: Cell, after: Reading) -> float:
+def _chance(pair: Pair, after: Amount) -> float:
     """Weigh a factor near 1, which may move a result by less than its last digit.
 
     A result is less likely to stay as printed the farther it is moved. One that comes to be as
     printed was at least off in the right direction.
     """
-    before = times(1, cell)
-    if before and cell.is_as_printed(before):
-        return max(0.25, 1 - abs(after.value - before.value) / (cell.unit + 2 * cell.slack))
-    return min(cell.chance(after), 0.5 if cell.is_as_printed(after) else 1)
+    before = times(1, pair)
+    if before and pair.is_as_printed(before):
+        return max(0.25, 1 - abs(after.value - before.value) / (pair.unit + 2 * pair.slack))
+    return min(pair.chance(after), 0.5 if pair.is_as_printed(after) else 1)
 
 
-def _sample_sizes(sheet: Sheet) -> Sizes:
+def _sample_sizes(numbers: CaseNumbers) -> Sizes:
     sizes = []
-    for name, value in sheet.values.items():
+    for name, value in numbers.values.items():
         if isinstance(value, float) and not value.is_integer():
             continue
-        if (found := reading(value)) and found.value > 2 and found.value == int(found.value):
-            labels = sheet.key(name)[1:]
+        if (found := amount(value)) and found.value > 2 and found.value == int(found.value):
+            labels = numbers.key(name)[1:]
             others = frozenset(label for label in labels if not _names_a_size(label))
             if len(others) < len(set(labels)):
                 sizes.append((others, int(found.value)))

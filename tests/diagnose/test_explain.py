@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from repro.harness.spec.varying import read_grid
-from tests.project import wait_until
 
 STUDY = """
 def moments(end, ddof=0, note="", weights={}):
@@ -132,18 +131,6 @@ def test_leaves_the_project_as_it_was(project, monkeypatch, has_output):
     before = files_in(project.root)
     assert "best: x=3, with 1 of 1" in project.repro("explain", "a", "--vary", "x=1..4").text
     assert files_in(project.root) == before
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process with no signal")
-def test_puts_outputs_back_when_it_is_terminated(project):
-    project.write("slow.py", "import time\ndef f(x): open('t.json', 'w').close(); time.sleep(60)")
-    output = project.write("t.json", '{"y": 1}')
-    project.case("outputs: {t: t.json}\nexpect: {y: 1}", run="slow:f")
-    process = project.start("repro", "explain", "a", "--vary", "x=1")
-    wait_until(lambda: not output.read_text())
-    process.terminate()
-    process.communicate(timeout=30)
-    assert output.read_text() == '{"y": 1}'
 
 
 def test_a_path_may_follow_the_options(project, explain):

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from repro.harness.judge.hints.cells import Cell, Key, Reading, Sheet
+from repro.diagnose.hints.misses import Amount, CaseNumbers, Key, Pair
 
 LUCK = 0.025
 """A cause is named if that product is under this."""
@@ -42,56 +42,57 @@ class Wording(NamedTuple):
 class Cause(NamedTuple):
     """One way in which results may differ from the published numbers."""
 
-    predict: Callable[[Cell], Reading | None]
+    predict: Callable[[Pair], Amount | None]
     """What would have been published if this were the cause. None where it does not apply."""
     rivals: float
     """How many causes are as plausible as this one."""
-    wording: Callable[[Sequence[Cell]], Wording]
+    wording: Callable[[Sequence[Pair]], Wording]
     """Takes some of the misses that it explains."""
-    chance: Callable[[Cell, Reading], float] = Cell.chance
+    chance: Callable[[Pair, Amount], float] = Pair.chance
     """How often a prediction that fits would do so by luck."""
     is_slight: bool = False
     """A slight cause leaves some numbers reproduced, and those must fit it too."""
 
-    def explains(self, cell: Cell) -> bool:
-        reading = self.predict(cell)
-        return reading is not None and cell.accepts(reading)
+    def explains(self, pair: Pair) -> bool:
+        amount = self.predict(pair)
+        return amount is not None and pair.accepts(amount)
 
-    def luck(self, cell: Cell) -> float | None:
-        """Return the chance of explaining this cell by luck, or None if it does not."""
-        reading = self.predict(cell)
-        return self.chance(cell, reading) if reading and cell.accepts(reading) else None
+    def luck(self, pair: Pair) -> float | None:
+        """Return the chance of explaining this pair by luck, or None if it does not."""
+        amount = self.predict(pair)
+        return self.chance(pair, amount) if amount and pair.accepts(amount) else None
 
 
 class Finding(NamedTuple):
-    """The groups of cells in which a cause holds, and the logarithm of the odds on it."""
+    """The groups of pairs in which a cause holds, and the logarithm of the odds on it."""
 
     strength: float
     groups: set[Hashable]
 
 
-class Sample:
-    """Some of a case's cells, in groups that may share a cause: rows, columns and tables."""
+class Evidence:
+    """Some of a case's pairs, in groups that may share a cause: rows, columns and tables."""
 
-    def __init__(self, sheet: Sheet, misses: Sequence[Cell], held: Sequence[Cell]) -> None:
-        self.sheet, self.misses = sheet, misses
-        self._cells = [*misses, *held]
+    def __init__(self, numbers: CaseNumbers, misses: Sequence[Pair], held: Sequence[Pair]) -> None:
+        self.numbers, self.misses = numbers, misses
+        self._pairs = [*misses, *held]
         members: dict[Hashable, list[int]] = defaultdict(list)
-        for position, cell in enumerate(self._cells):
-            for group in groups_of(sheet.key(cell.check.name)):
+        for position, pair in enumerate(self._pairs):
+            for group in groups_of(numbers.key(pair.check.name)):
                 members[group].append(position)
         self._groups = {group: at for group, at in members.items() if at[0] < len(misses)}
 
     def weigh(self, cause: Cause) -> Finding | None:
         """Return where a cause holds, or None if luck explains it as well.
 
-        It takes no search to find a group that has every miss, or the group of spreads.
+        A cause that holds in one group pays for the search among all groups, unless that group has
+        every miss or is the group of errors and SDs.
         """
-        count = len(self._cells if cause.is_slight else self.misses)
+        count = len(self._pairs if cause.is_slight else self.misses)
         chances = {
             position: chance
-            for position, cell in enumerate(self._cells[:count])
-            if (chance := cause.luck(cell)) is not None
+            for position, pair in enumerate(self._pairs[:count])
+            if (chance := cause.luck(pair)) is not None
         }
         needed = math.log(cause.rivals) - math.log(LUCK)
         if -sum(map(math.log, chances.values())) < needed:
@@ -113,14 +114,14 @@ class Sample:
         return Finding(max(surprises.values()), found) if found else None
 
     def _surprise(self, fits: list[int], among: int, chances: dict[int, float]) -> float:
-        """A pair of numbers that stands in the table twice is evidence once."""
-        distinct = {(self._cells[at].published, self._cells[at].computed): at for at in fits}
+        """Return minus the logarithm of the chance of these fits. A repeated pair counts once."""
+        distinct = {(self._pairs[at].published, self._pairs[at].computed): at for at in fits}
         choices = 1 if len(fits) == among else 2 * math.comb(among, len(fits))
         return -sum(math.log(chances[at]) for at in distinct.values()) - math.log(choices)
 
 
 def groups_of(key: Key) -> list[Hashable]:
-    """List a cell's groups: that of each label, of each start of its name, and of errors."""
+    """List a pair's groups: that of each label, of each start of its name, and of errors."""
     groups: list[Hashable] = [EVERYWHERE, *enumerate(key)]
     groups += [key[:count] for count in range(2, len(key))]
     if any(map(_names_a_spread, key)):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from repro.harness.judge.hints import fixes
-from repro.harness.judge.hints.cells import Cell, Key, Reading, Sheet, relabelled
-from repro.harness.judge.hints.evidence import Cause, Wording, without_error_word
+from repro.diagnose.hints import fixes
+from repro.diagnose.hints.evidence import Cause, Wording, without_error_word
+from repro.diagnose.hints.misses import Amount, CaseNumbers, Key, Pair, relabelled
 
 PUBLISHED, RESULT = "published number", "result"
 _PERIODS = {12: "months", 4: "quarters", 52: "weeks", 252: "trading days"}
@@ -43,83 +43,85 @@ _FACTORS = sorted(_factors())
 _FACTOR_VALUES = [factor.value for factor in _FACTORS]
 
 
-def causes(sheet: Sheet, misses: Sequence[Cell]) -> Iterator[Cause]:
+def causes(numbers: CaseNumbers, misses: Sequence[Pair]) -> Iterator[Cause]:
     """Yield the causes that may be worth weighing."""
     for factor in _fitting_factors(misses):
-        yield Cause(partial(times, factor.value), factor.rivals, partial(_of_factor, sheet, factor))
+        yield Cause(
+            partial(times, factor.value), factor.rivals, partial(_of_factor, numbers, factor)
+        )
     yield Cause(partial(times, -1), 1, _said("the result has the right size and the other sign"))
     for power, larger, smaller in ((0.5, RESULT, PUBLISHED), (2, PUBLISHED, RESULT)):
         cause = f"the {larger} is the {smaller} squared, as a variance is to an SD"
         yield Cause(partial(_to_the_power, power), 2, _said(cause))
 
-    def chance(cell: Cell, reading: Reading) -> float:
-        return min(1, cell.chance(reading) * len(_estimates(sheet, sheet.key(cell.check.name))))
+    def chance(pair: Pair, amount: Amount) -> float:
+        return min(1, pair.chance(amount) * len(_estimates(numbers, numbers.key(pair.check.name))))
 
-    yield Cause(partial(_over_estimate, sheet), 1, partial(_of_t_statistic, sheet), chance)
+    yield Cause(partial(_over_estimate, numbers), 1, partial(_of_t_statistic, numbers), chance)
 
 
-def _fitting_factors(misses: Sequence[Cell]) -> list[_Factor]:
+def _fitting_factors(misses: Sequence[Pair]) -> list[_Factor]:
     fitting: set[int] = set()
-    for cell in misses:
-        if cell.computed and cell.published:
-            margin = 2 * cell.slack / abs(cell.computed) + 1e-12
-            low, high = sorted((cell.low / cell.computed, cell.high / cell.computed))
+    for pair in misses:
+        if pair.computed and pair.published:
+            margin = 2 * pair.slack / abs(pair.computed) + 1e-12
+            low, high = sorted((pair.low / pair.computed, pair.high / pair.computed))
             first = bisect_left(_FACTOR_VALUES, low * (1 - margin))
             fitting.update(range(first, bisect_right(_FACTOR_VALUES, high * (1 + margin))))
     return [_FACTORS[position] for position in sorted(fitting)]
 
 
-def _said(cause: str) -> Callable[[Sequence[Cell]], Wording]:
-    return lambda cells: Wording(cause)
+def _said(cause: str) -> Callable[[Sequence[Pair]], Wording]:
+    return lambda pairs: Wording(cause)
 
 
-def times(factor: float, cell: Cell) -> Reading | None:
-    """Multiply a cell's result."""
-    if cell.computed is None:
+def times(factor: float, pair: Pair) -> Amount | None:
+    """Multiply a pair's result."""
+    if pair.computed is None:
         return None
-    return Reading(cell.computed * factor, cell.slack * abs(factor))
+    return Amount(pair.computed * factor, pair.slack * abs(factor))
 
 
-def _of_factor(sheet: Sheet, factor: _Factor, cells: Sequence[Cell]) -> Wording:
-    fix = fixes.scale(sheet, cells, factor.value, partial(times, factor.value))
+def _of_factor(numbers: CaseNumbers, factor: _Factor, pairs: Sequence[Pair]) -> Wording:
+    fix = fixes.scale(numbers, pairs, factor.value, partial(times, factor.value))
     return Wording(factor.cause, fix)
 
 
-def _to_the_power(power: float, cell: Cell) -> Reading | None:
-    if cell.computed is None or cell.computed <= 0:
+def _to_the_power(power: float, pair: Pair) -> Amount | None:
+    if pair.computed is None or pair.computed <= 0:
         return None
-    value = cell.computed**power
-    return Reading(value, power * value * (cell.slack / cell.computed))
+    value = pair.computed**power
+    return Amount(value, power * value * (pair.slack / pair.computed))
 
 
-def _over_estimate(sheet: Sheet, cell: Cell) -> Reading | None:
-    """An estimate over its error is its t statistic, and over its t statistic is its error."""
-    if not cell.computed:
+def _over_estimate(numbers: CaseNumbers, pair: Pair) -> Amount | None:
+    """Divide the estimate by a result, which turns an error into a t statistic and back."""
+    if not pair.computed:
         return None
-    for estimate in _estimates(sheet, sheet.key(cell.check.name)):
-        value = abs(estimate.value / cell.computed)
-        slack = (estimate.slack + value * cell.slack) / abs(cell.computed)
-        if cell.accepts(reading := Reading(math.copysign(value, cell.published), slack)):
-            return reading
+    for estimate in _estimates(numbers, numbers.key(pair.check.name)):
+        value = abs(estimate.value / pair.computed)
+        slack = (estimate.slack + value * pair.slack) / abs(pair.computed)
+        if pair.accepts(amount := Amount(math.copysign(value, pair.published), slack)):
+            return amount
     return None
 
 
-def _estimates(sheet: Sheet, key: Key) -> list[Reading]:
+def _estimates(numbers: CaseNumbers, key: Key) -> list[Amount]:
     """Return the results that may be the estimate, if this is an error or a t statistic."""
     siblings: list[Key] = []
     for axis, label in enumerate(key):
         if (stem := without_error_word(label)) != label:
-            if estimate := sheet.result(relabelled(key, axis, stem)):
+            if estimate := numbers.result(relabelled(key, axis, stem)):
                 return [estimate]
-            siblings += sheet.of_results.through(key, axis)[:_MOST_SIBLINGS]
-    return [found for other in siblings if other != key and (found := sheet.result(other))]
+            siblings += numbers.line(key, axis)[:_MOST_SIBLINGS]
+    return [found for other in siblings if other != key and (found := numbers.result(other))]
 
 
-def _of_t_statistic(sheet: Sheet, cells: Sequence[Cell]) -> Wording:
-    """The role says how the paper's brackets were read, and so what else they may be."""
+def _of_t_statistic(numbers: CaseNumbers, pairs: Sequence[Pair]) -> Wording:
+    """Word the mix-up, with the other meaning that the paper's brackets may have."""
     cause = "a t statistic and a standard error are mixed up: their product is the estimate"
-    roles = {sheet.key(cell.check.name)[0] for cell in cells}
+    roles = {numbers.key(pair.check.name)[0] for pair in pairs}
     meaning = {"_se": "t_statistic", "_t": "standard_error"}.get(roles.pop())
     if roles or not meaning:
         return Wording(cause)
-    return Wording(cause, fixes.for_any_table(f"parentheses: {meaning}", sheet, cells))
+    return Wording(cause, fixes.for_any_table(f"parentheses: {meaning}", numbers, pairs))

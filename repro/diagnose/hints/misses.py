@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,18 +24,18 @@ _SMALLEST, _LARGEST = 1e-100, 1e100
 """Numbers beyond these get no hint, so that no product overflows."""
 _FLOAT_ERROR = 1e-13
 _FARTHEST = 2.5
-"""A result that is e to this power times too large is no less likely than one farther off."""
+"""The logarithm of the ratio beyond which all misses count as equally far off."""
 
 
-class Reading(NamedTuple):
+class Amount(NamedTuple):
     """A result, and how far the true one may be from it if it was rounded or is random."""
 
     value: float
     slack: float = 0
 
 
-class Cell(NamedTuple):
-    """A published number and its result. It has none if no result has its name."""
+class Pair(NamedTuple):
+    """A published number beside its result, which is None if no result has its name."""
 
     check: NumberCheck
     published: float
@@ -47,25 +47,25 @@ class Cell(NamedTuple):
     computed: float | None
     slack: float
 
-    def accepts(self, reading: Reading) -> bool:
-        value, slack = reading
+    def accepts(self, amount: Amount) -> bool:
+        value, slack = amount
         slack += _FLOAT_ERROR * abs(value)
         return self.low - slack <= value <= self.high + slack
 
-    def is_as_printed(self, reading: Reading) -> bool:
-        value, slack = reading
+    def is_as_printed(self, amount: Amount) -> bool:
+        value, slack = amount
         return abs(value - self.published) <= self.unit / 2 + slack + _FLOAT_ERROR * abs(value)
 
-    def chance(self, reading: Reading, distance: float | None = None) -> float:
-        """Return how often noise would bring a reading that it accepts this near.
+    def chance(self, amount: Amount, distance: float | None = None) -> float:
+        """Return how often noise would bring a amount that it accepts this near.
 
         Noise that moves a number by `distance` is spread over at least twice that, so the chance
         is the target's width over that spread. By default the distance is that of its own result.
         """
         width = max(self.high - self.low, self.unit)
-        if self.is_as_printed(reading):
+        if self.is_as_printed(amount):
             width = min(width, 2 * self.unit)
-        width += 2 * (reading.slack + _FLOAT_ERROR * abs(reading.value))
+        width += 2 * (amount.slack + _FLOAT_ERROR * abs(amount.value))
         return width / max(width, 2 * (self.distance() if distance is None else distance))
 
     def distance(self) -> float:
@@ -78,45 +78,7 @@ class Cell(NamedTuple):
         )
 
 
-class Lines:
-    """Keys by the row or column that they lie in, each in the order in which they were given."""
-
-    def __init__(self, keys: Callable[[], Iterable[Key]]) -> None:
-        self._keys = keys
-        self._lines: dict[int, dict[Key, list[Key]]] = {}
-        self._places: dict[int, dict[Key, int]] = {}
-        self._shifts: dict[tuple[int, int], dict[Key, Key]] = {}
-
-    def through(self, key: Key, axis: int) -> Sequence[Key]:
-        """Return the keys that differ from this one at most on this axis."""
-        return self._along(axis).get(key[:axis] + key[axis + 1 :], ())
-
-    def place(self, key: Key, axis: int) -> int | None:
-        """Return a key's position in its line, or None if it is not among the keys."""
-        if axis not in self._places:
-            lines = self._along(axis).values()
-            self._places[axis] = {each: n for line in lines for n, each in enumerate(line)}
-        return self._places[axis].get(key)
-
-    def shifted(self, axis: int, step: int, key: Key) -> Key | None:
-        """Return the key that is `step` places farther on in its line, round the end."""
-        if (axis, step) not in self._shifts:
-            shift = self._shifts[axis, step] = {}
-            for line in self._along(axis).values():
-                turn = step % len(line)
-                shift.update(zip(line, line[turn:] + line[:turn], strict=True))
-        return self._shifts[axis, step].get(key)
-
-    def _along(self, axis: int) -> dict[Key, list[Key]]:
-        if axis not in self._lines:
-            lines = self._lines[axis] = defaultdict(list)
-            for key in self._keys():
-                if len(key) > axis:
-                    lines[key[:axis] + key[axis + 1 :]].append(key)
-        return self._lines[axis]
-
-
-class Sheet:
+class CaseNumbers:
     """All the checks and results of one case. Each index is built only when it is asked for."""
 
     def __init__(
@@ -125,17 +87,17 @@ class Sheet:
         self.case, self.checks, self.values = case, checks, values
         self._outputs = [output.name for output in case.run.outputs]
         self._keys: dict[str, Key] = {}
+        self._lines: dict[int, dict[Key, list[Key]]] = {}
 
-    def cell(self, check: NumberCheck) -> Cell | None:
-        """Return None for a check that says nothing of a cause, such as a disputed number."""
+    def pair(self, check: NumberCheck) -> Pair | None:
+        """Return a check as floats, or None if it says nothing of a cause, as a disputed one."""
         number, computed = check.number, check.computed
         printed = number.printed
         if not printed or printed.value is None or number.ours:
             return None
         if not check.grade and (check.name in self.values or check.status is not Status.FAILED):
             return None
-        published, high = float(printed.value), float(printed.high)
-        low = 2 * published - high  # Quicker than another decimal's conversion.
+        published, low, high = float(printed.value), float(printed.low), float(printed.high)
         if not _is_moderate(published) or not _is_moderate(computed or 0):
             return None
         unit = high - low
@@ -149,26 +111,33 @@ class Sheet:
         elif isinstance(value := self.values.get(check.name), Printed):
             slack = _slack(value)
         return (
-            Cell(check, published, unit, low, high, computed, slack) if slack < _LARGEST else None
+            Pair(check, published, unit, low, high, computed, slack) if slack < _LARGEST else None
         )
 
     def key(self, name: str) -> Key:
-        """Split a name. One that no result has gets the results' spelling of its labels."""
+        """Split a name into a key. If no result has the name, spell it as the results do."""
         if name not in self._keys:
             key = self._split(name)
             self._keys[name] = key if name in self.values else self._respelt(key)
         return self._keys[name]
 
-    def result(self, key: Key) -> Reading | None:
+    def result(self, key: Key) -> Amount | None:
         """Return the result with these labels, if there is one and it is a number."""
         name = self.names.get(key)
-        return None if name is None else reading(self.values[name])
+        return None if name is None else amount(self.values[name])
 
-    def published(self, key: Key) -> float | None:
-        """Return the published number that the result with these labels is held to, if any."""
-        check = self._check_of.get(self.names[key])
-        value = check.number.band.value if check else None
-        return None if value is None else float(value)
+    def digits(self, key: Key) -> str:
+        """Return a result's digits. One that was not rounded gets 15 of them."""
+        value = self.values[self.names[key]]
+        return value.digits if isinstance(value, Printed) else f"{value:.14e}"
+
+    def line(self, key: Key, axis: int) -> Sequence[Key]:
+        """Return the keys of the results that differ from this one at most on this axis."""
+        if axis not in self._lines:
+            lines = self._lines[axis] = defaultdict(list)
+            for other in self.names:
+                lines[other[:axis] + other[axis + 1 :]].append(other)
+        return self._lines[axis].get(key[:axis] + key[axis + 1 :], ())
 
     @cached_property
     def names(self) -> dict[Key, str]:
@@ -178,19 +147,17 @@ class Sheet:
         return dict(zip(keys, self.values, strict=True))
 
     @cached_property
-    def of_results(self) -> Lines:
-        return Lines(self.names.keys)
-
-    @cached_property
-    def of_paper(self) -> Lines:
-        return Lines(lambda: (self.key(check.name) for check in self.checks))
+    def printed(self) -> dict[Key, str]:
+        """The digits of each published number, by its key."""
+        values = ((check.name, check.number.band.value) for check in self.checks)
+        return {self.key(name): str(value) for name, value in values if value is not None}
 
     @cached_property
     def _check_of(self) -> dict[str, NumberCheck]:
         return {check.name: check for check in self.checks}
 
     def _split(self, name: str) -> Key:
-        """A suffix is a role only if the name without it is there too."""
+        """Split a name. A suffix is a role only if the name without it is there too."""
         role = ""
         if "_" in name and (found := _ROLE.search(name)):
             stem = name[: found.start()] + name[found.end() :]
@@ -202,7 +169,7 @@ class Sheet:
         return (role, *labels)
 
     def _respelt(self, key: Key) -> Key:
-        """Also put back the name of the output, which a check may leave off."""
+        """Spell labels as the results do, with the output's name, which a check may leave off."""
         labels = [self._spelt(label) for label in key[1:]]
         if self._outputs and labels[0] not in self._outputs:
             homes = Counter(home for label in labels for home in self._homes.get(label, ()))
@@ -229,13 +196,13 @@ class Sheet:
         return {Name((label,)).usual(): label for label in self._homes}
 
 
-def reading(value: Value) -> Reading | None:
+def amount(value: Value) -> Amount | None:
     """Return a result as a float, or None if it is no number or only a bound such as `<0.001`."""
     if isinstance(value, (float, int)):
-        return Reading(value) if _is_moderate(value) else None
+        return Amount(value) if _is_moderate(value) else None
     if isinstance(value, Other):
         return None
-    found = Reading(float(value.digits), _slack(value))
+    found = Amount(float(value.digits), _slack(value))
     return found if _is_moderate(found.value) and found.slack < _LARGEST else None
 
 

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repro import ReferenceResult
+from repro.diagnose import with_hints
 from repro.harness.judge.cases import judge
 from repro.harness.results.record import Record
 from repro.harness.results.values import NAN, Attempt, Results, printed
-from tests.harness import planting
+from tests.diagnose import planting
 
 TABLE = """
 asset, mean, sd, skew
@@ -44,7 +45,7 @@ FITS = {
 
 def verdict_on(results, text=TABLE, **keys):
     case = ReferenceResult(source="A paper", tables=[{"text": text.lstrip(), **keys}])
-    return judge(case, [case._record(results)])
+    return with_hints(judge(case, [case._record(results)]))
 
 
 def hints_on(results, text=TABLE, **keys):
@@ -297,7 +298,7 @@ _VALUES = st.one_of(
 def test_hints_change_no_verdict_whatever_the_numbers(expect, values):
     case = ReferenceResult(source="A paper", expect=expect)
     records = [Record([Attempt(Results(values))])]
-    verdict = judge(case, records)
-    assert verdict._replace(hints=()) == judge(case, records, with_hints=False)
+    verdict = with_hints(judge(case, records))
+    assert verdict._replace(hints=()) == judge(case, records)
     missed = {check.number.name for check in verdict.numbers if check.status == "failed"}
     assert all(hint.names <= missed for hint in verdict.hints)

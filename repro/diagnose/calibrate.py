@@ -1,4 +1,4 @@
-"""What a random case can and cannot tell, from reruns on fresh seeds."""
+"""`repro calibrate`: measure which shifts a random case detects, from reruns on fresh seeds."""
 
 import math
 import secrets
