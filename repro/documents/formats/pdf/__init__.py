@@ -3,10 +3,10 @@
 | Step | Modules |
 |---|---|
 | Read a page as upright sheets | `sheets`, from `characters`, `glyphs`, `drawings` and `marks` |
-| Read a scanned page | `scans`, `ocr` |
+| Read a scanned page | `scans`, from `segmentation` and `ocr` |
 | Tell its lines apart | `lines`, `margins`, `captions`, `bodies` |
 | Pair captions with what they name | `floats`, `figures` |
-| Make a table's grid | `rows`, `layout` |
+| Make a table's grid | `rows`, `gutters`, `spans`, `layout` |
 | Put the rest in reading order | `passages` |
 """
 
@@ -25,10 +25,12 @@ from repro.documents.formats.pdf.margins import without_margins
 from repro.documents.formats.pdf.passages import Kind, Passage, find_passages
 from repro.documents.formats.pdf.rendering import render
 from repro.documents.formats.pdf.sheets import Sheet, opened, read_sheets
-from repro.documents.tables.grid import Grid
+from repro.documents.tables.grid import Box, Grid, GridRow
 from repro.readers.text import ReadError
 
 __all__ = ["Figure", "Kind", "Passage", "read_figures", "read_grids", "read_passages", "render"]
+
+_STRAY = "this row stands next to the table, but could not be placed in it"
 
 
 @dataclass(frozen=True)
@@ -92,13 +94,17 @@ def _parse_content(path: Path, digest: bytes) -> _Parsed:
 
 def _grid(table: Float, label: str, is_scan: bool) -> Grid:
     notes = [*table.description, *(line for body in table.bodies for line in body.notes)]
-    rows = table_rows(table.bodies)
+    rows, header_rows = table_rows(table.bodies)
+    rows += tuple(
+        GridRow((Box(line.text, 0, unreadable=_STRAY),), table.page) for line in table.strays
+    )
     return Grid(
         rows=rows,
         number=table.captions[0].number if table.captions else "",
         label=label,
         caption=table.captions[0].text if table.captions else "",
         notes=as_paragraph(line.text for line in dict.fromkeys(notes)),
+        header_rows=header_rows,
         lines=(table.page, table.bodies[-1].sheet.page if table.bodies else table.page),
         unreadable="" if rows else _why_unreadable(is_scan),
         ocr=is_scan,

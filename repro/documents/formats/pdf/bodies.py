@@ -138,7 +138,7 @@ def _framed(items: list[Item], barriers: set[Item]) -> set[Item]:
     rules = [(n, item) for n, item in enumerate(items) if isinstance(item, Rule)]
     rules = [(n, rule) for n, rule in rules if rule.right - rule.left > _NARROWEST_FRAME]
     for index, (start, top) in enumerate(rules):
-        end = next((n for n, rule in rules[index + 1 :] if _is_like(rule, [top])), start)
+        end = next((n for n, rule in rules[index + 1 :] if rule.is_like(top)), start)
         band = [item for item in items[start : end + 1] if overlaps(item, top)]
         lines = [item for item in band if isinstance(item, TextLine)]
         rows = sum(line.has_values and line.is_split for line in lines)
@@ -233,12 +233,7 @@ def _reach(search: _Search, seed: Item, ahead: list[Item], rules: list[Rule], si
 
 def _is_ruled_off(ahead: list[Item], rules: list[Rule]) -> bool:
     """Say whether one of the table's rules follows within a few lines."""
-    return any(isinstance(item, Rule) and _is_like(item, rules[:1]) for item in ahead[:6])
-
-
-def _is_like(rule: Rule, rules: list[Rule]) -> bool:
-    """Say whether a rule starts and ends where one of the others does."""
-    return any(abs(other.left - rule.left) + abs(other.right - rule.right) < 3 for other in rules)
+    return any(isinstance(item, Rule) and any(map(item.is_like, rules[:1])) for item in ahead[:6])
 
 
 def _is_paragraph(item: Item, seed: Item, size: float) -> bool:
@@ -258,7 +253,7 @@ def _enclosed(
         if item in barriers or prose > _MOST_ENCLOSED_PROSE or gap > _FURTHEST:
             break
         if isinstance(item, Rule):
-            if _is_like(item, rules):
+            if any(map(item.is_like, rules)):
                 return count
         elif item.is_prose:
             if rules and item.right - item.left > width + size:

@@ -13,7 +13,8 @@ _START = re.compile(
     r"(?i:(?:(?:online|internet|web|appendix|supplementa\w+|supporting|extended data) )*"
     r"(?:(?P<table>t ?a ?b ?l ?e(?:au)?|tab\.|tabla|tabel\w{0,2}|cuadro|quadro|exhibit)"
     r"|(?P<figure>f ?i ?g(?: ?u ?r ?[ea]|\.)?|abbildung|chart)|(?:algorithm|listing)(?= \d))) ?"
-    r"(?P<number>(?:[A-Z]{1,3}[.\-–]? ?)?\d+(?:[.\-]\d+)*[A-Za-z]?|(?:[A-Z]{1,2}\.|[A-D]|IA)?[IVXL]+|[A-Z])"
+    r"(?P<number>(?:[A-Z]{1,3}[.\-–]? ?)?\d+(?:[.\-]\d+)*[A-Za-z]?"
+    r"|(?:[A-Z]{1,2}\.|[A-D]|IA)?[IVXL]+|[A-Z])"
     r"(?![^\W_])(?P<mark> ?[:.|—–-]+)? ?(?P<title>.*)"
 )
 """The first line of a caption: its kind in several languages, its number, a mark and a title."""

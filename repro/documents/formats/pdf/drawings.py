@@ -57,6 +57,10 @@ class Rule:
     right: float
     y: float
 
+    def is_like(self, other: "Rule", tolerance: float = 3) -> bool:
+        """Say whether two rules start and end at the same places."""
+        return abs(other.left - self.left) + abs(other.right - self.right) < tolerance
+
 
 @dataclass
 class Drawing:

@@ -16,6 +16,7 @@ _MOST_DESCRIPTION_LINES = 25
 """So many lines may stand between a caption and the table below it."""
 _FURTHEST_CAPTION = 6
 """In ems: the widest gap that may lie between a caption and its table."""
+_FRACTION = re.compile(r"[(\[]?[-−–]?\d*\.\d+[%*)\]]*(\^\{.*\})?")
 _GOES_ON = re.compile(r"continu(ed|es)", re.I)
 
 
@@ -28,6 +29,8 @@ class Float:
     bodies: list[Body] = field(default_factory=list)
     description: list[TextLine] = field(default_factory=list)
     """The paragraph that some journals put between a caption and its table."""
+    strays: list[TextLine] = field(default_factory=list)
+    """Rows of numbers that stand right next to it, and that no table took."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +76,40 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
             if link:
                 floats[-1].captions.append(link.caption)
                 floats[-1].description += link.between
-    numbers = {caption.number for found in floats for caption in found.captions}
-    for sheet in sheets:
-        for caption in captions[sheet]:
-            if caption.of_table and caption.text and caption.number not in numbers:
+    placed = {line for table in floats for body in table.bodies for line in body.lines}
+    for table in floats:
+        own = (body for body in table.bodies if body.sheet.page not in figure_pages)
+        table.strays = [line for body in own for line in _strays(body) if line not in placed]
+    return sorted(floats + _pictures(floats, captions), key=lambda table: table.page)
+
+
+def _strays(body: Body) -> list[TextLine]:
+    """List the lines just over and under a body that look like its rows."""
+    reach = _FURTHEST_CAPTION * body.lines[0].size
+    return [
+        line
+        for line in _over_and_under(body)
+        if body.top - reach < line.y < body.bottom + reach
+        and line.is_split
+        and line not in body.notes
+        and sum(bool(_FRACTION.fullmatch(piece.text)) for piece in line.pieces) > 1
+    ]
+
+
+def _pictures(floats: list[Float], captions: dict[Sheet, list[Caption]]) -> list[Float]:
+    """List the tables, and the continued pages of tables, that have a caption and no body."""
+    used = {caption for table in floats for caption in table.captions}
+    numbers = {caption.number for caption in used}
+    pages = {body.sheet.page for table in floats for body in table.bodies}
+    found = []
+    for sheet, on_sheet in captions.items():
+        for caption in on_sheet:
+            is_new = caption.number not in numbers and (caption.text or sheet.shapes)
+            goes_on = caption.is_continuation and sheet.page not in pages
+            if caption.of_table and (is_new or goes_on):
                 numbers.add(caption.number)
-                floats.append(Float(sheet.page, [caption]))
-    return sorted(floats, key=lambda found: found.page)
+                found.append(Float(sheet.page, [caption]))
+    return found
 
 
 def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
@@ -218,6 +248,6 @@ def _stands_alone(body: Body) -> bool:
     """Say whether a body with no caption is surely a table, and no plot, formula or list."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
     area = Rect(body.left, body.top, body.right, body.bottom)
-    if sum(area.holds(mark.left, mark.top) for mark in body.sheet.marks) > 3 * len(rows):
+    if sum(area.holds(m.left, m.top) and m.width > 2 for m in body.sheet.marks) > 3 * len(rows):
         return False
     return len(body.frame) >= 2 and len(rows) >= 2 and 3 * len(rows) >= len(body.lines)

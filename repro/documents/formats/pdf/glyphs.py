@@ -16,9 +16,7 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from repro.documents.formats.pdf.drawings import upright
-
-UNKNOWN = "\ufffd"
-"""Stands for ink whose meaning is not known. It may be a minus sign, so it is never dropped."""
+from repro.documents.tables.grid import UNNAMED
 
 
 def _star(points: int, start: float) -> list[tuple[float, ...]]:
@@ -56,7 +54,7 @@ _PIXELS = 32
 
 def is_unnamed(character: str) -> bool:
     """Say whether a font gives no usable name for a glyph."""
-    return character == UNKNOWN or unicodedata.category(character) in ("Cc", "Co", "Zs")
+    return character == UNNAMED or unicodedata.category(character) in ("Cc", "Co", "Zs")
 
 
 def identify(page: Any, text: Any, index: int, character: str) -> str:
@@ -81,7 +79,7 @@ def identify(page: Any, text: Any, index: int, character: str) -> str:
     if not is_unnamed(character) or character in _T1_CODES:
         return character
     is_blank = unicodedata.category(character) == "Zs" and not _is_drawn(page, text, index)
-    return " " if is_blank else UNKNOWN
+    return " " if is_blank else UNNAMED
 
 
 def _by_shape(page: Any, text: Any, index: int, character: str, turn: int) -> str:

@@ -287,7 +287,7 @@ def _line(spans: list[Span], order: int, has_spaces: bool) -> TextLine:
 
 
 def _numbers_apart(word: Word) -> list[Word]:
-    """Part numbers that touch, as in `1.5***−2.5`, where the stars fill the gap between them."""
+    """Part numbers that touch, as in `1.5***-2.5`, where the stars fill the gap between them."""
     if "*" not in word.text or not _BARE_NUMBER.match(word.text):
         return [word]
     texts = _AFTER_STARS.split(word.text)

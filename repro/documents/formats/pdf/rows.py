@@ -13,9 +13,8 @@ from statistics import mode
 from repro.documents.formats.columns import overlaps, shared_width
 from repro.documents.formats.pdf.bodies import Body
 from repro.documents.formats.pdf.drawings import Rule
-from repro.documents.formats.pdf.glyphs import UNKNOWN
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph, is_numeric
-from repro.documents.tables.grid import Word
+from repro.documents.tables.grid import UNNAMED, Word
 from repro.documents.tables.notes import PANEL
 
 _LIST_MARK = re.compile(r"(\d{1,2}|[a-zA-Z])\.")
@@ -35,7 +34,7 @@ class Piece:
 
     @property
     def is_numeric(self) -> bool:
-        return is_numeric(self.text) or self.text == UNKNOWN
+        return is_numeric(self.text) or self.text == UNNAMED
 
 
 @dataclass(eq=False)
@@ -129,7 +128,7 @@ def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
     ]
     found: list[Piece] = []
     for mark in sorted(inside):
-        ink = Piece(UNKNOWN, mark.left, mark.right, mark.bottom, mark.bottom, size)
+        ink = Piece(UNNAMED, mark.left, mark.right, mark.bottom, mark.bottom, size)
         for group in (pieces, found):
             near = [n for n, piece in enumerate(group) if _touches(piece, ink)]
             if near:
@@ -146,7 +145,7 @@ def _touches(piece: Piece, ink: Piece) -> bool:
 
 
 def _with_ink(piece: Piece, ink: Piece) -> Piece:
-    text = piece.text if UNKNOWN in piece.text else piece.text + UNKNOWN
+    text = piece.text if UNNAMED in piece.text else piece.text + UNNAMED
     return replace(
         piece, text=text, left=min(piece.left, ink.left), right=max(piece.right, ink.right)
     )

@@ -14,17 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from repro.documents.formats.pdf import ocr
-from repro.documents.formats.pdf.drawings import Rect, upright
-from repro.documents.formats.pdf.glyphs import UNKNOWN
+from repro.documents.formats.pdf.drawings import Rect, union, upright
 from repro.documents.formats.pdf.lines import Span
 from repro.documents.formats.pdf.segmentation import Phrase, Segments, segment
+from repro.documents.tables.grid import UNNAMED
 
 _DPI, _MOST_PIXELS = 300, 4_500
 _LEAST_CONFIDENCE = 0.85
 """A number that the engine is less sure of is unreadable."""
 _MOST_UNCOVERED = 0.1
 """A text layer that leaves out a greater share of a page's ink is not trusted."""
-_STAR = re.compile("[*∗＊水米冰]")
+_STAR = re.compile("[*∗＊★水米冰火]")
 """A star, or a character that the engine takes one for."""
 _CAPTION_WORD = re.compile(r"T ?A ?B ?L ?E|F ?I ?G ?U ?R ?E|FIG\.")
 
@@ -109,16 +109,16 @@ def _uncovered(areas: list[Rect], layer: list[Span]) -> list[Rect]:
 def _recognised(found: Segments) -> list[Span]:
     """Recognise the phrases of a page, and return their words in reading order, in pixels."""
     phrases = _reading_order(found)
-    boxes = [box for phrase in phrases for box in (phrase.box, phrase.superscript) if box]
+    boxes = [box for p in phrases for box in (_without_minus(p), p.superscript) if box]
     readings = dict(zip(boxes, ocr.recognise(found.pixels, boxes, found.size), strict=True))
     spans = []
     for phrase in phrases:
         is_speck = phrase.box.height < 0.45 * found.size and phrase.box.width < 0.6 * found.size
-        if is_speck and not (phrase.is_dash or readings[phrase.box][0].isalnum()):
+        if is_speck and not (phrase.is_dash or readings[_without_minus(phrase)][0].isalnum()):
             continue
-        spans += _words(_checked(phrase, *readings[phrase.box]), phrase, found.size)
+        spans += _words(_checked(phrase, *readings[_without_minus(phrase)]), phrase, found.size)
         if mark := phrase.superscript:
-            text = readings[mark][0].replace(" ", "").lower() or UNKNOWN
+            text = readings[mark][0].replace(" ", "").lower() or UNNAMED
             if _STAR.search(text):  # The engine miscounts stars, and each is about square.
                 text = "*" * max(round(mark.width / mark.height / 1.05), 1)
                 if spans[-1].text.endswith("*"):
@@ -129,17 +129,24 @@ def _recognised(found: Segments) -> list[Span]:
     return spans
 
 
+def _without_minus(phrase: Phrase) -> Rect:
+    """Return the part of a phrase that the engine reads. A leading minus is told by its shape."""
+    is_signed = phrase.has_minus and phrase.glyphs[0].width > phrase.glyphs[0].height
+    rest = [glyph for glyph in phrase.glyphs[1:] if glyph.right <= phrase.box.right]
+    return union(rest) if is_signed and rest else phrase.box
+
+
 def _checked(phrase: Phrase, text: str, confidence: float) -> str:
     """Hold the engine's reading of a phrase to its ink, above all to a minus sign before it."""
     if phrase.is_dash:
         return "—"
     text = re.sub(r"(?:^|(?<=[ (\[]))[-–—−一]+ ?(?=\.?\d)", "−", text.strip())
-    if not re.fullmatch(r"[^A-Za-z]*", text):
-        return text
     if phrase.has_minus and "−" not in text[:2]:
         text = re.sub(r"^([(\[]?)", r"\1−", text)
+    if re.search("[A-Za-z]", text):
+        return text
     is_doubtful = confidence < _LEAST_CONFIDENCE and re.search(r"\d", text)
-    return text + UNKNOWN if is_doubtful or not text else text
+    return text + UNNAMED if is_doubtful or not text else text
 
 
 def _words(text: str, phrase: Phrase, size: float) -> list[Span]:
