@@ -23,7 +23,7 @@ def run(options: Namespace) -> int:
             try:
                 with terminal.progress_bar(entry.path) as progress:
                     state = fetch(
-                        entry, folder, session.supply.finder, progress, is_public=is_public
+                        entry, folder, session.source.finder, progress, is_public=is_public
                     )
             except FetchError as error:
                 failed, state = True, f"FAILED: {error}"

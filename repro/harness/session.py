@@ -3,6 +3,7 @@
 The CLI and the pytest plugin each open a `Session`, and only put its answers into words.
 """
 
+import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -14,10 +15,11 @@ from repro.harness.errors import UsageError, short_path
 from repro.harness.execute.jobs import Job, plan
 from repro.harness.judge.cases import judge
 from repro.harness.judge.verdict import Status, Verdict
-from repro.harness.lock.registries import registries
+from repro.harness.lock.registries import accepted_seconds, registries
 from repro.harness.provenance.dependencies import data_name
 from repro.harness.records.recorder import Progress
-from repro.harness.records.source import Options, Supply
+from repro.harness.records.shards import share
+from repro.harness.records.source import Options, RecordSource
 from repro.harness.results.record import Record
 from repro.harness.spec.case import Case
 from repro.harness.spec.loading import load_cases
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = ["Options", "Outcome", "Session", "in_order", "is_verified", "run_blocks"]
 
 NOTHING_VERIFIED = "nothing was verified: every selected case is unavailable"
+EMPTY_SHARD = "nothing was verified: this shard has no run; use fewer shards, or add --save FILE"
 NARROWED = "the gate cannot be narrowed, and not every case of the registry was judged"
 
 
@@ -71,7 +74,8 @@ class Session:
         self._registries = registries(paths, self.cases)
         self._require_sound_options()
         documents = {str(file) for case in self.cases for file in case.documents}
-        self.supply = Supply(options, documents, self._plainly_no_inputs)
+        self.source = RecordSource(options, documents, self._plainly_no_inputs)
+        self.supply = self.source
         if options.base:  # An unknown revision is refused before anything runs.
             _ = self._gate
 
@@ -82,14 +86,14 @@ class Session:
 
         In a shard, a case with runs in other shards has a verdict only if one here went wrong.
         """
-        jobs, needs = plan(cases)
+        jobs, needs = plan(cases, installed=self.options.installed)
         users: dict[Job, list[int]] = {}
         for position, needed in enumerate(needs):
             for job in set(needed):
                 users.setdefault(job, []).append(position)
         lacking = [len(set(needed)) for needed in needs]
         records: dict[Job, Record] = {}
-        with closing(self.supply.records(self._shard(jobs, needs), progress)) as groups:
+        with closing(self.source.records(self._shard(jobs, needs), progress)) as groups:
             for job, record in (pair for group in groups for pair in group):
                 records[job] = record
                 for position in users[job]:
@@ -104,7 +108,15 @@ class Session:
                 yield position, self.judge(cases[position], own)
 
     def judge(self, case: Case, records: Sequence[Record]) -> Verdict:
-        """Judge a case on its records, and hold it to the lock."""
+        """Judge a case on its records, and hold it to the lock. Twin records must pass too."""
+        verdict = self._judge(case, records)
+        for number, record in enumerate(records):
+            for twin in record.twins if not verdict.is_red else ():
+                other = self._judge(case, [*records[:number], twin, *records[number + 1 :]])
+                verdict = other if other.is_red else verdict
+        return verdict
+
+    def _judge(self, case: Case, records: Sequence[Record]) -> Verdict:
         verdict = judge(case, records)
         if self.options.purpose != "explain":
             verdict = with_hints(verdict)
@@ -120,6 +132,8 @@ class Session:
         """Decide the run as a whole."""
         whole = len(self.cases) if self.is_gate else None
         is_a_part = self.options.shard is not None and self.options.save is not None
+        if self.options.shard and not is_a_part and not verdicts:
+            return Outcome(verdicts, [EMPTY_SHARD])
         any_verified = is_a_part or any(map(is_verified, verdicts))
         return Outcome(verdicts, self.blocks or run_blocks(len(verdicts), whole, any_verified))
 
@@ -142,13 +156,13 @@ class Session:
     def blocks(self) -> list[str]:
         """What is wrong with the lock or the saved records, whatever the cases give."""
         of_the_lock = self._gate.blocks if self.is_gate and self._gate else []
-        return [*of_the_lock, *self.supply.faults]
+        return [*of_the_lock, *self.source.faults]
 
     def close(self) -> None:
-        self.supply.close()
+        self.source.close()
 
     def _shard(self, jobs: list[Job], needs: list[list[Job]]) -> list[Job]:
-        """Deal the runs out in the order of the specs, which is the same on every machine."""
+        """Return this shard's runs. Only the specs and the lock decide, which all shards share."""
         if self.options.shard is None:
             return jobs
         number, count = self.options.shard
@@ -157,14 +171,21 @@ class Session:
                 "a matrix is split over the shards, so no one shard can judge it; "
                 "add --save FILE, and judge the files with --from"
             )
-        return jobs[number - 1 :: count]
+        accepted = accepted_seconds(self._registries)
+        seconds = {
+            job: max(accepted.get(case.name, 0) / len(case.runs) for case in job.cases)
+            for job in jobs
+        }
+        return share(seconds, number, count)
 
     def _require_sound_options(self) -> None:
         options = self.options
         if options.in_process and options.needs_inputs:
             raise UsageError("a run in this process cannot show what it depended on")
-        if options.saved and (options.changed or options.shard or options.save):
-            raise UsageError("--from runs nothing, so it goes with no --changed, --shard or --save")
+        if options.saved and (options.changed or options.shard or options.save or options.keep):
+            raise UsageError(
+                "--from runs nothing, so it goes with no --changed, --shard, --save or --keep"
+            )
         for registry in self._registries if self.is_gate else ():
             if registry.other_specs():
                 folder = short_path(registry.folder)
@@ -173,6 +194,7 @@ class Session:
     def _plainly_no_inputs(self) -> Iterator[str]:
         """Yield the paths of the specs, and of what the runs write."""
         yield from {str(case.file) for case in self.cases}
+        yield from {os.path.normpath(file.path) for case in self.cases for file in case.paper}
         for registry in self._registries:
             yield from map(str, registry.other_specs())
         for case in self.cases:
@@ -186,7 +208,7 @@ class Session:
         files = (f for case in self.cases for _, run in case.runs for f in run.data.values())
         paths = sorted({data_name(file.path) for file in files})
         return ProjectState(
-            self.supply.checkout, self.supply.finder, self.supply.machine.installed, paths
+            self.source.checkout, self.source.finder, self.source.machine.installed, paths
         )
 
     @cached_property

@@ -118,7 +118,7 @@ class TestsOfCases:
     def _prepare(self, test: pytest.Item) -> None:
         """Make the test's `reference`, and skip the test if it cannot run here."""
         cases = self._cases[test]
-        located = self._session.supply.locate(cases[0].run)
+        located = self._session.source.locate(cases[0].run)
         if not _share_a_run(cases):
             test.add_marker(pytest.mark.skip("its cases give it other parameters or data"))
         elif located.missing or located.damaged:
@@ -128,7 +128,7 @@ class TestsOfCases:
     def _judge(self, case: Case, item: pytest.Item, report: pytest.TestReport) -> Verdict:
         """Judge a case, or one row of it. The lock knows only whole cases."""
         variant = split_variant(item)[1] if case.name in self._rows else None
-        located = self._session.supply.locate(case.run)
+        located = self._session.source.locate(case.run)
         try:
             require_pass(report)
             attempts = [Attempt(self._references[item].results(variant))]

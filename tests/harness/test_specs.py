@@ -184,8 +184,8 @@ def test_a_fault_has_its_file_line_and_cause(project, body, fault):
     ("body", "advice"),
     [
         ("expect:\n\tx: 1", "spaces, not tabs"),
-        ("tables:\n- text: |\n    \tv\n    a\t1", "a name above its first column"),
-        ("tables:\n- text: |\n       v\n    a  1", "a name above its first column"),
+        ("tables:\n- text: |\n    \tv\n    a\t1", "to paste a table"),
+        ("tables:\n- text: |\n       v\n    a  1", "to paste a table"),
     ],
 )
 def test_a_common_syntax_error_gets_advice(project, body, advice):

@@ -1,17 +1,19 @@
 """Carry out one task in this process."""
 
-import importlib
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
+import warnings
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from repro.harness.errors import ResultError, SkippedTest, nearest
+from repro.harness import limits
+from repro.harness.errors import ResultError, SkippedTest
 from repro.harness.execute.compiled import Compiled
+from repro.harness.execute.kinds.function import run_function
 from repro.harness.execute.task import Reply, Setting, Task
+from repro.harness.execute.workspace.bounds import OutOfBounds
 from repro.harness.results.flatten import flatten
-from repro.harness.results.values import Attempt, Results
+from repro.harness.results.values import Attempt
 
 
 def enter(setting: Setting) -> None:
@@ -19,42 +21,108 @@ def enter(setting: Setting) -> None:
     sys.path[:0] = setting.import_path
     for name in setting.shadowed:
         if name == "repro":  # A checkout of this very package: its studies are the project's.
-            sys.modules[name].__path__.insert(0, os.path.join(setting.root, name))
+            if name not in setting.installed:
+                sys.modules[name].__path__.insert(0, os.path.join(setting.root, name))
         elif name in sys.modules:
             for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
                 del sys.modules[loaded]
     if setting.exported:
+        sys.path[len(setting.import_path) : len(setting.import_path)] = setting.exported
         inherited = os.environ.get("PYTHONPATH")
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*setting.exported, inherited]))
+    if setting.installed:
+        from repro.harness.execute.installed import InstalledFinder
+
+        of_checkout = setting.shadowed if setting.runs_installed else ()
+        sys.meta_path.insert(0, InstalledFinder(setting.installed, of_checkout))
 
 
-def attempts(
-    task: Task, note_written: Callable[[str], None], compiled: Compiled | None = None
-) -> Iterator[Attempt | Reply]:
-    """Yield each replicate's results. If one fails, end with a reply that has the error.
+class Call:
+    """One task, while it is carried out. `announce` is told the name of each step as it starts."""
 
-    Whatever the run raises becomes that error, but for KeyboardInterrupt.
-    """
-    try:
-        if compiled:
-            _enter_folder(task.folder)
-            compiled.load()
-        for replicate in task.replicates or (None,):
-            _enter_folder(task.folder)
-            if task.outputs:
-                from repro.harness.execute.files import attempt_with_outputs
+    def __init__(self, task: Task, announce: Callable[[str], object]) -> None:
+        self._task, self._announce = task, announce
+        self._reply = Reply()
 
-                yield attempt_with_outputs(task, replicate, _compute, note_written)
-            else:
-                yield Attempt(_results(task, _compute(task, replicate, task.params)))
-    except KeyboardInterrupt:
-        raise
-    except ResultError as error:
-        yield Reply(error=str(error), is_skip=isinstance(error, SkippedTest))
-    except SystemExit as error:
-        yield Reply(error=f"the run called sys.exit({error.code!r}) before it returned results")
-    except BaseException as error:
-        yield Reply(error=_traceback(error), exception=error)
+    def run(self, hand_in: Callable[[Attempt], object], compiled: Compiled | None = None) -> Reply:
+        """Hand in each replicate's results, and return all else that came of the task.
+
+        Whatever the run raises becomes the reply's error, but for KeyboardInterrupt.
+        """
+        task = self._task
+        try:
+            _remove_stale_bytecode(task)
+            for replicate in task.replicates or (None,):
+                _enter_folder(task.folder)
+                if compiled:
+                    compiled.load()
+                    compiled = None
+                hand_in(self._attempt(replicate))
+        except (KeyboardInterrupt, OutOfBounds):
+            raise
+        except ResultError as error:
+            return self._reply._replace(error=str(error), is_skip=isinstance(error, SkippedTest))
+        except SystemExit as error:
+            message = f"the run called sys.exit({error.code!r}) before it returned results"
+            return self._reply._replace(error=message)
+        except BaseException as error:
+            return self._reply._replace(error=_traceback(error), exception=error)
+        return self._reply
+
+    def _attempt(self, replicate: int | None) -> Attempt:
+        task = self._task
+        if task.outputs or task.steps:
+            from repro.harness.execute.outputs import attempt_with_outputs
+
+            attempt, digests = attempt_with_outputs(task, replicate, self._compute)
+            self._reply = self._reply._replace(digests=digests)
+            return attempt
+        computed = self._compute(replicate, task.params)
+        if task.command:
+            from repro.harness.execute.kinds.command import printed_results
+
+            return Attempt(printed_results(computed))
+        return Attempt(computed if task.test else flatten(computed))
+
+    def _compute(self, replicate: int | None, params: Mapping[str, Any]) -> Any:
+        """Return what the function returns, what the test hands in, or what a program prints."""
+        task = self._task
+        if task.function:
+            return run_function(task, replicate, params)
+        if task.test:
+            from repro.harness.execute.kinds.test import run_test
+
+            return run_test(task)
+        from repro.harness.execute.kinds import command
+
+        if not task.steps:
+            return command.run_command(task, replicate, params)
+        from repro.harness.execute.kinds.steps import run_steps
+
+        done = run_steps(command.with_inputs(task, replicate, params), self._announce)
+        self._reply = self._reply._replace(**done._asdict())
+        return command.printed_so_far()
+
+
+def hear_warnings() -> dict[tuple[str, str, str, int], None]:
+    """From now on, put each distinct warning that is shown among the keys of the returned dict."""
+    heard: dict[tuple[str, str, str, int], None] = {}
+    show = warnings.showwarning
+
+    def note(message: Any, category: type[Warning], file: str, line: int, *rest: Any) -> None:
+        if len(heard) < limits.WARNINGS:
+            heard[f"{category.__module__}.{category.__qualname__}", str(message), file, line] = None
+        show(message, category, file, line, *rest)
+
+    warnings.showwarning = note  # type: ignore[assignment]
+    return heard
+
+
+def _remove_stale_bytecode(task: Task) -> None:
+    """Remove it in the run's workspace, or with `in_place` in the project itself."""
+    for path in task.setting.stale if task.runs_code and not task.bounds.is_copy else ():
+        if os.path.exists(path):
+            os.remove(path)
 
 
 def _enter_folder(folder: str) -> None:
@@ -62,63 +130,6 @@ def _enter_folder(folder: str) -> None:
         os.chdir(folder)
     except OSError as error:
         raise ResultError(f"cannot run in {folder}: {error.strerror}") from None
-
-
-def _compute(task: Task, replicate: int | None, params: Mapping[str, Any]) -> Any:
-    """Return what the function returns, what the command prints or what the test hands in."""
-    if task.command:
-        from repro.harness.execute.kinds.command import run_command
-
-        return run_command(task, replicate, params)
-    if task.test:
-        from repro.harness.execute.kinds.test import run_test
-
-        return run_test(task)
-    return _function(task.function)(**_arguments(task, replicate, params))
-
-
-def _results(task: Task, computed: Any) -> Results:
-    if task.command:
-        from repro.harness.execute.kinds.command import printed_results
-
-        return printed_results(computed)
-    return computed if task.test else flatten(computed)
-
-
-def _function(run: str) -> Any:
-    name, _, path = run.partition(":")
-    try:
-        module = sys.modules.get(name) or importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if not f"{name}.".startswith(f"{error.name}."):
-            raise
-        where = "beside the spec, in the project's root or among the installed packages"
-        raise ResultError(f"there is no module {error.name!r} {where}") from None
-    try:
-        return reduce(getattr, path.split("."), module)
-    except AttributeError:
-        origin = getattr(module, "__file__", None) or name
-        raise ResultError(f"{origin} has no {path!r}{nearest(path, vars(module))}") from None
-
-
-def _arguments(task: Task, replicate: int | None, params: Mapping[str, Any]) -> dict[str, Any]:
-    arguments = {name: _copied(value) for name, value in params.items()}
-    if task.data:
-        from pathlib import Path
-
-        arguments |= {name: Path(path) for name, path in task.data.items()}
-    if replicate is not None:
-        from numpy.random import SeedSequence, default_rng
-
-        arguments["rng"] = default_rng(SeedSequence(task.seed, spawn_key=(replicate,)))
-    return arguments
-
-
-def _copied(value: Any) -> Any:
-    """Copy a parameter, since replicates share it."""
-    if isinstance(value, dict):
-        return {key: _copied(item) for key, item in value.items()}
-    return list(map(_copied, value)) if isinstance(value, list) else value
 
 
 def _traceback(error: BaseException) -> str:

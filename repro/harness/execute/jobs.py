@@ -3,19 +3,23 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import TYPE_CHECKING
 
 from repro.harness import limits
 from repro.harness.data.finding import Located
 from repro.harness.execute.task import Reply, Setting, Task
 from repro.harness.project.home import Home
 from repro.harness.provenance.dependencies import Scope
-from repro.harness.provenance.tracing import merge
+from repro.harness.provenance.trace import merge
 from repro.harness.results.outputs import Output
-from repro.harness.results.record import block_size
+from repro.harness.results.record import Step, block_size
 from repro.harness.spec.case import Case, Run, scope_of
+
+if TYPE_CHECKING:
+    from repro.package.launch import Environment
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +32,11 @@ class Job:
     cases: list[Case] = field(default_factory=list)
     outputs: dict[Output, None] = field(default_factory=dict)
     data: Located = field(default_factory=Located)
+    software: "Environment | None" = None
+    needs_files: bool = False
+    """Whether its record is of no use without the files that the run wrote."""
+    kept: str = ""
+    """The folder in which those are to be kept, if they are."""
 
     @property
     def local_key(self) -> str:
@@ -38,27 +47,15 @@ class Job:
     def scope(self) -> Scope:
         return scope_of([self.run])
 
-    @property
-    def output_folders(self) -> frozenset[str]:
-        """The folders of its outputs, but for those that its code or its specs are in too."""
-        run = self.run._replace(outputs=tuple(self.outputs))
-        folders = frozenset(map(os.path.dirname, run.output_paths().values()))
-        return folders and folders - {
-            run.folder,
-            run.home.folder,
-            run.home.root,
-            *self.scope.folders,
-        }
 
-
-def plan(cases: Iterable[Case]) -> tuple[list[Job], list[list[Job]]]:
+def plan(cases: Iterable[Case], *, installed: bool = False) -> tuple[list[Job], list[list[Job]]]:
     """Return the distinct jobs, and for each case the job of each of its runs."""
     jobs: dict[tuple[str, str], Job] = {}
     needs = []
     for case in cases:
         needed = []
         for _, run in case.runs:
-            key = _key(run)
+            key = _key(run) + " installed" * installed
             job = jobs.get((key, run.home.root))
             if job is None:
                 job = jobs[key, run.home.root] = Job(key, run)
@@ -71,7 +68,7 @@ def plan(cases: Iterable[Case]) -> tuple[list[Job], list[list[Job]]]:
 
 def _key(run: Run) -> str:
     """Cases that name other outputs of the same program still share it, so it runs only once."""
-    outputs = run.outputs if run.only_reads else bool(run.outputs)
+    outputs = run.outputs if run.only_reads else bool(run.outputs) or run.is_of_a_paper
     data = {name: (entry.path, entry.sha256) for name, entry in run.data.items()}
     facts = run._replace(data={}, outputs=())[:-1], data, outputs, _folder(run.home)
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:24]
@@ -88,10 +85,22 @@ def tasks_of(number: int, job: Job, setting: Setting) -> list[Task]:
     data = {name: str(path) for name, path in job.data.paths.items()}
     what = run.function, run.command, run.test, run.params, data, tuple(job.outputs)
     task = Task(number, setting, run.folder, *what, run.timeout, run.seed)
+    is_a_package = run.command and (run.is_of_a_paper or run.software or run.paths)
+    task = task._replace(
+        steps=(run.command,) if is_a_package else run.steps,
+        software=job.software,
+        paths=run.paths,
+        env=run.env,
+        offline=run.offline,
+        in_place=run.in_place,
+        kept=job.kept,
+    )
     if not run.replicates:
         return [task]
-    size, replicates = block_size(run.replicates), range(run.replicates)
-    return [task._replace(replicates=replicates[n : n + size]) for n in replicates[::size]]
+    size = block_size(run.replicates) if run.function else 1  # A program may leave files behind.
+    replicates = range(run.replicates)
+    blocks = (replicates[n : n + size] for n in replicates[::size])
+    return [task._replace(replicates=b, kept="" if b.start else task.kept) for b in blocks]
 
 
 class Blocks:
@@ -127,5 +136,11 @@ class Blocks:
             attempts=[attempt for block in self._joined for attempt in block.attempts],
             error=error,
             trace=merge([block.trace for block in self._joined]),
+            warnings=list(dict.fromkeys(w for block in self._joined for w in block.warnings)),
+            steps=max((block.steps for block in self._joined), key=_failures),
             seconds=sum(block.seconds for block in self._joined),
         )
+
+
+def _failures(steps: Sequence[Step]) -> int:
+    return sum(bool(step.error) for step in steps)

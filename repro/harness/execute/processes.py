@@ -6,12 +6,19 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from repro.harness.execute.child import carry_out
 from repro.harness.execute.compiled import Compiled, compile_module
 from repro.harness.execute.task import Setting, Task
+from repro.harness.execute.workspace.containment import leave_network
+from repro.harness.execute.workspace.system import is_disabled
+from repro.harness.provenance.accesses import Accesses
+from repro.harness.provenance.trace import Trace
 from repro.harness.provenance.tracing import Tracer
+
+if TYPE_CHECKING:
+    from repro.harness.provenance.observer import Observer
 
 _SET_CHILD_SUBREAPER = 36
 
@@ -28,26 +35,30 @@ def python_command(module: str, *arguments: str) -> list[str]:
 class Processes(Protocol):
     """Runs one task at a time."""
 
+    is_observing: bool
+
     def start(self, task: Task) -> None: ...
 
     def wait(self, seconds: float) -> int | None:
         """Return the exit code, or None if it is still running. Raises SystemExit to stop."""
 
-    def finish(self) -> None:
-        """Kill the task's process and everything that it started."""
+    def finish(self) -> Trace | None:
+        """Kill the task's process and all that it started, and return what was observed of them."""
 
 
 class Forked:
     """Forks each task from this process, which runs no code of the user's. Linux only."""
 
     def __init__(self, replies: int, private: list[int]) -> None:
-        import ctypes
+        from repro.harness.linux import libc
 
+        self._observer = _observer()
+        self.is_observing = self._observer is not None
         self._replies, self._private, self._parent = replies, private, os.getppid()
         self._child, self._is_running = 0, False
         self._signals = {signal.SIGCHLD, signal.SIGTERM}
         signal.pthread_sigmask(signal.SIG_BLOCK, self._signals)
-        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans become our children.
+        libc.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans become our children.
         self._tracer = Tracer()
         self._setting: Setting | None = None
         self._compiled: Compiled | None = None
@@ -57,13 +68,21 @@ class Forked:
             self._prepare(task.setting)
         self._child, self._is_running = os.fork(), True
         if self._child:
+            if self._observer:
+                accesses = Accesses(task.bounds.guard, task.folders)
+                self._observer.start(self._child, accesses, is_offline=task.is_contained)
             return
         try:
             os.setpgid(0, 0)
             signal.pthread_sigmask(signal.SIG_UNBLOCK, self._signals)
             for pipe in self._private:
                 os.close(pipe)
-            carry_out(task, self._tracer, self._replies, self._compiled)
+            if task.is_contained:
+                leave_network()
+            if self._observer:
+                self._observer.enter()
+            compiled, is_observed = self._compiled, self.is_observing
+            carry_out(task, self._tracer, self._replies, compiled, is_observed=is_observed)
         except BaseException:
             sys.excepthook(*sys.exc_info())
         finally:
@@ -77,22 +96,26 @@ class Forked:
         for name in setting.preload:
             with suppress(Exception):  # The run will meet the same error, and report it.
                 import_module(name)
+        warnings.simplefilter("default", DeprecationWarning)  # As under pytest.
         warnings.filterwarnings("ignore", "This process .* is multi-threaded", module=__name__)
-        is_own = setting.module in setting.shadowed
+        is_own = setting.module in setting.shadowed and setting.module not in setting.installed
         self._compiled = compile_module(setting.module, setting.import_path) if is_own else None
         self._tracer.settle()
-        self._tracer.forget_files()
         gc.freeze()  # A collection in a child would copy every page that it looks at.
 
     def wait(self, seconds: float) -> int | None:
-        heard = signal.sigtimedwait(self._signals, seconds)
+        if self._observer:
+            self._observer.serve(seconds)
+            heard = signal.sigtimedwait({signal.SIGTERM}, 0)
+        else:
+            heard = signal.sigtimedwait(self._signals, seconds)
         if os.getppid() != self._parent or (heard and heard.si_signo == signal.SIGTERM):
             raise SystemExit
         ended, status = os.waitpid(self._child, os.WNOHANG)
         self._is_running = not ended
         return os.waitstatus_to_exitcode(status) if ended else None
 
-    def finish(self) -> None:
+    def finish(self) -> Trace | None:
         if self._is_running:
             os.kill(self._child, signal.SIGKILL)
         with suppress(ChildProcessError):  # This is raised once none is left.
@@ -102,6 +125,18 @@ class Forked:
                         with suppress(OSError):
                             os.kill(child, signal.SIGKILL)
                     signal.sigtimedwait({signal.SIGCHLD}, 0.01)
+        return self._observer.stop() if self._observer else None
+
+
+def _observer() -> "Observer | None":
+    if is_disabled("observer"):
+        return None
+    from repro.harness.provenance.observer import Observer
+
+    try:
+        return Observer()
+    except OSError:
+        return None
 
 
 def _children() -> list[int]:
@@ -116,6 +151,8 @@ def _children() -> list[int]:
 
 class Spawned:
     """Starts a new Python for each task, where forking is missing or is not safe."""
+
+    is_observing = False
 
     def __init__(self, replies: str) -> None:
         import psutil

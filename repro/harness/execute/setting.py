@@ -5,8 +5,13 @@ import re
 import sys
 from collections.abc import Iterator
 
+from repro.harness.errors import UsageError
+from repro.harness.execute.installed import built_modules, installed_copies
+from repro.harness.execute.measuring import current_measuring
 from repro.harness.execute.task import Setting
-from repro.harness.project.home import Home
+from repro.harness.files import is_below
+from repro.harness.project.home import Home, is_installed
+from repro.harness.provenance.bytecode import stale_bytecode
 from repro.harness.provenance.imports import (
     imported_names,
     installed_package,
@@ -24,29 +29,44 @@ _PREPARES_IMPORTS = re.compile(r"environ(\[[^\]]*\]\s*=[^=]|\.(setdefault|update
 _MOST_FILES = 300
 
 
-def make_setting(home: Home, function: str, is_random: bool) -> Setting:
+def project_setting(home: Home, *, runs_installed: bool) -> Setting:
+    """Work out the part of a setting that all the runs of one folder of specs share."""
+    modules = {name for folder in home.import_path for name in _modules_in(folder)}
+    copies = installed_copies(modules, home.import_path)
+    exported = [f for f in home.import_path if any(module_file(name, [f]) for name in copies)]
+    in_project = (entry for entry in map(os.path.abspath, sys.path) if is_below(entry, [home.root]))
+    return Setting(
+        home.root,
+        home.import_path,
+        shadowed=tuple(sorted(modules - set(sys.builtin_module_names))),
+        exported=() if runs_installed else tuple(exported),
+        editable=tuple(entry for entry in in_project if not is_installed(entry, home.root)),
+        stale=tuple(stale_bytecode(home.root)),
+        copies=tuple(copies),
+        installed=copies if runs_installed else built_modules(copies, home.import_path),
+        runs_installed=runs_installed,
+        coverage=current_measuring(),
+    )
+
+
+def run_setting(project: Setting, function: str, is_random: bool) -> Setting:
     """Describe the process for a run. It depends on that run's own code, and on no other's."""
     module = function.partition(":")[0]
     top = module.partition(".")[0]
-    package = installed_package(top, home.import_path)
-    modules = {name for folder in home.import_path for name in _modules_in(folder)}
+    package = installed_package(top, project.import_path)
+    if project.runs_installed and not (project.installed or package):
+        raise UsageError(
+            f"--installed: no package of {project.root} is installed outside it. "
+            "Build a wheel and install that; an editable install is the checkout itself"
+        )
+    modules = set(project.shadowed)
     preload = {"numpy", "numpy.random"} if is_random and function else set()
-    folders = [*home.import_path, *([os.path.dirname(package)] if package else [])]
+    folders = [*project.import_path, *([os.path.dirname(package)] if package else [])]
     if function:
         preload |= _heavy_imports(module, folders, modules | {top})
     if modules & {"dateutil", *_SAFE_TO_FORK}:
         preload = set()
-    exported = [folder for folder in home.import_path if _is_also_installed(folder, home)]
-    own = sorted(modules - set(sys.builtin_module_names))
-    return Setting(
-        home.root,
-        home.import_path,
-        top,
-        tuple(own),
-        tuple(exported),
-        package,
-        tuple(sorted(preload)),
-    )
+    return project._replace(module=top, package=package, preload=tuple(sorted(preload)))
 
 
 def _modules_in(folder: str) -> Iterator[str]:
@@ -55,13 +75,6 @@ def _modules_in(folder: str) -> Iterator[str]:
             yield name.removesuffix(".py")
         elif "." not in name and os.path.isfile(os.path.join(folder, name, "__init__.py")):
             yield name
-
-
-def _is_also_installed(folder: str, home: Home) -> bool:
-    """Say whether a module in `folder` has a copy among the installed packages."""
-    elsewhere = [entry for entry in sys.path if entry and entry not in home.import_path]
-    names = set(_modules_in(folder)) - sys.stdlib_module_names
-    return any(module_file(name, elsewhere) for name in names)
 
 
 def _heavy_imports(module: str, folders: list[str], own: set[str]) -> set[str]:

@@ -3,12 +3,15 @@
 from collections.abc import Generator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from repro.harness.provenance.tracing import Trace
+from repro.harness.execute.workspace.bounds import Bounds, Breach
+from repro.harness.provenance.trace import Trace
 from repro.harness.results.outputs import Output
 from repro.harness.results.values import Attempt
 
 if TYPE_CHECKING:
-    from repro.harness.spec.package import Software
+    from repro.harness.execute.measuring import Lines, Measuring
+    from repro.harness.results.record import Step
+    from repro.package.launch import Environment
 
 
 class Setting(NamedTuple):
@@ -22,10 +25,21 @@ class Setting(NamedTuple):
     """Top-level modules of the project, which take the place of any that are loaded already."""
     exported: tuple[str, ...] = ()
     """Folders for PYTHONPATH, so that a child does not import an installed copy of the project."""
+    editable: tuple[str, ...] = ()
+    """Folders of the project that are on Python's own path, as after an editable install."""
     package: str | None = None
     """Where the function's package is installed, if that is outside the project."""
     preload: tuple[str, ...] = ()
     """Heavy libraries that its code imports, which the worker loads once before it forks."""
+    stale: tuple[str, ...] = ()
+    """Bytecode that Python would trust, though its source has changed."""
+    copies: tuple[str, ...] = ()
+    """Top-level modules of the project that are installed too."""
+    installed: Mapping[str, str] = {}
+    """Modules to take from the installed copy of the project, each with the folder that has it."""
+    runs_installed: bool = False
+    """Whether those are whole packages, for `--installed`, or only their built modules."""
+    coverage: "Measuring | None" = None
 
 
 class Task(NamedTuple):
@@ -45,14 +59,33 @@ class Task(NamedTuple):
     seed: int = 0
     replicates: range | None = None
     steps: tuple[str | tuple[str, ...], ...] = ()
-    software: "Software | None" = None
+    """A package's `command` is its one step."""
+    software: "Environment | None" = None
     paths: Mapping[str, str] = {}
+    env: tuple[str, ...] = ()
+    offline: bool = False
+    in_place: bool = False
+    kept: str = ""
+    """The folder in which to keep what the run writes and prints, if that is wanted."""
+
+    # The worker fills these in.
     scratch: str = ""
-    """An empty folder that lasts as long as the task, for `{out}`."""
+    """An empty folder that lasts as long as the task. `{out}` is inside it."""
+    bounds: Bounds = Bounds()
+    is_contained: bool = False
 
     @property
     def first(self) -> int:
         return self.replicates.start if self.replicates else 0
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        """The project's folders, as the run sees them."""
+        return self.bounds.private or self.bounds.originals or (self.setting.root,)
+
+    @property
+    def runs_code(self) -> bool:
+        return bool(self.function or self.command or self.test or self.steps)
 
 
 class Reply(NamedTuple):
@@ -66,12 +99,26 @@ class Reply(NamedTuple):
     output: str = ""
     seconds: float = 0
     exception: BaseException | None = None
+    steps: Sequence["Step"] = ()
+    software: Mapping[str, str] = {}
+    notes: Sequence[str] = ()
+    warnings: Sequence[tuple[str, str, str, int]] = ()
+    digests: Mapping[str, tuple[int, str]] = {}
+    """The size and the SHA-256 of each output's file, by the output's key."""
+    written: Sequence[str] | None = None
+    """The names of the files in the task's `kept` folder, or None if nothing was kept."""
+    lines: Sequence["Lines"] = ()
+    """What coverage.py measured."""
+    breach: Breach | None = None
 
 
 Replies = Generator[list[tuple[Task, Reply]], None, None]
 
 
 class Runner(Protocol):
+    step: str
+    """The name of the step that started last."""
+
     def __call__(self, tasks: list[Task]) -> Replies:
         """Yield the replies so far, several times a second even if there are none.
 

@@ -1,6 +1,5 @@
 """The outside of a worker: start it, feed it tasks, and read what came of them."""
 
-import io
 import os
 import pickle
 import signal
@@ -8,26 +7,38 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import groupby
 
 from repro.harness import limits
 from repro.harness.execute import supervisor
 from repro.harness.execute.processes import kill_tree, python_command
-from repro.harness.execute.supervisor import READY, Ending, take_output
+from repro.harness.execute.supervisor import READY, how_it_ended, take_output
 from repro.harness.execute.task import Reply, Task
+from repro.harness.execute.workspace import system
 
 CAN_FORK = sys.platform == "linux"
 """macOS has `fork` too, but its system libraries crash in a forked child."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_SECONDS_TO_STOP = 2
+_SECONDS_TO_STOP = 10
+"""It has its workspace to remove."""
+
+
+def can_contain() -> bool:
+    """Say whether a run with `offline: true` can be contained on this machine."""
+    command = python_command(system.__name__)
+    return CAN_FORK and subprocess.run(command, capture_output=True).returncode == 0
 
 
 class Worker:
-    """Runs tasks one at a time, each in a clean process. Its supervisor is started on need."""
+    """Runs tasks one at a time, each in a clean process. Its supervisor is started on need.
 
-    def __init__(self, threads: int) -> None:
+    `announce` is told the name of each step as it starts.
+    """
+
+    def __init__(self, threads: int, announce: Callable[[str], object] = len) -> None:
+        self._announce = announce
         limited = any(name in os.environ for name in _THREAD_LIMITS)
         self._environment = dict.fromkeys(() if limited else _THREAD_LIMITS, str(threads))
         self._environment |= os.environ
@@ -37,23 +48,13 @@ class Worker:
 
     def run(self, batch: list[Task]) -> Iterator[tuple[Task, Reply]]:
         """Yield a reply for each task, unless the worker is closed meanwhile."""
-        for (_, has_outputs), alike in groupby(
-            batch, lambda t: (t.setting.preload, bool(t.outputs))
-        ):
-            if not has_outputs:
-                yield from self._run(list(alike))
-                continue
-            from repro.harness.execute.files import prepared
-
-            for task in alike:
-                with prepared(task) as ready:
-                    replies = list(self._run([ready]))
-                yield from replies
+        for _, alike in groupby(batch, lambda task: task.setting.preload):
+            yield from self._run(list(alike))
 
     def _run(self, tasks: list[Task]) -> Iterator[tuple[Task, Reply]]:
         while tasks and (process := self._ready(tasks[0].setting.preload)):
             done = 0
-            for pair in process.run(tasks):
+            for pair in process.run(tasks, self._announce):
                 done += 1
                 yield pair
             tasks = tasks[done:]
@@ -87,7 +88,7 @@ class _Process:
         self.is_stopped = False
         self._greeted = False
         self._stopping = threading.Lock()
-        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (closed with the process)
+        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115  (see `close`)
         handle, self._replies = tempfile.mkstemp(prefix="repro-")
         os.close(handle)
         arguments = "fork" if CAN_FORK else "spawn", self._replies, str(limits.OUTPUT_BYTES)
@@ -100,7 +101,9 @@ class _Process:
             start_new_session=True,
         )
 
-    def run(self, tasks: list[Task]) -> Iterator[tuple[Task, Reply]]:
+    def run(
+        self, tasks: list[Task], announce: Callable[[str], object]
+    ) -> Iterator[tuple[Task, Reply]]:
         """Yield the replies. If the supervisor is lost, stop after the task that it had."""
         assert self._child.stdin and self._child.stdout
         task = tasks[0]
@@ -109,11 +112,16 @@ class _Process:
             self._child.stdin.flush()
             self._greeted = self._greeted or any(t.endswith(READY) for t in self._child.stdout)
             for task in tasks:
-                yield task, _reply(pickle.load(self._child.stdout))
+                while isinstance(message := pickle.load(self._child.stdout), str):
+                    announce(message)
+                attempts, reply = message
+                yield task, reply._replace(attempts=list(map(pickle.loads, attempts)))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._stop()
             output = "" if self._log.closed else take_output(self._log.fileno())
-            error = f"the worker {_how(self._child.returncode)} before the run returned results"
+            error = (
+                f"the worker {how_it_ended(self._child.returncode)} before the run returned results"
+            )
             yield task, Reply(error=error, output=output)
 
     def _stop(self) -> None:
@@ -142,23 +150,3 @@ class _Process:
                 stream.close()
         with suppress(OSError):
             os.unlink(self._replies)
-
-
-def _reply(ending: Ending) -> Reply:
-    """Put together what a run's process wrote and how it ended."""
-    written, code, cause, output, seconds = ending
-    stream, messages = io.BytesIO(written), []
-    with suppress(EOFError, pickle.UnpicklingError):
-        while stream.tell() < len(written):
-            messages.append(pickle.load(stream))
-    has_replied = bool(messages) and isinstance(messages[-1], Reply)
-    reply = messages.pop() if has_replied else Reply()
-    if not cause and not has_replied:
-        cause = f"the process {_how(code)} before the run returned results"
-    return Reply(messages, cause or reply.error, reply.is_skip, reply.trace, output, seconds)
-
-
-def _how(code: int | None) -> str:
-    if code and -code in list(signal.Signals):
-        return f"crashed with {signal.Signals(-code).name} ({signal.strsignal(-code)})"
-    return f"exited with code {code}"

@@ -18,7 +18,13 @@ from repro.harness.lock.entries import Lock, LockEntry
 from repro.harness.lock.file import commits_of_values
 from repro.harness.lock.git import GitError, Repository
 from repro.harness.provenance.checkout import Change, Checkout
-from repro.harness.provenance.dependencies import Inputs, Listing, changed_data, is_data_file
+from repro.harness.provenance.dependencies import (
+    UNOBSERVED,
+    Inputs,
+    Listing,
+    changed_data,
+    is_data_file,
+)
 from repro.harness.provenance.libraries import Installed, version_changes
 from repro.harness.spec.case import Case, scope_of
 
@@ -163,6 +169,7 @@ class ProjectState:
             files=entry.code or {},
             others=None if listing is None else Listing(entry.others, listing),
             has_children=entry.has_children,
+            reads=entry.reads,
             if_present=entry.if_present,
             imports=entry.imports,
         )
@@ -209,12 +216,12 @@ def environment_of(verdict: Verdict) -> dict[str, Any]:
 def evidence_of(verdict: Verdict) -> tuple[dict[str, Any], Listing | None]:
     """Return the fields of an entry that let a case be carried over, and the listing they name."""
     all_inputs = [record.inputs for record in verdict.records]
-    widest = max(all_inputs, key=lambda inputs: (inputs.others is not None, inputs.has_children))
+    widest = max(all_inputs, key=lambda each: (each.reads == UNOBSERVED, each.others is not None))
     fields = {
         "code": {name: digest for each in all_inputs for name, digest in each.files.items()},
         "if_present": {n: d for each in all_inputs for n, d in each.if_present.items()},
         "imports": sorted({name for each in all_inputs for name in each.imports}),
         "others": widest.others.id if widest.others else "",
-        "has_children": widest.has_children,
+        "reads": widest.reads,
     }
     return fields, widest.others

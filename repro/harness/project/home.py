@@ -1,7 +1,7 @@
 """Where a spec's registry, project and modules are, whatever the working folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,14 +84,22 @@ def is_environment(folder: str) -> bool:
     )
 
 
-def walk(top: str) -> Iterator[tuple[str, list[str]]]:
-    """Yield each folder below `top` with its files, but for hidden folders and environments."""
+def is_installed(path: str, root: str) -> bool:
+    """Say whether a path is in an environment, other than one that holds the project itself."""
+    folders = (f for f in (Path(path), *Path(path).parents) if not Path(root).is_relative_to(f))
+    return any(is_environment(str(folder)) for folder in folders)
+
+
+def walk(
+    top: str, skipped: Callable[[str], bool] = lambda name: name[0] == "."
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield each folder below `top` with its files, but for environments and `skipped` names."""
     seen = {os.path.realpath(top)}
     for folder, folders, names in os.walk(top, followlinks=True):
         entered = []
         for name in sorted(folders):
             path = os.path.join(folder, name)
-            if name[0] == "." or is_environment(path):
+            if skipped(name) or is_environment(path):
                 continue
             if os.path.islink(path):
                 target = os.path.realpath(path)

@@ -1,57 +1,49 @@
-"""Remove cached bytecode that may be older than its source.
+"""Find cached bytecode that is older than its source.
 
 Python trusts a `.pyc` if the source's size and its modification time, in whole seconds, are as
-they were, so a quick edit can go unseen. Removing the file cures that for every process that a
-run starts, and Python writes it again.
+they were, so a quick edit can go unseen. A run's workspace leaves such a file out.
 """
 
+import marshal
 import os
+import struct
+from collections.abc import Iterator
+from importlib.util import MAGIC_NUMBER
 
-from repro.harness.errors import UsageError
 from repro.harness.project.home import walk
 
+_HEADER = struct.Struct("<4s3I")
+"""The version, flags, and the source's modification time and size. PEP 552 gives it."""
 
-def remove_stale_bytecode(root: str) -> None:
-    """Delete each `.pyc` in the project whose source was touched after it was written."""
+
+def stale_bytecode(root: str) -> Iterator[str]:
+    """Yield each `.pyc` in the project that Python would trust, and that may not fit its source."""
     for folder, names in walk(root):
-        if os.path.basename(folder) != "__pycache__":
-            continue
-        for name in names:
+        for name in names if os.path.basename(folder) == "__pycache__" else ():
             cached = os.path.join(folder, name)
             source = os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
-            if name.endswith(".pyc") and _may_be_stale(cached, source):
-                _remove(cached, source)
-
-
-def _may_be_stale(cached: str, source: str) -> bool:
-    try:
-        edited, written = os.stat(source), os.stat(cached).st_mtime_ns
-    except OSError:
-        return False
-    return max(edited.st_ctime_ns, edited.st_mtime_ns) >= written
-
-
-def _remove(cached: str, source: str) -> None:
-    try:
-        os.remove(cached)
-    except FileNotFoundError:
-        pass
-    except OSError as error:
-        if _is_stale(cached, source):
-            message = f"{cached} is older than its source, and cannot be removed: {error.strerror}"
-            raise UsageError(message) from None
+            if name.endswith(".pyc") and _is_stale(cached, source):
+                yield cached
 
 
 def _is_stale(cached: str, source: str) -> bool:
-    """Compile the source and compare, as a read-only checkout leaves no cheaper way to tell."""
-    import marshal
-    from importlib.util import cache_from_source
-    from pathlib import Path
-
-    if cached != cache_from_source(source):
+    try:
+        facts = os.stat(source)
+        if max(facts.st_ctime_ns, facts.st_mtime_ns) < os.stat(cached).st_mtime_ns:
+            return False
+        with open(cached, "rb") as file:
+            version, flags, seconds, size = _HEADER.unpack(file.read(_HEADER.size))
+            body = file.read()
+        if not flags and (seconds, size) != (int(facts.st_mtime) & 0xFFFFFFFF, facts.st_size):
+            return False  # Python will see that for itself.
+        with open(source, "rb") as file:
+            text = file.read()
+    except (OSError, struct.error):
         return False
     try:
-        fresh = compile(Path(source).read_bytes(), source, "exec", dont_inherit=True)
-        return bool(marshal.loads(Path(cached).read_bytes()[16:]) != fresh)
-    except (SyntaxError, ValueError, EOFError):
+        is_ours = version == MAGIC_NUMBER
+        return not is_ours or marshal.loads(body) != compile(
+            text, source, "exec", dont_inherit=True
+        )
+    except (SyntaxError, ValueError, EOFError, TypeError):
         return True

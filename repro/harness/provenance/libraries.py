@@ -1,23 +1,14 @@
 """The versions of installed libraries, found without importing them."""
 
 import os
-import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
-from glob import escape, glob
 from pathlib import Path
 
+from repro.harness.files import is_below
+
 PYTHON = sys.version.split()[0]
-_PACKAGE_FOLDERS = (
-    "{prefix}/lib/python*/site-packages",
-    "{prefix}/lib/R/*library",
-    "{prefix}/local/lib/R/site-library",
-    "~/R/*/*",
-    "~/ado/plus/*",
-    "~/.julia/packages/*",
-)
-"""Folders that change when a package of another interpreter is installed or upgraded."""
 
 
 class Installed:
@@ -30,6 +21,10 @@ class Installed:
         if found := self.distributions.get(module.lower()):
             return found[0]
         return self._by_module.get(module)
+
+    def has_file(self, path: str) -> bool:
+        """Say whether a file is among this Python's libraries, and not those of another."""
+        return is_below(path, filter(None, sys.path)) and os.path.isfile(path)
 
     @cached_property
     def distributions(self) -> dict[str, tuple[str, str]]:
@@ -67,15 +62,3 @@ def version_changes(old: Mapping[str, str], new: Mapping[str, str | None]) -> li
         for name, was in old.items()
         if new.get(name, was) not in (was, None)
     ]
-
-
-def interpreter_files(programs: Iterable[str]) -> list[str]:
-    """List the programs that a run may have started, and the folders of their packages."""
-    paths = filter(None, map(shutil.which, [*programs, "python", "python3", "Rscript"]))
-    files = set()
-    for path in map(os.path.abspath, paths):
-        files.add(path)
-        prefix = escape(os.path.dirname(os.path.dirname(path)))
-        for pattern in _PACKAGE_FOLDERS:
-            files.update(glob(os.path.expanduser(pattern).replace("{prefix}", prefix)))
-    return sorted(files)

@@ -3,16 +3,17 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 
 from repro.harness.cache import Store
-from repro.harness.digests import Digests, short_hash
+from repro.harness.digests import short_hash
 from repro.harness.files import signature
-from repro.harness.provenance.dependencies import Inputs
-from repro.harness.provenance.libraries import Installed, interpreter_files, version_changes
-from repro.harness.provenance.named import signature_at
-from repro.harness.provenance.tracing import WHOLE_ENVIRONMENT, Trace
+from repro.harness.provenance.accesses import found_by
+from repro.harness.provenance.dependencies import Inputs, Listing
+from repro.harness.provenance.libraries import Installed, version_changes
+from repro.harness.provenance.trace import WHOLE_ENVIRONMENT, Trace
 
 _OF_THE_TERMINAL = re.compile(
     r"_|(OLD)?PWD|SHLVL|COLUMNS|LINES|WINDOWID|STY|GPG_TTY|PYTEST_(CURRENT_TEST|VERSION)"
@@ -28,43 +29,37 @@ _SENTENCES = {
     "variable": "the environment variable {} has changed",
     "variables": "an environment variable was set or unset",
     "file": "{} has changed",
-    "content": "{} has changed",
-    "named": "{} has changed",
-    "folder": "the folder {} has other files",
-    "packages": "a package was installed, upgraded or removed",
+    "path": "{} has changed",
+    "link": "{} leads elsewhere",
     "unsteady": "{} changed during its last run",
+    "unobserved": "it may have read files outside the project unseen; `code` can name its files",
 }
 
 
 class Machine:
-    """Takes readings by keys such as `variable HOME`. A variable's value is never kept."""
+    """Takes readings by keys such as `variable HOME`. A variable's value is never kept.
+
+    `file PATH` is a file's signature or the names in a folder. `path PATH` is what `stat` finds.
+    """
 
     def __init__(self, store: Store) -> None:
         self.installed = Installed()
+        self.reading = cache(self._read)
         self._store = store
         self._environment = dict(os.environ)
-        self._readings: dict[str, str] = {}
-        self._programs: dict[tuple[str, ...], list[str]] = {}
+        self._changes: dict[str, list[str]] = {}
 
-    def readings(self, trace: Trace) -> dict[str, str]:
-        """Read the variables, folders and programs that a run used."""
+    def variables(self, trace: Trace) -> dict[str, str]:
+        """Read the variables that a run used. Another process may have used any."""
         keys = [f"variable {name}" for name in trace.variables if name != WHOLE_ENVIRONMENT]
-        keys += ["native", *(f"file {file}" for _, file in trace.libraries.values() if file)]
         if trace.has_children or WHOLE_ENVIRONMENT in trace.variables:
             keys = [key for key in keys if not _OF_THE_TERMINAL.fullmatch(key.partition(" ")[2])]
             keys += ["variables", *(f"variable {name}" for name in self._lasting_variables())]
-        if trace.has_children:
-            keys += ["packages", *(f"file {path}" for path in self._files_of(trace.programs))]
-        folders = {f"folder {path}": _folder_reading(path) for path in trace.listed}
-        return {key: self._reading(key) for key in keys} | folders
+        return {key: self.reading(key) for key in ("native", *keys)}
 
     def changes(self, inputs: Inputs) -> list[str]:
         """Say, a sentence each, what is no longer as the run had it."""
-        return self.library_changes(inputs.libraries) or [
-            _SENTENCES[key.partition(" ")[0]].format(key.partition(" ")[2])
-            for key, reading in inputs.local.items()
-            if self._reading(key) != reading
-        ]
+        return self.library_changes(inputs.libraries) or self._local_changes(inputs.local)
 
     def library_changes(self, libraries: Mapping[str, str]) -> list[str]:
         """Spell how the installed versions differ from these."""
@@ -72,46 +67,37 @@ class Machine:
             libraries, {name: self.installed.version(name) for name in libraries}
         )
 
-    def _reading(self, key: str) -> str:
-        if key not in self._readings:
-            self._readings[key] = self._read(*key.partition(" ")[::2])
-        return self._readings[key]
+    def _local_changes(self, local: Listing | None) -> list[str]:
+        if local is None:
+            return ["its record does not say what it used of this machine"]
+        if local.id not in self._changes:
+            changed = (key for key, reading in local.files.items() if self.reading(key) != reading)
+            parts = (key.partition(" ") for key in changed)
+            sentences = (_SENTENCES[kind].format(name) for kind, _, name in parts)
+            self._changes[local.id] = list(dict.fromkeys(sentences))
+        return self._changes[local.id]
 
-    def _read(self, kind: str, name: str) -> str:
+    def _read(self, key: str) -> str:
+        kind, _, name = key.partition(" ")
         match kind:
             case "variable" if name in self._environment:
                 value = os.fsencode(self._environment[name])
                 return hashlib.blake2b(value, key=self._store.secret, digest_size=8).hexdigest()
             case "native":
                 names = sorted(filter(_READ_UNSEEN.fullmatch, self._environment))
-                return short_hash({name: self._read("variable", name) for name in names})
+                return short_hash({name: self._read(f"variable {name}") for name in names})
             case "variables":
                 return short_hash(sorted(self._lasting_variables()))
             case "file":
-                return signature(name)
-            case "content":
                 with suppress(OSError):
-                    return Digests(self._store).of(name).content
-            case "named":
-                return signature_at(name)
-            case "folder":
-                return _folder_reading(name)
-            case "packages":
-                return short_hash(self.installed.distributions)
+                    return short_hash(sorted(set(os.listdir(name)) - {"__pycache__"}))
+                return signature(name)
+            case "path":
+                with suppress(OSError):
+                    return found_by(os.stat(name))
+            case "link":
+                return os.path.realpath(name)
         return ""
 
     def _lasting_variables(self) -> Iterator[str]:
         return (name for name in self._environment if not _OF_THE_TERMINAL.fullmatch(name))
-
-    def _files_of(self, programs: Iterable[str]) -> list[str]:
-        key = tuple(programs)
-        if key not in self._programs:
-            self._programs[key] = interpreter_files(key)
-        return self._programs[key]
-
-
-def _folder_reading(path: str) -> str:
-    try:
-        return short_hash(sorted(name for name in os.listdir(path) if name != "__pycache__"))
-    except OSError:
-        return ""

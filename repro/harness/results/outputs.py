@@ -10,9 +10,6 @@ from repro.harness.errors import ResultError
 from repro.harness.results.flatten import flatten
 from repro.harness.results.values import Other, Printed, Results, Value, printed
 
-_NUMBER = re.compile(r"([<>]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s*(%?)")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}((,\d{3}){2,}(\.\d*)?|,\d{3}\.\d*)")
-
 _LEFT_OFF_BEFORE = re.compile(r"((?<![\w%)-])[-−]\.?|-?[\d.]*\d\.?)\Z")
 _LEFT_OFF_AFTER = re.compile(r"(\.?\d+|\.?[eE][-+]?\d+)+")
 _LEFT_OFF_THOUSANDS = re.compile(r"(,\d{3})+(?!\d)")
@@ -27,6 +24,8 @@ class Output(NamedTuple):
     pattern: str = ""
     table: str = "{}"
     """The keys that say how to read it as a table, as JSON."""
+    is_read: bool = True
+    """False in a case that has only a paper's checks, since the ledger reads such files itself."""
 
     @property
     def key(self) -> str:
@@ -78,7 +77,9 @@ def parse_json(content: bytes) -> Any:
 
 def match_log(output: Output, content: bytes) -> Results:
     """Find the one match of the pattern. Several groups give `name[group]`, and one `name`."""
-    text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    from repro.documents.decoding import decode
+
+    text = decode(content).replace("\r\n", "\n")
     matches = re.finditer(output.pattern, text, re.MULTILINE)
     first, second = next(matches, None), next(matches, None)
     if first is None:
@@ -95,8 +96,10 @@ def match_log(output: Output, content: bytes) -> Results:
 
 def _require_whole_numbers(match: re.Match[str]) -> None:
     """Refuse a group that leaves off a number's sign, its exponent or some of its digits."""
+    from repro.documents.numbers import lone_number
+
     for group in match.re.groupindex or range(1, match.re.groups + 1) or [0]:
-        if not _NUMBER.fullmatch(piece := match[group] or "") or piece != piece.strip():
+        if not lone_number(piece := match[group] or "") or piece != piece.strip():
             continue
         start, end = match.span(group)
         before = match.string[max(0, start - limits.NUMBER_LENGTH) : start]
@@ -114,17 +117,18 @@ def _printed(piece: str | None) -> Printed | float | str | None:
     """Read a piece of a log as a rounded number, if it is one. `12.5%` is 0.125."""
     from decimal import Decimal
 
+    from repro.documents.numbers import lone_number
+
     if piece is None:
         return None
-    text = piece.strip().replace("−", "-")
-    text = text.replace(",", "") if _THOUSANDS.fullmatch(text) else text
+    text = piece.strip()
     if text.lower() in ("nan", "na"):
         return float("nan")
-    found = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(text.removesuffix("."))
-    if not found or len(text) > limits.NUMBER_LENGTH or abs(float(found[2])) == float("inf"):
-        return piece.strip()
-    digits = str(Decimal(found[2] + "e-2") if found[3] and "e" not in text.lower() else found[2])
-    return printed(digits, bound=found[1])
+    number = lone_number(text) or lone_number(text.removesuffix("."))
+    if number is None or abs(float(number.digits)) == float("inf"):
+        return text
+    digits = str(Decimal(number.digits).scaleb(-2)) if number.unit else number.digits
+    return printed(digits, bound=number.bound)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

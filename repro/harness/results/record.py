@@ -70,12 +70,14 @@ class Record(NamedTuple):
     reused: bool = False
     rerun_because: Sequence[str] = ()
     """Under `--changed`, what ended the reuse of its last record."""
+    twins: Sequence["Record"] = ()
+    """Under `--from`, other records of the same run, such as those of another leg of CI."""
     exception: BaseException | None = None
     """What a run in this process raised, for a debugger. It is not stored."""
 
     def to_json(self) -> dict[str, Any]:
         """Spell the record for JSON. Its listing of files is stored apart, under its id."""
-        fields = self._replace(exception=None, rerun_because=())._asdict()
+        fields = self._replace(exception=None, rerun_because=(), twins=())._asdict()
         return {k: v for k, v in fields.items() if v} | {"inputs": self.inputs.to_json()}
 
 
@@ -91,7 +93,8 @@ def record_from_json(fields: Mapping[str, Any], listings: Mapping[str, Listing])
     inputs = inputs_from_json(fields["inputs"], listings)
     steps = [Step(*step) for step in fields.get("steps", ())]
     files = RunFiles(*fields["files"]) if "files" in fields else None
-    typed = {"attempts": attempts, "inputs": inputs, "steps": steps, "files": files}
+    typed: dict[str, Any] = {"attempts": attempts, "inputs": inputs, "steps": steps, "files": files}
+    typed["warnings"] = [tuple(warning) for warning in fields.get("warnings", ())]
     return Record(**{**fields, **typed})
 
 

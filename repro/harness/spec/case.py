@@ -14,8 +14,6 @@ from repro.harness.digests import short_hash
 from repro.harness.errors import Place
 from repro.harness.project.home import NO_HOME, Home
 from repro.harness.provenance.dependencies import Scope, data_name
-from repro.harness.provenance.named import words_in
-from repro.harness.provenance.survey import is_source
 from repro.harness.results.names import extend
 from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import fill
@@ -227,23 +225,4 @@ def scope_of(runs: Sequence[Run]) -> Scope:
     package = first.function.partition(":")[0].partition(".")[0]
     data = {data_name(entry.path) for run in runs for entry in run.data.values()}
     code = () if first.only_reads else first.code
-    return Scope(first.home, package, code, tuple(sorted(data)), _folders(first), _named(runs))
-
-
-def _folders(run: Run) -> tuple[str, ...]:
-    if not run.command and not run.cwd:
-        return ()
-    scripts = (w for w in words_in(run.command) if is_source(w) and not os.path.isabs(w))
-    folders = {os.path.join(run.folder, os.path.dirname(script)) for script in scripts}
-    return tuple(sorted({run.folder, *map(os.path.normpath, folders)}))
-
-
-def _named(runs: Sequence[Run]) -> tuple[str, ...]:
-    paths: set[str] = set()
-    for run in runs:
-        if run.only_reads:
-            paths.update(run.output_paths().values())
-            continue
-        words = words_in([run.params, [fill(word, run.params) for word in run.command]])
-        paths.update(os.path.normpath(os.path.join(run.folder, word)) for word in words)
-    return tuple(sorted(paths))
+    return Scope(first.home, package, code, tuple(sorted(data)), first.folder)

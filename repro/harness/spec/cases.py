@@ -8,6 +8,7 @@ from typing import Any
 
 from repro.harness.errors import Problem
 from repro.harness.results.names import Name, fold
+from repro.harness.results.outputs import Output
 from repro.harness.results.placeholders import OUT
 from repro.harness.spec import values
 from repro.harness.spec.case import Case, Number, Run
@@ -85,7 +86,7 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
         given = _RANDOM_DEFAULTS | given
     run = Run(
         function=given.get("run", ""),
-        outputs=tuple(given.get("outputs", {}).values()),
+        outputs=_outputs(given),
         is_of_a_paper=bool(given.get("paper")),
         home=source.home,
         **{key: value for key, value in given.items() if key in _OF_THE_RUN},
@@ -112,6 +113,14 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
     for key, message in _broken_rules(case, keys, nodes):
         source.report(nodes[key].line if key in nodes else line, message)
     return case
+
+
+def _outputs(given: Mapping[str, Any]) -> tuple[Output, ...]:
+    """Return the outputs. If a paper is all that is checked, they only say where to search."""
+    outputs: tuple[Output, ...] = tuple(given.get("outputs", {}).values())
+    if given.get("paper") and not any(given.get(key) for key in _CHECKS if key != "paper"):
+        return tuple(output._replace(is_read=bool(output.pattern)) for output in outputs)
+    return outputs
 
 
 def _numbers(

@@ -39,22 +39,45 @@ def run_command(task: Task, replicate: int | None, params: Mapping[str, Any]) ->
             )
         except OSError as error:
             raise ResultError(f"cannot start {arguments[0]!r}: {error.strerror}") from None
-        _wait(process, printed.fileno())
-        printed.seek(0)
-        output = printed.read()
+        _wait(
+            process, printed.fileno(), limits.OUTPUT_BYTES if task.outputs else limits.COMMAND_BYTES
+        )
+        output = _end_of(printed.fileno())
     if process.returncode:
         raise ResultError(f"the command exited with code {process.returncode}{tail(output)}")
     return output
 
 
-def _wait(process: subprocess.Popen[bytes], printed: int) -> None:
+def with_inputs(task: Task, replicate: int | None, params: Mapping[str, Any]) -> Task:
+    """Give a package's steps their inputs, as `run_command` gives them to a command."""
+    inputs = command_inputs(task, replicate, params)
+    os.environ["REPRO_INPUT"] = json.dumps(inputs)
+    filled = (
+        step if isinstance(step, str) else tuple(fill(argument, inputs) for argument in step)
+        for step in task.steps
+    )
+    return task._replace(steps=tuple(filled))
+
+
+def printed_so_far() -> bytes:
+    """Return what this process and its children have printed, to either stream."""
+    return _end_of(1)
+
+
+def _end_of(file: int) -> bytes:
+    """Read a file, or just over as much of its end as results may be taken from."""
+    with open(file, "rb", closefd=False) as stream:
+        stream.seek(max(0, os.fstat(file).st_size - limits.COMMAND_BYTES - 1))
+        return stream.read()
+
+
+def _wait(process: subprocess.Popen[bytes], printed: int, most: int) -> None:
     """Wait for the program, and stop one that prints without end."""
     while True:
         with suppress(subprocess.TimeoutExpired):
             process.wait(0.1)
-        if os.fstat(printed).st_size > limits.COMMAND_BYTES:
+        if os.fstat(printed).st_size > most:
             process.kill()
-            most = limits.COMMAND_BYTES
             raise ResultError(f"the command printed over the limit of {most:,} bytes")
         if process.returncode is not None:
             return

@@ -4,15 +4,18 @@ Each Dask thread drives a worker as a local run does, so isolation, crashes, tim
 output are the same.
 """
 
+import os
 import threading
 import time
 import uuid
 from asyncio import CancelledError
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from repro.harness.errors import UsageError
+from repro.harness.execute.packing import pack, unpack
 from repro.harness.execute.task import Failures, Replies, Reply, Task
 from repro.harness.execute.worker import Worker
 
@@ -24,6 +27,10 @@ _workers: dict[tuple[str, int], Worker] = {}
 
 
 class Cluster:
+    """Runs tasks on a Dask cluster. The files of a run come back with its reply."""
+
+    step = ""
+
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
@@ -82,7 +89,11 @@ class Cluster:
 
 def _replies(future: Any, batch: list[Task]) -> list[tuple[Task, Reply]]:
     try:
-        return list(future.result())
+        results = future.result()
+        for task, (_, packed) in zip(batch, results, strict=True):
+            if packed:
+                unpack(packed, task.kept)
+        return [(task, reply) for task, (reply, _) in zip(batch, results, strict=True)]
     except (Exception, CancelledError) as error:
         return [(task, Reply(error=f"the cluster could not run it: {error!r}")) for task in batch]
 
@@ -93,11 +104,18 @@ class _Batch:
     def __init__(self, run: str, tasks: list[Task]) -> None:
         self.run, self.tasks = run, tasks
 
-    def __call__(self) -> list[tuple[Task, Reply]]:
+    def __call__(self) -> list[tuple[Reply, bytes]]:
+        """Return each task's reply, and the files that are to be kept."""
         key = self.run, threading.get_ident()
         if key not in _workers:
             _workers[key] = Worker(threads=1)
-        return list(_workers[key].run(self.tasks))
+        with TemporaryDirectory(prefix="repro-") as folder:
+            tasks = [
+                task._replace(kept=os.path.join(folder, str(number))) if task.kept else task
+                for number, task in enumerate(self.tasks)
+            ]
+            replies = _workers[key].run(tasks)
+            return [(reply, pack(task.kept) if task.kept else b"") for task, reply in replies]
 
 
 def _release(run: str) -> None:

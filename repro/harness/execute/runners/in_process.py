@@ -9,65 +9,95 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, nullcontext
+from contextlib import chdir, closing, contextmanager, suppress
 from types import ModuleType
 from typing import NoReturn
 
 from repro.harness.errors import ResultError
-from repro.harness.execute.call import attempts
-from repro.harness.execute.files import prepared
+from repro.harness.execute.auditing import Audit
+from repro.harness.execute.call import Call
+from repro.harness.execute.installed import InstalledFinder
+from repro.harness.execute.runners.pool import Pool
 from repro.harness.execute.task import Failures, Replies, Reply, Setting, Task
-from repro.harness.provenance.tracing import Trace, loaded_libraries
+from repro.harness.execute.workspace.bounds import OutOfBounds
+from repro.harness.execute.workspace.private import PrivateRuns
+from repro.harness.provenance.trace import Trace
+from repro.harness.provenance.tracing import loaded_libraries
+from repro.harness.results.values import Attempt
 
 
 class InProcess:
+    """Runs functions and tests here. Programs and contained runs go to a worker as ever."""
+
+    step = ""
+
+    def __init__(self) -> None:
+        self._pool = Pool(1)
+
     def __call__(self, tasks: list[Task]) -> Replies:
         failures = Failures()
-        for task in tasks:
-            if not failures.is_moot(task):
-                with prepared(task) if task.outputs else nullcontext(task) as ready:
-                    reply = _call(ready)
-                failures.note(task, reply)
-                yield [(task, reply)]
+        with closing(PrivateRuns(None, is_observed=False)) as private:
+            for task in tasks:
+                if failures.is_moot(task):
+                    continue
+                if task.command or task.steps or task.offline or task.kept:
+                    replies = [pair for news in self._pool([task]) for pair in news]
+                else:
+                    replies = [(task, private.run(task, _call))]
+                failures.note(*replies[0])
+                yield replies
 
     def close(self) -> None:
-        """There is nothing to stop."""
+        self._pool.close()
 
 
 def _call(task: Task) -> Reply:
+    stops: list[OutOfBounds] = []
+
+    def stop(cause: OutOfBounds) -> NoReturn:
+        stops.append(cause)  # It stands even if the run catches this.
+        raise cause
+
     started, reply = time.monotonic(), Reply()
+    done: list[Attempt] = []
     with chdir(task.setting.root), _own_modules(task.setting), _no_exit():
-        outcomes = list(attempts(task, lambda path: None))
-    if isinstance(outcomes[-1], Reply):
-        reply = outcomes[-1]
-    done = [outcome for outcome in outcomes if not isinstance(outcome, Reply)]
-    trace = Trace(libraries=loaded_libraries(task.setting.preload))
-    return reply._replace(attempts=done, trace=trace, seconds=time.monotonic() - started)
+        audit = Audit(task, stop)
+        try:
+            with suppress(OutOfBounds):
+                reply = Call(task, len).run(done.append)
+        finally:
+            trace = audit.end(Trace(libraries=loaded_libraries(task.setting.preload)))
+    breach = stops[0].breach if stops else None
+    seconds = time.monotonic() - started
+    return reply._replace(attempts=done, trace=trace, seconds=seconds, breach=breach)
 
 
 @contextmanager
 def _own_modules(setting: Setting) -> Iterator[None]:
     """Hide the project's modules that are loaded already, and forget those that the run loads."""
-    path, environment = sys.path[:], dict(os.environ)
-    hidden = _remove_modules(set(setting.shadowed) - sys.stdlib_module_names, setting)
+    path, finders, environment = sys.path[:], sys.meta_path[:], dict(os.environ)
+    hidden = _remove_modules(set(setting.shadowed) - sys.stdlib_module_names - {"repro"})
     before = set(sys.modules)
     sys.path[:0] = setting.import_path
+    of_checkout = setting.shadowed if setting.runs_installed else ()
+    sys.meta_path.insert(0, InstalledFinder(setting.installed, of_checkout))
     importlib.invalidate_caches()
     try:
         yield
     finally:
-        _remove_modules({name.partition(".")[0] for name in sys.modules.keys() - before}, setting)
+        loaded = {name.partition(".")[0] for name in sys.modules.keys() - before} - {"repro"}
+        own = {top for top in loaded if _is_own(sys.modules.get(top), setting)}
+        _remove_modules(own | {name.partition(".")[0] for name in hidden})
         sys.modules.update(hidden)
-        sys.path[:] = path
+        sys.path[:], sys.meta_path[:] = path, finders
         if os.environ != environment:
             os.environ.clear()
             os.environ.update(environment)
 
 
-def _remove_modules(tops: set[str], setting: Setting) -> dict[str, ModuleType]:
-    """Take those of these packages that are the project's own out of `sys.modules`."""
-    own = {top for top in tops - {"repro"} if _is_own(sys.modules.get(top), setting)}
-    names = [name for name in sys.modules if name.partition(".")[0] in own] if own else []
+def _remove_modules(tops: set[str]) -> dict[str, ModuleType]:
+    """Take these packages out of `sys.modules`."""
+    names = [name for name in sys.modules if name.partition(".")[0] in tops] if tops else []
     return {name: sys.modules.pop(name) for name in names}
 
 

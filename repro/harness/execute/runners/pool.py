@@ -29,11 +29,12 @@ class Pool:
     def __init__(self, jobs: int | None = None) -> None:
         self._jobs = jobs or cores()
         self._workers: list[Worker] = []
+        self.step = ""
 
     def __call__(self, tasks: list[Task]) -> Replies:
         busy = min(self._jobs, len(tasks))
         while len(self._workers) < busy:
-            self._workers.append(Worker(threads=max(1, cores() // busy)))
+            self._workers.append(Worker(max(1, cores() // busy), self._announce))
         waiting, failures = deque(tasks), Failures()
         news: SimpleQueue[_News] = SimpleQueue()
         try:
@@ -57,6 +58,9 @@ class Pool:
             if busy:
                 waiting.clear()
                 self.close()
+
+    def _announce(self, step: str) -> None:
+        self.step = step
 
     def _drive(
         self, worker: Worker, waiting: deque[Task], failures: Failures, news: SimpleQueue[_News]

@@ -1,0 +1,278 @@
+"""Carry out a task in private: choose its workspace, and keep what it wrote there."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Protocol
+
+from repro.harness.execute.task import Reply, Task
+from repro.harness.execute.workspace.bounds import Bounds, Breach
+from repro.harness.execute.workspace.containment import NOT_CONTAINED, confine_files
+from repro.harness.execute.workspace.system import can_cut_off_network
+from repro.harness.files import is_below, new_temporary_folder, remove_folder
+from repro.harness.provenance import survey
+from repro.harness.provenance.trace import Trace
+from repro.harness.results.placeholders import OUT, fill
+
+if TYPE_CHECKING:
+    from repro.harness.execute.workspace.namespace import Mounts
+
+_MOST_STARTS = 20
+_NO_WORKSPACE = (
+    "cannot make or keep a private copy of the project: {}. "
+    "Point TMPDIR at a folder with room for it, or set `in_place: true`"
+)
+_IN_PLACE = "it ran in the project's own folder, so it may have used what an earlier run left there"
+
+
+class Workspace(Protocol):
+    """An `Overlay` or a `Copy`."""
+
+    bounds: Bounds
+
+    def inside(self, path: str) -> str: ...
+    def outside(self, reply: Reply) -> Reply: ...
+    def is_untouched(self) -> bool: ...
+    def written(self) -> Iterator[tuple[str, str]]: ...
+    def close(self) -> None: ...
+
+
+class PrivateRuns:
+    """Carries out tasks one at a time. Runs that write nothing share one workspace.
+
+    Without an overlay, a function starts with no workspace at all. It is stopped before its first
+    write to the project, and starts again in a copy.
+    """
+
+    def __init__(self, mounts: "Mounts | None", *, is_observed: bool) -> None:
+        self._mounts, self._is_observed = mounts, is_observed
+        self._workspace: Workspace | None = None
+        self._made_for: tuple[str, ...] = ()
+        self._home = ""
+        """The temporary folder of the workspace."""
+        self._has_mounted = False
+        self._needs_copy: set[str] = set()
+        """The projects, and the functions, that were found to need a copy."""
+        self._folders: dict[object, tuple[str, ...]] = {}
+
+    def run(self, task: Task, carry_out: Callable[[Task], Reply]) -> Reply:
+        """Call `carry_out` with the task as it is in its workspace, and return the reply."""
+        folders = self._folders_of(task)
+        for _ in range(_MOST_STARTS):
+            try:
+                reply = self._start(task, folders, carry_out)
+            except OSError as error:
+                self.close()
+                return Reply(error=_NO_WORKSPACE.format(error))
+            if reply.breach is None or reply.breach.is_original:
+                break
+            if reply.breach.use == "rename folder":
+                self._needs_copy.add(task.setting.root)
+            elif not self._mounts or task.setting.root in self._needs_copy:
+                self._needs_copy.add(task.function or task.test)
+            folders = _with(folders, reply.breach.path)
+        return Reply(error=_explain(reply.breach)) if reply.breach else reply
+
+    def close(self) -> None:
+        """Undo the workspace, and remove its files."""
+        self._unmount()
+        if self._workspace:
+            self._workspace.close()
+        if self._home:
+            remove_folder(self._home)
+        self._workspace, self._home = None, ""
+
+    def _start(
+        self, task: Task, folders: tuple[str, ...], carry_out: Callable[[Task], Reply]
+    ) -> Reply:
+        notes = [_IN_PLACE] if task.in_place else []
+        self._prepare(task, folders)
+        workspace = self._workspace
+        bounds = workspace.bounds if workspace else Bounds(() if task.in_place else folders)
+        scratch = self._scratch() if not task.function or task.outputs else ""
+        is_contained = task.offline and self._confine([*(bounds.private or folders), scratch])
+        if task.offline and not is_contained:
+            notes.append(NOT_CONTAINED)
+        has_overlay = workspace and not bounds.is_copy
+        is_unguarded = task.runs_code and not (self._is_observed or task.in_place or has_overlay)
+        is_surveyed = is_unguarded or (task.in_place and task.kept)
+        before = survey.signatures(folders) if is_surveyed else {}
+
+        ready = task._replace(bounds=bounds, scratch=scratch, is_contained=is_contained)
+        reply = carry_out(
+            _moved(ready, workspace.inside) if workspace and bounds.is_copy else ready
+        )
+
+        reply = workspace.outside(reply) if workspace else reply
+        if notes or scratch or bounds.is_copy:  # Else there is nothing to add or to leave out.
+            trace = _without(reply.trace, self._home) if self._home else reply.trace
+            reply = reply._replace(trace=trace, notes=[*notes, *reply.notes])
+        changed = survey.changed_since(before, folders) if is_surveyed else []
+        if changed and is_unguarded and not reply.breach:
+            reply = Reply(error=_explain_change(changed[0]))
+        if task.kept and not reply.breach:
+            self._unmount()
+            written = workspace.written() if workspace else ((path, path) for path in changed)
+            reply = reply._replace(written=_keep(task, written, scratch))
+        if (
+            task.kept
+            or task.offline
+            or reply.breach
+            or not (workspace and workspace.is_untouched())
+        ):
+            self.close()
+        return reply
+
+    def _prepare(self, task: Task, folders: tuple[str, ...]) -> None:
+        """Leave in `_workspace` a clean workspace for these folders, if the task needs one."""
+        current = self._workspace
+        if current and (task.in_place or task.offline or self._made_for != folders):
+            self.close()
+        if task.in_place or self._workspace:
+            return
+        self._made_for = folders
+        if self._mounts and task.setting.root not in self._needs_copy:
+            from repro.harness.execute.workspace.overlay import Overlay
+
+            home = self._new_folder("layers")
+            try:
+                self._mount()
+                self._workspace = Overlay(_outermost(folders), home, self._mounts)
+                return
+            except OSError:
+                self._needs_copy.add(task.setting.root)
+                self.close()
+        may_write = task.command or task.steps or task.outputs or task.offline or task.setting.stale
+        if task.runs_code and (may_write or (task.function or task.test) in self._needs_copy):
+            from repro.harness.execute.workspace.copy import Copy
+
+            self._workspace = Copy(folders, self._new_folder("copy"))
+
+    def _confine(self, writable: list[str]) -> bool:
+        """Make the rest of the machine read-only, and say whether the run can be contained."""
+        if not self._mounts or not can_cut_off_network():
+            return False
+        with suppress(OSError):
+            home = self._new_folder("outside")
+            self._mount()
+            confine_files(list(filter(None, writable)), home, self._mounts)
+            return True
+        return False
+
+    def _mount(self) -> None:
+        if self._mounts and not self._has_mounted:
+            self._mounts.begin()
+            self._has_mounted = True
+
+    def _unmount(self) -> None:
+        if self._mounts and self._has_mounted:
+            self._mounts.end()
+            self._has_mounted = False
+
+    def _scratch(self) -> str:
+        if self._home:
+            remove_folder(os.path.join(self._home, "scratch"))
+        return self._new_folder("scratch")
+
+    def _new_folder(self, name: str) -> str:
+        self._home = self._home or new_temporary_folder()
+        os.mkdir(path := os.path.join(self._home, name))
+        return path
+
+    def _folders_of(self, task: Task) -> tuple[str, ...]:
+        """Return the user's folders: the project's, the working one, and those of the outputs."""
+        key = task.setting.root, task.folder
+        if key not in self._folders:
+            self._folders[key] = _outermost(os.path.realpath(f) for f in key if os.path.isdir(f))
+        folders = self._folders[key]
+        for output in task.outputs if task.runs_code else ():
+            path = fill(output.file, task.params)
+            if path and OUT not in path and not os.path.isabs(path):
+                folder, name = os.path.split(os.path.join(task.folder, path))
+                if not is_below(real := os.path.realpath(folder), folders):
+                    folders = _with(folders, os.path.join(real, name))
+        return folders
+
+
+def _outermost(folders: Iterable[str]) -> tuple[str, ...]:
+    found: list[str] = []
+    for folder in sorted(set(folders)):
+        if not is_below(folder, found):
+            found.append(folder)
+    return tuple(found)
+
+
+def _with(folders: tuple[str, ...], path: str) -> tuple[str, ...]:
+    """Add the nearest folder above a path that is there."""
+    folder = os.path.dirname(path)
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    return tuple(sorted({*folders, folder}))
+
+
+def _moved(task: Task, inside: Callable[[str], str]) -> Task:
+    """Spell a task in the paths of a copy."""
+    setting = task.setting
+    return task._replace(
+        folder=inside(task.folder),
+        data={name: inside(path) for name, path in task.data.items()},
+        setting=setting._replace(
+            root=inside(setting.root),
+            import_path=tuple(map(inside, setting.import_path)),
+            exported=tuple(map(inside, (*setting.exported, *setting.editable))),
+            coverage=setting.coverage and setting.coverage.moved(inside),
+        ),
+    )
+
+
+def _without(trace: Trace, home: str) -> Trace:
+    """Leave out of a trace what is only part of its workspace."""
+
+    def kept(found: Mapping[str, str]) -> dict[str, str]:
+        return {path: value for path, value in found.items() if not is_below(path, [home])}
+
+    return trace._replace(
+        read=kept(trace.read),
+        looked_up=kept(trace.looked_up),
+        listed={path: n for path, n in trace.listed.items() if not is_below(path, [home])},
+        written=[path for path in trace.written if not is_below(path, [home])],
+    )
+
+
+def _keep(task: Task, written: Iterable[tuple[str, str]], scratch: str) -> list[str]:
+    """Put the files that a run wrote into the task's `kept` folder, and return their names."""
+    import shutil
+
+    from repro.harness.results.record import RunFiles
+
+    root, out = os.path.realpath(task.setting.root), os.path.join(scratch, "out")
+    sources = {survey.relative(path, root): source for path, source in written}
+    for path in survey.signatures([out] if scratch else []):
+        sources[f"{OUT}/{survey.relative(path, out)}"] = path
+    names = []
+    for name, source in sorted(sources.items()):
+        if os.path.lexists(source) and stat.S_ISREG(os.lstat(source).st_mode):
+            target = RunFiles(task.kept).path(name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copy2 if task.in_place else shutil.move)(source, target)
+            names.append(name)
+    return names
+
+
+def _explain(breach: Breach) -> str:
+    if not breach.is_original:
+        return f"it kept writing through links that leave the project, last to {breach.path}"
+    verb = "read" if breach.use == "read" else "change"
+    return (
+        f"it ran in a private copy of the project, and tried to {verb} the original {breach.path} "
+        "by an absolute path. Use a relative path, or set `in_place: true`"
+    )
+
+
+def _explain_change(path: str) -> str:
+    return (
+        f"{path} changed during the run, in the project's own folder. If the run did that, by an "
+        "absolute path or in native code, use a relative path and list the file under `outputs`, "
+        "or set `in_place: true`. If you did, run it again"
+    )

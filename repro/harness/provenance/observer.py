@@ -1,0 +1,201 @@
+"""Observe, from outside, every file that a run's processes use. Linux only."""
+
+import _socket
+import errno
+import os
+import select
+import struct
+import time
+from contextlib import suppress
+
+from repro.harness.provenance.accesses import NO_FILES, Accesses, Refused
+from repro.harness.provenance.seccomp import Filter, Listener, SystemCall
+from repro.harness.provenance.trace import Trace
+
+_WORKING_FOLDER = -100 & 0xFFFFFFFF
+_NAME_SERVICES = ("/nscd/", "/run/systemd/", "/lib/sss/", "/dev/log", "/dbus/", "/.X11-unix/")
+"""Servers that the C library or a toolkit asks by itself, and that read no file of the user's."""
+_NO_SERVER_PORTS = (0, 53)
+_FILE_NUMBER = struct.Struct("i")
+
+
+class Observer:
+    """Observes one forked run at a time. Raises OSError if this machine cannot."""
+
+    def __init__(self) -> None:
+        self._filter, self._listener = Filter(), Listener()
+        self._ours, self._theirs = _socket.socketpair()
+        self._events = select.poll()
+        self._ended = -1
+        self._require_support()
+
+    def enter(self) -> None:
+        """In a forked process: come under observation, with every child that it will start."""
+        listener = self._filter.install()
+        rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, _FILE_NUMBER.pack(listener))]
+        self._theirs.sendmsg([b"."], rights if listener >= 0 else [])
+        os.close(listener)
+
+    def start(self, child: int, accesses: Accesses, *, is_offline: bool = False) -> None:
+        """Begin to observe a child, which calls `enter`. Call `stop` once it has ended."""
+        self._child, self._accesses, self._is_offline = child, accesses, is_offline
+        self._unobserved, self._has_children = "", False
+        self._sockets: set[str | int] = set()
+        self._ended = os.pidfd_open(child)
+        self._events.register(self._ended, select.POLLIN)
+        self._events.register(self._ours, select.POLLIN)
+
+    def serve(self, seconds: float) -> None:
+        """Note calls and let them go on, for so long or until the child ends.
+
+        Whatever the guard raises is raised here, while the call is still paused.
+        """
+        deadline, listener = time.monotonic() + seconds, self._listener
+        while (left := deadline - time.monotonic()) > 0:
+            for file, event in self._events.poll(1000 * left):
+                if file == listener.file and event & select.POLLIN:
+                    self._note(listener)
+                elif file == listener.file:  # No process is left under the filter.
+                    self._events.unregister(file)
+                elif file == self._ended:
+                    return
+                else:
+                    self._attach()
+
+    def stop(self) -> Trace:
+        """Return what was seen."""
+        for file in (self._ended, self._listener.file):
+            if file >= 0:
+                with suppress(KeyError):
+                    self._events.unregister(file)
+                os.close(file)
+        self._ended = self._listener.file = -1
+        return self._accesses.trace()._replace(
+            has_children=self._has_children, unobserved=self._unobserved
+        )
+
+    def _attach(self) -> None:
+        """Take the file that the child's filter reports to."""
+        _, rights, _, _ = self._ours.recvmsg(1, _socket.CMSG_SPACE(_FILE_NUMBER.size))
+        self._events.unregister(self._ours)
+        if rights:
+            self._listener.attach(*_FILE_NUMBER.unpack(rights[0][2]))
+            self._events.register(self._listener.file, select.POLLIN)
+
+    def _note(self, listener: Listener) -> None:
+        """Note one paused call, and answer it."""
+        error = 0
+        try:
+            identity, thread, number, machine, *arguments = listener.receive()
+        except FileNotFoundError:
+            return
+        try:
+            if machine == self._filter.machine:
+                self._sort(self._filter.calls[number], thread, arguments)
+            else:
+                self._unobserved = "it started a program for another kind of processor"
+        except Refused as refusal:
+            error = refusal.args[0]
+        except PermissionError:
+            self._unobserved = "it started a program that may not be observed"
+        except OSError:  # The thread has gone, or it gave a bad argument and its call will fail.
+            pass
+        try:  # noqa: SIM105  (`suppress` is slow for what runs at every call)
+            listener.answer(identity, error)
+        except FileNotFoundError:
+            pass
+
+    def _sort(self, call: SystemCall, thread: int, arguments: list[int]) -> None:
+        accesses, action = self._accesses, call.action
+        if not call.paths:
+            address = self._listener.memory(thread, arguments[1], min(arguments[2] & 0xFFFF, 128))
+            self._on_socket(action, thread, address)
+            return
+        folder, name = call.paths[0]
+        path = self._path(thread, None if folder is None else arguments[folder], arguments[name])
+        self._has_children |= action == "execute"
+        if action == "move":
+            folder, name = call.paths[1]
+            start = None if folder is None else arguments[folder]
+            target = self._path(thread, start, arguments[name])
+            if path and target:
+                accesses.move(path, target)
+            elif target:
+                accesses.replace(target)
+        elif not path:
+            return
+        elif action == "look":
+            accesses.look_up(path)
+        elif action == "open":
+            flags = arguments[call.flags or 0]
+            if flags & os.O_PATH or flags & os.O_TMPFILE == os.O_TMPFILE:
+                accesses.look_up(path)
+            else:
+                accesses.open(path, flags)
+        elif action == "create":
+            accesses.open(path, os.O_TRUNC)
+        else:
+            getattr(accesses, "read" if action == "execute" else action)(path)
+
+    def _path(self, thread: int, folder: int | None, address: int) -> str:
+        """Return the absolute path that a call names, or nothing if that is no ordinary file."""
+        path = os.fsdecode(self._listener.text(thread, address)) if address else ""
+        if path and path[0] != "/":
+            is_working = folder is None or folder & 0xFFFFFFFF == _WORKING_FOLDER
+            link = "cwd" if is_working else f"fd/{(folder or 0) & 0xFFFFFFFF}"
+            path = f"{os.readlink(f'/proc/{thread}/{link}')}/{path}"
+        return "" if path.startswith(NO_FILES) and not path.startswith("/dev/shm/") else path
+
+    def _on_socket(self, action: str, thread: int, address: bytes) -> None:
+        """Notice a server that is not the run's own, since what that reads cannot be seen."""
+        family = int.from_bytes(address[:2], "little")
+        server: str | int
+        if family == _socket.AF_UNIX:
+            server = os.fsdecode(address[2:].partition(b"\0")[0])
+            server = server and os.path.join(os.readlink(f"/proc/{thread}/cwd"), server)
+            is_a_server = os.path.exists(server) and not any(s in server for s in _NAME_SERVICES)
+        else:  # The system may choose the port of the run's own server, so all ports count as one.
+            server = 0
+            port = int.from_bytes(address[2:4], "big")
+            is_internet = family in (_socket.AF_INET, _socket.AF_INET6)
+            is_a_server = is_internet and port not in _NO_SERVER_PORTS and not self._is_offline
+            if not is_internet:
+                return
+        if action == "bind":
+            self._sockets.add(server)
+        elif is_a_server and not (server in self._sockets and _is_local(family, address)):
+            if self._is_offline:
+                raise Refused(errno.ECONNREFUSED)
+            self._unobserved = "it asked a server, such as a database, a website or Docker"
+
+    def _require_support(self) -> None:
+        """Observe one call of a child, since a container or an outer observer may forbid it."""
+        seen: list[str] = []
+        child = os.fork()
+        if not child:
+            try:
+                self.enter()
+                os.close(os.open(__file__, os.O_RDONLY | os.O_CREAT | os.O_EXCL))
+            finally:
+                os._exit(0)
+
+        def refuse(given: str, real: str, use: str) -> None:
+            seen.append(real)
+            raise Refused(errno.EPERM)
+
+        try:
+            self.start(child, Accesses(refuse, ()))
+            self.serve(10)
+            self.stop()
+        finally:
+            os.kill(child, 9)
+            os.waitpid(child, 0)
+        if not seen:
+            raise OSError(errno.EPERM, "this system does not allow it")
+
+
+def _is_local(family: int, address: bytes) -> bool:
+    """Say whether a socket's address is on this machine."""
+    if family == _socket.AF_INET:
+        return address[4] in (0, 127)
+    return family == _socket.AF_UNIX or address[8:18] == bytes(10)
