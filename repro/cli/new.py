@@ -1,14 +1,15 @@
 """`repro new`: write a spec that lists the result names, and leaves every value to the person."""
 
 from argparse import Namespace
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from repro.harness.errors import ResultError, UsageError, short_path
 from repro.harness.execute.jobs import plan
-from repro.harness.files import signature
+from repro.harness.project.home import home_of
+from repro.harness.results.record import Record
 from repro.harness.results.values import Attempt, Other
 from repro.harness.session import Options, Session
 from repro.harness.spec import draft
@@ -32,11 +33,11 @@ def run(options: Namespace) -> int:
     if options.paper:
         return _new_paper(path, keys, options)
     if options.outputs:
-        files = files_written(path, keys, options.outputs, options.data_dir)
-        keys["outputs"] = draft.output_keys(path, keys, files)
-        names = _output_names(path, keys)
+        with TemporaryDirectory() as copies:
+            files = _files_written(path, keys, options, Path(copies))
+            keys["outputs"], names = _readable_outputs(path, keys, files)
     else:
-        names = _numbers_in(try_run(path, keys, options.data_dir))
+        names = _numbers_in(_try_run(path, keys, Options(data_dirs=options.data_dir)).attempts[0])
     if not names:
         raise ResultError("the run gave no results that are numbers, so no spec was written")
     text = draft.head(options.source, keys) + draft.blank_checks(names, options.table, path.parent)
@@ -59,50 +60,55 @@ def _new_paper(path: Path, keys: dict[str, Any], options: Namespace) -> int:
     return 0
 
 
-def try_run(path: Path, keys: dict[str, Any], data_dirs: Sequence[Path] = ()) -> Attempt:
+def _try_run(path: Path, keys: dict[str, Any], options: Options) -> Record:
     """Run once what a spec with these keys would run, or raise ResultError."""
     case = draft.as_case(path, keys)
-    with closing(Session([path.parent], Options(data_dirs=data_dirs), [case])) as session:
+    with closing(Session([path.parent], options, [case])) as session:
         ((_, record),) = [
-            pair for group in session.supply.records(plan([case])[0]) for pair in group
+            pair for group in session.source.records(plan([case])[0]) for pair in group
         ]
     if record.error:
         hint = "\ngive its arguments with --param, --data or --replicates"
         printed = f"\n{record.output}" if record.output else ""
         raise ResultError(record.error + (hint if "required" in record.error else printed))
-    return record.attempts[0]
+    return record
 
 
-def files_written(
-    path: Path, keys: dict[str, Any], places: Sequence[Path], data_dirs: Sequence[Path] = ()
-) -> list[Path]:
-    """Run, and list the files among these files and folders that the run wrote.
+def _files_written(
+    path: Path, keys: dict[str, Any], options: Namespace, copies: Path
+) -> dict[Path, Path]:
+    """Run, and return each of the named outputs that the run wrote, with its copy in `copies`.
 
-    With nothing to run, list them all.
+    With nothing to run, return all the named files themselves.
     """
+    places = [absolute(place) for place in options.outputs]
     if "run" not in keys and "command" not in keys:
-        return draft.files_in(places)
-    before = {file: signature(file) for file in draft.files_in(places, must_exist=False)}
-    # A run that has an output need not print JSON.
-    try_run(path, keys | {"outputs": {"unused": "{out}/unused"}}, data_dirs)
-    written = [file for file in draft.files_in(places) if signature(file) != before.get(file)]
+        return {file: absolute(file) for file in draft.files_in(options.outputs)}
+    keys = keys | {"outputs": {"unused": "{out}/unused"}}  # Then it need not print JSON.
+    record = _try_run(path, keys, Options(data_dirs=options.data_dir, keep=copies))
+    root = Path(home_of(path.parent).root)
+    names = record.files.written if record.files else ()
+    made = {absolute(root / name): copies / name.replace("../", "") for name in names}
+    # What is written outside the project is not private, and stays where it is.
+    outside = draft.files_in([p for p in places if not p.is_relative_to(root)], must_exist=False)
+    made = {file: file for file in outside} | made
+    written = {file: made[file] for file in sorted(made) if any(map(file.is_relative_to, places))}
     if not written:
-        raise ResultError(f"the run wrote nothing to {', '.join(map(str, places))}")
+        raise ResultError(f"the run wrote nothing to {', '.join(map(str, options.outputs))}")
     return written
 
 
-def _output_names(path: Path, keys: dict[str, Any]) -> list[str]:
-    """Read the outputs, and take those out of `keys` that give no results."""
-    reading = {
-        "outputs": keys["outputs"],
-        "cwd": draft.relative(draft.folder_of(path, keys), path.parent),
-    }
-    attempt = try_run(path, reading)
+def _readable_outputs(
+    path: Path, keys: dict[str, Any], files: dict[Path, Path]
+) -> tuple[dict[str, str], list[str]]:
+    """Return the key `outputs` for those of the files that give results, and the results' names."""
+    outputs = draft.output_keys(path, keys, list(files))
+    reading = {"outputs": dict(zip(outputs, map(str, files.values()), strict=True))}
+    attempt = _try_run(path, reading, Options()).attempts[0]
     for output in draft.as_case(path, reading).run.outputs:
         if isinstance(fault := attempt.files[output.key], str):
-            print(inert(f"left out {fault}"))
-            del keys["outputs"][output.name]
-    return _numbers_in(attempt)
+            print(inert(f"left out {fault.replace(output.file, outputs.pop(output.name))}"))
+    return outputs, _numbers_in(attempt)
 
 
 def _numbers_in(attempt: Attempt) -> list[str]:
