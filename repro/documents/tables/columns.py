@@ -39,7 +39,7 @@ def _homes(section: Section) -> dict[int, int]:
     left, after_sign = None, False
     for column, texts in contents(section).items():
         sign = all(text == "±" for text in texts)
-        follows = column not in named and 2 * sum(map(_qualifies, texts)) > len(texts)
+        follows = left is not None and column not in named and _follows(section, column, left)
         if left is not None and (sign or after_sign or follows):
             home[column] = left
         else:
@@ -48,12 +48,20 @@ def _homes(section: Section) -> dict[int, int]:
     return home
 
 
+def _follows(section: Section, column: int, left: int) -> bool:
+    """Say whether most of a column's boxes qualify an estimate that stands beside them."""
+    rows = [row for row in section.body if row.numbers and not numbers.is_blank(row.text(column))]
+    beside = (row for row in rows if not numbers.is_error(row.text(left)))
+    return 2 * sum(_qualifies(row.text(column)) for row in beside) > len(rows)
+
+
 def _move(row: Row, column: int, target: int) -> None:
     """Append one box of a row to another, if the two then read as a number."""
     box, kept = row.boxes[column], row.boxes.get(target)
     text = f"{kept.text} {box.text}" if kept else box.text
     first = kept or box
-    fits = kept is None or box.text == "±" or numbers.is_number(text)
+    are_two_counts = first.text[-1].isdecimal() and box.text[0].isdecimal()
+    fits = kept is None or box.text == "±" or (numbers.is_number(text) and not are_two_counts)
     if not fits or box.unreadable or first.unreadable:
         return
     row.boxes[target] = replace(first, text=text, column=target, ocr=box.ocr or first.ocr)

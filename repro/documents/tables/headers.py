@@ -65,10 +65,22 @@ def _is_like(row: Row, below: list[Row]) -> bool:
 
     Years, round numbers and numbers in order may name columns, so they show nothing.
     """
-    are_names = all(re.fullmatch(r"(19|20)\d\d|\d|\d*[05]", text) for text in row.numbers)
-    if are_names or len(below) < 2 or (row.numbers == row.rest and _is_ordered(row.numbers)):
+    if (
+        _are_round(row.numbers)
+        or len(below) < 2
+        or (row.numbers == row.rest and _is_ordered(row.numbers))
+    ):
         return False
     return _kinds(row) == _kinds(below[0]) == _kinds(below[1])
+
+
+def _are_round(texts: Sequence[str]) -> bool:
+    """Say whether whole numbers are years, single digits, multiples of five or powers of two."""
+    return all(re.fullmatch(r"(19|20)\d\d|\d|\d*[05]|16|32|64|128|256|512", t) for t in texts)
+
+
+def _digits(row: Row) -> list[str]:
+    return [re.sub(r"\D", "", text) for text in row.numbers]
 
 
 def _kinds(row: Row) -> dict[int, tuple[bool, bool]]:
@@ -151,7 +163,8 @@ def _numbers_name_columns(header: list[Row], row: Row, below: list[Row]) -> bool
     words = len(row.rest) - len(row.numbers)
     if not row.stub:
         return whole or ordered or words >= len(row.numbers)
-    in_order = ordered and (whole or _is_unlike(row, below))
+    is_series = whole and (len(set(row.numbers)) > 2 or _are_round(_digits(row)))
+    in_order = ordered and (is_series or (not whole and _is_unlike(row, below)))
     return not row.ruled and (in_order or (whole and words > len(row.numbers)))
 
 
