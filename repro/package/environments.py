@@ -13,6 +13,7 @@ from repro.harness.errors import UsageError
 from repro.harness.files import cache_folder, mutex, write_text
 from repro.harness.spec.package import Software
 from repro.package.launch import Environment, programs
+from repro.package.software import conda, pip
 from repro.package.software.declared import read_declared
 from repro.package.software.requirements import Needs, Outcome, library
 
@@ -94,37 +95,35 @@ def _get_consent(listing: str, install: bool) -> None:
 
 def _build(needs: Needs, software: Software, prefix: Path) -> list[str]:
     """Install everything that can be had, and return a note on each thing that could not."""
-    from repro.package.software import conda, pip
-
-    as_of, version, wanted = software.as_of, needs.python, list(needs.conda)
-    has_r = any(entry.startswith("r-") for entry in wanted)
-    if has_r and "r-base" not in map(library, wanted):
+    as_of, wanted = software.as_of, list(needs.conda)
+    in_r = [entry for entry in wanted if entry.startswith("r-")]
+    if in_r and "r-base" not in map(library, in_r):
         wanted.append("r-base")
-    is_conda_python = any(not entry.startswith("r-") for entry in wanted) and bool(
-        version or needs.pip
-    )
-    if needs.pip and not (version or is_conda_python):
+
+    # Python comes from conda-forge if it is not repro's own, or must see conda's libraries.
+    version, has_conda_libraries = needs.python, in_r != needs.conda
+    if needs.pip and not (version or has_conda_libraries):
         version = pip.choose_python(needs.pip, as_of, prefix)
-    is_conda_python |= version not in ("", pip.OWN_VERSION)
-    if is_conda_python:
-        wanted += [f"python={version}" if version else "python"] + ["pip"] * version.startswith("2")
+    has_python = bool(version or needs.pip)
+    is_venv = version == pip.OWN_VERSION and not has_conda_libraries
+    if has_python and not is_venv:
+        wanted.append(f"python={version}" if version else "python")
+        wanted += ["pip"] if version.startswith("2") else []
+
     outcomes = []
-    if wanted:
-        # A bare Python is the same whatever the date, and its early builds no longer install.
-        date = as_of if needs.conda else ""
-        outcomes.append(conda.install(wanted, prefix / "conda", date))
-    search_path = os.pathsep.join([*programs(prefix), os.environ.get("PATH", "")])
-    if software.cran and has_r and outcomes[0].missing:
-        missing = outcomes[0].missing
+    if wanted:  # The date is for libraries. A Python alone is taken in its latest build.
+        outcomes.append(conda.install(wanted, prefix / "conda", as_of if needs.conda else ""))
+    if software.cran and in_r and (missing := outcomes[0].missing):
+        search_path = os.pathsep.join([*programs(prefix), os.environ.get("PATH", "")])
         missing[:] = conda.install_from_cran(missing, software.cran, search_path, prefix)
-    if version or needs.pip:
-        python = Path(shutil.which("python", path=os.pathsep.join(programs(prefix))) or "")
-        if not is_conda_python:
-            python = pip.make_venv(prefix / "venv")
-        if version.startswith("2"):
-            outcomes.append(pip.install_for_python_2(needs.pip, python, prefix))
-        else:
-            outcomes.append(pip.install(needs.pip, python, as_of, prefix))
+    if has_python:
+        if is_venv:
+            pip.make_venv(prefix / "venv")
+        python = shutil.which("python", path=os.pathsep.join(programs(prefix)))
+        if python is None:
+            raise UsageError(f"Python {version} cannot be had. Give another under `software`.")
+        install = pip.install_for_python_2 if version.startswith("2") else pip.install
+        outcomes.append(install(needs.pip, python, as_of, prefix))
     return [note for outcome in outcomes for note in _notes(outcome, as_of)]
 
 

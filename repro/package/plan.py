@@ -15,7 +15,7 @@ from repro.package.dates import package_date
 from repro.package.languages import installed
 from repro.package.paths import served_paths
 from repro.package.software.detect import detect_software
-from repro.package.steps import choose_steps
+from repro.package.steps import choose_steps, reached_by
 
 _LOGS = (".log", ".smcl", ".lst", ".rout")
 _TABLES = (".tex", ".csv", ".tsv", ".txt", ".out", ".xls", ".xlsx", ".rtf", ".html", ".docx", ".md")
@@ -65,7 +65,7 @@ def plan_package(folder: Path, papers: Sequence[Path], *, install: bool = False)
             f"found no script or notebook to run in {folder}. {' '.join([*notes[1:], ''])}"
             "Say what to run with --command, or name its results with --outputs."
         )
-    sources = contents.reached(path for step in steps for path in step.files)
+    sources = reached_by(steps, contents)
     tools = [word for step in steps for word in step.command.split()[:1] if word.endswith("make")]
     software, is_here, on_software = detect_software(contents, sources, tools)
     folders = {path: step.folder for step in steps for path in step.files}

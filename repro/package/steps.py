@@ -61,6 +61,10 @@ class Planned(NamedTuple):
         return f"cd {shlex.quote(contents.name(self.folder))} && {rest}"
 
 
+Choice = tuple[list[Planned], str]
+"""Steps, and a sentence on how they were chosen."""
+
+
 def choose_steps(contents: Contents, languages: Collection[str]) -> tuple[list[Planned], list[str]]:
     """Return the steps that run a package, and a sentence on each choice that was made.
 
@@ -72,33 +76,41 @@ def choose_steps(contents: Contents, languages: Collection[str]) -> tuple[list[P
     scripts = [path for path, reason in reasons.items() if not reason]
     called = {p for path in scripts for p in contents.runs[path] + contents.imports[path]}
     starts = [path for path in scripts if path not in called] or scripts
-    for find in (_build_file, _master, _readme):
-        steps, how = find(contents, scripts, starts)
-        if steps:
-            break
-    else:
-        how = (
-            "The package has no master script, so its scripts run by their numbers and their files."
+    steps, how = (
+        _build_file(contents, scripts)
+        or _master(contents, scripts, starts)
+        or _readme(contents, scripts)
+        or _inferred(
+            contents, starts, [p for p in reasons if reasons[p] == _MODULE and p not in called]
         )
-        modules = [p for p, reason in reasons.items() if reason == _MODULE and p not in called]
-        steps = [
-            Planned(files, working_folder(files, contents))
-            for files in sessions(in_order(starts, contents), modules, contents)
-        ]
+    )
     steps = [each for step in steps for each in _unfolded(step, contents)]
-    reached = {source.path for source in contents.reached(p for step in steps for p in step.files)}
-    exhibits = [p for p in starts if p not in reached and re.search(r"(?i)tab|fig", p.stem)]
-    commented = {
-        p for path in reached for p in contents.named_in(contents.sources[path].code, path.parent)
-    }
-    extra = [path for path in exhibits if path not in commented]
-    steps += _as_steps(extra, contents)
-    reached |= {source.path for source in contents.reached(extra)} | called
+    steps += _as_steps(_forgotten(steps, starts, contents), contents)
+    used = called | {source.path for source in reached_by(steps, contents)}
     left: dict[str, list[str]] = {}
     for path, reason in reasons.items():
-        if path not in reached and reason != _MODULE:
+        if path not in used and reason != _MODULE:
             left.setdefault(reason or "no step calls it", []).append(contents.name(path))
     return steps, [how] + [f"Left out, as {why}: {_some(names)}." for why, names in left.items()]
+
+
+def reached_by(steps: list[Planned], contents: Contents) -> list[Source]:
+    """Return all the files of code that these steps run or import."""
+    return contents.reached(path for step in steps for path in step.files)
+
+
+def _forgotten(steps: list[Planned], starts: list[Path], contents: Contents) -> list[Path]:
+    """Return the scripts of tables and figures that no step runs, or even names in a comment."""
+    known = set()
+    for source in reached_by(steps, contents):
+        known |= {source.path, *contents.named_in(source.code, source.path.parent)}
+    return [path for path in starts if path not in known and re.search("(?i)tab|fig", path.stem)]
+
+
+def _inferred(contents: Contents, starts: list[Path], modules: list[Path]) -> Choice:
+    groups = sessions(in_order(starts, contents), modules, contents)
+    how = "There is no master script, so the scripts run in the order of their names and files."
+    return [Planned(files, working_folder(files, contents)) for files in groups], how
 
 
 def _some(names: list[str]) -> str:
@@ -137,9 +149,7 @@ def _covers(files: list[Path], scripts: list[Path], contents: Contents) -> bool:
     return bool(files) and 2 * len(reached.intersection(scripts)) >= len(scripts)
 
 
-def _build_file(
-    contents: Contents, scripts: list[Path], starts: list[Path]
-) -> tuple[list[Planned], str]:
+def _build_file(contents: Contents, scripts: list[Path]) -> Choice | None:
     for path in sorted(contents.files, key=lambda path: len(path.parts)):
         if command := _BUILD_FILES.get(path.name.lower()):
             text = re.sub("#.*", "", path.read_text(encoding="utf-8", errors="replace"))
@@ -151,12 +161,10 @@ def _build_file(
             if _covers(files, scripts, contents):
                 how = f"{contents.name(path)} runs the package, and is made to rebuild everything."
                 return [Planned(tuple(files), path.parent, command)], how
-    return [], ""
+    return None
 
 
-def _master(
-    contents: Contents, scripts: list[Path], starts: list[Path]
-) -> tuple[list[Planned], str]:
+def _master(contents: Contents, scripts: list[Path], starts: list[Path]) -> Choice | None:
     masters = [
         path
         for path in starts
@@ -166,14 +174,12 @@ def _master(
     ]
     sizes = [len(contents.reached([path])) for path in masters]
     if not masters or sizes.count(max(sizes)) > 1:
-        return [], ""
+        return None
     master = masters[sizes.index(max(sizes))]
     return _as_steps([master], contents), f"{contents.name(master)} is the master script."
 
 
-def _readme(
-    contents: Contents, scripts: list[Path], starts: list[Path]
-) -> tuple[list[Planned], str]:
+def _readme(contents: Contents, scripts: list[Path]) -> Choice | None:
     for path in contents.files:
         is_text = path.suffix.lower() in ("", ".md", ".txt", ".rst")
         if path.stem.lower() == "readme" and path.parent == contents.folder and is_text:
@@ -181,7 +187,7 @@ def _readme(
             steps = list(dict.fromkeys(_commands(text, contents, scripts)))
             if _covers([step.files[0] for step in steps], scripts, contents):
                 return steps, f"The steps are the commands in {path.name}."
-    return [], ""
+    return None
 
 
 def _commands(text: str, contents: Contents, scripts: list[Path]) -> Iterator[Planned]:

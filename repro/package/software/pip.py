@@ -15,6 +15,10 @@ _OLDEST_MINOR = 7
 _COMPILED = "numpy scipy pandas matplotlib scikit-learn statsmodels pyarrow numba llvmlite h5py"
 _WHEELS_ONLY = [f"--only-binary={name}" for name in _COMPILED.split()]
 """Building one of these takes many minutes, and an old one seldom builds at all."""
+_COMPILE = (
+    "import compileall, re, sysconfig; compileall.compile_dir("
+    "sysconfig.get_path('purelib'), rx=re.compile('/tests/'), workers=0)"
+)
 _NOTEBOOK_TOOLS_SINCE = "2022-06-01"
 """The oldest nbclient that `runtime/repro_notebook.py` works with is of this date."""
 
@@ -40,13 +44,12 @@ def choose_python(wanted: list[str], as_of: str, folder: Path) -> str:
     return next((each for each in versions if _resolves(pinned, each, as_of, folder)), first)
 
 
-def make_venv(folder: Path) -> Path:
-    """Make an empty virtual environment of the Python that runs `repro`, and return that Python."""
+def make_venv(folder: Path) -> None:
+    """Make an empty virtual environment of the Python that runs `repro`."""
     _uv(["venv", "--no-project", "--python", sys.executable, str(folder)], folder.parent)
-    return folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 
 
-def install(wanted: list[str], python: Path, as_of: str, folder: Path) -> Outcome:
+def install(wanted: list[str], python: str, as_of: str, folder: Path) -> Outcome:
     """Install what can be had of `wanted` for a Python.
 
     Raises:
@@ -54,7 +57,7 @@ def install(wanted: list[str], python: Path, as_of: str, folder: Path) -> Outcom
     """
 
     def installs(some: list[str], date: str) -> bool:
-        options = ["--python", str(python), "--compile-bytecode", *_WHEELS_ONLY, *_date(date)]
+        options = ["--python", python, *_WHEELS_ONLY, *_date(date)]
         return _uv(["pip", "install", *options, "--", *some], folder)
 
     dated = _dated(wanted, as_of)
@@ -62,12 +65,14 @@ def install(wanted: list[str], python: Path, as_of: str, folder: Path) -> Outcom
     tools = [entry for entry in wanted if entry not in dated]
     if tools and not installs(tools, _NOTEBOOK_TOOLS_SINCE):
         outcome.missing.extend(tools)
+    # A run cannot write here, so it would compile every module each time. Tests are half of them.
+    subprocess.run([python, "-I", "-c", _COMPILE], cwd=folder, capture_output=True)
     return outcome
 
 
-def install_for_python_2(wanted: list[str], python: Path, folder: Path) -> Outcome:
-    """Install with pip itself, since uv does not know Python 2."""
-    command = [str(python), "-m", "pip", "install", "--"]
+def install_for_python_2(wanted: list[str], python: str, as_of: str, folder: Path) -> Outcome:
+    """Install with pip itself, since uv does not know Python 2. pip takes no date."""
+    command = [python, "-m", "pip", "install", "--"]
     return obtainable(
         wanted,
         lambda some: not subprocess.run(command + some, cwd=folder, capture_output=True).returncode,
