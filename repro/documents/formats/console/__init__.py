@@ -8,6 +8,7 @@ keeps its statistics, and lays each block out as a grid.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from repro.documents.formats.console import markup, python, r, ruled, sas, stata
 from repro.documents.formats.console.blocks import Block, block_grids
@@ -42,6 +43,11 @@ _TEX_LOG = re.compile(r"This is \w*TeX, Version")
 """Opens the log of a paper's typesetting, which quotes the paper and computes nothing."""
 _DP_COMMA = re.compile(r",(?<=[ -],)\d{6,7} ")
 """A fraction as Stata prints it after `set dp comma`: `,5413593`."""
+_OUT_DEC = re.compile(r"""OutDec *= *["'],""")
+_SURE_COMMA = re.compile(r",(?:(?<=[ -]0,)\d+|(?<=\d,)(?:\d\d|\d{4,}))(?=,?\s|e[-+]|$)")
+"""The end of a number whose comma cannot set off thousands: `0,5`, `12,25` or `1,5988`."""
+_POINT = re.compile(r"\.(?<=[\d ]\.)\d+(?![\d.])")
+_COMMA_FRACTION = re.compile(r"(?<![\w.,(\[])(\d+),(?=\d+(?![\d.]|,\d))")
 _TITLE_REACH = 4
 """How many lines above a block its title may stand."""
 _LONGEST_LINE = 5_000
@@ -67,12 +73,25 @@ def log_grids(text: str, first_line: int = 1, command: str = "") -> list[Grid]:
     """
     if _TEX_LOG.match(text):
         return []
+    is_stata_comma = _DP_COMMA.search(text)
+    text = text if is_stata_comma else _with_decimal_points(text)
     grids = [
         grid
         for output in outputs(text, first_line, command)
         for grid in block_grids(_blocks(output), output.command)
     ]
-    return [replace(grid, decimal="comma") for grid in grids] if _DP_COMMA.search(text) else grids
+    return [replace(grid, decimal="comma") for grid in grids] if is_stata_comma else grids
+
+
+def _with_decimal_points(text: str) -> str:
+    """Turn decimal commas into points, from where R sets `OutDec` or if most fractions have one."""
+    setting = _OUT_DEC.search(text)
+    commas = len(_SURE_COMMA.findall(text))
+    points = sum(1 for _ in islice(_POINT.finditer(text), commas))
+    if not setting and (points >= commas or not re.search(r"[ -]0,\d", text)):
+        return text
+    start = setting.end() if setting else 0
+    return text[:start] + _COMMA_FRACTION.sub(r"\1.", text[start:])
 
 
 def _blocks(output: Output) -> list[Block]:

@@ -60,7 +60,7 @@ def test_messages_hold_no_results(message):
         ("slope = –0.5", {"slope": "-0.5"}),
         ("p = 1.2 x 10^-3", {"p": "1.2e-3"}),
         ("slope = - 0.5", {}),
-        ("mean: 0,53", {}),
+        ("mean: 0,53", {"mean": "0.53"}),
         ("0.347", {"value": "0.347"}),
         ("numpy 1.26.4 at 10:30:15 on 2020-05-04, see out/0.5/a.txt", {}),
     ],
