@@ -8,6 +8,7 @@ from importlib import import_module
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from benchmarks.contest import Contest
 from repro import panel
@@ -38,6 +39,8 @@ class Shape:
         returns = 0.01 * (0.04 * factor + noise)
         if self.kind == "heavy ties":
             factor, returns = factor.round(), returns.round(2)
+        if self.kind == "shuffled with ties":
+            factor, returns = np.floor(40 * ndtr(factor)), returns.round(2)
         if self.kind == "gaps and nulls":
             factor[rng.random(len(day)) < 0.02] = np.nan
         dates = np.datetime64("2000-01-01", "us") + day.astype("m8[D]")
@@ -50,7 +53,7 @@ class Shape:
             return rng.random(len(asset)) < 0.9
         if self.kind == "sorted by asset":
             return asset.argsort(kind="stable")
-        return rng.permutation(len(asset)) if self.kind == "shuffled" else slice(None)
+        return rng.permutation(len(asset)) if self.kind.startswith("shuffled") else slice(None)
 
     def pandas(self, seed: int) -> pd.DataFrame:
         columns, names = self.columns(seed)
@@ -158,6 +161,7 @@ CONTESTS = [
     *(contest(feature, TENFOLD, max_mb=2000) for feature in (*COMPANIONS, "fama_macbeth")),
     *(contest("fama_macbeth", shape) for shape in (SMALL, USUAL, ODD, BY_ASSET)),
     contest(PAIRS, Shape(130, 3000, "shuffled"), 25),
+    contest(PAIRS, Shape(130, 3000, "shuffled with ties"), 25),
     *(contest("fama_macbeth", shape) for shape in (Shape(130, 3000, "shuffled"), SHUFFLED)),
     *(contest("quantile_spread", shape) for shape in (SMALL, USUAL, ODD)),
     contest("ic series", USUAL),

@@ -25,6 +25,7 @@ LEAGUE = (20, 760, 2, 2)
 HUGE = (100_000, 2_000, 1_000, 1_000)
 SEASONS = (100, 10_000, 2, 2)
 ELECTION = (30, 1_000, 30, 30)
+FUSIONS = ("rrf", "borda", "combsum", "combmnz")
 
 
 def describe(shape: Shape) -> str:
@@ -271,6 +272,8 @@ def ranx_trec(job: str, queries: int, depth: int, seed: int):
         "write_trec": lambda: runs[0].save(f"{folder.name}/out.txt", kind="trec"),
         "fuse, rrf": lambda: fuse(runs, norm=None, method="rrf"),
         "fuse, borda": lambda: fuse(runs, norm=None, method="bordafuse"),
+        "fuse, combsum": lambda: fuse(runs, norm="min-max", method="sum"),
+        "fuse, combmnz": lambda: fuse(runs, norm="min-max", method="mnz"),
     }[job]
     call()
     return call
@@ -400,7 +403,7 @@ CONTESTS = [
             "ranx",
             partial(ranx_trec, job, queries, depth),
         )
-        for job in ("read_trec", "write_trec", "fuse, rrf", "fuse, borda")
+        for job in ("read_trec", "write_trec", *(f"fuse, {name}" for name in FUSIONS))
         # ranx needs a minute for Borda's count on 200 queries of 1,000.
         for queries, depth in [(200, 100 if "borda" in job else 1_000), (5_000, 10)]
     ),

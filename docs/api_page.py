@@ -30,9 +30,12 @@ def _call(name: str, thing: object) -> str:
 
 def _text(thing: object) -> str:
     """Return a docstring as Markdown in which nothing but code spans is marked up."""
-    text, _, arguments = inspect.cleandoc(thing.__doc__ or "").partition("\nArgs:")
+    text, _, result = inspect.cleandoc(thing.__doc__ or "").partition("\n\nReturns:")
+    text, _, arguments = text.partition("\nArgs:")
     arguments = re.sub(r"\n {4}(\w+):", r"\n- `\1`:", arguments)
     text += arguments.replace("\n" + 8 * " ", "\n  ")
+    if result:
+        text += "\n\nReturns: " + inspect.cleandoc(result)
     pieces = re.split(r"(`[^`]*`|\n\n(?: {4}.*\n?)+)", text)
     pieces[::2] = [re.sub(r"([*<\[\]])", r"\\\1", piece) for piece in pieces[::2]]
     return "".join(pieces)

@@ -2,14 +2,14 @@
 
 from repro.panel.forward_returns import compute_forward_return
 from repro.panel.hit_rate import directional_hit_rate
-from repro.panel.information import ic
+from repro.panel.information_coefficient import ic
 from repro.panel.pair_accuracy import directional_pair_accuracy
 from repro.panel.premium import fama_macbeth
 from repro.panel.quantiles import quantile_spread
 from repro.panel.result import MetricResult
 from repro.panel.sampling import sample_non_overlapping
-from repro.panel.spread import k_spread
 from repro.panel.synthetic import make_cs_panel
+from repro.panel.top_bottom import k_spread
 
 __all__ = [
     "MetricResult",

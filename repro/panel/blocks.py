@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from repro.panel.grid import first_rows
-from repro.panel.sections import Sections
+from repro.panel.cross_sections import CrossSections
+from repro.panel.dates import first_rows
 from repro.stats.arrays import CELLS_IN_CACHE, Floats, Ints
 
 
 def by_date(
-    sections: Sections, measure: Callable[..., np.ndarray], *, least: int, fill: float
+    sections: CrossSections, measure: Callable[..., np.ndarray], *, least: int, fill: float
 ) -> tuple[Ints, np.ndarray]:
     """Apply `measure` to each date with `least` rows or more. Returns those dates and the results.
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from repro.panel.cross_sections import CrossSections, cross_sections
+from repro.panel.dates import first_rows
 from repro.panel.frames import Frame
-from repro.panel.grid import first_rows
-from repro.panel.result import MetricResult, UsedDates
-from repro.panel.sections import Sections, cross_sections
+from repro.panel.result import MetricResult, ResultBuilder
 from repro.stats.arrays import Floats, Ints
 
 
@@ -18,6 +18,8 @@ def directional_hit_rate(
     return_col: str = "forward_return",
     *,
     overlap_periods: int | None = None,
+    date_col: str = "date",
+    asset_col: str = "asset_id",
 ) -> MetricResult:
     """Measure and test the share of rows whose factor and forward return have the same sign.
 
@@ -28,12 +30,27 @@ def directional_hit_rate(
 
     The test is of that excess, with errors clustered by date (Liang and Zeger, 1986, Biometrika
     73): if u sums a date's deviations from the mean, the variance is T / (T - 1) * sum(u^2) / N^2.
-    The p-value is two-sided on T - 1 degrees of freedom. The arguments, and the allowance for
-    returns that overlap, are those of `ic`.
+    The p-value is two-sided on T - 1 degrees of freedom, and allows for overlap as in `ic`.
+
+    Args:
+        data: A pandas or polars frame with a row for each date and asset.
+        forward_periods: The stride between sampled dates. The default is the horizon of the
+            returns, so every date is used unless they overlap.
+        factor_col: The column of scores.
+        return_col: The column of forward returns.
+        overlap_periods: How many dates one return spans. By default it is read from the data and
+            from the column that `compute_forward_return` adds. 1 treats dates as independent.
+        date_col: The column of dates.
+        asset_col: The column of assets.
+
+    Returns:
+        The hit rate and its test. `metadata` has `n_hits` and `expected_hit_rate`.
     """
-    sections = cross_sections(data, forward_periods, [factor_col, return_col], overlap_periods)
+    sections = cross_sections(
+        data, [factor_col, return_col], forward_periods, overlap_periods, date_col, asset_col
+    )
     places, counts = _sign_counts(sections)
-    used = UsedDates(sections, places)
+    used = ResultBuilder(sections, places)
     total, factors_up, returns_up, all_up = map(int, counts.sum(axis=1))
     details: dict[str, Any] = {"dropped_rows_zero": int(sections.sizes.sum()) - total}
     if not total:
@@ -61,7 +78,7 @@ def _excesses(counts: Ints) -> Floats:
     return np.asarray(2 * (covariance + (scores - covariance * rows) * len(rows) / n) / n**2)
 
 
-def _sign_counts(sections: Sections) -> tuple[Ints, Ints]:
+def _sign_counts(sections: CrossSections) -> tuple[Ints, Ints]:
     """Count signs on each date that has a row with no zero. Returns the dates and the counts.
 
     The counts are of all of them, and of those with a positive factor, a positive return, and both.

@@ -1,4 +1,9 @@
-"""Number the distinct values in a long array of integers, such as dates or stand-ins for ids."""
+"""Number the distinct dates or text ids of a long column, by way of 64-bit integers.
+
+On shuffled rows this is most of a metric's time, since duplicates must be refused.
+"""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +14,7 @@ from repro.stats.ranks import opens_run
 _SAMPLE = 2**14
 _PRIME = 1_000_003  # A stride for the sample that no period of the rows is likely to share.
 _SLOTS_A_VALUE = 32
+_WORD = 8  # Bytes in an integer.
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Knuth's multiplier.
 
 
@@ -45,3 +51,32 @@ def _slots(values: np.ndarray, bits: int) -> Ints:
     slots = values.view(np.uint64) * _SCRAMBLE
     slots >>= np.uint64(64 - bits)
     return slots.view(np.int64)
+
+
+def packed_text(values: Any) -> np.ndarray | None:
+    """Pack each Arrow string into an integer, if none is null or longer than eight bytes.
+
+    Two integers are equal exactly when the strings are. Arrow's format keeps the strings end to
+    end in one buffer, and where each starts in another.
+    """
+    if not isinstance(values, pd.arrays.ArrowStringArray):
+        return None
+    chunks = values.__arrow_array__()
+    array = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+    if array.null_count or not len(array) or array.type != "large_string":
+        return None
+    _, offsets, content = array.buffers()
+    starts = np.frombuffer(offsets, np.int64)[array.offset : array.offset + len(array) + 1]
+    lengths = np.diff(starts)
+    shortest, longest = int(lengths.min()), int(lengths.max())
+    if not 0 < shortest <= longest <= _WORD:
+        return None
+    text = np.frombuffer(content, np.uint8)[starts[0] : starts[-1]]
+    if not text.min():  # A zero byte could not be told from padding.
+        return None
+    padded = np.concatenate([text, np.zeros(_WORD, np.uint8)])
+    words = np.ndarray(len(text), "<u8", padded, strides=(1,))  # One starts at every byte.
+    # Shifting a word drops the bytes that belong to the next string.
+    if shortest == longest:
+        return np.asarray(words[::longest] << np.uint64(8 * (_WORD - longest)))
+    return np.asarray(words[starts[:-1] - starts[0]] << (8 * (_WORD - lengths)).view(np.uint64))

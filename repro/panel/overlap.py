@@ -3,7 +3,7 @@
 A return over h dates shares all but one of its steps with the next date's. So its change from one
 date to the next is the step that enters less the step that leaves, and the step that enters now
 leaves h dates later. Those changes therefore have an autocorrelation of -1/2 at lag h, and none at
-other lags. Neither an asset's own mean nor a trend leaves that mark.
+other lags. Neither an asset's own mean nor a trend gives that *dip*.
 """
 
 from collections.abc import Iterator
@@ -13,17 +13,17 @@ from scipy.fft import next_fast_len
 from scipy.special import stdtr
 
 from repro.panel.frames import OVERLAP, Frame, column
-from repro.panel.keys import Keys
+from repro.panel.index import PanelIndex
 from repro.stats.arrays import Floats, whole_number
 
 # The search starts on a few dates and assets, and widens only while it finds nothing.
 _FIRST_DATES, _FIRST_ROWS, _ASSETS = 32, 2000, 64
 _LEAST_PAIRS = 100
 _LEVEL = 1e-4  # The chance of seeing a correlation at one lag where there is none.
-_MARK = -0.4  # Of the -1/2, at a lag and its lower neighbour together.
-_SPILL = -0.1  # At the lag after the mark, where a return ends between two dates of the grid.
+_DIP = -0.4  # Of the -1/2, at a lag and its lower neighbour together.
+_SPILL = -0.1  # At the lag after the dip, where a return ends between two dates of the panel.
 _PERSISTENT, _FADED, _WANDERING = 0.25, 0.05, 0.8  # Autocorrelations of the returns themselves.
-_LINGERING = 0.15  # Likewise, at the lag of a mark, where a pure overlap leaves 0.
+_LINGERING = 0.15  # Likewise, at the lag of a dip, where a pure overlap leaves 0.
 
 
 def carried_horizon(data: Frame) -> int | None:
@@ -34,45 +34,45 @@ def carried_horizon(data: Frame) -> int | None:
     return None if longest is None else whole_number(int(longest), f"column {OVERLAP!r}")
 
 
-def find_horizon(keys: Keys, returns: Floats, carried: int | None) -> int:
+def find_horizon(index: PanelIndex, returns: Floats, carried: int | None) -> int:
     """Find how many of the panel's dates a return spans. It is 1 if the returns do not overlap.
 
     The data outrank the horizon that the frame carries, which goes stale when dates are filtered
     out or the returns are replaced. Returns that never stop overlapping span all the dates.
     """
     table, spacing, least = np.empty((0, 0)), 1, 1
-    for table in _widening_tables(keys, returns, carried or 1):
-        is_whole = len(table) == len(keys.grid.sizes)
-        table, spacing = _closed_up(table)
-        if lag := _marked_lag(table, is_whole):
+    for table in _widening_tables(index, returns, carried or 1):
+        is_whole = len(table) == len(index.groups.sizes)
+        table, spacing = _without_gaps(table)
+        if lag := _dip_lag(table, is_whole):
             seen = lag * spacing if lag > 1 else 1
             if carried and abs(seen - carried) <= carried / 10:
                 return carried
-            if not _outlasts(table, lag, is_whole):
+            if not _persists_beyond(table, lag, is_whole):
                 return seen
             least = seen
     faded = _fading_lag(table, bool((returns < 0).any() and (returns > 0).any()))
     return max(least, carried or (faded * spacing if faded > 1 else 1))
 
 
-def _widening_tables(keys: Keys, returns: Floats, horizon: int) -> Iterator[Floats]:
+def _widening_tables(index: PanelIndex, returns: Floats, horizon: int) -> Iterator[Floats]:
     """Yield date x asset tables of returns, on ever more dates and last on all of them."""
-    sizes = keys.grid.sizes
+    sizes = index.groups.sizes
     if sizes.sum() < _LEAST_PAIRS:
         return
     width = min(int(sizes[len(sizes) // 2]), _ASSETS)
     length = max(_FIRST_DATES, _FIRST_ROWS // width, 3 * horizon)
     while 2 * length < len(sizes):
         start = (len(sizes) - length) // 2
-        yield _table(keys, returns, slice(start, start + length))
+        yield _table(index, returns, slice(start, start + length))
         length *= 4
-    yield _table(keys, returns, slice(None))
+    yield _table(index, returns, slice(None))
 
 
-def _table(keys: Keys, returns: Floats, dates: slice) -> Floats:
+def _table(index: PanelIndex, returns: Floats, dates: slice) -> Floats:
     """Tabulate the returns on these dates of the assets that have the most; NaN for none."""
-    rows, sizes = keys.rows_on(dates), keys.grid.sizes[dates]
-    assets, values = keys.assets_of(rows), returns[rows]
+    rows, sizes = index.rows_on(dates), index.groups.sizes[dates]
+    assets, values = index.assets_of(rows), returns[rows]
     known = np.isfinite(values) & (assets >= 0)
     counts = np.bincount(assets[known], minlength=1)
     chosen = np.argsort(-counts, kind="stable")[: min(_ASSETS, np.count_nonzero(counts))]
@@ -85,7 +85,7 @@ def _table(keys: Keys, returns: Floats, dates: slice) -> Floats:
     return table
 
 
-def _closed_up(table: Floats) -> tuple[Floats, int]:
+def _without_gaps(table: Floats) -> tuple[Floats, int]:
     """Remove the gaps of assets that have a return only every few dates, such as once a week.
 
     Returns the table, and the usual number of dates from one of its rows to the next.
@@ -100,10 +100,10 @@ def _closed_up(table: Floats) -> tuple[Floats, int]:
     return np.take_along_axis(table, order, axis=0), int(np.median(steps[steps > 0]))
 
 
-def _outlasts(table: Floats, lag: int, is_whole: bool) -> bool:
+def _persists_beyond(table: Floats, lag: int, is_whole: bool) -> bool:
     """Whether the returns still clearly resemble those `lag` dates earlier.
 
-    The mark at that lag then comes from only a part of them, such as noise in the prices or the
+    The dip at that lag then comes from only a part of them, such as noise in the prices or the
     shortest of several horizons that were blended. An asset's own mean is no such resemblance, but
     only the whole panel is long enough to subtract it without hiding a slow overlap.
     """
@@ -116,18 +116,18 @@ def _outlasts(table: Floats, lag: int, is_whole: bool) -> bool:
     return bool(linked > least * np.vdot(values, values) / np.count_nonzero(known))
 
 
-def _marked_lag(table: Floats, is_whole: bool) -> int | None:
+def _dip_lag(table: Floats, is_whole: bool) -> int | None:
     """Find the lag at which the changes in the returns clearly correlate at about -1/2.
 
-    That correlation is the *mark* of an overlap. Returns None if no lag has it.
+    That correlation is the sign of an overlap. Returns None if no lag has it.
     """
-    changes = _Series(table[1:] - table[:-1])
+    changes = _Autocorrelations(table[1:] - table[:-1])
     correlations = changes.autocorrelations
     lag = int(correlations.argmin())
     if not 0 < lag < len(correlations) - 1:
         return None
     before, at, after = correlations[lag - 1 : lag + 2]
-    if at + min(before, after, 0) > _MARK or not changes.is_clear(lag):
+    if at + min(before, after, 0) > _DIP or not changes.is_clear(lag):
         return None
     if after > _SPILL:
         return lag
@@ -137,12 +137,12 @@ def _marked_lag(table: Floats, is_whole: bool) -> int | None:
 
 
 def _fading_lag(table: Floats, has_both_signs: bool) -> int:
-    """Find the lag at which the returns stop resembling their past, where no mark shows it.
+    """Find the lag at which the returns stop resembling their past, where no dip shows it.
 
     Ranks and signs of returns are such, and so are returns over more than half of the panel. A
     column that keeps one sign and never fades is a level, such as investment, and not a return.
     """
-    levels = _Series(table)
+    levels = _Autocorrelations(table)
     correlations = levels.autocorrelations
     if len(correlations) < 2 or correlations[1] < _PERSISTENT or not levels.is_clear(1):
         return 1
@@ -151,7 +151,7 @@ def _fading_lag(table: Floats, has_both_signs: bool) -> int:
     return len(table) if has_both_signs and correlations[1] > _WANDERING else 1
 
 
-class _Series:
+class _Autocorrelations:
     """Columns of values in time order, with gaps, and their pooled autocorrelations.
 
     `autocorrelations` are those of the standardised values, from lag 0 to half the dates.

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from repro.panel.checks import check_exact, not_numeric
-from repro.panel.integer_codes import factorize_integers
-from repro.panel.stand_ins import object_ids, packed_text
+from repro.panel.integer_codes import factorize_integers, packed_text
 from repro.stats.arrays import Floats, Ints
 
 _NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
-_LONG = 4096  # Rows, from which it pays to hash stand-ins.
+_LONG = 4096  # From this many rows, `factorize_integers` is quicker than pandas.
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,11 @@ class PandasColumn:
         if kind == "integer" and len(known := series.dropna()):
             check_exact(series.name, int(known.min()), int(known.max()))
         return np.asarray(series.to_numpy(dtype=np.float64, na_value=np.nan))
+
+    def is_categorical(self) -> bool:
+        """Whether the column holds categories or text."""
+        series = self.series
+        return bool(series.dtype == "category" or pd.api.types.infer_dtype(series) == "string")
 
     def ticks(self) -> np.ndarray | None:
         """Return the integers in which dates are stored, or None if they are stored otherwise.
@@ -67,22 +71,25 @@ class PandasColumn:
             codes, ticks = factorize_integers(self.series.to_numpy().view(np.int64))
             if not np.isnat(dates := ticks.view(dtype)).any():
                 return codes, dates
-        return _factorize(self.series.array)
+        codes, labels = self.series.array.factorize()
+        return codes, labels
 
     def codes(self, rows: Ints | slice | None = None) -> Ints:
         """Number the distinct values in these rows from 0, with -1 for null."""
         values = self.series.array if rows is None else self.series.array[rows]
         if len(values) >= _LONG and (packed := packed_text(values)) is not None:
             return factorize_integers(packed)[0]
-        return _factorize(values)[0]
+        return np.asarray(values.factorize()[0])
 
     def repeats(self, period: int) -> bool:
         """Whether each value equals the one `period` rows before it. May miss that it does."""
-        ids = object_ids(self.series.array)
-        values = self._comparable() if ids is None else ids
-        if isinstance(values, np.ndarray):
-            return np.array_equal(values[period:], values[:-period])
-        return bool(values[period:].equals(values[:-period]))
+        values = self._comparable()
+        if not isinstance(values, np.ndarray):
+            return bool(values[period:].equals(values[:-period]))
+        try:
+            return bool((values[period:] == values[:-period]).all())
+        except TypeError:  # pandas' NA cannot be compared.
+            return False
 
     def rises(self) -> np.ndarray:
         """Flag each row but the first that surely sorts after the row before it."""
@@ -99,16 +106,3 @@ class PandasColumn:
         if isinstance(values, pd.Categorical):
             return values.codes
         return np.asarray(values) if isinstance(values, pd.arrays.NumpyExtensionArray) else values
-
-
-def _factorize(values: Any) -> tuple[Ints, Any]:
-    """Factorize as pandas does, but hash a Python object only once where rows share it."""
-    ids = object_ids(values) if len(values) >= _LONG else None
-    if ids is None or pd.Index(ids[:: len(ids) // _LONG]).is_unique:
-        codes, labels = values.factorize()
-        return codes, labels
-    objects, distinct = factorize_integers(ids)
-    examples = np.empty(len(distinct), dtype=np.intp)
-    examples[objects] = np.arange(len(objects))
-    codes, labels = values[examples].factorize()
-    return codes[objects], labels

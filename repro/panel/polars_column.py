@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from repro.panel.checks import check_exact, not_numeric
 from repro.stats.arrays import Floats, Ints
+from repro.stats.frames import polars_values
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class PolarsColumn:
             check_exact(series.name, series.min() or 0, series.max() or 0)
         return np.asarray(series.cast(polars.Float64).to_numpy())
 
+    def is_categorical(self) -> bool:
+        polars = sys.modules["polars"]
+        return self.series.dtype in (polars.String, polars.Categorical, polars.Enum)
+
     def ticks(self) -> np.ndarray | None:
         series = self.series
         if series.null_count() or not (series.dtype.is_temporal() or series.dtype.is_integer()):
@@ -38,7 +42,7 @@ class PolarsColumn:
         return None if largest is None else float(largest)
 
     def take(self, rows: Ints) -> Any:
-        return _labels(self.series[rows])
+        return polars_values(self.series[rows])
 
     def codes(self, rows: Ints | slice | None = None) -> Ints:
         return (self if rows is None else PolarsColumn(self.series[rows])).factorize()[0]
@@ -54,7 +58,7 @@ class PolarsColumn:
             codes = series.replace_strict(labels, np.arange(len(labels)), default=-1)
         else:
             return np.full(len(series), -1), []
-        return np.asarray(codes.fill_null(-1).to_numpy(), np.int64), _labels(labels)
+        return np.asarray(codes.fill_null(-1).to_numpy(), np.int64), polars_values(labels)
 
     def repeats(self, period: int) -> bool:
         return bool(self.series[period:].equals(self.series[:-period]))
@@ -64,10 +68,3 @@ class PolarsColumn:
         if series.dtype.is_float():
             series = series.fill_nan(None)
         return np.asarray((series[1:] > series[:-1]).fill_null(False).to_numpy())
-
-
-def _labels(series: Any) -> Any:
-    """The values as an array that a pandas index accepts. Times keep their zone."""
-    if zone := getattr(series.dtype, "time_zone", None):
-        return pd.DatetimeIndex(series.to_numpy(), tz="UTC").tz_convert(zone)
-    return series.to_numpy()

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from repro.panel.blocks import by_date
+from repro.panel.cross_sections import cross_sections
 from repro.panel.frames import Frame
-from repro.panel.result import MetricResult, UsedDates
-from repro.panel.sections import cross_sections
+from repro.panel.result import MetricResult, ResultBuilder
 from repro.stats.arrays import Floats, whole_number
 from repro.stats.ranks import opens_run, sort_rows
 
@@ -21,24 +21,40 @@ def quantile_spread(
     *,
     weight_col: str | None = None,
     overlap_periods: int | None = None,
+    date_col: str = "date",
+    asset_col: str = "asset_id",
 ) -> MetricResult:
     """Measure and test the mean return of the factor's top quantile less that of its bottom one.
 
     On each sampled date with n >= `quantiles` assets, the asset in place i = 0 ... n - 1 from the
     lowest factor falls into quantile floor(i * quantiles / n) + 1. Tied assets share their places
-    equally. Assets count equally, or by the positive numbers in `weight_col`.
+    equally. The spread is tested as in `ic`.
 
-    `metadata` has each quantile's mean return as `q1`, `q2` and so on, and `per_date` has their
-    series. The t-test and the other arguments are those of `ic`.
+    Args:
+        data: A pandas or polars frame with a row for each date and asset.
+        forward_periods: The stride between sampled dates. The default is the horizon of the
+            returns, so every date is used unless they overlap.
+        factor_col: The column of scores.
+        return_col: The column of forward returns.
+        quantiles: The number of groups.
+        weight_col: A column of positive weights. By default assets count equally.
+        overlap_periods: How many dates one return spans. By default it is read from the data and
+            from the column that `compute_forward_return` adds. 1 treats dates as independent.
+        date_col: The column of dates.
+        asset_col: The column of assets.
+
+    Returns:
+        The mean spread and its test. `metadata` has each quantile's mean return as `q1`, `q2` and
+        so on, and `per_date` has their series.
     """
     quantiles = whole_number(quantiles, "quantiles", least=2)
     names = [factor_col, return_col] if weight_col is None else [factor_col, weight_col, return_col]
-    sections = cross_sections(data, forward_periods, names, overlap_periods)
+    sections = cross_sections(data, names, forward_periods, overlap_periods, date_col, asset_col)
     if weight_col is not None and (sections.columns[1] <= 0).any():
         raise ValueError(f"column {weight_col!r} has weights that are not positive; drop them")
     measure = partial(_quantile_means, quantiles=quantiles)
     places, means = by_date(sections, measure, least=quantiles, fill=np.inf)
-    used, details = UsedDates(sections, places), {"quantiles": quantiles}
+    used, details = ResultBuilder(sections, places), {"quantiles": quantiles}
     if not len(places):
         return used.undefined(f"no sampled date has {quantiles} assets", details)
     columns = {f"q{number}": series for number, series in enumerate(means.T, 1)}

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from repro.panel.sections import Sections
+from repro.panel.cross_sections import CrossSections
 from repro.stats.arrays import Floats, Ints
 from repro.stats.hac import cosine_error, cosine_terms, newey_west_error, newey_west_law
 from repro.stats.means import plain_error, t_test
@@ -28,6 +28,14 @@ class MetricResult:
     n_obs: int
     metadata: dict[str, Any]
 
+    def __eq__(self, other: object) -> bool:
+        """Compare all but `skipped_periods`, so that sampling beforehand gives an equal result."""
+        return isinstance(other, MetricResult) and self._figures() == other._figures()
+
+    def _figures(self) -> tuple[object, ...]:
+        metadata = self.metadata | {"skipped_periods": None}
+        return self.value, self.stat, self.p_value, self.n_obs, metadata
+
     @cached_property
     def per_date(self) -> pd.DataFrame:
         """A frame with a row for each date used: `value`, `n_assets` and the metric's details."""
@@ -39,7 +47,7 @@ class MetricResult:
         """The metric's value on each date that was used."""
         return self.per_date["value"]
 
-    def _with_dates(self, sections: Sections, places: Ints, columns: dict[str, Any]) -> Self:
+    def _with_dates(self, sections: CrossSections, places: Ints, columns: dict[str, Any]) -> Self:
         # Kept outside the fields, so that a result still compares, prints and flattens as numbers.
         columns = {"value": columns["value"], "n_assets": sections.sizes[places], **columns}
         vars(self)["_per_date"] = sections.dates, places, columns
@@ -47,10 +55,10 @@ class MetricResult:
 
 
 @dataclass(frozen=True)
-class UsedDates:
+class ResultBuilder:
     """Builds a metric's result from the sampled dates on which it exists, their `places`."""
 
-    sections: Sections
+    sections: CrossSections
     places: Ints
     lags: int | None = None
     """The Newey-West lags that the caller asked for."""
@@ -60,6 +68,7 @@ class UsedDates:
         return {
             "n_periods": len(self.places),
             "dropped_periods": len(self.sections.sizes) - len(self.places),
+            "skipped_periods": self.sections.skipped_dates,
             "dropped_rows_null": self.sections.dropped_rows,
         }
 
@@ -117,7 +126,7 @@ class UsedDates:
         """Build a result that tests whether the mean of `effects`, one a date, is zero."""
         error = self.error(effects)
         details = details | {"std_error": error}
-        share, df = self._law()
+        share, df = self._null_distribution()
         if self._overlap > 1:
             details |= {"overlap_periods": self.sections.horizon, "df": df}
         test = t_test(float(effects.mean()), error, df, share)
@@ -131,7 +140,7 @@ class UsedDates:
         series = columns["value"]
         return self.tested(float(series.mean()), len(series), series, columns, details)
 
-    def _law(self) -> tuple[float, float]:
+    def _null_distribution(self) -> tuple[float, float]:
         """Return the share of the true variance that `error` finds, and its degrees of freedom."""
         if self.lags is None or self._overlap <= 1:
             return 1, self.df

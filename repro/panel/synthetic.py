@@ -26,6 +26,16 @@ def make_cs_panel(
     looks ahead by design: it is r * z(forward return) + sqrt(1 - r^2) * z(noise), where r is
     `ic_target` and z the same-date z-score (ddof 0). On the last `signal_horizon` + 1 dates it is
     the noise. This is the panel that factrix's documentation describes, draw for draw.
+
+    Args:
+        n_assets: The number of assets.
+        n_dates: The number of days.
+        seed: A seed or a numpy generator.
+        ic_target: The factor's expected correlation with the forward return.
+        signal_horizon: The horizon of that forward return.
+
+    Returns:
+        A pandas frame, sorted by date and then by asset.
     """
     shape = whole_number(n_dates, "n_dates"), whole_number(n_assets, "n_assets", least=2)
     horizon = whole_number(signal_horizon, "signal_horizon")

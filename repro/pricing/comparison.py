@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from repro.pricing.backtest.estimators import Estimator, fit_copy, predict
 from repro.pricing.backtest.outputs import PricingOutput
-from repro.pricing.backtest.run import stamp
+from repro.pricing.backtest.run import output_labels
+from repro.pricing.baselines.factors import FittedFactorModel
 from repro.pricing.capabilities import TO_PRICING
 from repro.pricing.evaluators.pricing_errors import (
     AverageAbsAlphaEvaluator,
@@ -25,10 +27,15 @@ from repro.stats.arrays import Floats
 
 @dataclass(frozen=True)
 class ComparisonEntry:
-    """One method to compare. It is fitted on `train_view`, and prices `test_view` or that view.
+    """One method to compare.
 
-    The view that it prices may be of either type, but must have the common panel's calendar,
-    assets and horizon. `config` goes into `config_hash`, beside the estimator's own parameters.
+    Args:
+        name: The method's name in the results.
+        estimator: An object whose `fit(view)` returns a model with `expected_returns`.
+        train_view: The view that it is fitted on.
+        test_view: The view that it prices, by default `train_view`. It may be of either type, but
+            must have the common panel's calendar, assets and horizon.
+        config: Goes into `config_hash`, beside the estimator's own parameters.
     """
 
     name: str
@@ -51,14 +58,22 @@ class ComparisonEntry:
 
 def compare(
     entries: Iterable[ComparisonEntry],
-    test_assets: pd.DataFrame | View,
+    test_assets: Any,
     evaluators: Iterable[Evaluator] | None = None,
     data_vintage: str = "unknown",
 ) -> pd.DataFrame:
-    """Compare several pricing methods in sample, on the same returns of `test_assets`.
+    """Compare several pricing methods in sample, on the same returns.
 
-    Returns a tidy frame with a row for each entry and metric, for `results_table`. The default
-    metrics are `xs_r2` and `avg_abs_alpha`. `price_entries` says how the entries are fitted.
+    `price_entries` says how the entries are fitted.
+
+    Args:
+        entries: The methods to compare.
+        test_assets: The common returns: a view, or a date x asset frame at a horizon of 1.
+        evaluators: What to score. The default metrics are `xs_r2` and `avg_abs_alpha`.
+        data_vintage: Your label for the data.
+
+    Returns:
+        A tidy frame with a row for each entry and metric, for `results_table`.
     """
     defaults = [CrossSectionalR2Evaluator(), AverageAbsAlphaEvaluator()]
     judges = list(defaults if evaluators is None else evaluators)
@@ -70,33 +85,45 @@ def compare(
 
 def price_entries(
     entries: Iterable[ComparisonEntry],
-    test_assets: pd.DataFrame | View,
+    test_assets: Any,
     data_vintage: str = "unknown",
 ) -> list[PricingOutput]:
     """Fit each entry once on its full sample, and set its predictions beside the common returns.
 
-    The prediction at t meets the return of `test_assets` over (t, t + h]; a bare frame has h = 1.
-    A cell that any entry leaves unpriced is blank for all, so none can win by skipping it.
+    The prediction at t is scored on the return over (t, t + h]. A cell that any entry leaves
+    unpriced is blank for all, so none can win by skipping it.
+
+    Args:
+        entries: The methods to compare.
+        test_assets: The common returns: a view, or a date x asset frame at a horizon of 1.
+        data_vintage: Your label for the data.
+
+    Returns:
+        An output for each entry, in their order.
     """
     entries = list(entries)
     panel = test_assets if isinstance(test_assets, View) else TimeSeriesView(test_assets)
     _check_entries(entries, panel)
     if (scored := len(panel.calendar) - panel.horizon) < 1:
         raise ValueError(f"test_assets has too few dates for horizon {panel.horizon}")
-    dates, assets, stretch = panel.calendar[:scored], panel.assets, panel.stretch
-    realized = stretch.targets_at(stretch.start, stretch.start + scored, panel.horizon)
-    realized = realized[:, stretch.columns()].copy()
-    predictions = [_price(entry, assets)[:scored] for entry in entries]
+    dates, assets, arrays = panel.calendar[:scored], panel.assets, panel.arrays
+    realized = arrays.targets_at(arrays.start, arrays.start + scored, panel.horizon)
+    realized = realized[:, arrays.columns()].copy()
+    models, predictions = zip(*(_price(entry, assets, scored) for entry in entries), strict=True)
     if ragged := [values for values in predictions if has_gaps(values)]:
         skipped = _skipped(ragged, realized)
-        predictions = [np.where(skipped, np.nan, values) for values in predictions]
+        predictions = tuple(np.where(skipped, np.nan, values) for values in predictions)
         realized[skipped] = np.nan
+    predictions = tuple(
+        values if model is None else _on_scored_dates(model, values, realized, assets)
+        for model, values in zip(models, predictions, strict=True)
+    )
     outcomes = pd.DataFrame(realized, dates, assets, copy=False)
     return [
         PricingOutput(
             pd.DataFrame(values, dates, assets, copy=False),
             outcomes,
-            **stamp(
+            **output_labels(
                 entry.estimator,
                 panel,
                 None,
@@ -126,15 +153,35 @@ def _check_entries(entries: list[ComparisonEntry], panel: View) -> None:
             )
 
 
-def _price(entry: ComparisonEntry, assets: pd.Index) -> Floats:
+def _price(
+    entry: ComparisonEntry, assets: pd.Index, dates: int
+) -> tuple[FittedFactorModel | None, Floats]:
+    """Predict at the first `dates`. Also returns the model, if it is a factor model in sample."""
     try:
         model = fit_copy(entry.estimator, entry.train_view)
         values = predict(model, TO_PRICING, entry.priced_view, assets)
     except Exception as error:
         error.add_note(f"This was raised for the entry {entry.name!r}.")
         raise
-    dates = len(entry.priced_view.calendar)
-    return values if len(values) == dates else values.repeat(dates, axis=0)
+    values = values.repeat(dates, axis=0) if len(values) == 1 else values[:dates]
+    if not isinstance(model, FittedFactorModel) or not _prices_own_dates(entry):
+        return None, values
+    return model, np.where(model.explained()[:, None], values, np.nan)
+
+
+def _prices_own_dates(entry: ComparisonEntry) -> bool:
+    train, priced = entry.train_view, entry.priced_view
+    same_assets = set(train.assets) == set(priced.assets)
+    return bool(same_assets and train.calendar.equals(priced.calendar))
+
+
+def _on_scored_dates(
+    model: FittedFactorModel, values: Floats, realized: Floats, assets: pd.Index
+) -> Floats:
+    """Price each asset again, with the factors of the dates on which it has a return to score."""
+    scored = ~np.isnan(realized[:, assets.get_indexer(model.assets)])
+    prices = model.in_sample_prices(scored)[:, model.assets.get_indexer(assets)]
+    return np.where(np.isnan(values), np.nan, prices)
 
 
 def _skipped(ragged: list[Floats], realized: Floats) -> np.ndarray:

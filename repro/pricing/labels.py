@@ -8,6 +8,27 @@ import pandas as pd
 
 from repro.readers.dates import parse_dates
 from repro.stats.arrays import Ints
+from repro.stats.frames import from_polars
+
+
+def as_frame(data: object, what: str, date_col: str = "date") -> pd.DataFrame:
+    """Convert a pandas or polars frame, or a Series, to a pandas frame indexed by its dates."""
+    frame = from_polars(data)
+    if isinstance(frame, pd.Series):
+        return frame.to_frame()
+    if not isinstance(frame, pd.DataFrame):
+        kind = f"{type(data).__module__.partition('.')[0]}.{type(data).__name__}"
+        raise TypeError(
+            f"{what} must be a pandas or polars DataFrame, or a pandas Series, not {kind}"
+        )
+    if date_col in frame.columns:
+        return frame.set_index(date_col)
+    if frame is not data:
+        raise ValueError(
+            f"{what} is a polars frame with no column {date_col!r}; "
+            "name its column of dates with date_col"
+        )
+    return frame
 
 
 def as_name(label: object) -> str:
@@ -88,6 +109,8 @@ def as_calendar(labels: pd.Index, what: str) -> pd.DatetimeIndex:
 
 def locate(labels: pd.Index, among: pd.Index, problem: str) -> Ints:
     """Find each label's position. A missing one is an error that starts with `problem`."""
+    if labels.equals(among):
+        return np.arange(len(labels))
     positions = np.asarray(among.get_indexer(labels), dtype=np.int64)
     if (positions < 0).any():
         raise ValueError(f"{problem}: {some(labels[positions < 0])}")

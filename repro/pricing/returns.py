@@ -3,11 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Floats, Ints, ratio
 
 
 def as_floats(data: pd.DataFrame | pd.Series, what: str) -> Floats:
     """Convert the values to floats, with NaN for a missing one. May share memory with `data`."""
+    return floats_and_gaps(data, what)[0]
+
+
+def floats_and_gaps(data: pd.DataFrame | pd.Series, what: str) -> tuple[Floats, bool]:
+    """Convert the values as `as_floats` does, and tell whether any is missing."""
     values = np.asarray(data.values)
     if values.dtype.kind in "mMc":
         raise ValueError(f"{what} must hold real numbers, not {values.dtype}")
@@ -17,10 +22,12 @@ def as_floats(data: pd.DataFrame | pd.Series, what: str) -> Floats:
         floats = values.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{what} must hold only numbers: {error}") from None
+    if np.isfinite(sum_of_squares(floats)):  # One pass rules out both NaN and infinity.
+        return floats, False
     if np.isinf(floats).any():
         row = data.index[np.argwhere(np.isinf(floats))[0][0]]
         raise ValueError(f"{what} has an infinity at {row}; write a missing value as NaN")
-    return floats
+    return floats, has_gaps(floats)
 
 
 def has_gaps(values: Floats) -> bool:
@@ -28,10 +35,15 @@ def has_gaps(values: Floats) -> bool:
     return bool(values.size and np.isnan(values.min()))
 
 
+def has_infinity(values: Floats) -> bool:
+    """Whether any value is infinite. The sum, which is quicker, rules it out for most arrays."""
+    return bool(not np.isfinite(sum_of_squares(values)) and np.isinf(values).any())
+
+
 def sum_of_squares(values: Floats) -> float:
     """Sum the squares of all the values, with no temporary array."""
     flat = values.ravel(order="K")
-    return float(np.einsum("i,i", flat, flat))
+    return float(np.vdot(flat, flat))
 
 
 def compound(returns: Floats, horizon: int) -> Floats:
@@ -51,11 +63,6 @@ def compound(returns: Floats, horizon: int) -> Floats:
         if covered < horizon:
             growth = growth[:-length] * growth[length:]
     return total - 1
-
-
-def ratio(totals: Floats, counts: np.ndarray) -> Floats:
-    """Divide totals by counts, with NaN where the count is zero."""
-    return np.asarray(totals / np.where(counts > 0, counts, np.nan))
 
 
 def column_means(values: Floats) -> Floats:

@@ -45,13 +45,19 @@ class _Block:
 
 
 def read_french(path: str | PathLike[str], block: str | None = None) -> pd.DataFrame:
-    """Read one block of a library file, from its CSV, its zip, or a copy saved by a spreadsheet.
+    """Read one block of a file from Kenneth French's library, as CSV or zip.
 
-    `block` is the block's title or any part of it that no other title has, in any letter case; the
-    default is the first block. Values keep the file's units, which is percent for returns, and the
-    codes -99.99 and -999 become NaN. The index holds each period's last day.
+    A copy that was saved by a spreadsheet is read too.
 
-    A breakpoint file gets the columns `count`, or `<= 0` and `>0`, and `p5`, `p10` ... `p100`.
+    Args:
+        path: The file.
+        block: The block's title, or any part of it that no other title has, in any letter case. The
+            default is the first block.
+
+    Returns:
+        A frame indexed by each period's last day. Values keep the file's units, which is percent
+        for returns, and the codes -99.99 and -999 become NaN. A breakpoint file gets the columns
+        `count`, or `<= 0` and `>0`, and `p5`, `p10` ... `p100`.
     """
     try:
         rows, delimiter = _rows(Path(path))

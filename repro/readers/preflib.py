@@ -35,7 +35,12 @@ class PrefLib:
 def read_preflib(path: str | PathLike[str], *, names: bool = True) -> PrefLib:
     """Read a PrefLib file of rankings, and refuse one that contradicts its own header.
 
-    The labels are the alternatives' names, or their numbers with `names=False`.
+    Args:
+        path: A soc, soi, toc or toi file.
+        names: Label the alternatives by name, and not by number.
+
+    Returns:
+        The `rankings` and their `counts`, with the `alternatives` and the `metadata`.
     """
     try:
         return _parse(decode(Path(path).read_bytes()), names)

@@ -23,12 +23,17 @@ def read_trec(path: str | PathLike[str]) -> pd.DataFrame:
 
     Ids stay text, so `007` is not `7`. Rows are sorted by query, in order of first appearance, and
     then best first. As in trec_eval the score decides; the file's rank only breaks ties.
+
+    Args:
+        path: The run file.
+
+    Returns:
+        The run, with ranks counted anew from 1.
     """
     try:
-        run = _columns(
-            path,
-            {"rank": np.float64, "score": np.float64, "tag": "category", "iteration": "category"},
-        )
+        types = {"rank": np.float64, "score": object, "tag": "category", "iteration": "category"}
+        # Python converts the scores, since the parser of pandas 2 can get the last digit wrong.
+        run = _columns(path, types).astype({"score": np.float64})
     except ValueError:
         raise _first_fault(path) from None
     if run.empty or run["score"].isna().any() or run["tag"].isna().any():
@@ -82,6 +87,11 @@ def write_trec(run: pd.DataFrame, path: str | PathLike[str], tag: str = "fused")
 
     Scores keep all their digits, and a `.gz` file is compressed.
     The file is replaced only once it is whole.
+
+    Args:
+        run: The frame.
+        path: The file to write.
+        tag: The run's name, for the last field of each line.
     """
     queries, documents = (
         [str(id_) for id_ in run[name].tolist()] for name in ("query", "document")

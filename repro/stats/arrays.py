@@ -63,3 +63,8 @@ def row_blocks(rows: int, width: int = 1) -> Iterator[slice]:
     """Cut rows of `width` cells into blocks that are small enough to be worked on in the cache."""
     step = CELLS_IN_CACHE // max(width, 1) + 1
     return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def ratio(totals: np.ndarray, counts: np.ndarray) -> Floats:
+    """Divide totals by counts, with NaN where the count is zero."""
+    return np.asarray(totals / np.where(counts > 0, counts, np.nan))

@@ -5,7 +5,7 @@ Row i holds `sizes[i]` finite values, and is filled up with +inf in both matrice
 
 import numpy as np
 
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Flags, Floats, Ints
 from repro.stats.inversions import count_inversions
 from repro.stats.ranks import opens_run, sort_rows, sorted_ranks
 
@@ -17,11 +17,13 @@ def count_pairs(x: Floats, y: Floats, sizes: Ints) -> Ints:
     JASA 61): in the order of (x, y), the discordant pairs are the inversions of y.
     """
     sorted_x, sorted_y, link = _sort_both(x, y)
-    x_ranks, x_ties = _lowest_ranks(sorted_x)
-    y_ranks, y_ties = _lowest_ranks(sorted_y)
+    x_opens, y_opens = opens_run(sorted_x), opens_run(sorted_y)
+    x_ties, y_ties = _tied_pairs(x_opens), _tied_pairs(y_opens)
     filling = _pairs(x.shape[1] - sizes)  # The infinities tie with one another.
     if (x_ties > filling).any() or (y_ties > filling).any():
-        permutations, both_ties = _break_ties(x_ranks.take(link), y_ranks)
+        permutations, both_ties = _break_ties(
+            _dense_ranks(x_opens).take(link), _dense_ranks(y_opens)
+        )
     else:
         places = np.arange(x.shape[1])
         permutations, both_ties = link - link.min(axis=1, keepdims=True), filling
@@ -56,16 +58,24 @@ def _centred_ranks(ordered: Floats, sizes: Ints) -> Floats:
     return ranks
 
 
-def _lowest_ranks(ordered: np.ndarray) -> tuple[np.ndarray, Ints]:
-    """Count the smaller entries in its row for each entry, and the tied pairs of each row."""
-    rows, width = ordered.shape
-    places = np.arange(width, dtype=np.int32 if width <= 2**15 else np.int64)
-    opens = opens_run(ordered)
-    ranks: np.ndarray = np.multiply(opens, places)  # A run's place at its start, and 0 within it.
+def _dense_ranks(opens: Flags) -> np.ndarray:
+    """Number each row's runs of equal values from 0, given where they open."""
+    ranks: np.ndarray = opens.cumsum(
+        axis=1, dtype=np.int32 if opens.shape[1] <= 2**15 else np.int64
+    )
+    ranks -= 1
+    return ranks
+
+
+def _tied_pairs(opens: Flags) -> Ints:
+    """Count each row's pairs that lie within one run of equal values."""
+    rows, width = opens.shape
     if opens.all():
-        return ranks, np.zeros(rows, dtype=np.int64)
-    np.maximum.accumulate(ranks, axis=1, out=ranks)
-    return ranks, width * (width - 1) // 2 - np.einsum("ij->i", ranks).astype(np.int64)
+        return np.zeros(rows, dtype=np.int64)
+    starts = np.flatnonzero(opens)
+    lengths = np.diff(starts, append=opens.size)
+    squares = np.add.reduceat(lengths * lengths, starts.searchsorted(np.arange(rows) * width))
+    return np.asarray((squares - width) // 2)
 
 
 def _break_ties(x_ranks: np.ndarray, y_ranks: np.ndarray) -> tuple[np.ndarray, Ints]:
@@ -81,7 +91,7 @@ def _break_ties(x_ranks: np.ndarray, y_ranks: np.ndarray) -> tuple[np.ndarray, I
     joint.sort(axis=1)
     placed = (joint & low_bits) << bits | np.arange(width, dtype=joint.dtype)
     placed.sort(axis=1)
-    return placed & low_bits, _lowest_ranks(joint)[1]
+    return placed & low_bits, _tied_pairs(opens_run(joint))
 
 
 def _pairs(sizes: Ints) -> Ints:

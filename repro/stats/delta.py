@@ -35,10 +35,17 @@ def delta_method(
 ) -> Estimate:
     """Estimate `function(estimates)` and its standard error, by the delta method.
 
-    The error is sqrt(g' V g), for the function's gradient g and the `covariance` V. If `estimates`
-    is a mapping or a Series, `function` gets a dict, and a DataFrame `covariance` is matched to it
-    by label. Otherwise it gets an array. The gradient is by central differences. The p-value is
-    from Student's t on `df` degrees of freedom, by default the normal.
+    The error is sqrt(g' V g), where the gradient g is found by central differences.
+
+    Args:
+        function: Takes the estimates and returns a number. It gets a dict if they are a mapping or
+            a Series, and otherwise an array.
+        estimates: The estimates.
+        covariance: Their covariance V. A DataFrame is matched to named estimates by label.
+        df: The degrees of freedom of the p-value's t. The default gives the normal.
+
+    Returns:
+        The value, its standard error, and the test that it is zero.
     """
     names = list(estimates.keys()) if isinstance(estimates, Mapping | pd.Series) else None
     if names is not None and isinstance(covariance, pd.DataFrame):

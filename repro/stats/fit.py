@@ -19,7 +19,7 @@ from repro.stats.sandwich import Meat, classical
 
 
 @dataclass(frozen=True)
-class Setup:
+class ErrorOptions:
     """What a fit keeps so that it can work out its errors when they are asked for."""
 
     design: Design
@@ -45,7 +45,7 @@ class LeastSquares:
     residuals: Floats
     r2: Floats
     adjusted_r2: Floats
-    _setup: Setup = field(repr=False, compare=False)
+    _setup: ErrorOptions = field(repr=False, compare=False)
 
     @cached_property
     def params(self) -> pd.Series:

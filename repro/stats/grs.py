@@ -26,8 +26,14 @@ def grs_test(returns: ArrayLike, factors: ArrayLike) -> GRSResult:
 
     GRS = (T - N - K) / N * a' inv(S) a / (1 + m' inv(W) m), with the intercepts a, the factor
     means m, and the residual and factor covariances S and W both divided by T. With normal
-    errors it is F(N, T - N - K). Rows are dates, and a return is paired with the same date's
-    factors.
+    errors it is F(N, T - N - K).
+
+    Args:
+        returns: Excess returns, date x asset, with no gap.
+        factors: The factors' returns on the same dates.
+
+    Returns:
+        The statistic, its p-value and degrees of freedom, and the intercepts.
     """
     check_same_rows(returns, factors)
     assets, drivers = finite_columns(returns, "returns"), finite_columns(factors, "factors")

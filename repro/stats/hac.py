@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.fft import dct
+from scipy.fft import dct, next_fast_len
 
 from repro.stats.arrays import Floats, finite_columns, is_flat, whole_number
 
 # Faster waves understate the error: with 2, a 5% test of 63-day returns on 750 dates rejects 7%.
 _OVERLAPS_A_WAVE = 3
+_LONG = 10_000
 
 
 def newey_west_error(values: ArrayLike, lags: int) -> float:
@@ -17,6 +18,13 @@ def newey_west_error(values: ArrayLike, lags: int) -> float:
 
     Its square is (g[0] + 2 * sum((1 - j / (lags + 1)) * g[j] for j in 1 ... lags)) / T, where
     the autocovariance g[j] is divided by T. There is no small-sample correction.
+
+    Args:
+        values: One series in time order, with no gap.
+        lags: The last lag that has a weight, from 0 to T - 1.
+
+    Returns:
+        The standard error.
     """
     series = _one_series(values)
     _check_lags(lags, len(series))
@@ -51,6 +59,13 @@ def autocorrelation(values: ArrayLike, lag: int = 1) -> float:
 
     Deviations are from the mean of the whole series, and their products are divided by the whole
     sum of squares (Box and Jenkins, 1976).
+
+    Args:
+        values: One series in time order, with no gap.
+        lag: How many periods back to look.
+
+    Returns:
+        The correlation.
     """
     series = _one_series(values)
     _check_lags(whole_number(lag, "lag"), len(series))
@@ -74,8 +89,13 @@ def cosine_error(values: Floats, terms: int) -> float:
     series forgets its past much faster than the fastest of those waves turns (Lazarus, Lewis,
     Stock and Watson, 2018, JBES 36).
     """
-    waves = dct(values - values.mean(), norm="ortho")[1 : terms + 1]
-    return math.sqrt(waves @ waves / (terms * len(values)))
+    periods, gaps = len(values), values - values.sum() / len(values)
+    if periods > _LONG and (width := periods // (8 * terms)) > 1:
+        # The fastest wave hardly turns within a sixteenth of its cycle, so such sums serve as well.
+        width = periods / next_fast_len(periods // width, real=True)
+        gaps = np.add.reduceat(gaps, np.arange(0, periods - width / 2, width).astype(np.int64))
+    waves = dct(gaps, norm="ortho")[1 : terms + 1]
+    return math.sqrt(waves @ waves * len(gaps) / terms) / periods
 
 
 def bartlett_products(series: Floats, lags: int) -> Floats:

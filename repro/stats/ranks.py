@@ -7,7 +7,14 @@ from repro.stats.arrays import Floats, Ints
 
 
 def average_ranks(values: Floats) -> Floats:
-    """Rank the values from 1 along the last axis, smallest first. Ties share their mean rank."""
+    """Rank the values from 1 along the last axis, smallest first. Ties share their mean rank.
+
+    Args:
+        values: An array with no NaN.
+
+    Returns:
+        The ranks, in the shape of `values`.
+    """
     ordered, order = sort_rows(values)
     ranks = np.empty(values.size)
     ranks[order] = sorted_ranks(ordered)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from repro.stats import sandwich
 from repro.stats.arrays import Floats, Ints, centre, check_same_rows, finite_columns, is_flat
 from repro.stats.design import Design, factorise
-from repro.stats.fit import LeastSquares, Setup
+from repro.stats.fit import ErrorOptions, LeastSquares
 from repro.stats.groups import centre_groups, group_codes
 
 Share = TypeVar("Share", float, Floats)
@@ -35,6 +35,8 @@ def least_squares(
     columns are an error.
 
     Args:
+        x: The regressors, with a row for each observation and no gap.
+        y: The outcome, or a matrix of several.
         intercept: Whether to add a constant.
         fixed_effects: A label for each row. Each label gets a constant of its own, in place of
             the intercept. These are not reported, and R² is that within the groups.
@@ -47,6 +49,9 @@ def least_squares(
             scaled by G / (G - 1) * (n - 1) / (n - k) unless this is False, and Newey-West and
             Driscoll-Kraay by n / (n - k) if it is True.
         use_t: Take p-values and intervals from Student's t, and not from the normal.
+
+    Returns:
+        The fit, whose attributes have statsmodels' names.
     """
     kind = sandwich.check_options(
         covariance, small_sample, lags=lags, clusters=clusters, dates=dates
@@ -84,7 +89,7 @@ def least_squares(
         if residuals.shape[1] != 1:
             raise ValueError("robust errors need a single y; fit each column by itself")
         robust = sandwich.robust(kind, design, residuals[:, 0], lags, clusters, dates, small_sample)
-    setup = Setup(design, _names(x), robust, use_t)
+    setup = ErrorOptions(design, _names(x), robust, use_t)
     if np.ndim(y) == 2:
         return LeastSquares(coefficients, residuals, r2, adjusted, setup)
     return LeastSquares(coefficients[:, 0], residuals[:, 0], r2[0], adjusted[0], setup)

@@ -17,7 +17,7 @@ def all_sets(folder: Path) -> dict[str, dict[str, float]]:
     """Recompute the certified quantities of each set, by the set's name."""
 
     def read(name: str) -> pd.DataFrame:
-        return pd.read_csv(folder / f"{name}.csv", dtype=float, float_precision="round_trip")
+        return pd.read_csv(folder / f"{name}.csv", dtype=object).astype(float)  # Exact on pandas 2.
 
     results = {name: _polynomial(read(name), name) for name in _DEGREES}
     results |= {name: _anova(read(name)) for name in ("SiRstv", "AtmWtAg")}

@@ -15,7 +15,7 @@ from repro.pricing import (
     backtest,
     backtest_forecast,
 )
-from repro.pricing.backtest.outputs import Output
+from repro.pricing.backtest.outputs import BacktestOutput
 from repro.stats.regression import adjust_r2
 
 
@@ -33,8 +33,8 @@ def out_of_sample(
     workbook: Path, start: dict[str, int], end: int, warm_up: int = 20, late_start: int = 1965
 ) -> dict[str, object]:
     """Table 1: forecasts for the years from `start` + `warm_up`, and from `late_start`."""
-    early: dict[str, Output] = {}
-    late: dict[str, Output] = {}
+    early: dict[str, BacktestOutput] = {}
+    late: dict[str, BacktestOutput] = {}
     for name, view in _annual_views(workbook, start, end):
         for outputs, years in (early, warm_up), (late, late_start - start[name]):
             if years >= warm_up:
@@ -113,16 +113,16 @@ def _predictors(sheet: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _adjusted_r2(output: Output) -> float:
+def _adjusted_r2(output: BacktestOutput) -> float:
     """R² against the historical mean, in percent and adjusted for one slope."""
     row = OutOfSampleR2Evaluator().evaluate(output).iloc[0]
     return 100 * adjust_r2(float(row.value) / 100, row.n_obs, 1)
 
 
-def _delta_rmse(output: Output) -> float:
+def _delta_rmse(output: BacktestOutput) -> float:
     return 100 * float(DeltaRMSEEvaluator().evaluate(output)["value"].item())
 
 
-def _protocol(outputs: dict[str, Output]) -> str:
+def _protocol(outputs: dict[str, BacktestOutput]) -> str:
     (protocol,) = {output.protocol for output in outputs.values()}
     return protocol

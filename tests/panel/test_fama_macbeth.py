@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 
@@ -83,3 +84,34 @@ def test_a_date_with_a_constant_factor_is_dropped_and_counted(data):
 def test_bad_options_are_refused(data, options, message):
     with pytest.raises(ValueError, match=message):
         fama_macbeth(data, 1, **options)
+
+
+@pytest.mark.parametrize(
+    "kinds", [["sector"], ["sector", "country"], ["country", "sector", "half"]]
+)
+def test_categorical_controls_are_dummies_on_each_date(data, kinds):
+    rng = np.random.default_rng(1)
+    data = data.assign(sector=rng.choice([*"abcdef", None], len(data)))
+    data = data.assign(
+        country=pd.Categorical(rng.integers(3, size=len(data))),
+        half=data["sector"].isin([*"abc"]).astype(str),
+    )
+    expected = []
+    for _, rows in data.dropna().groupby("date"):
+        x = np.c_[rows[["factor", "size"]], pd.get_dummies(rows[kinds])].astype(float)
+        y = rows["forward_return"].to_numpy()
+        line, _, rank, _ = np.linalg.lstsq(x, y, rcond=None)
+        if rank == np.linalg.matrix_rank(x[:, 2:]) + 2:
+            r2 = 1 - np.var(y - x @ line) / y.var()
+            adjusted = 1 - (1 - r2) * (len(y) - 1) / (len(y) - rank) if len(y) > rank else np.nan
+            expected.append([*line[:2], (x[:, 2:] @ line[2:]).mean(), r2, adjusted])
+    found = fama_macbeth(data, 1, controls=["size", *kinds]).per_date
+    columns = ["value", "slope_size", "intercept", "r2", "adjusted_r2"]
+    np.testing.assert_allclose(found[columns], expected, atol=1e-8)
+
+
+def test_a_factor_that_is_constant_in_each_sector_has_no_premium(data):
+    data = data.assign(sector=data["asset_id"].str[-1])
+    data["factor"] = data["sector"].astype(int) / 7
+    data["factor"] -= data.groupby("date")["factor"].transform("mean")
+    assert "collinear" in fama_macbeth(data, 1, controls="sector").metadata["reason"]

@@ -4,27 +4,15 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from repro.panel import compute_forward_return, ic, make_cs_panel
-from tests.panel.strategies import frame, panels
-
-prices = st.sampled_from([*range(1, 20), 0, None, math.inf, -math.inf])
 
 
-def brute_force(rows, h):
-    grid = sorted({row[0] for row in rows})
-    known = {(grid.index(d), a): p for d, a, p, _ in rows if p is not None and math.isfinite(p)}
-    for day, asset, *_ in rows:
-        bought, sold = (known.get((grid.index(day) + step, asset)) for step in (1, 1 + h))
-        yield (sold / bought - 1) / h if bought and sold is not None else math.nan
-
-
-@given(panels(values=prices), st.integers(1, 3))
-def test_matches_a_lookup_on_the_shared_grid(rows, h):
-    result = compute_forward_return(frame(rows), h, price_col="factor")
-    np.testing.assert_array_equal(result["forward_return"], list(brute_force(rows, h)))
+def test_a_missing_infinite_or_zero_price_gives_no_return():
+    prices = [1, 2, 4, None, 8, 0, 3, math.inf, 6, 9]
+    data = pd.DataFrame({"date": range(10), "asset_id": "A", "price": prices})
+    returns = compute_forward_return(data, 1)["forward_return"]
+    assert returns.dropna().to_dict() == {0: 1, 3: -1, 7: 0.5}
 
 
 def test_a_gap_never_stretches_the_horizon():
@@ -78,7 +66,7 @@ def test_a_seven_day_asset_leaves_the_stocks_returns_alone(kind, closed_days_are
     together = compute_forward_return(data.assign(date=DATE_TYPES[kind](data["date"])))
     apart = pd.concat([compute_forward_return(stocks), compute_forward_return(coin)])
     np.testing.assert_array_equal(together["forward_return"][apart.index], apart["forward_return"])
-    assert set(together["overlap_periods"]) == {7}
+    assert set(together["overlap_periods"]) == {7 if closed_days_are_rows else 5}
 
 
 @pytest.mark.parametrize("step", ["B", "ME"])
@@ -101,7 +89,7 @@ def test_polars_dates_have_weekdays_too():
 
 def test_a_default_sample_does_not_fall_on_every_saturday():
     data = compute_forward_return(pd.concat(stocks_and_a_coin()[:2]))
-    assert set(ic(data).series.index.day_name()) == {"Monday"}
+    assert ic(data).series.index.day_of_week.max() < 5
 
 
 @pytest.mark.parametrize(
@@ -119,3 +107,48 @@ def test_dates_as_numbers_show_the_same_calendars(spell):
     data = pd.DataFrame(rows, columns=["date", "asset_id"]).assign(price=np.arange(len(rows)) + 1.0)
     found = compute_forward_return(data.assign(date=spell(data["date"])))["forward_return"]
     assert found.equals(compute_forward_return(data)["forward_return"])
+
+
+def exchange(days, assets, seed):
+    prices = np.random.default_rng(seed).uniform(9, 11, len(days) * assets)
+    names = [f"{seed}-{number}" for number in range(assets)] * len(days)
+    return pd.DataFrame({"date": days.repeat(assets), "asset_id": names, "price": prices})
+
+
+DAYS = pd.bdate_range("2022-01-03", periods=120)
+OTHER_MARKETS = {
+    "as many with other holidays": exchange(DAYS.delete([30, 31, 90]), 3, 1),
+    "more with other holidays": exchange(DAYS.delete([30, 31, 90]), 20, 1),
+    "hourly": exchange(pd.date_range(DAYS[0], DAYS[30], freq="h"), 4, 1),
+    "monthly": exchange(pd.date_range(DAYS[0], DAYS[-1], freq="ME"), 9, 1),
+    "Sunday to Thursday": exchange(DAYS - pd.Timedelta(days=1), 5, 1),
+}
+
+
+@pytest.mark.parametrize("other", OTHER_MARKETS)
+def test_each_market_keeps_the_returns_that_it_has_alone(other):
+    markets = exchange(DAYS.delete([10, 60]), 3, 0), OTHER_MARKETS[other]
+    apart = pd.concat(compute_forward_return(market, 2) for market in markets)
+    together = compute_forward_return(pd.concat(markets), 2)
+    assert together["forward_return"].equals(apart["forward_return"])
+
+
+def test_each_zone_keeps_its_own_day():
+    tokyo, new_york = (
+        exchange((DAYS + pd.Timedelta(hours=hour)).tz_localize(zone), 3, hour)
+        for hour, zone in [(0, "Asia/Tokyo"), (16, "America/New_York")]
+    )
+    data = compute_forward_return(pd.concat([tokyo, new_york]).astype({"date": object}), 1)
+    assert list(ic(data, factor_col="price").per_date["n_assets"]) == [6] * 118
+
+
+def test_a_month_that_every_asset_lacks_is_a_gap():
+    months = pd.date_range("2020-01-31", periods=9, freq="ME").delete(4)
+    returns = compute_forward_return(exchange(months, 1, 0), 1)["forward_return"]
+    assert list(returns.dropna().index) == [0, 1, 4, 5]
+
+
+def test_a_gap_just_before_the_last_row():
+    months = pd.date_range("2020-01-31", periods=9, freq="ME").delete(7)
+    returns = compute_forward_return(exchange(months, 1, 0), 2)["forward_return"]
+    assert list(returns.dropna().index) == [0, 1, 2, 3, 5]

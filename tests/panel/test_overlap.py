@@ -55,7 +55,7 @@ def test_the_frame_carries_its_horizon_where_the_data_are_too_few_to_show_it(lib
     data = panel.compute_forward_return(library.DataFrame(columns), horizon)
     for metric in (panel.fama_macbeth, panel.directional_pair_accuracy):
         assert repr(metric(data)) == repr(metric(data, horizon))
-        assert repr(metric(panel.sample_non_overlapping(data))) == repr(metric(data))
+        assert metric(panel.sample_non_overlapping(data)).series.equals(metric(data).series)
 
 
 def plus(data, extra):
@@ -114,7 +114,7 @@ def test_neither_an_assets_own_mean_nor_a_level_is_an_overlap():
 def test_returns_over_most_of_the_panel_have_no_test():
     data = users_own(null_panel(0, dates=300), 252).dropna()
     result = panel.ic(data)
-    assert (result.n_obs, result.p_value) == (10, None)
+    assert (result.n_obs, result.p_value) == (48, None)
     assert "the returns overlap" in result.metadata["reason"]
 
 
@@ -138,3 +138,16 @@ def test_newey_west_lags_must_cover_the_overlap():
     with pytest.raises(ValueError, match=r"overlap.*at least 20"):
         panel.fama_macbeth(data, 1, newey_west_lags=3)
     assert panel.fama_macbeth(data, 1, newey_west_lags=3, overlap_periods=1).p_value > 0
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_returns_that_do_not_overlap_are_all_used_and_a_stride_counts_what_it_skips(test):
+    data = users_own(null_panel(0, dates=241), 1).dropna()
+    assert test(data).metadata["n_periods"] == 240
+    assert test(data, 5).metadata["skipped_periods"] == 192
+
+
+def test_pair_accuracy_takes_every_fifth_date_unless_a_horizon_is_stated():
+    data = users_own(null_panel(0, dates=241), 1).dropna()
+    assert panel.directional_pair_accuracy(data).metadata["n_periods"] == 48
+    assert panel.directional_pair_accuracy(data, overlap_periods=1).metadata["n_periods"] == 240

@@ -74,3 +74,10 @@ def test_an_id_with_white_space_is_refused_and_the_old_file_kept(tmp_path):
     with pytest.raises(ValueError, match="holds white space"):
         write_trec(run, tmp_path / "run.txt")
     assert (tmp_path / "run.txt").read_text() == RUN
+
+
+def test_scores_keep_their_last_digit(tmp_path):
+    scores = sorted((0.1 + step * 2**-56 for step in range(200)), reverse=True)
+    lines = (f"q Q0 d{n} {200 - n} {score!r} t\n" for n, score in enumerate(scores))
+    (tmp_path / "run.txt").write_text("".join(lines))
+    assert read_trec(tmp_path / "run.txt")["score"].tolist() == scores

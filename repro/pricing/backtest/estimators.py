@@ -6,9 +6,10 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from repro.pricing.baselines.fixed import Fixed
+from repro.pricing.baselines.fixed import ConstantModel
+from repro.pricing.baselines.holdings import FittedPortfolio
 from repro.pricing.capabilities import METHODS
-from repro.pricing.labels import as_names, distinct_dates, locate
+from repro.pricing.labels import as_frame, as_names, distinct_dates, locate
 from repro.pricing.returns import as_floats
 from repro.pricing.views.base import View
 from repro.stats.arrays import Floats
@@ -56,9 +57,14 @@ def predict(model: object, capability: str, view: View, assets: pd.Index) -> Flo
     what = f"{type(model).__name__}.{method}"
     if not hasattr(model, method):
         raise TypeError(f"the fitted model lacks the capability {capability}: no {what}(view)")
-    if isinstance(model, Fixed) and model.assets is assets:
-        return model.values[None]  # A baseline's answer needs no labels to be matched by.
+    # The baselines' answers need no labels to be matched by, which spares a frame in each fold.
+    if isinstance(model, ConstantModel) and model.assets is assets:
+        return model.values[None]
+    if isinstance(model, FittedPortfolio) and model.assets is assets is view.assets:
+        return model.weights(view)
     answer = getattr(model, method)(view)
+    if not isinstance(answer, pd.DataFrame | pd.Series) and hasattr(answer, "columns"):
+        answer = as_frame(answer, what)
     if not isinstance(answer, pd.DataFrame | pd.Series):
         raise TypeError(f"{what} must return a date x asset frame, not {type(answer).__name__}")
     if answer.index.nlevels == 2:

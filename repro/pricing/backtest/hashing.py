@@ -16,6 +16,12 @@ def config_hash(*parts: object) -> str:
 
     An object counts by its `get_params()` or else its attributes, less those that end in one
     underscore, which by scikit-learn's convention hold the results of a fit.
+
+    Args:
+        parts: Any objects, such as an estimator and its settings.
+
+    Returns:
+        The hash.
     """
     return hashlib.sha256(json.dumps(_describe(parts, ())).encode()).hexdigest()[:12]
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from repro.pricing.capabilities import TO_FORECAST, TO_PRICING, TO_WEIGHTS
 from repro.pricing.labels import as_calendar, as_dates, as_names, check_same, locate
-from repro.pricing.returns import has_gaps, ratio
-from repro.stats.arrays import Floats, Ints
+from repro.pricing.returns import has_gaps
+from repro.stats.arrays import Floats, Ints, ratio
 
 IN_SAMPLE = "in_sample"
 WALK_FORWARD = "walk_forward"
@@ -18,7 +18,7 @@ ALL_DATES = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Output:
+class BacktestOutput:
     """The labels that every output has. Its frames are put in one order of dates and assets.
 
     `calendar` is that of the view, in whose dates `horizon` is counted. It may hold more dates
@@ -42,7 +42,7 @@ class Output:
             object.__setattr__(self, name, like(getattr(self, first), getattr(self, name), name))
 
 
-def calendar_of(output: Output, dates: pd.Index) -> pd.DatetimeIndex:
+def calendar_of(output: BacktestOutput, dates: pd.Index) -> pd.DatetimeIndex:
     """Return the output's calendar. One made by hand at a horizon of 1 uses its own `dates`."""
     if output.calendar is not None:
         return output.calendar
@@ -54,7 +54,7 @@ def calendar_of(output: Output, dates: pd.Index) -> pd.DatetimeIndex:
     return as_dates(dates, output.method).sort_values()
 
 
-def positions_of(output: Output, dates: pd.Index) -> Ints:
+def positions_of(output: BacktestOutput, dates: pd.Index) -> Ints:
     """Find the output's `dates`, which must be in order, in its calendar."""
     wanted = as_calendar(dates, output.method)
     return locate(wanted, calendar_of(output, dates), f"the calendar of {output.method} lacks")
@@ -76,7 +76,7 @@ def cells(frame: pd.DataFrame) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class PricingOutput(Output):
+class PricingOutput(BacktestOutput):
     """The output of a pricing backtest: expected returns, and the returns that followed.
 
     Both are date x asset frames, whose row t is about (t, t + h]. `folds` numbers each date's fold.
@@ -145,34 +145,41 @@ def _group_sums(values: np.ndarray, starts: Ints) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class WeightsOutput(Output):
+class WeightsOutput(BacktestOutput):
     """The output of a portfolio backtest: weights, and the returns that followed.
 
     Both are date x asset frames, whose row t is about (t, t + h]. A NaN weight is no position.
     `costs` is the share of wealth that is paid for trading on each date; see `with_costs`.
+    `partial_returns` is what an asset earned on the dates that it has within (t, t + h], for the
+    cells in which `realized` is NaN because it lacks some.
     """
 
     capability = TO_WEIGHTS
     weights: pd.DataFrame
     realized: pd.DataFrame
     costs: pd.Series | None = field(default=None, kw_only=True, repr=False)
+    partial_returns: pd.DataFrame | None = field(default=None, kw_only=True, repr=False)
 
-    def strategy_returns(self, missing_return: float = np.nan) -> pd.Series:
+    def strategy_returns(self, missing_return: float = 0.0) -> pd.Series:
         """Compute the portfolio's return on each date, after costs; NaN if it has no weights.
 
-        A held asset whose return is unknown earns `missing_return`, so by default the
-        portfolio's return is unknown too.
+        Args:
+            missing_return: What a held asset earns when its return is missing, as after a
+                delisting. With 0 it is sold at its last price, and a date on which no asset at all
+                has a return is NaN. With NaN, the portfolio's return is then unknown too.
         """
-        return pd.Series(earned(self, missing_return), self.weights.index, name=self.method)
+        return pd.Series(
+            portfolio_returns(self, missing_return), self.weights.index, name=self.method
+        )
 
 
-def earned(output: WeightsOutput, missing_return: float) -> Floats:
+def portfolio_returns(output: WeightsOutput, missing_return: float) -> Floats:
     """Compute `strategy_returns` as a plain array."""
-    weights, realized = cells(output.weights), cells(output.realized)
-    totals: Floats = np.einsum("ij,ij->i", weights, realized)
+    weights = cells(output.weights)
+    totals: Floats = np.einsum("ij,ij->i", weights, cells(output.realized))
     if (ragged := np.isnan(totals)).any():
-        weights, realized = weights[ragged], realized[ragged]
-        gains = weights * np.where(np.isnan(realized), missing_return, realized)
+        weights = weights[ragged]
+        gains = weights * filled_returns(output, missing_return, ragged)
         held = gains.sum(axis=1, where=np.abs(weights) > 0)
         totals[ragged] = np.where(np.isnan(weights).all(axis=1), np.nan, held)
     if output.costs is not None:
@@ -180,8 +187,20 @@ def earned(output: WeightsOutput, missing_return: float) -> Floats:
     return totals
 
 
+def filled_returns(output: WeightsOutput, missing_return: float, rows: np.ndarray) -> Floats:
+    """Return these rows of `realized`, with the gaps filled as `strategy_returns` describes."""
+    realized = cells(output.realized)[rows]
+    missing, partial = np.isnan(realized), np.zeros(realized.shape)
+    if output.partial_returns is not None:
+        partial = cells(output.partial_returns.reindex_like(output.realized))[rows]
+    filled: Floats = np.where(missing, partial + missing_return * (1 + partial), realized)
+    if missing_return == 0:
+        filled[missing.all(axis=1) & ~partial.any(axis=1)] = np.nan
+    return filled
+
+
 @dataclass(frozen=True, eq=False)
-class ForecastOutput(Output):
+class ForecastOutput(BacktestOutput):
     """The output of a forecast backtest: forecasts, and the returns that followed.
 
     `benchmark` is the mean h-period return of the training dates. All three are date x asset

@@ -1,4 +1,4 @@
-"""Walk-forward folds."""
+"""FoldPredictions-forward folds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -53,14 +53,14 @@ class WalkForwardSplitter:
     def split(self, view: AnyView) -> Iterator[tuple[AnyView, AnyView]]:
         """Yield (train, test). The test view's returns after its first date are NaN."""
         for fold in self.folds(view):
-            train = view.stretch.cut(fold.floor, fold.train_start, fold.train_stop)
-            test = view.stretch.cut(fold.floor, fold.start, fold.stop, known=fold.start + 1)
+            train = view.arrays.cut(fold.floor, fold.train_start, fold.train_stop)
+            test = view.arrays.cut(fold.floor, fold.start, fold.stop, known=fold.start + 1)
             yield view.over(train), view.over(test)
 
     def folds(self, view: View) -> Iterator[Fold]:
         """Yield the folds of `split` as positions in the calendar."""
         warm_up = self.min_train - 1 + self.embargo
-        begin, end = view.stretch.start + warm_up, view.stretch.stop - view.horizon
+        begin, end = view.arrays.start + warm_up, view.arrays.stop - view.horizon
         if begin >= end:
             raise ValueError(
                 f"{self} at horizon {view.horizon} needs at least {warm_up + 1 + view.horizon} "
@@ -68,21 +68,21 @@ class WalkForwardSplitter:
             )
         for first in range(begin, end, self.test_size):
             cutoff = first + 1 - self.embargo
-            start = view.stretch.start if self.expanding else cutoff - self.min_train
+            start = view.arrays.start if self.expanding else cutoff - self.min_train
             yield Fold(start, start, cutoff, first, min(first + self.test_size, end))
 
 
 def folds_of(splitter: Splitter | None, view: View) -> list[Fold]:
     """List a splitter's folds, and refuse look-ahead. With None, one fold covers the view."""
     if splitter is None:
-        whole = view.stretch
+        whole = view.arrays
         return [Fold(whole.floor, whole.start, whole.stop, whole.start, whole.stop)]
     if type(splitter) is WalkForwardSplitter:
         return list(splitter.folds(view))
     folds: list[Fold] = []
     for train_view, test_view in splitter.split(view):
-        train, test = train_view.stretch, test_view.stretch
-        if train.axes is not view.stretch.axes or test.axes is not view.stretch.axes:
+        train, test = train_view.arrays, test_view.arrays
+        if train.axes is not view.arrays.axes or test.axes is not view.arrays.axes:
             raise ValueError("a splitter must cut its views with window, between and tail")
         if train.start >= train.stop or test.start >= test.stop:
             raise ValueError("the splitter gave a view with no dates")

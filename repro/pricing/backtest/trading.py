@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 
 from repro.pricing.backtest.hashing import config_hash
-from repro.pricing.backtest.outputs import WeightsOutput, calendar_of, cells, positions_of
+from repro.pricing.backtest.outputs import (
+    WeightsOutput,
+    calendar_of,
+    cells,
+    filled_returns,
+    positions_of,
+)
 from repro.pricing.labels import distinct_dates, locate
 from repro.pricing.returns import as_floats, has_gaps
 from repro.stats.arrays import Floats, Ints, row_blocks
@@ -16,18 +22,25 @@ def turnover(
     output: WeightsOutput,
     risk_free: float | pd.Series = 0,
     *,
-    missing_return: float = np.nan,
+    missing_return: float = 0.0,
     rescale: bool = False,
 ) -> pd.Series:
     """Compute each date's purchases plus sales, as a share of wealth.
 
     The portfolio of t replaces that of h dates before, whose weights w have drifted with their
-    returns r to w (1 + f + r) / (1 + f + w'r). The one-period `risk_free` rate f is needed only if
-    the returns are in excess of it. With `rescale`, the drifted weights are divided by their sum,
-    as by DeMiguel, Garlappi and Uppal (2009), which is the same where the weights sum to 1.
+    returns r to w (1 + f + r) / (1 + f + w'r).
 
-    The first portfolio replaces none, and has NaN. So has one whose forerunner held an asset with
-    no return, unless `missing_return` says what that earned.
+    Args:
+        output: The output of a portfolio backtest.
+        risk_free: The one-period rate f, as a number or a Series by date. Give it if the returns
+            are in excess of it.
+        missing_return: What a held asset earns when its return is missing. NaN makes the next trade
+            unknown.
+        rescale: Divide the drifted weights by their sum and not by wealth, as DeMiguel, Garlappi
+            and Uppal (2009) do.
+
+    Returns:
+        The turnover by date. The first portfolio replaces none, and has NaN.
     """
     return pd.Series(
         _trades(output, risk_free, missing_return, rescale, opening=np.nan),
@@ -41,14 +54,25 @@ def with_costs(
     cost: float,
     risk_free: float | pd.Series = 0,
     *,
-    missing_return: float = np.nan,
+    missing_return: float = 0.0,
     method: str | None = None,
 ) -> WeightsOutput:
     """Copy a portfolio's output, and charge `cost` on each unit of its `turnover`.
 
-    A cost of 0.005 is 50 basis points. A date's return r becomes (1 + r)(1 - cost * turnover) - 1,
-    in `strategy_returns` and for every evaluator. The first portfolio is free. `method` renames the
-    result.
+    A date's return r becomes (1 + r)(1 - cost * turnover) - 1, in `strategy_returns` and for every
+    evaluator. The first portfolio is free.
+
+    Args:
+        output: The output of a portfolio backtest.
+        cost: A fraction, such as 0.005 for 50 basis points.
+        risk_free: The one-period rate f, as a number or a Series by date. Give it if the returns
+            are in excess of it.
+        missing_return: What a held asset earns when its return is missing. NaN makes the next trade
+            unknown.
+        method: A new name for the result.
+
+    Returns:
+        The output net of costs.
     """
     if not 0 <= cost < 1:
         raise ValueError(f"cost is a fraction, such as 0.005 for 50 basis points, not {cost}")
@@ -75,14 +99,14 @@ def _trades(
         raise TypeError(f"turnover needs a WeightsOutput, not a {type(output).__name__}")
     weights, realized = cells(output.weights), cells(output.realized)
     positions = positions_of(output, output.weights.index)
-    rows, earlier = _forerunners(output, positions)
+    rows, earlier = _replacements(output, positions)
     safe = _safe_growth(output, positions[rows], risk_free)[:, None]
     traded = np.full(len(weights), float(opening))
     for block in row_blocks(len(rows), weights.shape[1]):
         old, new, returns = weights[earlier[block]], weights[rows[block]], realized[earlier[block]]
         if has_gaps(old) or has_gaps(new) or has_gaps(returns):
             old, new = np.nan_to_num(old), np.nan_to_num(new)
-            returns = np.where(old == 0, 0, np.where(np.isnan(returns), missing_return, returns))
+            returns = np.where(old == 0, 0, filled_returns(output, missing_return, earlier[block]))
         holdings = old * (safe[block] + returns)
         wealth = holdings.sum(axis=1, keepdims=True)
         if not rescale:
@@ -92,7 +116,7 @@ def _trades(
     return traded
 
 
-def _forerunners(output: WeightsOutput, positions: Ints) -> tuple[Ints, Ints]:
+def _replacements(output: WeightsOutput, positions: Ints) -> tuple[Ints, Ints]:
     """Find the rows whose portfolio replaces another, and the rows of those others."""
     weights = cells(output.weights)
     first = (~np.isnan(weights).all(axis=1)).argmax() if has_gaps(weights[0]) else 0

@@ -1,5 +1,6 @@
 """Standard estimators, for a new method to be compared with."""
 
+from repro.pricing.baselines.factors import LinearFactorModel
 from repro.pricing.baselines.means import HistoricalMean, ShrunkMean, UnconditionalMean
 from repro.pricing.baselines.portfolios import (
     BayesStein,
@@ -10,7 +11,7 @@ from repro.pricing.baselines.portfolios import (
     MinVariance,
 )
 from repro.pricing.baselines.predictive import PredictiveRegression
-from repro.pricing.baselines.regressions import CharacteristicRegression, LinearFactorModel
+from repro.pricing.baselines.regressions import CharacteristicRegression
 
 __all__ = [
     "BayesStein",

@@ -10,7 +10,7 @@ from repro.stats.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Fixed:
+class ConstantModel:
     """One value for each asset."""
 
     assets: pd.Index
@@ -27,21 +27,14 @@ class Fixed:
         return pd.DataFrame(rows, view.calendar, view.assets, copy=False)
 
 
-class FixedPrices(Fixed):
+class ConstantPrices(ConstantModel):
     """The same expected returns on every date."""
 
     def expected_returns(self, view: View) -> pd.DataFrame:
         return self._frame(view)
 
 
-class FixedWeights(Fixed):
-    """The same portfolio on every date."""
-
-    def to_weights(self, view: View) -> pd.DataFrame:
-        return self._frame(view)
-
-
-class FixedForecast(Fixed):
+class ConstantForecast(ConstantModel):
     """The same forecast on every date."""
 
     def forecast(self, view: View) -> pd.Series:

@@ -1,66 +1,42 @@
 """The portfolio rules that DeMiguel, Garlappi and Uppal (2009) compare.
 
-Each holds only the assets that have a return on the last training date. In the formulas, m and S
+On each date, a rule holds only assets that have a return on that date. In the formulas, m and S
 are the sample means and covariance (ddof 1) of N assets over M dates.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
-from scipy.linalg.lapack import dpotrs
 from scipy.special import betainc, betaln, hyp2f1
 
-from repro.pricing.baselines.fixed import FixedWeights
-from repro.pricing.baselines.sample import Sampled
+from repro.pricing.baselines.holdings import FittedPortfolio
+from repro.pricing.baselines.moments import Moments, estimate_moments, has_history, usable_dates
+from repro.pricing.baselines.sample import WindowEstimator
 from repro.pricing.baselines.simplex import best_long_weights
-from repro.pricing.returns import column_means, has_gaps
+from repro.pricing.returns import has_gaps
 from repro.pricing.views.base import View
-from repro.stats.arrays import Floats, is_flat
-from repro.stats.covariance import covariance_root
-
-
-def _trading(view: View) -> np.ndarray:
-    """Flag the assets that have a return on the view's last date."""
-    return np.asarray(~np.isnan(view.stretch.period_returns()[-1]))
+from repro.stats.arrays import Flags, Floats, is_flat
 
 
 @dataclass(frozen=True)
 class EqualWeight:
-    """Holds 1/N of each asset."""
+    """Holds 1/N of each of the N assets that have a return on the date."""
 
-    def fit(self, view: View) -> FixedWeights:
-        trading = _trading(view)
-        if not trading.any():
-            return FixedWeights(view.assets, np.full(len(trading), np.nan))
-        return FixedWeights(view.assets, trading / trading.sum())
+    def fit(self, view: View) -> FittedPortfolio:
+        return FittedPortfolio(view, _equal_weights, needs_history=False)
 
 
-@dataclass(frozen=True, eq=False)
-class Moments:
-    """The means of some returns over `dates` dates, and their covariance's Cholesky factor."""
-
-    means: Floats
-    root: Floats
-    dates: int
-
-    def solve(self, vector: Floats) -> Floats:
-        """Multiply the vector by inv(S)."""
-        return np.asarray(dpotrs(self.root, vector, lower=True)[0])
-
-    def minimum_variance(self) -> tuple[Floats, float, float]:
-        """Return inv(S) 1, the mean g of that portfolio, and (m - g)' inv(S) (m - g)."""
-        direction = self.solve(np.ones(len(self.means)))
-        mean = float(direction @ self.means / direction.sum())
-        gaps = self.means - mean
-        return direction, mean, float(gaps @ self.solve(gaps))
+def _equal_weights(listed: Flags) -> Floats:
+    return listed / np.count_nonzero(listed)
 
 
-class _Optimised(Sampled, ABC):
+class _Optimised(WindowEstimator, ABC):
     """A rule that turns the means and covariance of h-period returns into weights.
 
-    It uses the dates on which every held asset has a return.
+    It holds the listed assets that have enough history, and `estimate_moments` allows for gaps.
     """
 
     extra_dates: ClassVar[int] = 0
@@ -69,29 +45,33 @@ class _Optimised(Sampled, ABC):
     @abstractmethod
     def _weights(self, moments: Moments) -> Floats: ...
 
-    def fit(self, view: View) -> FixedWeights:
-        sample, trading = self._sample(view), _trading(view)
-        if not trading.any():
-            return FixedWeights(view.assets, np.full(len(trading), np.nan))
-        if has_gaps(sample):
-            sample = sample[:, trading]
-            sample = sample[~np.isnan(sample).any(axis=1)]
-        dates, held = sample.shape
-        if dates <= held:
+    def fit(self, view: View) -> FittedPortfolio:
+        return FittedPortfolio(view, partial(self._among, view, self._sample(view)))
+
+    def _among(self, train: View, sample: Floats, held: Flags) -> Floats:
+        """Weight the flagged assets, and give the others 0."""
+        ragged = train.arrays.listed is not None and has_gaps(sample)
+        if ragged:
+            held = held & has_history(sample)
+        if not held.any():
+            return np.full(len(held), np.nan)
+        assets = int(np.count_nonzero(held))
+        sample = sample if assets == len(held) else sample[:, held]
+        if ragged:
+            sample = usable_dates(sample, assets + self.extra_dates + 1)
+        if len(sample) <= assets:
             raise ValueError(
-                f"the covariance of {held} assets is singular with {dates} complete dates, "
-                f"as at {view.calendar[-1]}; train on more dates than assets"
+                f"the covariance of {assets} assets is singular with {len(sample)} dates, "
+                f"as at {train.calendar[-1]}; train on more dates than assets"
             )
-        if dates <= held + self.extra_dates:
+        if len(sample) <= assets + self.extra_dates:
             raise ValueError(
-                f"{type(self).__name__} needs more than {held + self.extra_dates} complete dates "
-                f"for {held} assets, and has {dates} at {view.calendar[-1]}"
+                f"{type(self).__name__} needs more than {assets + self.extra_dates} dates for "
+                f"{assets} assets, and has {len(sample)} at {train.calendar[-1]}; train on more"
             )
-        means = column_means(sample)
-        root = covariance_root(sample - means, means, "the returns") * (dates / (dates - 1)) ** 0.5
-        weights = np.zeros(len(trading))
-        weights[trading] = self._weights(Moments(means, root, dates))
-        return FixedWeights(view.assets, weights)
+        weights = np.zeros(len(held))
+        weights[held] = self._weights(estimate_moments(sample, ragged))
+        return weights
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,6 +153,9 @@ class BayesStein(MeanVariance):
     Let V = S (M - 1) / (M - N - 2), g the minimum-variance portfolio's mean, and
     k = (N + 2) / ((m - g)' inv(V) (m - g)). The means become (M m + k g) / (M + k), and the
     covariance V (1 + 1 / (M + k)) + 11' k / (M (M + 1 + k) 1' inv(V) 1).
+
+    Args:
+        normalization: As for `MeanVariance`. So are the other options that they share.
     """
 
     extra_dates = 2
@@ -202,6 +185,9 @@ class MeanMinVarianceMix(_Investor):
     p divides by an incomplete beta function. `regularized_beta=True` puts the regularised function
     in its place, which is not Kan and Zhou's formula but gives the tables of DeMiguel, Garlappi
     and Uppal.
+
+    Args:
+        normalization: As for `MeanVariance`. So are the other options that they share.
     """
 
     extra_dates = 4
@@ -240,6 +226,9 @@ class EqualMinVarianceMix(_Optimised):
     S, N and M are as for `MinVariance`.
     Let e = 1'S1, i = 1' inv(S) 1, r = M - N - 2 and k = M² (M - 2) / ((r + 1) r (r - 2)). The rule
     holds (1 - d i) / N + d inv(S) 1, with d = (r e i - N² M) / (N² r k i - 2 M N² i + r i² e).
+
+    Args:
+        window: Use only this many of the last training dates.
     """
 
     extra_dates = 4

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from repro.pricing.baselines.fixed import FixedForecast
+from repro.pricing.baselines.fixed import ConstantForecast
 from repro.pricing.baselines.regressions import keep_rows, regress_each, select_features
 from repro.pricing.labels import as_names, locate
-from repro.pricing.returns import column_means, range_sums, ratio
+from repro.pricing.returns import column_means, range_sums
 from repro.pricing.views.base import View
 from repro.pricing.views.time_series import TimeSeriesView
-from repro.stats.arrays import Floats, Ints, is_flat
+from repro.stats.arrays import Floats, Ints, is_flat, ratio
 
 _LEAST_SHARE = 1e-5  # A difference of running sums that is this share of them keeps 11 digits.
 
@@ -26,6 +26,9 @@ class PredictiveRegression:
     all, or a mapping from some features to theirs. A feature whose slope has the other sign is
     dropped and the rest are fitted again, so with one feature the forecast is the mean return.
     After that, a forecast below `floor` is raised to it.
+
+    Args:
+        features: The features to use. By default, all.
     """
 
     features: Sequence[str] | None = None
@@ -40,11 +43,11 @@ class PredictiveRegression:
             raise ValueError(f"floor must be a finite number, not {self.floor}")
 
     def fit(self, view: TimeSeriesView) -> "FittedPredictor":
-        stretch, columns = view.stretch, select_features(view, TimeSeriesView, self.features)
-        x = stretch.own_features()[:, columns]
-        y = stretch.targets_at(stretch.start, stretch.stop, view.horizon)
+        arrays, columns = view.arrays, select_features(view, TimeSeriesView, self.features)
+        x = arrays.own_features()[:, columns]
+        y = arrays.targets_at(arrays.start, arrays.stop, view.horizon)
         x, y = keep_rows(~np.isnan(x).any(axis=1), x, y)
-        lines, names = regress_each(x, y), stretch.axes.features[columns]
+        lines, names = regress_each(x, y), arrays.axes.features[columns]
         if self.sign is not None:
             signs = _signs(self.sign, names)
             for asset in np.flatnonzero((signs[:, None] * lines[1:] < 0).any(axis=0)):
@@ -62,9 +65,9 @@ class FittedPredictor:
     floor: float | None
 
     def forecast(self, view: TimeSeriesView) -> pd.Series:
-        x = view.stretch.features[-1, select_features(view, TimeSeriesView, self.features)]
+        x = view.arrays.features[-1, select_features(view, TimeSeriesView, self.features)]
         values = self.coefficients[0] + x @ self.coefficients[1:]
-        return FixedForecast(self.assets, _floored(values, self.floor)).forecast(view)
+        return ConstantForecast(self.assets, _floored(values, self.floor)).forecast(view)
 
 
 def forecast_at_once(
@@ -75,11 +78,11 @@ def forecast_at_once(
     This equals fitting fold by fold, and takes one pass. It gives None where a fit for each fold is
     needed: with several features, or with one that hardly varies in some training window.
     """
-    stretch, columns = view.stretch, select_features(view, TimeSeriesView, estimator.features)
-    feature = stretch.features[:, columns]
+    arrays, columns = view.arrays, select_features(view, TimeSeriesView, estimator.features)
+    feature = arrays.features[:, columns]
     if feature.shape[1] != 1:
         return None
-    y = stretch.targets_at(0, stretch.stop, view.horizon)
+    y = arrays.targets_at(0, arrays.stop, view.horizon)
     paired = ~(np.isnan(feature) | np.isnan(y))
     paired[: trained_on[:, 0].min()] = False
     # Measuring the feature from its first value keeps the sums small, and uses nothing later.
@@ -95,11 +98,11 @@ def forecast_at_once(
     variation = sum_xx - sum_x * mean_x
     if (variation <= _LEAST_SHARE * range_sums(x * x, np.zeros_like(starts), stops)).any():
         return None
-    if is_flat(np.sqrt(ratio(variation, count)), origin, stretch.stop).any():
+    if is_flat(np.sqrt(ratio(variation, count)), origin, arrays.stop).any():
         return None
     slopes = (sum_xy - sum_x * mean_y) / variation
     if estimator.sign is not None:
-        slopes[_signs(estimator.sign, stretch.axes.features[columns]) * slopes < 0] = 0
+        slopes[_signs(estimator.sign, arrays.axes.features[columns]) * slopes < 0] = 0
     return _floored(mean_y + slopes * (feature[rows] - origin - mean_x), estimator.floor)
 
 

@@ -1,51 +1,17 @@
-"""Expected returns fitted by least squares, and the steps that other regressions share."""
+"""Expected returns from characteristics, and the steps that other regressions share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from repro.pricing.baselines.fixed import FixedPrices
 from repro.pricing.labels import locate
-from repro.pricing.returns import column_means, has_gaps
+from repro.pricing.returns import has_gaps
 from repro.pricing.views.base import View
 from repro.pricing.views.cross_section import CrossSectionView, complete_rows, long_rows
-from repro.pricing.views.time_series import TimeSeriesView
 from repro.stats import least_squares
 from repro.stats.arrays import Floats, Ints
-
-
-@dataclass(frozen=True)
-class LinearFactorModel:
-    """Prices asset i at b_i' l, with the betas b_i of its returns on the same date's factors.
-
-    The factors are the view's features, or those named. With `premia="mean"`, l is their mean,
-    as suits traded factors. With `"cross_section"`, l and a common intercept come from regressing
-    mean returns on the betas (Black, Jensen and Scholes 1972). The result is compounded h times.
-    """
-
-    factors: Sequence[str] | None = None
-    premia: Literal["mean", "cross_section"] = "mean"
-
-    def __post_init__(self) -> None:
-        if self.premia not in ("mean", "cross_section"):
-            raise ValueError(f"premia is 'mean' or 'cross_section', not {self.premia!r}")
-
-    def fit(self, view: TimeSeriesView) -> FixedPrices:
-        columns = select_features(view, TimeSeriesView, self.factors)
-        factors = view.stretch.own_features()[:, columns]
-        complete = ~np.isnan(factors).any(axis=1)
-        factors, returns = keep_rows(complete, factors, view.stretch.period_returns())
-        betas = regress_each(factors, returns)[1:].T
-        if self.premia == "mean":
-            prices = betas @ column_means(factors)
-        else:
-            known = ~np.isnan(betas[:, 0])
-            line = least_squares(betas[known], column_means(returns)[known]).coefficients
-            prices = line[0] + betas @ line[1:]
-        return FixedPrices(view.assets, (1 + prices) ** view.horizon - 1)
 
 
 @dataclass(frozen=True)
@@ -54,15 +20,18 @@ class CharacteristicRegression:
 
     z holds the view's characteristics, or those named. Lewellen (2015) forecasts in this way,
     but with slopes averaged over dates.
+
+    Args:
+        chars: The characteristics to use. By default, all.
     """
 
     chars: Sequence[str] | None = None
 
     def fit(self, view: CrossSectionView) -> "FittedCharacteristics":
         columns = select_features(view, CrossSectionView, self.chars)
-        _, _, x, y = complete_rows(view.stretch, columns, view.horizon)
+        _, _, x, y = complete_rows(view.arrays, columns, view.horizon)
         line = least_squares(x, y).coefficients
-        return FittedCharacteristics(view.stretch.axes.features[columns], line)
+        return FittedCharacteristics(view.arrays.axes.features[columns], line)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +41,11 @@ class FittedCharacteristics:
 
     def expected_returns(self, view: CrossSectionView) -> pd.DataFrame:
         columns = select_features(view, CrossSectionView, self.chars)
-        dates, codes, chars = long_rows(view.stretch)
-        prices = np.full((len(view.calendar), len(view.stretch.axes.assets)), np.nan)
+        dates, codes, chars = long_rows(view.arrays)
+        prices = np.full((len(view.calendar), len(view.arrays.axes.assets)), np.nan)
         prices[dates, codes] = self.coefficients[0] + chars[:, columns] @ self.coefficients[1:]
         return pd.DataFrame(
-            prices[:, view.stretch.columns()], view.calendar, view.assets, copy=False
+            prices[:, view.arrays.columns()], view.calendar, view.assets, copy=False
         )
 
 
@@ -84,7 +53,7 @@ def select_features(view: View, kind: type[View], names: Sequence[str] | None) -
     """Select the named features among the view's, or all of them. The view must be a `kind`."""
     if not isinstance(view, kind):
         raise TypeError(f"this estimator needs a {kind.__name__}, not a {type(view).__name__}")
-    held = view.stretch.axes.features
+    held = view.arrays.axes.features
     if not len(held if names is None else names):
         raise ValueError("the regression has nothing to regress on: give the view some features")
     if names is None or held.equals(names):

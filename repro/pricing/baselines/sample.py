@@ -8,7 +8,7 @@ from repro.stats.arrays import Floats, whole_number
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sampled:
+class WindowEstimator:
     """An estimator that uses every training date, or only the last `window`."""
 
     window: int | None = None
@@ -20,4 +20,4 @@ class Sampled:
     def _sample(self, view: View) -> Floats:
         """Every h-period return that lies within those dates. They overlap for h > 1."""
         recent = view if self.window is None else view.tail(self.window)
-        return compound(recent.stretch.period_returns(), view.horizon)
+        return compound(recent.arrays.period_returns(), view.horizon)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from repro.pricing.backtest.outputs import ForecastOutput, cells
-from repro.pricing.evaluators.results import Metric, Score
+from repro.pricing.evaluators.results import Metric, MetricScore
 from repro.pricing.returns import sum_of_squares
 from repro.stats.arrays import Floats, Ints, is_flat, row_blocks
 
@@ -24,7 +24,7 @@ class _AgainstBenchmark(Metric[ForecastOutput]):
     @abstractmethod
     def _value(self, model_rmse: float, benchmark_rmse: float) -> float: ...
 
-    def score(self, output: ForecastOutput) -> Score:
+    def score(self, output: ForecastOutput) -> MetricScore:
         dates, assets = output.forecasts.axes
         realized, forecasts = cells(output.realized), cells(output.forecasts)
         zero = np.broadcast_to(0.0, realized.shape)
@@ -34,7 +34,7 @@ class _AgainstBenchmark(Metric[ForecastOutput]):
             raise ValueError(f"{output.method} has no cell with both a forecast and a return")
         ours, theirs, level = np.sqrt(squares / count).tolist()
         value = self._value(ours, 0.0 if is_flat(theirs, level, 8 * len(dates)) else theirs)
-        return Score(value, count, assets if counts.all() else assets[counts > 0], dates[-1])
+        return MetricScore(value, count, assets if counts.all() else assets[counts > 0], dates[-1])
 
 
 def _squared_errors(realized: Floats, model: Floats, rival: Floats) -> tuple[Floats, Ints]:
@@ -57,6 +57,9 @@ class OutOfSampleR2Evaluator(_AgainstBenchmark):
     That is 100 (1 - the forecasts' squared error / the benchmark's). The benchmark is the training
     dates' mean return (Campbell and Thompson 2008), or zero (Gu, Kelly and Xiu 2020). If its error
     is no more than rounding, the result is NaN.
+
+    Args:
+        benchmark: "historical" for the training dates' mean return, or "zero".
     """
 
     name = "oos_r2_pct"
@@ -69,6 +72,9 @@ class DeltaRMSEEvaluator(_AgainstBenchmark):
     """Scores forecasts by the benchmark's root mean squared error less theirs, as `delta_rmse`.
 
     It is in the units of the returns, and positive when the model wins (Welch and Goyal 2008).
+
+    Args:
+        benchmark: "historical" for the training dates' mean return, or "zero".
     """
 
     name = "delta_rmse"

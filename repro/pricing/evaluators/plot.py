@@ -18,6 +18,13 @@ def plot_means(
 
     Each asset has a point, whose height above the diagonal is its pricing error. Walking forward,
     it has one for each fold, as the evaluators score them.
+
+    Args:
+        outputs: One pricing output, or several.
+        ax: The axes to draw on. By default a new pyplot figure, which needs the `plot` extra.
+
+    Returns:
+        The matplotlib axes.
     """
     outputs = list(outputs) if isinstance(outputs, Iterable) else [outputs]
     if not outputs or not all(isinstance(output, PricingOutput) for output in outputs):

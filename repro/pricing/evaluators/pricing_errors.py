@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from repro.pricing.backtest.outputs import ALL_DATES, PricingOutput, group_means, group_starts
-from repro.pricing.evaluators.results import Metric, Score
-from repro.pricing.returns import has_gaps, ratio
-from repro.stats.arrays import Floats, Ints, is_flat
+from repro.pricing.evaluators.results import Metric, MetricScore
+from repro.pricing.returns import has_gaps
+from repro.stats.arrays import Floats, Ints, is_flat, ratio
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ class _OfMeans(Metric[PricingOutput]):
     def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
         """Score each row of two group x asset tables, which are NaN in the same cells."""
 
-    def score(self, output: PricingOutput) -> Score:
+    def score(self, output: PricingOutput) -> MetricScore:
         starts, folds_split = self._groups(output)
         predicted, realized, counts = group_means(output, starts)
         by_asset = counts.sum(axis=0)
@@ -49,7 +49,7 @@ class _OfMeans(Metric[PricingOutput]):
         values = values[~np.isnan(values)]
         value = float(values.sum() / len(values)) if len(values) else np.nan
         scored = assets if by_asset.all() else assets[by_asset > 0]
-        return Score(value, int(by_asset.sum()), scored, dates[-1], folds_split)
+        return MetricScore(value, int(by_asset.sum()), scored, dates[-1], folds_split)
 
 
 class CrossSectionalR2Evaluator(_OfMeans):

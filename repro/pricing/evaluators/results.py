@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from repro.pricing.backtest.outputs import Output
+from repro.pricing.backtest.outputs import BacktestOutput
 
 RESULT_COLUMNS = (
     "run_id",
@@ -27,17 +27,17 @@ _HEADER = pd.Index(RESULT_COLUMNS)
 _SPLIT = ", folds split by date"  # Ends the `universe` of such a score, so that the row says so.
 
 Row = dict[str, object]
-Kind = TypeVar("Kind", bound=Output)
+Kind = TypeVar("Kind", bound=BacktestOutput)
 
 
 class Evaluator(Protocol):
     """Anything whose `evaluate(output)` scores a backtest, as a frame of `RESULT_COLUMNS`."""
 
-    def evaluate(self, output: Output) -> pd.DataFrame: ...
+    def evaluate(self, output: BacktestOutput) -> pd.DataFrame: ...
 
 
 @dataclass(frozen=True)
-class Score:
+class MetricScore:
     """A value, how many observations and which assets it rests on, and the last date predicted."""
 
     value: float
@@ -60,7 +60,7 @@ class Metric(ABC, Generic[Kind]):
     """An evaluator that gives one number for one kind of output."""
 
     name: ClassVar[str]
-    accepts: ClassVar[type[Output]]
+    accepts: ClassVar[type[BacktestOutput]]
 
     @property
     def metric(self) -> str:
@@ -68,13 +68,13 @@ class Metric(ABC, Generic[Kind]):
         return self.name
 
     @abstractmethod
-    def score(self, output: Kind) -> Score: ...
+    def score(self, output: Kind) -> MetricScore: ...
 
-    def evaluate(self, output: Output) -> pd.DataFrame:
+    def evaluate(self, output: BacktestOutput) -> pd.DataFrame:
         """Score the output, as a frame with one row and `RESULT_COLUMNS`."""
         return tidy([self.row(output)])
 
-    def row(self, output: Output) -> Row:
+    def row(self, output: BacktestOutput) -> Row:
         """Score the output, as a dict with the keys of `RESULT_COLUMNS`."""
         if not isinstance(output, self.accepts):
             raise TypeError(
@@ -84,12 +84,12 @@ class Metric(ABC, Generic[Kind]):
         return origin_of(output) | self.score(cast(Kind, output)).row(self.metric)
 
 
-def origin_of(output: Output) -> Row:
+def origin_of(output: BacktestOutput) -> Row:
     """Return the columns of the tidy frame that are labels of the output."""
     return {key: getattr(output, key) for key in RESULT_COLUMNS if hasattr(output, key)}
 
 
-def rows_of(evaluator: Evaluator, output: Output) -> list[Row]:
+def rows_of(evaluator: Evaluator, output: BacktestOutput) -> list[Row]:
     """Run an evaluator and return its rows, without building a frame if it is a `Metric`."""
     if isinstance(evaluator, Metric) and type(evaluator).evaluate is Metric.evaluate:
         return [evaluator.row(output)]
@@ -114,8 +114,13 @@ def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFram
     """Pivot the evaluators' frames into a table of methods by metrics, in order of appearance.
 
     A column that would mix in-sample and walk-forward numbers is an error. So is one that would
-    mix scores of whole folds with scores of folds that were split by date. The table's
-    `attrs["protocol"]` is its protocol, or a sorted list if its columns have several.
+    mix scores of whole folds with scores of folds that were split by date.
+
+    Args:
+        results: A frame from `compare` or an evaluator, or several.
+
+    Returns:
+        The table. Its `attrs["protocol"]` is its protocol, or a sorted list of several.
     """
     frame = results if isinstance(results, pd.DataFrame) else pd.concat(results)
     protocols: dict[str, str] = {}
@@ -130,7 +135,7 @@ def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFram
         if method in columns.setdefault(metric, {}):
             raise ValueError(f"{method!r} has two values of {metric}; give each run its own name")
         columns[metric][method] = value
-    _refuse_unequal_stretches(frame)
+    _refuse_mixed_folds(frame)
     table = pd.DataFrame(columns, pd.Index(frame["method"].unique(), name="method"))
     table = table.rename_axis(columns="metric")
     found = sorted(set(protocols.values()))
@@ -138,7 +143,7 @@ def results_table(results: pd.DataFrame | Iterable[pd.DataFrame]) -> pd.DataFram
     return table
 
 
-def _refuse_unequal_stretches(frame: pd.DataFrame) -> None:
+def _refuse_mixed_folds(frame: pd.DataFrame) -> None:
     """Refuse a metric that scores one method over whole folds and another date by date."""
     if "universe" not in frame:
         return

@@ -1,6 +1,6 @@
 """Tests of whether one method beats another.
 
-Each tests the mean of one number a date. Where the returns overlap, its error comes from the
+Each tests the mean of one number a date. Where that may be autocorrelated, its error comes from the
 series' slowest cosines and is judged by Student's t (Lazarus, Lewis, Stock and Watson 2018), since
 Newey-West with h - 1 lags finds only two thirds of the variance of a sum over h periods.
 """
@@ -14,16 +14,17 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtr
 
 from repro.pricing.backtest.outputs import (
+    BacktestOutput,
     ForecastOutput,
-    Output,
     WeightsOutput,
     cells,
     like,
     positions_of,
 )
 from repro.pricing.evaluators.performance import paired_returns
-from repro.pricing.evaluators.results import Score, origin_of, tidy
-from repro.pricing.returns import as_floats, has_gaps, sum_of_squares
+from repro.pricing.evaluators.results import MetricScore, origin_of, tidy
+from repro.pricing.labels import as_frame
+from repro.pricing.returns import as_floats, has_gaps, has_infinity, sum_of_squares
 from repro.stats.arrays import Floats, is_flat, whole_number
 from repro.stats.hac import cosine_error, cosine_terms, newey_west_error
 from repro.stats.means import plain_error
@@ -55,12 +56,20 @@ def clark_west_test(
 ) -> Difference:
     """Test whether `forecast` beats a `benchmark` that it nests (Clark and West 2007), one-sided.
 
-    `value` is the mean of (r - b)² - (r - f)² + (f - b)²: the gain in squared error, plus the noise
-    that estimating the larger model adds. The inputs are series or date x asset frames in order of
-    time, and each date's assets are summed. Cells that lack one of the three are left out.
+    The gain is (r - b)² - (r - f)² + (f - b)²: that in squared error, plus the noise that
+    estimating the larger model adds. Each date's assets are summed, and cells that lack one of the
+    three are left out.
 
-    `horizon` is the number of rows that each return spans. If it is not given, returns that look
-    as if they overlap are an error. `lags` asks for Newey-West's error and the normal law instead.
+    Args:
+        realized: The returns r, as a series or a date x asset frame in time order.
+        forecast: The larger model's forecasts f.
+        benchmark: The smaller model's forecasts b.
+        horizon: How many rows each return spans. Without it, returns that seem to overlap are an
+            error.
+        lags: Use Newey-West's error with this many lags, and the normal distribution.
+
+    Returns:
+        The mean adjusted gain and its test.
     """
     returns, ours, theirs = _aligned(realized=realized, forecast=forecast, benchmark=benchmark)
     if horizon is None and lags is None:
@@ -75,6 +84,10 @@ class ClarkWestEvaluator:
     The metrics are the statistic, `cw_t`, and its one-sided p-value, `cw_p`. The benchmark is the
     training dates' mean return, zero, or the output of a smaller model. The overlap of the returns
     is read from the output's horizon and dates.
+
+    Args:
+        benchmark: "historical", "zero" or a forecast output.
+        lags: As for `clark_west_test`.
     """
 
     benchmark: Literal["historical", "zero"] | ForecastOutput = "historical"
@@ -85,7 +98,7 @@ class ClarkWestEvaluator:
         if not named and not isinstance(self.benchmark, ForecastOutput):
             raise ValueError("benchmark is 'historical', 'zero' or the output of a forecast")
 
-    def evaluate(self, output: Output) -> pd.DataFrame:
+    def evaluate(self, output: BacktestOutput) -> pd.DataFrame:
         """Test the output, and return a frame with two rows and `RESULT_COLUMNS`."""
         if not isinstance(output, ForecastOutput):
             kind = type(output).__name__
@@ -96,7 +109,7 @@ class ClarkWestEvaluator:
         sides = cells(output.realized), cells(output.forecasts), self._rival(output)
         test, scored = _clark_west(*sides, _output_overlap(output, dates), self.lags)
         scores = {
-            metric: Score(value, test.n_obs, assets[scored], dates[-1])
+            metric: MetricScore(value, test.n_obs, assets[scored], dates[-1])
             for metric, value in [("cw_t", test.statistic), ("cw_p", test.p_value)]
         }
         return tidy([origin_of(output) | score.row(metric) for metric, score in scores.items()])
@@ -118,61 +131,72 @@ def sharpe_diff_test(
     horizon: int | None = None,
     lags: int | None = None,
     assume_normal: bool = False,
+    missing_return: float = 0.0,
 ) -> Difference:
     """Test whether two portfolios have the same Sharpe ratio, two-sided.
 
-    They are two outputs, or two series of excess returns in order of time. `value` is the first's
-    mean / sd (ddof 1) less the second's, not annualised, over the dates on which both are known.
+    The error allows for skew, fat tails and autocorrelation. It is the delta method's, as in Ledoit
+    and Wolf (2008), but the long-run variance comes from cosines (Lazarus, Lewis, Stock and Watson
+    2018) in place of their kernel or bootstrap.
 
-    The error is the delta method's, which allows for skew and fat tails (Ledoit and Wolf 2008).
-    `assume_normal=True` gives Jobson and Korkie's test as Memmel (2003) corrected it, for
-    independent returns. `horizon` and `lags` are as for `clark_west_test`; outputs know their own
-    horizon.
+    Args:
+        first: The output of a portfolio backtest, or a series of excess returns in time order.
+        second: Another of the same kind.
+        horizon: How many rows each return spans. Without it, returns that seem to overlap are an
+            error. Outputs know their own.
+        lags: Use Newey-West's error with this many lags, and the normal distribution.
+        assume_normal: Use Jobson and Korkie's test as Memmel (2003) corrected it, which needs
+            independent, normal returns.
+        missing_return: For outputs, what a held asset earns when its return is missing.
+
+    Returns:
+        The first's mean / sd (ddof 1) less the second's, not annualised, and its test. Only the
+        dates on which both are known count.
     """
     if isinstance(first, WeightsOutput) and isinstance(second, WeightsOutput):
         if horizon is not None:
             raise ValueError("outputs know their horizon; give horizon only with series")
-        pair = np.array(paired_returns(first, second, np.nan))
+        ours, theirs = paired_returns(first, second, missing_return)
         overlap = _output_overlap(first, first.weights.index)
-    elif isinstance(first, Output) or isinstance(second, Output):
+    elif isinstance(first, BacktestOutput) or isinstance(second, BacktestOutput):
         raise TypeError("give two outputs of backtest_weights, or two series of returns")
     else:
-        pair = np.concatenate([side.T for side in _aligned(first=first, second=second)])
-        if len(pair) != 2:
+        sides = _aligned(first=first, second=second)
+        if sides[0].shape[1] != 1:
             raise ValueError("first and second must each be one series of returns")
+        ours, theirs = (side[:, 0] for side in sides)
         if horizon is None and lags is None:
-            for series in pair:
-                _refuse_overlap(series[:, None])
+            for side in sides:
+                _refuse_overlap(side)
         overlap = _overlap(horizon)
     if assume_normal and (overlap > 1 or lags is not None):
         raise ValueError("assume_normal is for independent returns, with no overlap and no lags")
-    if has_gaps(pair):
-        pair = pair[:, ~np.isnan(pair).any(axis=0)]
-    return _sharpe_difference(pair, overlap, lags, assume_normal)
-
-
-def _sharpe_difference(
-    pair: Floats, overlap: int, lags: int | None, assume_normal: bool
-) -> Difference:
-    dates = _enough(pair.shape[1])
-    means = pair.sum(axis=1) / dates
-    scores = pair - means[:, None]
-    spreads = np.sqrt(np.einsum("ij,ij->i", scores, scores) / (dates - 1))
-    if is_flat(spreads, means, dates).any():
-        raise ValueError("a portfolio's returns do not vary, so it has no Sharpe ratio")
-    scores /= spreads[:, None]
-    a, b = (means / spreads).tolist()
+    if np.isnan(ours @ theirs):
+        both = ~np.isnan(ours + theirs)
+        ours, theirs = ours[both], theirs[both]
+    dates = _enough(len(ours))
+    (a, x), (b, y) = _standardised(ours), _standardised(theirs)
     if assume_normal:
         # 1 - the correlation, in a form that is exact for portfolios that move as one.
-        apart = np.square(scores[0] - scores[1]).sum() / (2 * (dates - 1))
+        apart = sum_of_squares(x - y) / (2 * (dates - 1))
         variance = 2 * apart + (a - b) ** 2 / 2 + a * b * apart * (2 - apart)
         error, df = float(np.sqrt(max(variance, 0) / dates)), None
     else:
         # What each date adds to the difference, through the two means and the two variances.
-        influence = scores[0] * (1 - a / 2 * scores[0]) - scores[1] * (1 - b / 2 * scores[1])
-        error, df = _error_of_mean(influence, overlap, lags)
+        error, df = _error_of_mean(x * (1 - a / 2 * x) - y * (1 - b / 2 * y), overlap, lags)
     statistic = np.nan if is_flat(error * dates**0.5, 1, dates) else (a - b) / error
     return Difference(a - b, error, statistic, 2 * _upper_tail(abs(statistic), df), dates)
+
+
+def _standardised(returns: Floats) -> tuple[float, Floats]:
+    """Return the Sharpe ratio (ddof 1), and the returns less their mean over their sd."""
+    mean = float(returns.sum()) / len(returns)
+    scores = returns - mean
+    spread = (sum_of_squares(scores) / (len(returns) - 1)) ** 0.5
+    if is_flat(spread, mean, len(returns)):
+        raise ValueError("a portfolio's returns do not vary, so it has no Sharpe ratio")
+    scores *= 1 / spread
+    return mean / spread, scores
 
 
 def _clark_west(
@@ -191,20 +215,25 @@ def _clark_west(
     dates = _enough(len(gains))
     gains *= 2 * dates / count
     value = float(gains.sum() / dates)
-    error, df = _error_of_mean(gains, overlap, lags)
+    df: int | None
+    if overlap == 1 and lags is None:  # Under the hypothesis, these gains are uncorrelated.
+        error, df = plain_error(gains), dates - 1
+    else:
+        error, df = _error_of_mean(gains, overlap, lags)
     alike = is_flat(sum_of_squares(lean) ** 0.5, sum_of_squares(theirs) ** 0.5, 8 * dates)
     statistic = np.nan if alike or not error else value / error
     return Difference(value, error, statistic, _upper_tail(statistic, df), dates), scored
 
 
 def _error_of_mean(series: Floats, overlap: int, lags: int | None) -> tuple[float, int | None]:
-    """Estimate a mean's standard error, and the degrees of freedom of its t (None if normal)."""
+    """Estimate the error of an autocorrelated series' mean, and its degrees of freedom.
+
+    Those are None where the statistic is taken to be normal.
+    """
     dates = len(series)
     if lags is not None:
         return newey_west_error(series, whole_number(lags, "lags", least=0)), None
-    if overlap == 1:
-        return plain_error(series), dates - 1
-    cosines = min(int(0.4 * dates ** (2 / 3)), cosine_terms(dates, overlap))
+    cosines = min(max(int(0.4 * dates ** (2 / 3)), 1), cosine_terms(dates, overlap))
     if cosines < 1:
         raise ValueError(f"{dates} returns are too few for a test when each overlaps {overlap}")
     return cosine_error(series, cosines), cosines
@@ -224,7 +253,7 @@ def _overlap(horizon: int | None) -> int:
     return 1 if horizon is None else whole_number(horizon, "horizon")
 
 
-def _output_overlap(output: Output, dates: pd.Index) -> int:
+def _output_overlap(output: BacktestOutput, dates: pd.Index) -> int:
     """Find the largest number of the output's returns that share one period."""
     if output.horizon == 1 or output.calendar is None:
         return output.horizon
@@ -236,9 +265,10 @@ def _output_overlap(output: Output, dates: pd.Index) -> int:
 def _refuse_overlap(returns: Floats) -> None:
     """Refuse autocorrelated returns. An overlap of h gives a first autocorrelation of 1 - 1/h."""
     series = returns[:, 0] if returns.shape[1] == 1 else returns.sum(axis=1)
-    if has_gaps(series):
+    if np.isnan(whole := series.sum()):
         series = np.nansum(returns, axis=1)[~np.isnan(returns).all(axis=1)]
-    gaps = series - series.sum() / _enough(len(series))
+        whole = series.sum()
+    gaps = series - whole / _enough(len(series))
     linked, total = gaps[1:] @ gaps[:-1], gaps @ gaps
     if linked > max(0.3, 3 / len(series) ** 0.5) * total:
         raise ValueError(
@@ -252,6 +282,8 @@ def _aligned(**inputs: Values) -> list[Floats]:
     frames: dict[str, pd.DataFrame] = {}
     arrays: dict[str, Floats] = {}
     for name, values in inputs.items():
+        if hasattr(values, "columns") and "date" in values.columns:
+            values = as_frame(values, name)
         if isinstance(values, pd.Series | pd.DataFrame):
             if isinstance(values.index, pd.DatetimeIndex | pd.PeriodIndex):
                 values = values if values.index.is_monotonic_increasing else values.sort_index()
@@ -259,7 +291,7 @@ def _aligned(**inputs: Values) -> list[Floats]:
             arrays[name] = as_floats(like(next(iter(frames.values())), frames[name], name), name)
         else:
             array = np.asarray(values, dtype=np.float64)
-            if array.ndim not in (1, 2) or np.isinf(array).any():
+            if array.ndim not in (1, 2) or has_infinity(array):
                 raise ValueError(f"{name} must be a vector or a matrix, with no infinity")
             arrays[name] = array[:, None] if array.ndim == 1 else array
     if len({array.shape for array in arrays.values()}) > 1:

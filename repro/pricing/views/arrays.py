@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from repro.pricing.returns import compound
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Axes:
+class ViewLabels:
     """The labels of a whole data set.
 
     Date i owns the feature rows from offsets[i] to offsets[i + 1]. A cross-section also has
@@ -27,39 +27,50 @@ class Axes:
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class ViewArrays:
     """The dates from position `start` to `stop`, and read-only arrays of what is known by then.
 
-    Both arrays begin at the data set's first date. `returns` ends before `stop` where returns are
-    withheld. `floor` is the earliest position that `View.window` can reach.
+    The arrays begin at the data set's first date. `returns` ends before `stop` where returns are
+    withheld. `listed` flags the assets that have a return on each date, withheld or not, and is
+    None if all always do. `floor` is the earliest position that `View.window` can reach.
     """
 
-    axes: Axes
+    axes: ViewLabels
     returns: Floats
     features: Floats
+    listed: Flags | None
     floor: int
     start: int
     stop: int
+    source: pd.DataFrame | None = None
+    """A frame that shares `returns` with the user's. While it lives, pandas copies on write."""
 
-    def cut(self, floor: int, start: int, stop: int, known: int | None = None) -> "Stretch":
-        """Cut out another stretch, with returns on only the first `known` dates."""
+    def cut(self, floor: int, start: int, stop: int, known: int | None = None) -> "ViewArrays":
+        """Cut out another range of dates, with returns on only the first `known` dates."""
         returns = self.returns[: stop if known is None else known]
         features = self.features[: self.axes.offsets[stop]]
-        return Stretch(self.axes, returns, features, floor, start, stop)
+        listed = None if self.listed is None else self.listed[:stop]
+        return ViewArrays(self.axes, returns, features, listed, floor, start, stop, self.source)
+
+    def listings_change(self, start: int, stop: int) -> bool:
+        """Whether an asset enters or leaves between these positions."""
+        return self.listed is not None and bool(
+            (self.listed[start:stop] != self.listed[start]).any()
+        )
 
     def columns(self) -> slice | Ints:
-        """Select the assets that have appeared by the end of the stretch."""
+        """Select the assets that have appeared by the last date."""
         if self.axes.first_dates is None:
             return slice(None)
         listed = self.axes.first_dates < self.stop
         return slice(None) if listed.all() else np.flatnonzero(listed)
 
     def period_returns(self) -> Floats:
-        """The one-period returns of this stretch's own dates and assets."""
+        """The one-period returns of the view's own dates and assets."""
         return self.returns_at(self.start, self.stop)[:, self.columns()]
 
     def own_features(self) -> Floats:
-        """The feature rows of this stretch's own dates."""
+        """The feature rows of the view's own dates."""
         return self.features[self.axes.offsets[self.start] :]
 
     def returns_at(self, start: int, stop: int) -> Floats:
@@ -76,7 +87,7 @@ class Stretch:
         return compound(self.returns_at(start + 1, stop + horizon), horizon)
 
 
-def read_only(values: Floats) -> Floats:
+def read_only(values: np.ndarray) -> np.ndarray:
     """Return a view of the array that cannot be written to, and neither can its slices."""
     view = values.view()
     view.flags.writeable = False

@@ -1,12 +1,13 @@
-"""What both kinds of view share: a stretch of a calendar, and the data known by its end."""
+"""What both kinds of view share: a range of dates, and the data known by its end."""
 
 import warnings
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from repro.pricing.labels import last_instant
-from repro.pricing.views.arrays import Axes, Stretch, read_only
+from repro.pricing.views.arrays import ViewArrays, ViewLabels, read_only
 from repro.stats.arrays import Floats, whole_number
 
 
@@ -17,17 +18,21 @@ class View:
     known at t. They predict the return over (t, t + h], with h counted in dates of the calendar.
     A date given to a method may be a whole year, quarter, month or day, and stands for its end.
 
-    `stretch` and `over` serve the backtests and baselines, which work by position.
+    `arrays` and `over` serve the backtests and baselines, which work by position.
     """
 
-    def __init__(self, axes: Axes, returns: Floats, features: Floats, horizon: int) -> None:
+    def __init__(
+        self, axes: ViewLabels, returns: Floats, features: Floats, horizon: int, has_gaps: bool
+    ) -> None:
         self.horizon = whole_number(horizon, "horizon")
         if horizon > len(returns):
             raise ValueError(f"horizon {horizon} is longer than the {len(returns)} dates given")
         if horizon > 1 and (returns < -1).any():
             message = "a return is below -1, and is compounded as a fraction: is it in percent?"
             warnings.warn(message, stacklevel=3)
-        self.stretch = Stretch(axes, read_only(returns), read_only(features), 0, 0, len(returns))
+        listed = read_only(~np.isnan(returns)) if has_gaps else None
+        returns, features = read_only(returns), read_only(features)
+        self.arrays = ViewArrays(axes, returns, features, listed, 0, 0, len(returns))
         self._calendar: pd.DatetimeIndex | None = axes.calendar
 
     def __repr__(self) -> str:
@@ -38,18 +43,18 @@ class View:
     def calendar(self) -> pd.DatetimeIndex:
         """The dates to fit on, or to predict at."""
         if self._calendar is None:
-            self._calendar = self.stretch.axes.calendar[self.stretch.start : self.stretch.stop]
+            self._calendar = self.arrays.axes.calendar[self.arrays.start : self.arrays.stop]
         return self._calendar
 
     @property
     def assets(self) -> pd.Index:
         """The assets' names, as text."""
-        assets, columns = self.stretch.axes.assets, self.stretch.columns()
+        assets, columns = self.arrays.axes.assets, self.arrays.columns()
         return assets if isinstance(columns, slice) else assets[columns]
 
     def returns_frame(self) -> pd.DataFrame:
         """Return the one-period returns, date x asset. A missing or withheld return is NaN."""
-        values = self.stretch.period_returns().copy()
+        values = self.arrays.period_returns().copy()
         return pd.DataFrame(values, self.calendar, self.assets, copy=False)
 
     def window(self, end: object) -> Self:
@@ -57,36 +62,36 @@ class View:
 
         It may begin before this view's calendar.
         """
-        floor = self.stretch.floor
-        return self.over(self.stretch.cut(floor, floor, self._count(end)))
+        floor = self.arrays.floor
+        return self.over(self.arrays.cut(floor, floor, self._count(end)))
 
     def between(self, start: object, end: object) -> Self:
         """Return a view of the dates after `start`, up to and including `end`."""
         first = self._count(start)
-        return self.over(self.stretch.cut(self.stretch.floor, first, max(first, self._count(end))))
+        return self.over(self.arrays.cut(self.arrays.floor, first, max(first, self._count(end))))
 
     def tail(self, k: int) -> Self:
         """Return a view of the last k dates, with no history before them."""
-        start = max(self.stretch.start, self.stretch.stop - whole_number(k, "k"))
-        return self.over(self.stretch.cut(start, start, self.stretch.stop))
+        start = max(self.arrays.start, self.arrays.stop - whole_number(k, "k"))
+        return self.over(self.arrays.cut(start, start, self.arrays.stop))
 
-    def over(self, stretch: Stretch) -> Self:
-        """Return a view of another stretch of the same data. Only the backtests need this."""
+    def over(self, arrays: ViewArrays) -> Self:
+        """Return a view of another range of the same data. Only the backtests need this."""
         view = object.__new__(type(self))
         view.__dict__.update(self.__dict__)
-        view.stretch, view._calendar = stretch, None
+        view.arrays, view._calendar = arrays, None
         return view
 
     def _count(self, date: object) -> int:
         """The position after the last date of this view that is not later than `date`."""
-        calendar = self.stretch.axes.calendar
+        calendar = self.arrays.axes.calendar
         found = int(calendar.searchsorted(last_instant(date, calendar), side="right"))
-        return min(max(found, self.stretch.floor), self.stretch.stop)
+        return min(max(found, self.arrays.floor), self.arrays.stop)
 
     def _position(self, date: object) -> int:
         """The position of the last date of this view that is not later than `date`."""
         count = self._count(date)
-        if count == self.stretch.floor:
+        if count == self.arrays.floor:
             raise ValueError(f"the view knows nothing as early as {date}")
         return count - 1
 

@@ -9,8 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from repro.ranking.inputs.ballots import Ballots, drop_unranked
-from repro.ranking.inputs.entries import as_pandas, from_dicts, from_frame, from_lists
+from repro.ranking.inputs.entries import from_dicts, from_frame, from_lists
 from repro.stats.arrays import Flags, Floats
+from repro.stats.frames import from_polars
 
 Rankings: TypeAlias = Iterable[Iterable[Any]] | Mapping[Any, Iterable[Any]] | pd.DataFrame
 PerRanking: TypeAlias = ArrayLike | Mapping[Any, float] | pd.Series | None
@@ -27,10 +28,10 @@ def to_ballots(
 
     Empty rankings, and those that no voter gave, are dropped.
     """
-    return select(rankings, confidence, counts, better, unranked)[0]
+    return read_rankings(rankings, confidence, counts, better, unranked)[0]
 
 
-def select(
+def read_rankings(
     rankings: Rankings,
     confidence: PerRanking,
     counts: PerRanking,
@@ -40,7 +41,7 @@ def select(
     """Do as `to_ballots`, and also return each given ranking's name and whether it was kept."""
     if unranked not in (None, "last", "unknown"):
         raise ValueError(f'unranked must be "last" or "unknown", not {unranked!r}')
-    rankings = as_pandas(rankings)
+    rankings = from_polars(rankings)
     if isinstance(rankings, np.ndarray) and (better or _holds_scores(rankings)):
         rankings = pd.DataFrame(rankings)
     if isinstance(rankings, pd.DataFrame):
@@ -57,7 +58,7 @@ def select(
     trust = None if confidence is None else per_ranking(confidence, "confidence", names)[kept]
     if trust is not None and not trust.any():
         raise ValueError("every ranking has a confidence of 0, so there is nothing to go on")
-    held = np.repeat(kept, entries.lengths)
+    held = slice(None) if kept.all() else np.repeat(kept, entries.lengths)
     labels, items = entries.labels, entries.items[held]
     if unranked != "last":
         labels, items = drop_unranked(labels, items)

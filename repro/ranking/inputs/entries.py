@@ -1,8 +1,10 @@
 """Turn lists of labels, dicts of scores and frames into flat arrays."""
 
-import sys
+from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from functools import reduce
 from itertools import chain, product
+from operator import iconcat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,14 +23,6 @@ class Entries(NamedTuple):
     tied: Flags
     lengths: Ints
     scores: Floats | None = None
-
-
-def as_pandas(data: Any) -> Any:
-    """Convert a polars frame to a pandas one, and return anything else as it is."""
-    # polars is optional, and whoever holds one of its frames has already imported it.
-    if (polars := sys.modules.get("polars")) and isinstance(data, polars.DataFrame):
-        return pd.DataFrame({column.name: column.to_numpy() for column in data})
-    return data
 
 
 def from_frame(frame: pd.DataFrame, better: str | None) -> Entries:
@@ -138,11 +132,13 @@ def from_lists(rankings: Iterable[Any], names: Sequence[Hashable] | None) -> Ent
     if not set(map(type, rows)) <= {list, tuple}:
         rows = [_as_list(row, name) for row, name in zip(rows, names, strict=True)]
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    flat = list(chain.from_iterable(rows))
+    flat: list[Any] = reduce(iconcat, rows, [])
     tied = np.zeros(len(flat), dtype=bool)
-    if set_types := {kind for kind in set(map(type, flat)) if issubclass(kind, Set)}:
-        flat, tied, lengths = _open_ties(flat, lengths, set_types)
-    entries = Entries(*number_labels(flat), tied, lengths)
+    if (numbered := _number_integers(flat)) is None:
+        if set_types := {kind for kind in set(map(type, flat)) if issubclass(kind, Set)}:
+            flat, tied, lengths = _open_ties(flat, lengths, set_types)
+        numbered = number_labels(flat)
+    entries = Entries(*numbered, tied, lengths)
     _check_labels(entries, names)
     return entries
 
@@ -172,6 +168,20 @@ def _open_ties(
     return list(chain.from_iterable(tiers)), tied[:-1], lengths
 
 
+def _number_integers(flat: list[Any]) -> tuple[pd.Index, Ints] | None:
+    """Do as `number_labels` quickly, or return None unless all are integers from 0."""
+    if not flat or type(flat[0]) is not int:
+        return None
+    try:
+        packed = array("Q", flat)
+    except (TypeError, OverflowError):
+        return None
+    items, labels = pd.factorize(np.frombuffer(packed, np.int64))
+    if labels.min() < 0:  # Past 2**63.
+        return None
+    return pd.Index(labels, copy=False), items.astype(np.int64, copy=False)
+
+
 def number_labels(flat: Sequence[Any]) -> tuple[pd.Index, Ints]:
     """Number the labels as they first appear. Returns the distinct ones, and each one's number."""
     try:
@@ -186,6 +196,8 @@ def _check_labels(entries: Entries, names: Sequence[Hashable]) -> None:
     rankers = np.repeat(np.arange(len(entries.lengths)), entries.lengths)
     if (missing := rankers[entries.items < 0]).size:
         raise ValueError(f"ranking {names[missing[0]]!r} holds None or NaN; leave the item out")
+    if (entries.lengths == 2).all() and (entries.items[::2] != entries.items[1::2]).all():
+        return
     keys = np.sort(rankers * len(entries.labels) + entries.items)
     if (repeats := keys[1:][keys[1:] == keys[:-1]]).size:
         ranker, item = divmod(int(repeats[0]), len(entries.labels))

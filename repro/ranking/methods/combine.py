@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from repro.ranking.inputs.arguments import PerRanking, Rankings, select, to_ballots
+from repro.ranking.inputs.arguments import PerRanking, Rankings, read_rankings, to_ballots
 from repro.ranking.inputs.ballots import Ballots, best_first
 from repro.ranking.inputs.connectivity import check_connected
 from repro.ranking.inputs.top_k import refuse_top_k
@@ -69,6 +69,9 @@ def combine(
             compare only within a group.
         prior: For `plackett_luce`, the precision of a normal prior on each score.
         k: For `rrf`, the constant that is added to each rank. The default is 60.
+
+    Returns:
+        A Series of scores by item, best first.
     """
     score = scorer(method, prior, k)
     if disconnected not in ("refuse", "allow"):
@@ -99,10 +102,17 @@ def learn_confidence(
 ) -> pd.Series:
     """Estimate each ranking's correlation with the truth, as `confidence="learn"` does.
 
-    It is negative for a ranker who runs against the rest, and NaN for a ranking that is empty or
-    has no voter. The arguments are those of `combine`.
+    Args:
+        rankings: As for `combine`.
+        counts: As for `combine`.
+        better: As for `combine`.
+        unranked: As for `combine`.
+
+    Returns:
+        A Series by ranking. It is negative for a ranker who runs against the rest, and NaN for a
+        ranking that is empty or has no voter.
     """
-    ballots, names, kept = select(rankings, None, counts, better, unranked)
+    ballots, names, kept = read_rankings(rankings, None, counts, better, unranked)
     if unranked is None:
         refuse_top_k(ballots)
     confidence = np.full(len(names), np.nan)

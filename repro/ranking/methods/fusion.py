@@ -9,9 +9,11 @@ import pandas as pd
 from repro.ranking.inputs.arguments import PerRanking, per_ranking
 from repro.ranking.inputs.ballots import Ballots, settle_ties, sum_by
 from repro.ranking.methods.combine import Scorer, scorer
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Floats, Ints, whole_number
+from repro.stats.frames import from_polars
 
-FUSION_METHODS = ("rrf", "borda", "schulze", "thurstone")
+FUSION_METHODS = ("rrf", "borda", "schulze", "thurstone", "combsum", "combmnz")
+NORMALISATIONS = ("min-max", "none")
 
 
 def fuse(
@@ -20,24 +22,39 @@ def fuse(
     *,
     weights: PerRanking = None,
     k: float | None = None,
+    norm: str | None = None,
+    depth: int | None = None,
 ) -> pd.DataFrame:
     """Combine several runs into one, for each query apart.
-
-    Returns a frame of `query`, `document`, `rank` and `score`. Queries keep their order of first
-    appearance, as do documents with equal scores.
 
     Args:
         runs: A list or dict of frames of `query`, `document` and `score`, as `read_trec` returns
             them. A higher score is better, and equal scores keep the order of their rows.
-        method: "rrf", in which a run gives nothing to a document that it did not retrieve; or
-            "borda", "schulze" or "thurstone", in which it puts that document last.
+        method: "rrf", in which a run gives nothing to a document that it did not retrieve;
+            "borda", "schulze" or "thurstone", in which it puts that document last; "combsum", the
+            weighted sum of the document's scores; or "combmnz", that sum times the number of runs
+            that retrieved it (Fox and Shaw 1994).
         weights: One for each run, by position or by key.
         k: For `rrf`, the constant that is added to each rank. The default is 60.
+        norm: For `combsum` and `combmnz`. "min-max", the default, scales a run's scores for each
+            query to run from 0 to 1, and equal scores to 1. "none" takes them as they are.
+        depth: Use only this many of each run's best documents for a query.
+
+    Returns:
+        A frame of `query`, `document`, `rank` and `score`. Queries keep their order of first
+        appearance, as do documents with equal scores.
     """
     if method not in FUSION_METHODS:
         raise ValueError(f"method must be one of {', '.join(FUSION_METHODS)}, not {method!r}")
-    score = scorer(method, k=k)
+    if norm is not None and not method.startswith("comb"):
+        raise ValueError(f"norm is an option of combsum and combmnz, not of {method}")
+    if norm not in (None, *NORMALISATIONS):
+        raise ValueError(f"norm must be one of {', '.join(NORMALISATIONS)}, not {norm!r}")
+    if k is not None and method != "rrf":
+        raise ValueError(f"k is an option of rrf, not of {method}")
     frames, names = _frames(runs)
+    if depth is not None:
+        frames = _cut(frames, names, whole_number(depth, "depth"))
     run_weights = per_ranking(1 if weights is None else weights, "weights", names)
     if not run_weights.all():
         raise ValueError("a run has a weight of 0; leave it out")
@@ -56,16 +73,20 @@ def fuse(
         )
 
     ranking = query * len(frames) + run
-    order = _best_first_within(ranking, _scores(frames, names))
+    scores = _scores(frames, names)
+    order = _best_first_within(ranking, scores)
     rankings = np.flatnonzero(lengths := np.bincount(ranking))
     untied, counts = np.zeros(len(items), dtype=bool), run_weights[rankings % len(frames)]
     ballots = Ballots(pd.RangeIndex(len(keys)), items[order], untied, lengths[rankings], counts)
     if method == "rrf":  # An item's points do not depend on the other items.
-        fused = score(ballots)
+        fused = scorer(method, k=k)(ballots)
+    elif method.startswith("comb"):
+        fused = _combsum(ballots, scores[order], norm or "min-max")
+        fused *= np.bincount(items) if method == "combmnz" else 1
     elif method == "borda":
         fused = _borda(ballots, rankings // len(frames), item_query)
     else:
-        fused = _query_by_query(score, ballots, rankings // len(frames))
+        fused = _query_by_query(scorer(method), ballots, rankings // len(frames))
 
     fused = settle_ties(fused)
     best, sizes = _best_first_within(item_query, fused), np.bincount(item_query)
@@ -80,7 +101,7 @@ def fuse(
 
 def _frames(runs: Any) -> tuple[list[pd.DataFrame], Sequence[Any]]:
     """The runs, and a name for each: its key or its position."""
-    frames = list(runs.values() if isinstance(runs, Mapping) else runs)
+    frames = [from_polars(run) for run in (runs.values() if isinstance(runs, Mapping) else runs)]
     names = list(runs) if isinstance(runs, Mapping) else range(len(frames))
     for frame, name in zip(frames, names, strict=True):
         if not isinstance(frame, pd.DataFrame):
@@ -90,6 +111,17 @@ def _frames(runs: Any) -> tuple[list[pd.DataFrame], Sequence[Any]]:
     if not any(len(frame) for frame in frames):
         raise ValueError("there is no run to fuse: none holds a document")
     return frames, names
+
+
+def _cut(frames: list[pd.DataFrame], names: Sequence[Any], depth: int) -> list[pd.DataFrame]:
+    """Keep each run's `depth` best rows for each query, in their order."""
+    kept = []
+    for frame, name in zip(frames, names, strict=True):
+        queries = pd.factorize(frame["query"], use_na_sentinel=False)[0]
+        order = _best_first_within(queries, _scores([frame], [name]))
+        places = np.arange(len(order)) - queries[order].searchsorted(queries[order])
+        kept.append(frame.take(np.sort(order[places < depth])))
+    return kept
 
 
 def _number(frames: list[pd.DataFrame], column: str) -> tuple[Ints, pd.Index]:
@@ -118,6 +150,17 @@ def _best_first_within(groups: Ints, scores: Floats) -> Ints:
     keys = np.empty(len(groups), dtype=np.complex128)
     keys.real, keys.imag = groups, -scores
     return np.argsort(keys, kind="stable")
+
+
+def _combsum(ballots: Ballots, scores: Floats, norm: str) -> Floats:
+    """Sum each item's weighted scores, which fall within each ranking."""
+    if np.isinf(scores).any():
+        raise ValueError("a run has an infinite score, which cannot be summed; drop it, or use rrf")
+    if norm == "min-max":
+        lowest = scores[ballots.ends - 1]
+        spread = np.repeat(scores[ballots.starts], ballots.lengths) - lowest
+        scores = np.divide(scores - lowest, spread, out=np.ones(len(scores)), where=spread > 0)
+    return ballots.by_item(ballots.weights * scores)
 
 
 def _borda(ballots: Ballots, ranking_query: Ints, item_query: Ints) -> Floats:

@@ -5,8 +5,9 @@ import pandas as pd
 
 from repro.ranking.inputs.ballots import Ballots, best_first
 from repro.ranking.inputs.connectivity import check_connected
-from repro.ranking.inputs.entries import as_pandas, by_score, number_labels
+from repro.ranking.inputs.entries import by_score, number_labels
 from repro.ranking.methods.combine import scorer
+from repro.stats.frames import from_polars
 
 GAME_METHODS = ("massey", "colley", "thurstone", "plackett_luce")
 
@@ -26,10 +27,13 @@ def rate_games(
             who won.
         teams: The two columns that name the sides.
         points: The two columns that hold their points, in the same order. More is better.
+
+    Returns:
+        A Series of ratings by team, best first.
     """
     if method not in GAME_METHODS:
         raise ValueError(f"method must be one of {', '.join(GAME_METHODS)}, not {method!r}")
-    ballots = _to_ballots(as_pandas(games), teams, points)
+    ballots = _to_ballots(from_polars(games), teams, points)
     check_connected(ballots)
     return best_first(scorer(method)(ballots), ballots.labels, method)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from repro.ranking.inputs.arguments import PerRanking, Rankings, to_ballots
-from repro.ranking.inputs.ballots import Ballots, check_dense_size
+from repro.ranking.inputs.ballots import Ballots, check_dense_size, sum_by
 from repro.stats.arrays import Floats, Ints
 
 _SHORTEST_STRETCH = 128
@@ -21,9 +21,17 @@ def build_graph(
 ) -> pd.DataFrame:
     """Count how often each item is ranked above each other item.
 
-    Returns a square frame whose cell (i, j) is Σ confidence · count over the rankings with i
-    above j. The arguments are those of `combine`; a left-out item gets no edge unless `unranked`
-    is "last". Tied items get no edge between them. More than 5,000 items are refused.
+    Tied items get no edge between them. More than 5,000 items are refused.
+
+    Args:
+        rankings: As for `combine`.
+        confidence: A weight for each ranking.
+        counts: How many voters gave each ranking.
+        better: "higher" or "lower", if the rankings hold scores.
+        unranked: With "last", an item beats those that its ranking leaves out.
+
+    Returns:
+        A square frame whose cell (i, j) is Σ confidence · count over the rankings with i above j.
     """
     ballots = to_ballots(rankings, confidence, counts, better, unranked)
     return pd.DataFrame(edge_weights(ballots), ballots.labels, ballots.labels, copy=False)
@@ -48,6 +56,10 @@ def _among_listed(ballots: Ballots) -> Floats:
     from matrix products, which are then quicker than adding edges one by one.
     """
     size = ballots.size
+    if (ballots.lengths == 2).all():  # Each game is one edge, unless it was drawn.
+        cells = ballots.items[::2] * size + ballots.items[1::2]
+        weights = ballots.ranking_weights * ~ballots.tied[1::2]
+        return sum_by(cells, weights, size * size).reshape(size, size)
     stretch = max(size // 6, _SHORTEST_STRETCH)
     if ballots.lengths.max() <= stretch:
         return _add_within(np.zeros((size, size)), ballots, ballots.ends)

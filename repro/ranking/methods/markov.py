@@ -5,13 +5,19 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from repro.ranking.inputs.ballots import check_dense_size
-from repro.stats.arrays import Floats, Ints
+from repro.stats.arrays import Flags, Floats
 
 
 def build_markov_chain(graph: pd.DataFrame) -> pd.DataFrame:
     """Turn a graph's weights into transition probabilities, by dividing each row by its sum.
 
     A node with no way out keeps a row of zeros.
+
+    Args:
+        graph: A square frame of weights from row to column, as `build_graph` returns it.
+
+    Returns:
+        The transition probabilities, with the labels of the graph.
     """
     labels, weights = square(graph, "graph")
     return pd.DataFrame(normalise(weights), labels, labels, copy=False)
@@ -42,14 +48,21 @@ def stationary_distribution(chain: pd.DataFrame, damping: float = 1.0) -> pd.Ser
     the Markov method of Langville and Meyer (2012), Who's #1?. With `damping` below 1, every node
     also jumps with probability 1 - damping, as in PageRank. Without that, a chain that can be
     trapped in more than one piece has no single answer, and raises ValueError.
+
+    Args:
+        chain: Transition probabilities, as `build_markov_chain` returns them.
+        damping: The probability of following an edge, from 0 to 1.
+
+    Returns:
+        Each node's share of the time.
     """
     if not 0 <= damping <= 1:
         raise ValueError(f"damping must be from 0 to 1, not {damping}")
     labels, matrix = transitions(chain)
     size = len(labels)
     moves = np.where(matrix.any(axis=1, keepdims=True), matrix, 1 / size)
-    if damping == 1 and len(traps := _traps(moves)) > 1:
-        first, second = labels[traps[:2]].tolist()
+    if damping == 1 and (apart := _separate_traps(moves > 0)):
+        first, second = labels[apart].tolist()
         raise ValueError(
             f"no path joins {first!r} and {second!r} either way, so the stationary distribution "
             "is not unique; pass a damping below 1, such as 0.85"
@@ -62,15 +75,23 @@ def stationary_distribution(chain: pd.DataFrame, damping: float = 1.0) -> pd.Ser
     return pd.Series(shares / shares.sum(), labels, name="probability")
 
 
-def _traps(moves: Floats) -> Ints:
-    """Pick one node of each strongly connected piece that no edge leaves."""
+def _separate_traps(edges: Flags) -> list[int]:
+    """Find two nodes from which no walk reaches the other, if the chain has several traps.
+
+    A trap is a strongly connected piece that no edge leaves. There is only one if some node can be
+    reached from all, which is tried first for the node with the most edges into it.
+    """
+    reaches = edges[:, edges.sum(axis=0).argmax()]
+    for _ in range(4):
+        if (reaches := reaches | edges[:, reaches].any(axis=1)).all():
+            return []
     from scipy.sparse.csgraph import connected_components  # Slow to import, and rarely needed.
 
-    edges = moves > 0
     _, pieces = connected_components(csr_array(edges), connection="strong")
     leaves = (edges & (pieces[:, None] != pieces)).any(axis=1)
     numbers, nodes = np.unique(pieces, return_index=True)
-    return nodes[~np.isin(numbers, pieces[leaves])]
+    traps = nodes[~np.isin(numbers, pieces[leaves])].tolist()
+    return traps[:2] if len(traps) > 1 else []
 
 
 def square(table: pd.DataFrame, what: str) -> tuple[pd.Index, Floats]:

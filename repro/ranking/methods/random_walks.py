@@ -29,7 +29,17 @@ def random_walk(
     steps: int = STEPS,
     seed: int | np.random.Generator | None = 42,
 ) -> pd.Series:
-    """Simulate `walks` walks of up to `steps` moves, and return each node's visits per walk."""
+    """Simulate walks on a chain, each from a uniform node.
+
+    Args:
+        chain: Transition probabilities, as `build_markov_chain` returns them.
+        walks: How many walks to simulate.
+        steps: The most moves in a walk.
+        seed: A seed or a numpy generator.
+
+    Returns:
+        Each node's visits per walk.
+    """
     whole_number(walks, "walks")
     whole_number(steps, "steps", least=0)
     labels, matrix = transitions(chain)
@@ -56,6 +66,13 @@ def expected_visits(chain: pd.DataFrame, steps: int = STEPS) -> pd.Series:
     """Compute each node's expected visits in one `random_walk`, exactly.
 
     That is Σ u·Pᵗ for t from 0 to `steps`, with u uniform.
+
+    Args:
+        chain: Transition probabilities, as `build_markov_chain` returns them.
+        steps: The most moves in a walk.
+
+    Returns:
+        The expected visits by node.
     """
     steps = whole_number(steps, "steps", least=0)
     labels, matrix = transitions(chain)

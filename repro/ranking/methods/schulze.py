@@ -25,8 +25,14 @@ def schulze(ballots: Ballots) -> Floats:
 def strongest_paths(graph: pd.DataFrame) -> pd.DataFrame:
     """Find the strength of the strongest path from each item (row) to each other (column).
 
-    `graph` holds pairwise counts, as `build_graph` returns them. A link's strength is its count if
-    that beats the reverse count, and otherwise 0. A path is as strong as its weakest link.
+    A link's strength is its count if that beats the reverse count, and otherwise 0. A path is as
+    strong as its weakest link.
+
+    Args:
+        graph: Pairwise counts, as `build_graph` returns them.
+
+    Returns:
+        A square frame of strengths.
     """
     _check_size(len(graph))
     labels, counts = square(graph, "graph")

@@ -34,7 +34,7 @@ class Games:
         return [name for name in needed if needed[name]]
 
 
-class Point(NamedTuple):
+class Evaluation(NamedTuple):
     """Minus the log-likelihood at some parameters, with its gradient and its Hessian."""
 
     loss: float
@@ -42,7 +42,7 @@ class Point(NamedTuple):
     information: Floats
 
 
-def evaluate(games: Games, parameters: Floats) -> Point:
+def evaluate(games: Games, parameters: Floats) -> Evaluation:
     """Evaluate the likelihood of the games."""
     size, first, second, weights = games.size, games.first, games.second, games.weights
     count = len(parameters)
@@ -78,7 +78,7 @@ def evaluate(games: Games, parameters: Floats) -> Point:
         gradient[-1] = weights @ np.where(games.drawn, -win - loss, draw)
         information[-1] = information[:, -1] = through_d(weights * draw * (loss - win) / 2)
         information[-1, -1] = weights @ (draw * (win + loss))
-    return Point(float(value), gradient, information)
+    return Evaluation(float(value), gradient, information)
 
 
 def maximise(games: Games, pseudo_wins: float) -> Floats:
@@ -90,14 +90,14 @@ def maximise(games: Games, pseudo_wins: float) -> Floats:
     items = np.arange(games.size)
     free = slice(0 if pseudo_wins else 1, None)
 
-    def objective(parameters: Floats) -> Point:
+    def objective(parameters: Floats) -> Evaluation:
         loss, gradient, information = evaluate(games, parameters)
         if pseudo_wins:
             half = parameters[items] / 2
             loss += 2 * pseudo_wins * np.logaddexp(half, -half).sum()
             gradient[items] += pseudo_wins * np.tanh(half)
             information[items, items] += pseudo_wins * (1 - np.tanh(half) ** 2) / 2
-        return Point(loss, gradient, information)
+        return Evaluation(loss, gradient, information)
 
     parameters = np.zeros(games.size + len(games.extras))
     here = objective(parameters)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from repro.ranking.inputs.arguments import PerRanking, Rankings, by_name, select
+from repro.ranking.inputs.arguments import PerRanking, Rankings, by_name, read_rankings
 from repro.ranking.inputs.ballots import Ballots, check_dense_size
 from repro.ranking.inputs.connectivity import check_connected
 from repro.ranking.inputs.top_k import refuse_top_k
@@ -71,16 +71,22 @@ def fit_plackett_luce(
     it gains Davidson's (1970) tie parameter. A longer ranking may hold a tie only at its end.
 
     Args:
-        rankings: As for `combine`. So are `counts`, `better` and `unranked`.
+        rankings: As for `combine`.
+        counts: How many voters gave each ranking.
+        better: "higher" or "lower", if the rankings hold scores.
+        unranked: "last" or "unknown", as for `combine`.
         home: For each game, the item that is at home, or None on neutral ground.
         reference: The item whose log-worth is 0. Without one, the mean log-worth is 0.
         pseudo_wins: Each item also beats, and loses to, an imagined item this many times, which
             gives an unbeaten item a finite estimate. The errors and the likelihood are those of
             the real rankings alone.
+
+    Returns:
+        The fit, whose attributes have statsmodels' names.
     """
     if not 0 <= pseudo_wins < np.inf:
         raise ValueError(f"pseudo_wins must be finite and not negative, not {pseudo_wins}")
-    ballots, names, kept = select(rankings, None, counts, better, unranked)
+    ballots, names, kept = read_rankings(rankings, None, counts, better, unranked)
     check_dense_size(ballots.size)
     if ballots.size < 2:
         raise ValueError("a fit needs at least two items")

@@ -55,8 +55,8 @@ def why_not_finite(choices: Choices) -> str:
 def why_not_linked(labels: pd.Index, winners: Ints, losers: Ints) -> str:
     """Name items that chains of wins do not link both ways with the rest, or return "".
 
-    The estimate is finite only if there are none (Ford 1957). Nodes past the labels are no items,
-    and only pass chains on.
+    The estimate is finite only if there are none (Ford 1957). Nodes past the labels are not items,
+    and only connect chains.
     """
     from scipy.sparse.csgraph import connected_components  # Slow to import.
 

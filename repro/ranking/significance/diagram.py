@@ -23,8 +23,16 @@ def plot_critical_difference(
     """Draw Demšar's (2006) diagram: the methods on an axis of mean ranks, best on the left.
 
     A bar joins each group that Nemenyi's test cannot tell apart. With a `control`, one bar reaches
-    Bonferroni and Dunn's critical difference to either side of it. Draws on `ax`, or on a new
-    pyplot figure. Needs the `plot` extra.
+    Bonferroni and Dunn's critical difference to either side of it.
+
+    Args:
+        result: What `friedman_test` returned.
+        alpha: The level of the test.
+        control: A method to compare all others with.
+        ax: The axes to draw on. By default a new pyplot figure, which needs the `plot` extra.
+
+    Returns:
+        The matplotlib axes.
     """
     means = result.mean_rank.sort_values(kind="stable")
     ranks, count = means.to_numpy(), len(means)

@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
-from repro.ranking.inputs.entries import as_pandas, higher_is_better
+from repro.ranking.inputs.entries import higher_is_better
 from repro.stats import average_ranks
 from repro.stats.arrays import Floats, finite_columns, whole_number
+from repro.stats.frames import from_polars
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,11 @@ def friedman_test(scores: Any, *, better: str, tie_correction: bool = True) -> F
         better: "higher" or "lower".
         tie_correction: Allow for ties, as scipy and R do. Demšar's formula, which many papers
             follow, does not.
+
+    Returns:
+        The mean ranks and the tests.
     """
-    frame = scores if isinstance(scores, pd.DataFrame) else pd.DataFrame(as_pandas(scores))
+    frame = scores if isinstance(scores, pd.DataFrame) else pd.DataFrame(from_polars(scores))
     values = finite_columns(frame, "scores")
     rows, methods = values.shape
     if rows < 2 or methods < 2:
@@ -124,6 +128,9 @@ def critical_value(
         test: "nemenyi" for all pairs, or "bonferroni-dunn" for each method against one control.
         df: The degrees of freedom of Nemenyi's studentized range. Demšar's are infinite; the R
             package scmamp takes methods · (data sets - 1).
+
+    Returns:
+        The critical value, in standard errors.
     """
     whole_number(methods, "methods", least=2)
     if not 0 < alpha < 1:

@@ -36,6 +36,13 @@ def signed_rank_test(first: ArrayLike, second: ArrayLike) -> SignedRankTest:
     The ranks of zero differences are split evenly, as in Demšar (2006). Differences that are equal
     but for rounding tie, as 0.3 - 0.1 and 0.5 - 0.3 should. The p-value is that of random signs
     on the other ranks: exact for up to 50 of them, and normal beyond.
+
+    Args:
+        first: One method's score on each data set.
+        second: The other's, in the same order.
+
+    Returns:
+        The rank sums and the two-sided p-value.
     """
     check_same_rows(first, second)
     left, right = finite_columns(first, "first"), finite_columns(second, "second")

@@ -11,7 +11,7 @@ from repro.stats.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True)
-class World:
+class Market:
     """One draw of the market."""
 
     truth: Floats
@@ -20,13 +20,13 @@ class World:
     """The standard deviation of a sum of as many days of noise, at the asset's sample sd."""
 
 
-def draw_world(rng: np.random.Generator, assets: int, days: int) -> World:
+def draw_market(rng: np.random.Generator, assets: int, days: int) -> Market:
     """Draw zero-mean normal daily returns.
 
     They are correlated through a Cholesky factor, since an SVD's basis would vary with the BLAS.
     """
     returns = rng.standard_normal((days, assets)) @ _cholesky(assets).T
-    return World(returns.sum(axis=0), returns.std(axis=0) * np.sqrt(days))
+    return Market(returns.sum(axis=0), returns.std(axis=0) * np.sqrt(days))
 
 
 def covariance(assets: int) -> Floats:
@@ -51,17 +51,17 @@ def _cholesky(assets: int) -> Floats:
 
 
 def draw_experts(
-    rng: np.random.Generator, world: World, confidence: Floats, lengths: Ints, biased: bool
+    rng: np.random.Generator, market: Market, confidence: Floats, lengths: Ints, biased: bool
 ) -> Ballots:
     """Draw the experts' rankings.
 
     Expert r ranks `lengths[r]` assets by c·truth + √(1 - c²)·noise, with c its confidence.
     """
-    size = len(world.truth)
+    size = len(market.truth)
     experts, assets = np.divmod(np.flatnonzero(_coverage(rng, size, lengths, biased)), size)
-    assets = np.argsort(world.truth)[assets]
-    noise = world.noise[assets] * rng.standard_normal(len(assets))
-    view = confidence[experts] * world.truth[assets] + np.sqrt(1 - confidence**2)[experts] * noise
+    assets = np.argsort(market.truth)[assets]
+    noise = market.noise[assets] * rng.standard_normal(len(assets))
+    view = confidence[experts] * market.truth[assets] + np.sqrt(1 - confidence**2)[experts] * noise
     # One sort orders by expert, then by view: experts are set further apart than any two views.
     order = np.argsort(experts * (4 * abs(view).max()) - view)
     labels, items = drop_unranked(pd.RangeIndex(size), assets[order])

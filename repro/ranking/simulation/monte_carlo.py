@@ -7,7 +7,7 @@ import pandas as pd
 
 from repro.ranking.inputs.ballots import MAX_DENSE_ITEMS, Ballots, settle_ties
 from repro.ranking.methods.combine import Scorer, scorer
-from repro.ranking.simulation.market import World, draw_experts, draw_world
+from repro.ranking.simulation.market import Market, draw_experts, draw_market
 from repro.stats import average_ranks
 from repro.stats.arrays import Floats, Ints, whole_number
 
@@ -33,13 +33,24 @@ def monte_carlo(
 ) -> pd.DataFrame:
     """Simulate experts, and measure how well each method recovers the true order from them.
 
-    Each cell is a Spearman correlation with the truth, over the assets that were ranked.
+    The defaults are those of the blog post "A Monte Carlo study of the 'Combination of Rankings'
+    methods".
 
-    There is a row for each number of rankings and a column for each method, averaged over
-    `worlds`. Two methods also get `agreement`, their correlation with each other. A world serves
-    every row, and each row draws new experts, whose confidence and coverage are uniform on whole
-    percents. With `biased`, an expert covers only neighbours in the true order. The defaults are
-    those of the blog post "A Monte Carlo study of the 'Combination of Rankings' methods".
+    Args:
+        rankings: The numbers of experts to try. Each draws new experts.
+        methods: The methods of `combine` to score.
+        biased: Let each expert cover only neighbours in the true order.
+        worlds: How many simulated markets to average over.
+        assets: The number of assets in a market.
+        days: The number of daily returns whose sum gives the true order.
+        confidence: The range of an expert's confidence, which is uniform on whole percents.
+        coverage: Likewise for the share of the assets that an expert ranks.
+        seed: A seed or a numpy generator.
+
+    Returns:
+        Spearman correlations with the truth over the ranked assets, with a row for each number of
+        rankings and a column for each method. Two methods also get `agreement`, their correlation
+        with each other.
     """
     scorers = [scorer(method) for method in methods]
     _check_sizes(rankings, methods, worlds, assets, days)
@@ -51,17 +62,17 @@ def monte_carlo(
     columns = [*methods, "agreement"] if len(methods) == 2 else list(methods)
     total = np.zeros((len(rankings), len(columns)))
     for _ in range(worlds):
-        world = draw_world(rng, assets, days)
+        market = draw_market(rng, assets, days)
         for row, count in enumerate(rankings):
             drawn = rng.choice(confidences, count), rng.choice(lengths, count)
-            total[row] += _correlations(world, draw_experts(rng, world, *drawn, biased), scorers)
+            total[row] += _correlations(market, draw_experts(rng, market, *drawn, biased), scorers)
     return pd.DataFrame(total / worlds, pd.Index(rankings, name="rankings"), columns)
 
 
-def _correlations(world: World, ballots: Ballots, scorers: list[Scorer]) -> Floats:
+def _correlations(market: Market, ballots: Ballots, scorers: list[Scorer]) -> Floats:
     """Each method's Spearman correlation with the truth, then that of two with each other."""
     scores = [settle_ties(score(ballots)) for score in scorers]
-    truth = world.truth[ballots.labels.to_numpy()]
+    truth = market.truth[ballots.labels.to_numpy()]
     spearman = np.asarray(np.corrcoef(average_ranks(np.array([truth, *scores]))))
     return np.append(spearman[0, 1:], spearman[1, 2:] if len(scorers) == 2 else [])
 

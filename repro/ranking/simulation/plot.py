@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 def plot_study(table: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
     """Plot a `monte_carlo` table as the post does: correlation against the number of rankings.
 
-    Draws on `ax`, or on a new pyplot figure. Needs the `plot` extra.
+    Args:
+        table: What `monte_carlo` returned.
+        ax: The axes to draw on. By default a new pyplot figure, which needs the `plot` extra.
+
+    Returns:
+        The matplotlib axes.
     """
     ax = ax or new_axes()
     methods = table.drop(columns="agreement", errors="ignore").sort_index()

@@ -64,7 +64,8 @@ def test_an_unknown_return_makes_the_next_trade_unknown():
     realized = OUTPUT.realized.copy()
     realized.iloc[4, 0] = np.nan
     output, filled = (replace(OUTPUT, realized=one) for one in (realized, realized.fillna(-0.3)))
-    assert np.flatnonzero(turnover(output).isna()).tolist() == [0, 5]
+    assert np.flatnonzero(turnover(output, missing_return=np.nan).isna()).tolist() == [0, 5]
+    assert_close(turnover(output), turnover(replace(OUTPUT, realized=realized.fillna(0))))
     assert_close(turnover(output, missing_return=-0.3), turnover(filled))
 
 

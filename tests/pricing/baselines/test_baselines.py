@@ -49,7 +49,8 @@ def test_factor_model(holes, horizon, premia):
     returns = panel(40, "abcdef", holes=holes)
     view = TimeSeriesView(returns, FACTORS.assign(unused=np.nan), horizon)
     betas = returns.apply(lambda asset: line(FACTORS, asset)[1:]).T
-    slopes = line(betas, returns.mean()) if premia == "cross_section" else [0, *FACTORS.mean()]
+    means = returns.apply(lambda asset: line(FACTORS, asset) @ [1, *FACTORS.mean()])
+    slopes = line(betas, means) if premia == "cross_section" else [0, *FACTORS.mean()]
     expected = (1 + slopes[0] + betas.values @ slopes[1:]) ** horizon - 1
     model = LinearFactorModel(["y", "x"], premia).fit(view)
     assert_close(model.expected_returns(view).values[0], expected)

@@ -12,10 +12,13 @@ from scipy.special import beta
 from repro.pricing import (
     BayesStein,
     EqualMinVarianceMix,
+    EqualWeight,
     MeanMinVarianceMix,
     MeanVariance,
     MinVariance,
     TimeSeriesView,
+    WalkForwardSplitter,
+    backtest,
 )
 from tests.pricing.samples import panel
 
@@ -122,7 +125,7 @@ def test_equal_means_leave_the_minimum_variance_portfolio(rule, shape):
         (lambda: MinVariance(min_share=2), "from 0 to 1"),
         (lambda: MeanVariance(risk_aversion=0), "positive"),
         (lambda: BayesStein("none", long_only=True), "sum to 1"),
-        (lambda: BayesStein().fit(TimeSeriesView(panel(6))), "more than 6 complete dates"),
+        (lambda: BayesStein().fit(TimeSeriesView(panel(6))), "more than 6 dates"),
         (lambda: EqualMinVarianceMix().fit(TimeSeriesView(panel(8))), "more than 8"),
         (lambda: MeanMinVarianceMix().fit(TimeSeriesView(panel(8))), "more than 8"),
     ],
@@ -130,3 +133,32 @@ def test_equal_means_leave_the_minimum_variance_portfolio(rule, shape):
 def test_bad_use_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_ragged_panel_gives_nearly_the_portfolio_of_the_whole_one():
+    rng = np.random.default_rng(0)
+    returns = panel(1500, range(30), freq="D") * rng.uniform(0.5, 2, 30)
+    returns += rng.normal(0, 0.05, (1500, 1)) * rng.uniform(0.5, 1.5, 30)
+    ragged = returns.mask(rng.random(returns.shape) < 0.05)
+    ragged.iloc[:900, :5], ragged.iloc[-1] = np.nan, returns.iloc[-1]
+    whole, found = (
+        MinVariance().fit(view).to_weights(view.tail(1)).values[0]
+        for view in map(TimeSeriesView, (returns, ragged))
+    )
+    assert np.count_nonzero(found) == 30
+    assert found @ returns.cov() @ found < 1.05 * (whole @ returns.cov() @ whole)
+
+
+def test_a_new_asset_is_held_once_it_has_24_returns():
+    returns = panel(90)
+    returns.iloc[:60, 0] = np.nan
+    weights = backtest(MinVariance(), TimeSeriesView(returns), WalkForwardSplitter(50)).weights
+    assert weights["a"].ne(0).idxmax() == returns.index[83]
+
+
+def test_a_loss_before_a_delisting_counts_at_a_longer_horizon():
+    returns = 0 * panel(8, "ab")
+    returns["a"] = [0, 0, 0, -0.5, *[np.nan] * 4]
+    output = backtest(EqualWeight(), TimeSeriesView(returns, horizon=3), WalkForwardSplitter(2))
+    assert list(output.strategy_returns()) == [-0.25, -0.25, 0, 0]
+    assert list(output.strategy_returns(-0.5)) == [-0.375, -0.375, -0.25, 0]

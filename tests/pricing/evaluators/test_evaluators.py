@@ -213,18 +213,19 @@ def test_sharpe_does_not_guess_at_an_odd_calendar():
         SharpeEvaluator().evaluate(WeightsOutput(returns, returns, method="m"))
 
 
-def test_an_unknown_return_is_not_zero_unless_asked():
+def test_a_missing_return_is_zero_unless_it_is_declared_unknown():
     weights = pd.DataFrame({"a": 0.5, "b": 0.5, "c": 0.0, "d": np.nan}, RETURNS.index)
     weights.iloc[0] = np.nan
     realized = RETURNS.assign(c=np.nan)
     realized.iloc[3, 0] = np.nan
     output = WeightsOutput(weights, realized, method="m")
     with pytest.warns(UserWarning, match="no return on 1 dates"):
-        left_out = row(SharpeEvaluator(1), output)
+        left_out = row(SharpeEvaluator(1, missing_return=np.nan), output)
     known = (realized["a"] + realized["b"]).iloc[1:].dropna()
     assert_close(left_out.value, known.mean() / known.std())
     assert (left_out.n_obs, left_out.universe) == (22, "n=3")
-    assert row(SharpeEvaluator(missing_return=-0.3), output).n_obs == 23
+    assert row(SharpeEvaluator(), output).n_obs == 23
+    assert_close(output.strategy_returns().iloc[3], realized.iloc[3, 1] / 2)
     assert_close(output.strategy_returns(-0.3).iloc[3], (realized.iloc[3, 1] - 0.3) / 2)
 
 

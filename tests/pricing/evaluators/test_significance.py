@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.fft import dct
+from scipy.signal import lfilter
 
 from repro.pricing import (
     ClarkWestEvaluator,
@@ -20,6 +22,7 @@ from repro.pricing import (
     clark_west_test,
     sharpe_diff_test,
 )
+from repro.stats.hac import cosine_error
 from tests.pricing.samples import Every, assert_close, panel, seeds
 
 some = settings(max_examples=settings().max_examples // 2)
@@ -31,14 +34,14 @@ EQUAL = backtest(EqualWeight(), VIEW, SPLITTER)
 spans = st.sampled_from([{"horizon": 1}, {"horizon": 4}, {"lags": 0}, {"lags": 3}])
 
 
-def error_and_law(series, horizon=1, lags=None):
+def error_and_law(series, horizon=1, lags=None, independent=True):
     """The oracle for the standard error of a mean, and for the law of its statistic."""
     n, t = len(series), np.arange(len(series))
     if lags is not None:
         kernel = np.clip(1 - abs(t[:, None] - t) / (lags + 1), 0, None)
         gaps = series - series.mean()
         return np.sqrt(gaps @ kernel @ gaps) / n, stats.norm
-    if horizon == 1:
+    if horizon == 1 and independent:
         return stats.sem(series), stats.t(n - 1)
     waves = range(1, min(int(0.4 * n ** (2 / 3)), n // (3 * horizon)) + 1)
     squares = [2 * (np.cos(np.pi * j * (t + 0.5) / n) @ series) ** 2 for j in waves]
@@ -65,7 +68,9 @@ def test_the_sharpe_difference_follows_the_delta_method(seed, span):
     x = pair.dropna().values
     mean, sd = x.mean(axis=0), x.std(axis=0, ddof=1)
     gradient = np.array([1, -1, 1, -1]) * [*(1 / sd), *(-mean / (2 * sd**3))]
-    error, law = error_and_law(np.column_stack([x, (x - mean) ** 2]) @ gradient, **span)
+    error, law = error_and_law(
+        np.column_stack([x, (x - mean) ** 2]) @ gradient, **span, independent=False
+    )
     gap = mean[0] / sd[0] - mean[1] / sd[1]
     found = sharpe_diff_test(pair["a"], pair["b"], **span)
     expected = [gap, error, 2 * law.sf(abs(gap) / error)]
@@ -155,3 +160,18 @@ def against(output):
 def test_bad_use_is_refused(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+@pytest.mark.parametrize(("dates", "rho"), [(120, 0.2), (1000, -0.2), (1000, 0.2), (1000, 0.5)])
+def test_the_sharpe_test_keeps_its_size_on_autocorrelated_returns(dates, rho):
+    pairs = lfilter([1], [1, -rho], np.random.default_rng(0).normal(size=(1000, 2, dates))) + 0.1
+    size = np.mean([sharpe_diff_test(*pair, horizon=1).p_value < 0.05 for pair in pairs])
+    assert 0.03 < size < 0.075
+
+
+def test_the_error_of_a_long_series_is_nearly_that_of_its_exact_cosines():
+    series = lfilter([1], [1, -0.3], np.random.default_rng(0).normal(size=25_013))
+    waves = dct(series, norm="ortho")[1:343]
+    assert cosine_error(series, 342) == pytest.approx(
+        np.sqrt(np.mean(waves**2) / len(series)), 0.02
+    )

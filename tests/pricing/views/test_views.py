@@ -249,3 +249,31 @@ def test_other_weekends_are_rolled_over_too(weekend):
 def test_a_numpy_year_month_or_day_stands_for_its_end(end):
     closes = pd.date_range("2004-01-31 16:00", periods=24, freq="ME")
     assert len(TimeSeriesView(pd.Series(0.01, closes)).window(np.datetime64(end)).calendar) == 12
+
+
+def test_a_stray_return_is_compounded_into_the_next_date():
+    rows = pd.concat(
+        [LONG, pd.DataFrame([{"date": pd.Timestamp("2000-03-12"), "asset": "d", "ret": -0.5}])]
+    )
+    expected = RETURNS.copy()
+    expected.loc["2000-03-31", "d"] = (1 + RETURNS.loc["2000-03-31", "d"]) / 2 - 1
+    assert_close(CrossSectionView(rows, "z").returns_frame(), expected)
+
+
+def test_a_weekend_that_a_seven_day_asset_lacks_in_part_is_a_gap():
+    returns = panel(42, "ab", freq="D")
+    returns.loc[returns.index.day_of_week > 4, "b"] = returns.loc["2000-02-12", "a"] = np.nan
+    found = TimeSeriesView(returns.assign(c=0.01)).returns_frame()
+    assert list(found.index[found["a"].isna()]) == [pd.Timestamp("2000-02-14")]
+
+
+def test_an_edit_does_not_reach_a_view_that_outlived_its_parent():
+    returns = RETURNS.copy()
+    view = TimeSeriesView(returns).tail(3)
+    returns.iloc[-1, 0] = 9.0
+    assert_close(view.returns_frame(), RETURNS.tail(3))
+
+
+def test_a_polars_frame_with_no_dates_is_told_so():
+    with pytest.raises(ValueError, match="polars frame with no column 'date'"):
+        TimeSeriesView(pytest.importorskip("polars").DataFrame({"a": [0.1]}))

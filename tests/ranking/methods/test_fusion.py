@@ -53,3 +53,46 @@ def test_weights_are_matched_to_named_runs():
 def test_bad_runs(runs, message):
     with pytest.raises((TypeError, ValueError), match=message):
         fuse(runs)
+
+
+@pytest.mark.parametrize("method", ["combsum", "combmnz"])
+@fewest
+@given(RUNS, st.sampled_from([None, "none"]))
+def test_sums_of_scores(method, runs, norm):
+    assume(any(runs))
+    weights, parts = [2, 0.5, 1][: len(runs)], {}
+    for run, weight in zip(runs, weights, strict=True):
+        for query, document, score in run:
+            low, high = (end(s for q, _, s in run if q == query) for end in (min, max))
+            scaled = (score - low) / (high - low) if high > low else 1
+            parts.setdefault((query, document), []).append(weight * (score if norm else scaled))
+    expected = {key: sum(p) * (len(p) if method == "combmnz" else 1) for key, p in parts.items()}
+    fused = fuse(map(frame, runs), method, weights=weights, norm=norm)
+    assert fused.set_index(["query", "document"])["score"].to_dict() == pytest.approx(expected)
+
+
+@fewest
+@given(RUNS, st.integers(1, 3), st.sampled_from(["rrf", "borda", "combmnz"]))
+def test_a_depth_cuts_each_run_before_fusing(runs, depth, method):
+    assume(any(runs))
+
+    def best(run, query):
+        return sorted((row for row in run if row[0] == query), key=lambda row: -row[2])[:depth]
+
+    cut = [[row for row in run if row in best(run, row[0])] for run in runs]
+    found, expected = fuse(map(frame, runs), method, depth=depth), fuse(map(frame, cut), method)
+    assert found.to_dict("list") == expected.to_dict("list")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"norm": "none"}, "not of rrf"),
+        ({"method": "combsum", "norm": "max"}, "norm must be one of"),
+        ({"method": "combsum", "k": 1}, "not of combsum"),
+        ({"depth": 0}, "depth must be"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(ValueError, match=message):
+        fuse([frame([("q", "a", 1)])], **options)

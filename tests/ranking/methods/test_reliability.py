@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 
 from repro.ranking import combine, learn_confidence
-from repro.ranking.simulation.market import draw_experts, draw_world
+from repro.ranking.simulation.market import draw_experts, draw_market
 from tests.ranking.strategies import fewest, polls, score, tiers
 
 
 def the_posts_experts(seed, reversed_count):
     """The truth's ranks, and 100 pairs of ({rank: item}, confidence)."""
     rng = np.random.default_rng(seed)
-    world = draw_world(rng, 250, 252)
+    world = draw_market(rng, 250, 252)
     confidence, lengths = rng.integers(1, 61, 100) / 100, rng.integers(2, 51, 100) * 250 // 100
     ballots = draw_experts(rng, world, confidence, lengths, biased=False)
     orders = np.split(ballots.labels.to_numpy()[ballots.items], ballots.starts[1:])

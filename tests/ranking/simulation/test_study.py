@@ -3,7 +3,7 @@ import pytest
 
 from repro.ranking import monte_carlo, plot_study
 from repro.ranking.methods import combine as methods
-from repro.ranking.simulation.market import World, covariance, draw_experts, draw_world
+from repro.ranking.simulation.market import Market, covariance, draw_experts, draw_market
 
 
 def test_the_default_method_needs_less_than_half_the_rankings():
@@ -64,7 +64,7 @@ def test_the_covariance_is_the_posts(first, second, annual):
 
 def test_worlds_have_that_covariance_and_noise_to_match():
     rng = np.random.default_rng(0)
-    worlds = [draw_world(rng, assets=6, days=100) for _ in range(4000)]
+    worlds = [draw_market(rng, assets=6, days=100) for _ in range(4000)]
     expected = 100 * covariance(6)
     sd = np.sqrt(np.diag(expected))
     error = (np.cov([world.truth for world in worlds], rowvar=False) - expected) / np.outer(sd, sd)
@@ -75,7 +75,7 @@ def test_worlds_have_that_covariance_and_noise_to_match():
 def covered_places(biased):
     """For each of 2,000 experts, the places in the true order of its 10 assets out of 100."""
     rng = np.random.default_rng(0)
-    world = World(rng.permutation(100).astype(float), np.ones(100))
+    world = Market(rng.permutation(100).astype(float), np.ones(100))
     ballots = draw_experts(rng, world, np.full(2000, 0.5), np.full(2000, 10), biased)
     return world.truth[ballots.labels[ballots.items]].astype(int).reshape(2000, 10)
 
@@ -92,7 +92,7 @@ def test_biased_experts_draw_from_a_window_twice_their_coverage():
 
 def test_an_experts_confidence_is_its_correlation_with_the_truth():
     rng = np.random.default_rng(0)
-    world = World(rng.standard_normal(20_000), np.ones(20_000))
+    world = Market(rng.standard_normal(20_000), np.ones(20_000))
     ballots = draw_experts(rng, world, np.array([0.6]), np.array([20_000]), biased=False)
     view = np.sort(rng.standard_normal(20_000))[::-1]
     assert np.corrcoef(view, world.truth[ballots.items])[0, 1] == pytest.approx(0.6, abs=0.02)

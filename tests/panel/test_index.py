@@ -14,8 +14,7 @@ from repro.panel import (
     ic,
     make_cs_panel,
 )
-from repro.panel.integer_codes import factorize_integers
-from repro.panel.stand_ins import packed_text
+from repro.panel.integer_codes import factorize_integers, packed_text
 
 KINDS = [
     *((pd, kind) for kind in (object, "string", "category", "Int64", float)),
