@@ -75,7 +75,6 @@ class Session:
         self._require_sound_options()
         documents = {str(file) for case in self.cases for file in case.documents}
         self.source = RecordSource(options, documents, self._plainly_no_inputs)
-        self.supply = self.source
         if options.base:  # An unknown revision is refused before anything runs.
             _ = self._gate
 

@@ -36,6 +36,7 @@ def carry_out(
 
         drop_secrets(task.env)
     enter(task.setting)
+    compiled = compiled if compiled and compiled.is_current() else None
     stop_measuring = task.setting.coverage.start() if task.setting.coverage else list
     if "numpy.random" in sys.modules:  # Forked runs must not share its global state.
         sys.modules["numpy.random"].seed()

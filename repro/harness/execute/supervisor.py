@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from typing import BinaryIO, NoReturn
 
 from repro.harness import limits
-from repro.harness.execute.processes import Forked, Processes, Spawned
+from repro.harness.execute.processes import Processes, Spawned
 from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace.bounds import OutOfBounds
 from repro.harness.execute.workspace.private import PrivateRuns
@@ -38,9 +38,11 @@ def main(how: str, replies_path: str, most_output: str) -> NoReturn:
     replies = os.open(replies_path, os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0))
     processes: Processes
     if how == "fork":
+        from repro.harness.execute.forked import Forked
+
         os.unlink(replies_path)
         mounts = own_mounts()
-        processes = Forked(replies, [inbox.fileno(), outbox.fileno()])
+        processes = Forked(replies, [inbox.fileno(), outbox.fileno()], mounts)
     else:
         mounts, processes = None, Spawned(replies_path)
     private = PrivateRuns(mounts, is_observed=processes.is_observing)
@@ -51,9 +53,10 @@ def main(how: str, replies_path: str, most_output: str) -> NoReturn:
         while True:
             for task in pickle.load(inbox):
                 supervisor.send(supervisor.finished(task, private))
-    except (EOFError, BrokenPipeError, SystemExit):
+    except (EOFError, BrokenPipeError, SystemExit) as cause:
+        processes.close()
         private.close()
-        os._exit(0)
+        os._exit(bool(getattr(cause, "code", 0)))
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:

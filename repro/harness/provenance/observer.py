@@ -6,7 +6,6 @@ import os
 import select
 import struct
 import time
-from contextlib import suppress
 
 from repro.harness.provenance.accesses import NO_FILES, Accesses, Refused
 from repro.harness.provenance.seccomp import Filter, Listener, SystemCall
@@ -20,67 +19,71 @@ _FILE_NUMBER = struct.Struct("i")
 
 
 class Observer:
-    """Observes one forked run at a time. Raises OSError if this machine cannot."""
+    """Observes the descendants of one child, a run at a time. Raises OSError if it cannot."""
 
     def __init__(self) -> None:
         self._filter, self._listener = Filter(), Listener()
         self._ours, self._theirs = _socket.socketpair()
         self._events = select.poll()
-        self._ended = -1
-        self._require_support()
+        self._accesses: Accesses | None = None
+        self.is_ending = False
+        """While this is set, whatever is left of a run can use no file."""
 
     def enter(self) -> None:
-        """In a forked process: come under observation, with every child that it will start."""
+        """In a forked child: come under observation, with every process that it will start."""
         listener = self._filter.install()
         rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, _FILE_NUMBER.pack(listener))]
         self._theirs.sendmsg([b"."], rights if listener >= 0 else [])
+        for each in (self._ours, self._theirs):
+            each.close()
+        if listener < 0:
+            os._exit(1)
         os.close(listener)
+        os.access("/", os.F_OK)
 
-    def start(self, child: int, accesses: Accesses, *, is_offline: bool = False) -> None:
-        """Begin to observe a child, which calls `enter`. Call `stop` once it has ended."""
-        self._child, self._accesses, self._is_offline = child, accesses, is_offline
+    def attach(self, child: int, awaited: int) -> None:
+        """Take up the child that calls `enter`, and try reading its memory.
+
+        `serve` returns once the file `awaited` can be read.
+        """
+        self._theirs.close()
+        _, rights, _, _ = self._ours.recvmsg(1, _socket.CMSG_SPACE(_FILE_NUMBER.size))
+        self._ours.close()
+        if not rights:
+            raise OSError(errno.EPERM, "a container or an outer observer forbids a filter")
+        self._child, listener = child, self._listener
+        listener.attach(*_FILE_NUMBER.unpack(rights[0][2]))
+        identity, thread, number, _, *arguments = listener.receive()
+        listener.text(thread, arguments[self._filter.calls[number].paths[0][1]])
+        listener.answer(identity)
+        self._events.register(listener.file, select.POLLIN)
+        self._events.register(awaited, select.POLLIN)
+
+    def start(self, accesses: Accesses, *, is_offline: bool) -> None:
+        """Begin to note calls."""
+        self._accesses, self._is_offline = accesses, is_offline
         self._unobserved, self._has_children = "", False
         self._sockets: set[str | int] = set()
-        self._ended = os.pidfd_open(child)
-        self._events.register(self._ended, select.POLLIN)
-        self._events.register(self._ours, select.POLLIN)
 
-    def serve(self, seconds: float) -> None:
-        """Note calls and let them go on, for so long or until the child ends.
+    def serve(self, seconds: float) -> bool:
+        """Let calls go on for so long, and say whether the awaited file can be read.
 
         Whatever the guard raises is raised here, while the call is still paused.
         """
-        deadline, listener = time.monotonic() + seconds, self._listener
+        deadline, listener, poll = time.monotonic() + seconds, self._listener, self._events.poll
         while (left := deadline - time.monotonic()) > 0:
-            for file, event in self._events.poll(1000 * left):
-                if file == listener.file and event & select.POLLIN:
+            for file, event in poll(1000 * left):
+                if file != listener.file:
+                    return True
+                if event & select.POLLIN:
                     self._note(listener)
-                elif file == listener.file:  # No process is left under the filter.
-                    self._events.unregister(file)
-                elif file == self._ended:
-                    return
-                else:
-                    self._attach()
+        return False
 
     def stop(self) -> Trace:
         """Return what was seen."""
-        for file in (self._ended, self._listener.file):
-            if file >= 0:
-                with suppress(KeyError):
-                    self._events.unregister(file)
-                os.close(file)
-        self._ended = self._listener.file = -1
-        return self._accesses.trace()._replace(
-            has_children=self._has_children, unobserved=self._unobserved
-        )
-
-    def _attach(self) -> None:
-        """Take the file that the child's filter reports to."""
-        _, rights, _, _ = self._ours.recvmsg(1, _socket.CMSG_SPACE(_FILE_NUMBER.size))
-        self._events.unregister(self._ours)
-        if rights:
-            self._listener.attach(*_FILE_NUMBER.unpack(rights[0][2]))
-            self._events.register(self._listener.file, select.POLLIN)
+        assert self._accesses
+        trace, self._accesses = self._accesses.trace(), None
+        return trace._replace(has_children=self._has_children, unobserved=self._unobserved)
 
     def _note(self, listener: Listener) -> None:
         """Note one paused call, and answer it."""
@@ -90,8 +93,10 @@ class Observer:
         except FileNotFoundError:
             return
         try:
-            if machine == self._filter.machine:
-                self._sort(self._filter.calls[number], thread, arguments)
+            if not self._accesses:  # The child may be loading a library, which may start a program.
+                error = errno.ECANCELED if self.is_ending and thread != self._child else 0
+            elif machine == self._filter.machine:
+                self._sort(self._accesses, self._filter.calls[number], thread, arguments)
             else:
                 self._unobserved = "it started a program for another kind of processor"
         except Refused as refusal:
@@ -105,8 +110,10 @@ class Observer:
         except FileNotFoundError:
             pass
 
-    def _sort(self, call: SystemCall, thread: int, arguments: list[int]) -> None:
-        accesses, action = self._accesses, call.action
+    def _sort(
+        self, accesses: Accesses, call: SystemCall, thread: int, arguments: list[int]
+    ) -> None:
+        action = call.action
         if not call.paths:
             address = self._listener.memory(thread, arguments[1], min(arguments[2] & 0xFFFF, 128))
             self._on_socket(action, thread, address)
@@ -167,31 +174,6 @@ class Observer:
             if self._is_offline:
                 raise Refused(errno.ECONNREFUSED)
             self._unobserved = "it asked a server, such as a database, a website or Docker"
-
-    def _require_support(self) -> None:
-        """Observe one call of a child, since a container or an outer observer may forbid it."""
-        seen: list[str] = []
-        child = os.fork()
-        if not child:
-            try:
-                self.enter()
-                os.close(os.open(__file__, os.O_RDONLY | os.O_CREAT | os.O_EXCL))
-            finally:
-                os._exit(0)
-
-        def refuse(given: str, real: str, use: str) -> None:
-            seen.append(real)
-            raise Refused(errno.EPERM)
-
-        try:
-            self.start(child, Accesses(refuse, ()))
-            self.serve(10)
-            self.stop()
-        finally:
-            os.kill(child, 9)
-            os.waitpid(child, 0)
-        if not seen:
-            raise OSError(errno.EPERM, "this system does not allow it")
 
 
 def _is_local(family: int, address: bytes) -> bool:

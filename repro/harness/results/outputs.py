@@ -25,7 +25,7 @@ class Output(NamedTuple):
     table: str = "{}"
     """The keys that say how to read it as a table, as JSON."""
     is_read: bool = True
-    """False in a case that has only a paper's checks, since the ledger reads such files itself."""
+    """False for a file or a folder that only a paper's ledger searches."""
 
     @property
     def key(self) -> str:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from repro.harness.errors import Problem
@@ -116,11 +117,17 @@ def _case(keys: dict[str, Any], nodes: dict[str, Node], line: int, source: Sourc
 
 
 def _outputs(given: Mapping[str, Any]) -> tuple[Output, ...]:
-    """Return the outputs. If a paper is all that is checked, they only say where to search."""
+    """Return the outputs. In a paper's case, some only say where the ledger is to search."""
     outputs: tuple[Output, ...] = tuple(given.get("outputs", {}).values())
-    if given.get("paper") and not any(given.get(key) for key in _CHECKS if key != "paper"):
-        return tuple(output._replace(is_read=bool(output.pattern)) for output in outputs)
-    return outputs
+    if not given.get("paper"):
+        return outputs
+    has_own_checks = any(given.get(key) for key in _CHECKS if key != "paper")
+
+    def is_read(output: Output) -> bool:
+        is_a_folder = not PurePath(output.file).suffix
+        return bool(output.pattern) or (has_own_checks and not is_a_folder)
+
+    return tuple(output._replace(is_read=is_read(output)) for output in outputs)
 
 
 def _numbers(

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from repro.harness.linux import call
 
-_NEW_MOUNTS, _NEW_USER = 0x20000, 0x10000000
+_WORKING_FOLDERS, _NEW_MOUNTS, _NEW_USER = 0x200, 0x20000, 0x10000000
 _BIND, _RECURSIVE, _SLAVE = 0x1000, 0x4000, 0x80000
 _MOUNT_SETATTR, _WORKING_FOLDER, _AT_RECURSIVE, _READ_ONLY = 442, -100, 0x8000, 1
 
@@ -36,13 +36,26 @@ class Mounts:
                     file.write(text)
         call("mount", None, b"/", None, _RECURSIVE | _SLAVE, None)  # No mount of ours gets out.
         self._plain = os.open("/proc/self/ns/mnt", os.O_RDONLY)
+        self.generation = 0
+        """Goes up whenever the mounts have changed."""
 
     def begin(self) -> None:
         """Start a set of mounts, which `end` undoes as a whole."""
         call("unshare", _NEW_MOUNTS)
+        self.generation += 1
 
     def end(self) -> None:
         call("setns", self._plain, _NEW_MOUNTS)
+        self.generation += 1
+
+    def follow_parent(self, is_wanted: bool) -> None:
+        """In a forked child: take on the parent's present mounts, or else leave them."""
+        call("unshare", _WORKING_FOLDERS)  # Threads that libraries have started share them.
+        if not is_wanted:
+            self.end()
+            return
+        with open(f"/proc/{os.getppid()}/ns/mnt", "rb") as theirs:
+            call("setns", theirs.fileno(), _NEW_MOUNTS)
 
     def may_copy_up(self, path: str) -> bool:
         """Say whether an overlay can change a file. In a user namespace it must be our own."""
