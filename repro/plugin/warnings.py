@@ -1,10 +1,10 @@
 """Raise a run's warnings again inside pytest, so that its filters and its summary see them."""
 
+import pkgutil
 import sys
 import warnings
-from functools import reduce
-from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from repro.harness.judge.verdict import Verdict
 
@@ -15,35 +15,34 @@ def reissue(verdict: Verdict) -> None:
     A `test:` case has been through the filters and its own marks, so its warnings are only shown.
     """
     for name, text, file, line in verdict.warnings:
-        category = _category(name)
+        warning = _warning(name, text)
         if verdict.case.run.test:
-            warnings.showwarning(category(text), category, file, line)
+            warnings.showwarning(warning, type(warning), file, line)
         else:
             module = _module_of(Path(file), verdict.case.run.home.import_path)
-            warnings.warn_explicit(text, category, file, line, module)
+            warnings.warn_explicit(warning, type(warning), file, line, module)
 
 
-def _category(name: str) -> type[Warning]:
-    """Return a class that filters take for the category `module.Class`, and that takes a text."""
-    module, _, short = name.rpartition(".")
-    plain = {"__module__": module, "__init__": Warning.__init__, "__str__": Warning.__str__}
-    return type(short, (_find(name),), plain)
+def _warning(name: str, text: str) -> Warning:
+    """Make a warning of the category `module.Class`, whatever arguments that class takes.
+
+    A category that only the run's own process can import becomes `Warning`.
+    """
+    category = _import(name)
+    if category is None:
+        return Warning(f"{name}: {text}")
+    plain = {"__init__": Warning.__init__, "__str__": Warning.__str__}
+    subclass = type(category.__name__, (category,), plain | {"__module__": category.__module__})
+    return cast(Warning, subclass(text))
 
 
-def _find(name: str) -> type[Warning]:
-    """Import a category. One that only the run's own process can import counts as `Warning`."""
-    parts = name.split(".")
-    for count in range(len(parts) - 1, 0, -1):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found: object = reduce(
-                    getattr, parts[count:], import_module(".".join(parts[:count]))
-                )
-        except Exception:  # The import runs the user's code, which may raise anything.
-            continue
-        if isinstance(found, type) and issubclass(found, Warning):
-            return found
-    return Warning
+def _import(name: str) -> type[Warning] | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = pkgutil.resolve_name(name)
+    except Exception:  # The import runs the user's code, which may raise anything.
+        return None
+    return found if isinstance(found, type) and issubclass(found, Warning) else None
 
 
 def _module_of(file: Path, import_path: tuple[str, ...]) -> str:

@@ -1,7 +1,7 @@
 """Find what has changed in a case's data, code and libraries since it was accepted."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,9 @@ from repro.harness.lock.file import commits_of_values
 from repro.harness.lock.git import GitError, Repository
 from repro.harness.provenance.checkout import Change, Checkout
 from repro.harness.provenance.dependencies import (
+    ANY_CONTENT,
     UNOBSERVED,
+    UNSTEADY,
     Inputs,
     Listing,
     changed_data,
@@ -218,10 +220,22 @@ def evidence_of(verdict: Verdict) -> tuple[dict[str, Any], Listing | None]:
     all_inputs = [record.inputs for record in verdict.records]
     widest = max(all_inputs, key=lambda each: (each.reads == UNOBSERVED, each.others is not None))
     fields = {
-        "code": {name: digest for each in all_inputs for name, digest in each.files.items()},
-        "if_present": {n: d for each in all_inputs for n, d in each.if_present.items()},
+        "code": _joined(each.files for each in all_inputs),
+        "if_present": _joined(each.if_present for each in all_inputs),
         "imports": sorted({name for each in all_inputs for name in each.imports}),
         "others": widest.others.id if widest.others else "",
         "reads": widest.reads,
     }
     return fields, widest.others
+
+
+def _joined(rows: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """Join the file digests of a matrix's rows. One row may read what another only looked up."""
+    joined: dict[str, str] = {}
+    for name, digest in (pair for files in rows for pair in files.items()):
+        other = joined.get(name, ANY_CONTENT)
+        if other == ANY_CONTENT:
+            joined[name] = digest
+        elif digest not in (other, ANY_CONTENT):
+            joined[name] = UNSTEADY
+    return joined

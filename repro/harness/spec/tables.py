@@ -1,5 +1,6 @@
 """The `tables` key: a published table becomes checks, and keeps its shape for the report."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -23,6 +24,8 @@ from repro.harness.spec.values import Source
 from repro.readers.text import ReadError
 
 _MOST_FAULTS = 20
+_KNITTED = re.compile(r"^(?:##|#>)(?: |$)", re.MULTILINE)
+"""What knitr and reprex put before each line of R's output."""
 _ENCLOSED = {Role.ROUND: "({})", Role.SQUARE: "[{}]", Role.CURLY: "{{{}}}", Role.PLUS_MINUS: "±{}"}
 _NEED_NO_MEANING = (Role.ESTIMATE, Role.LOW, Role.HIGH)
 Keys = dict[str, Node]
@@ -82,7 +85,10 @@ def _grids(keys: Keys, path: Path | None, source: Source) -> list[Grid]:
         return source.once(read_grids, path)
     if "\n" not in values.text(keys["text"]):
         raise Invalid("write `text: |` so that YAML keeps the table's lines", keys["text"].line)
-    return parse_grids(str(keys["text"].value))
+    text = str(keys["text"].value)
+    if all(_KNITTED.match(line) for line in text.splitlines() if line.strip()):
+        text = _KNITTED.sub("", text)
+    return parse_grids(text)
 
 
 def _files(path: Path, grid: Grid, source: Source) -> list[Path]:

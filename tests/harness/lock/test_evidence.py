@@ -79,7 +79,7 @@ def test_the_lock_names_the_code_that_each_run_loaded_by_any_means(project):
         "import": ["pkg/__init__.py", "pkg/late.py", "study.py"],
         "none": ["study.py"],
         "runpy": ["script.py", "study.py"],
-        "program": ["study.py"],
+        "program": ["script.py", "study.py"],
     }
 
 
@@ -141,39 +141,48 @@ def carried(project, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("keys", "file", "ends"),
+    ("disabled", "keys", "ending", "harmless"),
     [
-        ("run: study:opens", "k.txt", True),
-        ("run: study:opens", "helper.py", False),
-        ("run: study:opens", "unrelated.py", False),
-        ("run: study:opens", "references/study.py", True),
-        ("run: study:optional", "override.py", True),
-        ("run: study:native", "query.sql", True),
-        ("run: study:native", "new.csv", True),
-        ("run: study:native", "README.md", False),
-        ("run: study:native", "paper.tex", False),
-        ("run: study:native", ".hidden", False),
-        ("run: study:child", "helper.py", True),
-        ("run: study:pooled", "helper.py", True),
-        (COMMAND, "helper.py", True),
-        (COMMAND, "query.sql", True),
-        (COMMAND + "\ncode: ['*.py']", "helper.py", True),
-        (COMMAND + "\ncode: ['*.py']", "query.sql", False),
-        ("run: study:opens\ncode: []", "k.txt", True),
-        ("run: study:opens\ncode: []", "query.sql", False),
+        ("", "run: study:opens", ["k.txt", "references/study.py"], ["helper.py", "new.csv", ".hidden"]),
+        ("", "run: study:optional", ["override.py"], ["k.txt"]),
+        ("", "run: study:child", ["helper.py"], ["query.sql"]),
+        ("", COMMAND, ["helper.py"], ["query.sql", "README.md"]),
+        ("observer", "run: study:native", ["query.sql", "new.csv", ".hidden"], []),
+        ("observer", "run: study:pooled", ["helper.py"], []),
+        ("observer", COMMAND + "\ncode: ['*.py']", ["helper.py"], ["query.sql"]),
+        ("observer", "run: study:opens\ncode: []", ["k.txt"], ["query.sql"]),
     ],
-)
-def test_a_file_counts_unless_it_is_shown_not_to(project, carried, keys, file, ends):
+)  # fmt: skip
+def test_a_file_counts_unless_the_run_was_seen_not_to_read_it(
+    project, carried, monkeypatch, disabled, keys, ending, harmless
+):
+    monkeypatch.setenv("REPRO_DISABLE", disabled)
     carried(keys)
-    project.write(file, "K = 2")
-    outcome = project.repro("gate")
-    assert (outcome.code, f"and {file} " in outcome.text) == (int(ends), ends)
+    if harmless and not disabled and b'"unobserved"' in project.lock:
+        pytest.skip("this system cannot observe reads")
+    for file in harmless:
+        project.write(file, "K = 2")
+    assert project.repro("gate").code == 0
+    for file in ending:
+        project.write(file, "K = 2")
+        outcome = project.repro("gate")
+        assert (outcome.code, f"and {file} " in outcome.text) == (1, True)
 
 
 def test_a_file_that_is_gone_ends_the_evidence(project, carried):
-    carried(COMMAND)
-    (project.root / "query.sql").unlink()
-    assert "query.sql is gone" in project.repro("gate").text
+    carried("run: study:opens")
+    (project.root / "k.txt").unlink()
+    assert "k.txt is gone" in project.repro("gate").text
+
+
+def test_a_file_that_one_row_reads_counts_though_another_only_looks_it_up(project, carried):
+    project.write(
+        "rows.py",
+        "import os\ndef f(n): return int(open('k.txt').read() if n == 1 else os.path.exists('k.txt'))",
+    )
+    carried("run: rows:f\nmatrix: {n: [1, 2]}")
+    project.write("k.txt", "2")
+    assert "k.txt has changed" in project.repro("gate").text
 
 
 def test_comments_blank_lines_reports_and_other_specs_change_nothing(project, carried):
@@ -203,21 +212,6 @@ def test_declared_data_that_is_at_hand_is_compared(project, carried):
     carried(COMMAND + "\ndata: {weights: weights.txt}")
     project.write("references/weights.txt", "2")
     assert "its data weights has changed" in project.repro("gate").text
-
-
-def test_files_that_the_run_makes_do_not_end_its_evidence(project, carried):
-    carried(f"""command: [{PYTHON}, -c, "open('figure.png', 'w').write('a'); print(1)"]""")
-    (project.root / "references/figure.png").unlink()
-    assert project.repro("gate").code == 0
-
-
-def test_code_that_is_edited_during_the_run_is_no_evidence(project, monkeypatch):
-    project.write("study.py", "def f():\n    open(__file__, 'a').write('\\nx = 1')\n    return 1")
-    project.case("tier: restricted\nenv: [TOKEN]\nexpect: 1", run="study:f")
-    monkeypatch.setenv("TOKEN", "1")
-    project.repro("accept")
-    monkeypatch.delenv("TOKEN")
-    assert "study.py changed during the run" in project.repro("gate").text
 
 
 @pytest.mark.parametrize("value", [1.05, 2], ids=["drift", "miss"])

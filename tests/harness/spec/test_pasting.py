@@ -34,3 +34,8 @@ def test_an_error_after_a_table_is_not_blamed_on_it(project):
     with pytest.raises(ValueError, match="not YAML") as refusal:
         repro.load(project.case(spec))
     assert "paste" not in str(refusal.value)
+
+
+def test_output_from_a_knitted_document_loses_its_prefix(project):
+    (case,) = repro.load(project.case("tables:\n  - text: |\n" + indent(R, "      ## ")))
+    assert "coef[fin]" in [number.name for number in case.numbers]
