@@ -31,6 +31,8 @@ _SMALL_BLOCK = 200
 """A larger block of the outputs is not searched for the numbers of the text."""
 _REACH = 900
 """A cross-reference this many characters before a number, in its paragraph, bears on it."""
+_TOPIC = 300
+"""A label this many characters before a number admits its cell, but is no evidence for it."""
 _REFERENCE = re.compile(r"\b(?:Tables?|Tab\.) ((?:[A-Z]{1,2}[ .-]?)?\d+(?:\.\d+)?|[IVX]+\b)")
 _COMMON = "the and for with that this from are was were not all per its has have our than which"
 _UNTELLING = frozenset(f"{_COMMON} table panel model column value number total percent".split())
@@ -201,12 +203,16 @@ class _Tracer:
     ) -> list[tuple[_Source, Decimal]]:
         """Return the cells that the sentence bears out best, if it bears out any well enough."""
         stems, chances = _stems(number.sentence), []
+        earlier = _stems(self._prose.text[max(number.start - _TOPIC, 0) : number.start])
         for source, scale in fits:
             assert isinstance(source.holder, PaperTable)
             shared, holders = source.stems & stems, named if source.holder in named else None
             has_caption = len(_stems(source.holder.table.grid.caption) & stems) > 1
             labels = " ".join(source.cell.row.labels + source.cell.column.labels)
-            if not (shared or holders or has_caption) or are_opposites(labels, number.sentence):
+            is_topic = bool(source.stems & earlier)
+            if not (shared or holders or has_caption or is_topic) or are_opposites(
+                labels, number.sentence
+            ):
                 continue
             count = self._cells.count(shared, holders or ({source.holder} if has_caption else None))
             chance = (
@@ -217,7 +223,7 @@ class _Tracer:
                     chance *= self._chance_beside(source, cell, beside)
             chances.append((chance, source, scale))
         least = min((chance for chance, _, _ in chances), default=math.inf)
-        if least > _CHANCE_IN_TABLES or chance_of_digits(number.printed) > 0.1:
+        if least > _CHANCE_IN_TABLES or len(Decimal(number.printed).as_tuple().digits) < 2:
             return []
         return [(source, scale) for chance, source, scale in chances if chance <= 3 * least]
 
@@ -287,6 +293,7 @@ def _label_stems(*headings: Heading) -> frozenset[str]:
 @lru_cache(maxsize=65_536)
 def _stems(text: str) -> frozenset[str]:
     """Return the first letters of each word that tells something."""
+    text = re.sub(r"(?i)\bp[ .-]?values?\b|\bp(?= ?[=<]|$)", "pvalue", text)
     kept = (word for word in words(text) if word.isalpha() and word not in _UNTELLING)
     stems = (word.removesuffix("s")[:5] if len(word) > 3 else word for word in kept)
     return frozenset(_SYNONYMS.get(s, s) for s in stems if len(s) > 2 or s in _SYNONYMS)

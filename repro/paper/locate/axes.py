@@ -200,7 +200,7 @@ def _in_step(pairs: Pairs, tally: Tally) -> Iterator[tuple[int, int, bool]]:
             yield from ((ours[a + n], theirs[b + n * stride], True) for n in range(1, c - a))
     for (a, b), step in ((anchors[0], -1), (anchors[-1], 1)):
         left = (a, b) if step < 0 else (len(ours) - 1 - a, len(theirs) - 1 - b)
-        is_enclosed = left[0] == left[1] and is_mostly_paired
+        is_enclosed = len(ours) == len(theirs) and left[0] == left[1] and is_mostly_paired
         for n in range(1, min(left) + 1):
             yield ours[a + n * step], theirs[b + n * step], is_enclosed
 

@@ -173,7 +173,8 @@ def _label_likeness(one: str, other: str) -> float:
         return 0
     if len(short.text) > 2 and short.text == _initials(long.words):
         return 0.7
-    if all(_abbreviates(part, long) for part in short.words) and max(map(len, short.words)) > 1:
+    is_telling = max(map(len, short.words)) > 1 or set(short.words) <= set(long.words)
+    if is_telling and all(_abbreviates(part, long) for part in short.words):
         return 0.65 + 0.3 * len(short.text) / len(long.text)
     pairs = [set(pairwise(f" {each.text} ")) for each in (short, long)]
     dice = 2 * len(pairs[0] & pairs[1]) / (len(pairs[0]) + len(pairs[1]))
@@ -196,18 +197,15 @@ def contradict(one: Labels, other: Labels) -> bool:
     a, b = _spelling(one[-1]), _spelling(other[-1])
     if a.statistic and b.statistic and a.statistic != b.statistic:
         return {a.statistic, b.statistic} != {"const", "mean"}
-    if any(
-        _differ_in_number(_spelling(x), _spelling(y))
-        for x, y in zip(one[::-1], other[::-1], strict=False)
-    ):
+    ours, theirs = (_spelling(" ".join(labels)).numbers for labels in (one, other))
+    levels = zip(map(_spelling, one[::-1]), map(_spelling, other[::-1]), strict=False)
+    if any(x.numbers - theirs and y.numbers - ours and _same_words(x, y) for x, y in levels):
         return True
     return are_opposites(" ".join(one), " ".join(other))
 
 
-def _differ_in_number(one: _Spelling, other: _Spelling) -> bool:
-    """Say whether two labels have the same words, perhaps cut short, and other numbers."""
-    if one.numbers <= other.numbers or other.numbers <= one.numbers:
-        return False
+def _same_words(one: _Spelling, other: _Spelling) -> bool:
+    """Say whether two labels have the same words, perhaps cut short, apart from their numbers."""
     if len(one.letters) != len(other.letters):
         return False
     return all(

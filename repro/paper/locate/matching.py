@@ -28,6 +28,8 @@ from repro.paper.locate.views import Entry, Floats, View, coarser
 
 MOSTLY = 0.7
 """Labels decide if they pair this share of the rows, and of the columns."""
+_WITH_LABELS = 1e-3
+"""Where labels pair rows and columns, values with this chance confirm the block."""
 _CLOSE = 0.15
 """Two numbers are close if they differ by this share at most, or by two in the last digit."""
 _MOST_COMPARISONS = 3_000_000
@@ -36,7 +38,7 @@ _ENDS = (Quantity.LOW, Quantity.HIGH)
 _ERRORS = (Quantity.ERROR, *_ENDS)
 """In a column of their own, these belong to the estimate before them. A p-value may not."""
 _STRIDES = (1, 2, 3, 4)
-"""A table may take every fit of a stack, or every second, third or fourth."""
+"""A table may take every item of the output, or every second, third or fourth."""
 
 
 class Placed(NamedTuple):
@@ -91,6 +93,8 @@ class Comparison:
         other_half, other_bound = output.half[theirs] * scale, output.bound[theirs]
         gap = output.value[theirs] * scale - value
         compared = ~np.isnan(gap) & MAY_PAIR[paper.quantity[ours], output.quantity[theirs]]
+        if (is_p := paper.quantity[ours] == Quantity.P).any():
+            compared &= ~is_p | ((scale == 1) & (np.abs(output.value[theirs] - 0.5) <= 0.5))
         size = np.abs(gap)
         agreeing = size < (half + other_half) * (1 - 1e-6)
         if bound.any() or other_bound.any():
@@ -101,19 +105,17 @@ class Comparison:
 
     def grow(self, series: Pairs) -> "Match":
         """Starting from some series, pair all the items and series whose numbers agree."""
-        strides = _STRIDES if self.output.is_stack else (1,)
-        items = pair_by_values(self.tally_items(series), self.items, strides, sure=False)
+        items = pair_by_values(self.tally_items(series), self.items, _STRIDES, sure=False)
         match = self.grow_from_items(items) if items else None
         return match if match and match.items else Match(self, {}, series)
 
     def grow_from_items(self, items: Pairs) -> "Match":
         """Starting from some items, pair all the items and series whose numbers agree."""
-        strides = _STRIDES if self.output.is_stack else (1,)
         series = pair_by_values(self.tally_series(items), self.series, (1,), sure=False)
         for _ in range(2):
             before = items
             items = series and pair_by_values(
-                self.tally_items(series), self.items, strides, sure=True
+                self.tally_items(series), self.items, _STRIDES, sure=True
             )
             series = items and pair_by_values(
                 self.tally_series(items), self.series, (1,), sure=True
@@ -214,6 +216,13 @@ class Match:
     def telling_hits(self) -> int:
         """How many distinct numbers agree, without bounds and zeros."""
         return len(dict(self._hits()).keys() - {0})
+
+    @property
+    def agrees_throughout(self) -> bool:
+        """Whether all its numbers agree, and have enough digits to bear out like labels."""
+        hits = dict(self._hits())
+        is_telling = len(hits) > 1 and math.prod(hits.values()) < _WITH_LABELS
+        return is_telling and all(each.agrees for each in self.placed)
 
     @cached_property
     def log_chance(self) -> float:

@@ -1,8 +1,9 @@
 """Lay out named results, such as those of a JSON file or a function, as tables."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 
 from repro.documents.tables.grid import Grid
@@ -30,6 +31,24 @@ def tables_of_values(values: Mapping[str, Value], skip: int = 0) -> list[Table]:
             Cell(*headings, Role.ESTIMATE, digits, 0, (len(cells), 0), bound=_bound(value))
         )
     return [table_of_cells(cells, JOIN.join(outer) or "values") for outer, cells in groups.items()]
+
+
+def widened(table: Table) -> Table:
+    """Turn a long list of `name / statistic` rows into a table with a column for each statistic."""
+    nested = [row.labels for row in table.rows if len(row.labels) > 1]
+    inner, outer = {labels[-1] for labels in nested}, {labels[:-1] for labels in nested}
+    is_long = 1 < len(inner) <= len(nested) / 2 and len(outer) < len(nested)
+    if not is_long or [column.name for column in table.columns] != ["value"]:
+        return table
+    cells, seen = [], Counter[tuple[tuple[str, ...], str]]()
+    for cell in table.cells:
+        if len(labels := cell.row.labels) > 1:
+            seen[labels, cell.suffix] += 1
+            repeat = f" #{count}" if (count := seen[labels, cell.suffix]) > 1 else ""
+            row = Heading(labels[:-1], JOIN.join(labels[:-1]) + repeat)
+            cell = replace(cell, row=row, column=Heading(labels[-1:], labels[-1]))
+        cells.append(cell)
+    return replace(table_of_cells(cells), grid=table.grid, header=range(1))
 
 
 def table_of_cells(cells: list[Cell], caption: str = "") -> Table:

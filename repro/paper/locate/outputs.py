@@ -11,7 +11,7 @@ from repro.harness.errors import ResultError
 from repro.harness.results.outputs import Output, read_output
 from repro.harness.results.values import Value
 from repro.paper.locate.blocks import Block, Outputs
-from repro.paper.locate.named import tables_of_values
+from repro.paper.locate.named import tables_of_values, widened
 from repro.readers.text import ReadError
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".pdf")
@@ -66,7 +66,7 @@ def _tables(path: Path) -> tuple[list[Table], list[str]]:
     tables, faults = [], []
     for grid in read_grids(path):
         try:
-            tables.append(to_table(grid))
+            tables.append(widened(to_table(grid)))
         except NoNumbers:
             continue
         except ReadError as error:

@@ -12,6 +12,7 @@ The steps go from the surest evidence to the weakest, and a cell stays where it 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from repro.documents.tables.table import Cell
 from repro.paper.locate.blocks import Basis, PaperTable
 from repro.paper.locate.index import SCALES, Index
 from repro.paper.locate.labels import statistic
@@ -22,8 +23,8 @@ from repro.paper.locate.table_search import Glossary, Settled, TableSearch
 _REUSED = 0.9
 """An output that another table explains serves again only if this share of the numbers agree."""
 
-_Owners = dict[int, TableSearch]
-"""The table that explains a number of the outputs, by the identity of its cell."""
+_Owners = dict[tuple[str, str, str], TableSearch]
+"""The table that explains a number of the outputs. A file's twins have the same keys."""
 
 
 class _Column(NamedTuple):
@@ -62,7 +63,7 @@ def search(
         TableSearch(table, cells, index, glossary, len(tables))
         for table, cells in zip(tables, settled, strict=True)
     ]
-    owners = {cell: each for each in searches for cell in each.used}
+    owners = {_key(at.cell): each for each in searches for at in each.placements.values()}
     labelled = {each: each.label_matches() for each in searches}
     _place_all((c for each in searches for c in _named(each, labelled[each])), owners, sure=True)
     for each in searches:
@@ -73,12 +74,28 @@ def search(
     columns = (c for each in searches for found in each.completed() for c in _columns(each, *found))
     placed = _place_all((column for column in columns if column.is_borne_out), owners)
     matches = dict.fromkeys((c.search, c.match, c.basis) for c in placed if c.search.open)
-    wider = [(each, m.with_all_series().with_all_items(), basis) for each, m, basis in matches]
-    _place_all((column for found in wider for column in _columns(*found)), owners)
+    _place_all((column for found in matches for column in _other_columns(*found)), owners)
     for each in searches:
         _place_all(_only_labelled(each, owners), owners)
     place_neighbours(searches, index.blocks)
     return searches
+
+
+def _key(cell: Cell) -> tuple[str, str, str]:
+    return cell.row.name, cell.column_name, cell.printed
+
+
+def _other_columns(search: TableSearch, match: Match, basis: Basis) -> list[_Column]:
+    """Return the columns of a located block that can be placed.
+
+    One shared column does not make two tables one, so order alone places the others only if a
+    third of all are borne out.
+    """
+    whole = match.with_all_series().with_all_items()
+    columns, alike = _columns(search, whole, basis), whole.comparison.series.alike
+    if match.block in search.named or 3 * sum(c.is_borne_out for c in columns) >= len(columns):
+        return columns
+    return [c for c in columns if alike[(j := c.placed[0].place[1]), whole.series[j]]]
 
 
 def _columns(search: TableSearch, match: Match, basis: Basis, chance: float = 0) -> list[_Column]:
@@ -95,7 +112,7 @@ def _only_labelled(search: TableSearch, owners: _Owners) -> list[_Column]:
     """Return the columns of the one block that has a table's labels, and that nothing explains."""
     matches = [m for m in search.label_matches() if _is_spare_twin(search, m, owners)]
     matches = [_in_best_unit(search, match) for match in matches]
-    agreeing = [m for m in matches if all(each.agrees for each in m.placed) and m.log_chance]
+    agreeing = [m for m in matches if m.agrees_throughout]
     different = {tuple(each.theirs.cell.printed for each in m.placed) for m in matches}
     if not agreeing and len(different) != 1:
         return []
@@ -104,12 +121,12 @@ def _only_labelled(search: TableSearch, owners: _Owners) -> list[_Column]:
 
 def _is_spare_twin(search: TableSearch, match: Match, owners: _Owners) -> bool:
     """Say whether a block that nothing else explains has the labels of a table, and few others."""
-    fresh = [id(each.theirs.cell) for each in match.placed if each.ours.cell in search.open]
+    fresh = [each.theirs.cell for each in match.placed if each.ours.cell in search.open]
     if len(fresh) < max(2, MOSTLY * len(match.placed)) or not match.is_labelled:
         return False
-    if any(cell in owners or cell in search.used for cell in fresh):
+    if any(_key(cell) in owners or id(cell) in search.used for cell in fresh):
         return False
-    if match.block in search.named:
+    if match.block in search.named or match.agrees_throughout:
         return True
     comparison = match.comparison
     theirs = [labels for labels in comparison.output.items.labels if not statistic(labels)]
@@ -144,9 +161,8 @@ def _place_all(columns: Iterable[_Column], owners: _Owners, *, sure: bool = Fals
         for each in fresh:
             column.search.place(each.ours.cell, column.match.placement(each, column.basis))
         if column.is_borne_out:
-            owners |= {
-                id(e.theirs.cell): column.search for e in fresh if id(e.theirs.cell) not in owners
-            }
+            for each in fresh:
+                owners.setdefault(_key(each.theirs.cell), column.search)
     return accepted
 
 
@@ -162,7 +178,7 @@ def _is_sister(column: _Column, fresh: list[Placed], owners: _Owners) -> bool:
     )
     if misses_elsewhere > (1 - _REUSED) * len(column.placed):
         return True
-    if 2 * sum(owners.get(id(e.theirs.cell), search) is not search for e in fresh) <= len(fresh):
+    if 2 * sum(owners.get(_key(e.theirs.cell), search) is not search for e in fresh) <= len(fresh):
         return False
     has_own = block and any(other.row_names == block.row_names for other in search.named)
     return column.share < _REUSED or bool(has_own and block not in search.named)
