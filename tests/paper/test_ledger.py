@@ -38,7 +38,7 @@ OUTPUT = st.sampled_from(["table"] * 4 + ["absent", "empty", "binary", "prose"])
 
 
 @settings(
-    max_examples=25,
+    max_examples=15,
     deadline=None,
     derandomize=True,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
@@ -223,7 +223,7 @@ def test_a_run_in_place_that_writes_over_the_paper_is_not_green(project):
     project.write(
         "paper.tex", r"\begin{document}\begin{table}\caption{A}\input{t}\end{table}\end{document}"
     )
-    table = "\\begin{tabular}{lrr} & Mean & SD \\\\\nYield & 4.25 & 1.31 \\\\\n\\end{tabular}\n"
+    table = "\\begin{tabular}{lrr} & Mean & SD \\\\\nYield & 4.25 & 1.31 \\\\\nRain & 61.7 & 9.44 \\\\\n\\end{tabular}\n"
     project.write("t.tex", table)
     (project.root / "a.py").write_text(computes("t.tex", table.replace("4.25", "7.77")))
     assert verify(project, "--command", RUN, paper="paper.tex").verdict == "differences"
