@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,21 +64,23 @@ def draft_and_judge(
     source = source or options.papers[0].name
     keys = keys | {"timeout": options.timeout}
     notes: list[str] = []
+    said = [f"wrote {short_path(path)}"]
     if "run" not in keys:
         keys |= draft.run_keys(path, None, options.command, {}, {}, 0)
     if "run" in keys or "command" in keys:
         keys |= {"offline": "command" in keys and options.subcommand == "verify"}
         if options.outputs:
-            notes.append("all that the run writes is searched, so --outputs is not needed")
+            said.append("all that the run writes is searched, so --outputs is not needed")
         outcome = _first_run(path, source, keys, options)
     elif options.outputs:
         keys["outputs"] = draft.output_keys(path, keys, _existing(options.outputs))
         outcome = _first_run(path, source, keys, options)
     else:
         keys, outcome, notes = _run_package(path, source, keys, options)
-    located = outcome.verdicts[0].papers[0].run.located
-    draft.write_spec(path, spec_text(source, keys, notes, located))
-    return outcome, [*notes, f"wrote {short_path(path)}"]
+    (verdict,) = outcome.verdicts
+    draft.write_spec(path, spec_text(source, keys, notes, verdict.papers[0].run.located))
+    case = replace(verdict.case, notes="\n".join(notes))
+    return outcome._replace(verdicts=[verdict._replace(case=case)]), said[::-1]
 
 
 def _existing(outputs: Sequence[Path]) -> Sequence[Path]:
@@ -103,7 +106,7 @@ def _run_package(
         with suppress(UsageError):  # It may not be built, and the first run then stands.
             second = _first_run(path, source, keys | {"software": older}, options)
             if is_better(_steps(second), _steps(outcome)):
-                note = "the code failed on today's software, so that of its own time is used"
+                note = "The code failed on today's software, so that of its own time is used."
                 return keys | {"software": older}, second, [*plan.notes, note]
     return keys, outcome, list(plan.notes)
 

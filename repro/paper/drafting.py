@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from textwrap import wrap
 from typing import Any
 
 from repro.harness.errors import UsageError
@@ -35,10 +34,10 @@ def spec_text(
     Args:
         source: Where the numbers were published.
         keys: The paper and the run.
-        notes: The choices that were made for the user, which become comments.
+        notes: The choices that were made for the user, which every report then shows.
         located: The items of `located`.
     """
     plain = ("".join(c if c.isprintable() else " " for c in note) for note in notes)
-    lines = [f"# {line}" for note in plain for line in wrap(note, 98, break_long_words=False)]
+    lines = ["notes: |", *(f"  {note.strip()}" for note in plain)] if notes else []
     lines += ["located:", *(f"  {line}" for line in located)] if located else []
     return draft.head(source, keys) + "".join(f"{line}\n" for line in lines)
