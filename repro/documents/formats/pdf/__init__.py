@@ -25,12 +25,16 @@ from repro.documents.formats.pdf.margins import without_margins
 from repro.documents.formats.pdf.passages import Kind, Passage, find_passages
 from repro.documents.formats.pdf.rendering import render
 from repro.documents.formats.pdf.sheets import Sheet, opened, read_sheets
-from repro.documents.tables.grid import Box, Grid, GridRow
+from repro.documents.tables.grid import UNNAMED, Box, Grid, GridRow
 from repro.readers.text import ReadError
 
 __all__ = ["Figure", "Kind", "Passage", "read_figures", "read_grids", "read_passages", "render"]
 
-_STRAY = "this row stands next to the table, but could not be placed in it"
+_NEEDS_OCR = f"the page is a scan, and its text layer lacks some of the table; run `{ocr.INSTALL}`"
+_PICTURE = (
+    "no rows of text stand by its caption, so it may be a picture; "
+    "use the manuscript, or type the table into a file"
+)
 
 
 @dataclass(frozen=True)
@@ -85,19 +89,19 @@ def _parse_content(path: Path, digest: bytes) -> _Parsed:
     """Parse a file once for its tables, figures and text. `digest` tells when it has changed."""
     sheets, margins = without_margins(read_sheets(path))
     if not any(sheet.lines for sheet in sheets):
-        raise ReadError(
-            f"the PDF has no text; if it is a scan, run `{ocr.INSTALL}` and try again, or else "
-            "use the author's own PDF or the manuscript"
-        )
+        scan = "" if ocr.is_installed() else f"if it is a scan, run `{ocr.INSTALL}`, or else "
+        raise ReadError(f"the PDF has no text; {scan}use the author's own PDF or the manuscript")
     return _Parsed(sheets, margins, find_floats(sheets))
 
 
 def _grid(table: Float, label: str, is_scan: bool) -> Grid:
     notes = [*table.description, *(line for body in table.bodies for line in body.notes)]
     rows, header_rows = table_rows(table.bodies)
-    rows += tuple(
-        GridRow((Box(line.text, 0, unreadable=_STRAY),), table.page) for line in table.strays
-    )
+    unread = list(table.unread)
+    lacks_ocr = is_scan and not ocr.is_installed()
+    if lacks_ocr and any(UNNAMED in row.text for row in rows):
+        unread.append(("", _NEEDS_OCR))
+    rows += tuple(GridRow((Box(text, 0, unreadable=why),), table.page) for text, why in unread)
     return Grid(
         rows=rows,
         number=table.captions[0].number if table.captions else "",
@@ -106,15 +110,6 @@ def _grid(table: Float, label: str, is_scan: bool) -> Grid:
         notes=as_paragraph(line.text for line in dict.fromkeys(notes)),
         header_rows=header_rows,
         lines=(table.page, table.bodies[-1].sheet.page if table.bodies else table.page),
-        unreadable="" if rows else _why_unreadable(is_scan),
+        unreadable="" if rows else _NEEDS_OCR if lacks_ocr else _PICTURE,
         ocr=is_scan,
-    )
-
-
-def _why_unreadable(is_scan: bool) -> str:
-    if is_scan and not ocr.is_installed():
-        return f"it is scanned, and the PDF's text layer lacks it; run `{ocr.INSTALL}`"
-    return (
-        "no rows of text stand by its caption, so it may be a picture; "
-        "use the manuscript, or type the table into a file"
     )

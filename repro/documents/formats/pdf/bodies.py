@@ -268,29 +268,38 @@ def _enclosed(
 def _trimmed(body: Body) -> Body | None:
     """Return the body without the loose lines at its ends, or None if it is no table."""
     body = _without_notes(body)
-    items = body.items
     rows = [line for line in body.lines if _is_row(line, body)]
     # One row is a table between two rules, or as the end of the table on the page before.
     is_first = len(rows) == 1 and all(rows[0].y <= line.y for line in body.sheet.lines)
     if len(rows) < 2 and not (rows and (len(body.frame) >= 2 or is_first)):
         return None
     solid = {*rows, *body.frame}
-    ends = [place for place, item in enumerate(items) if item in solid]
-    first, last = ends[0], ends[-1]
-    # Take in a panel's title, and the headings over a header that has no rule above it.
-    while first and isinstance(line := items[first - 1], TextLine):
-        is_heading = items[ends[0]] in rows and line.left > body.left + 3 * line.size
-        is_near = items[first].y - line.y < (2.5 if PANEL.match(line.text) else 1.6) * line.size
-        if not is_near or not (PANEL.match(line.text) or (is_heading and not line.is_prose)):
+    ends = [place for place, item in enumerate(body.items) if item in solid]
+    first, last = _first_item(body, ends[0]), _last_item(body, ends[-1], rows)
+    trimmed = Body(body.sheet, body.items[first : last + 1])
+    return trimmed if trimmed.lines else None
+
+
+def _first_item(body: Body, first: int) -> int:
+    """Go up from the first row or rule, over a panel's title and headings with no rule above."""
+    is_open = isinstance(body.items[first], TextLine)
+    while first and isinstance(line := body.items[first - 1], TextLine):
+        gap = (body.items[first].y - line.y) / line.size
+        is_heading = is_open and line.left > body.left + 3 * line.size and not line.is_prose
+        if not (gap < 2.5 if PANEL.match(line.text) else gap < 1.6 and is_heading):
             break
         first -= 1
-    if body.frame and items[last] in rows:
+    return first
+
+
+def _last_item(body: Body, last: int, rows: list[TextLine]) -> int:
+    """Move from the last row or rule back to the closing rule, or on over a wrapped label."""
+    items = body.items
+    if len(body.frame) > 1 and items[last] in rows:
         closing = items.index(body.frame[-1])
         after = [item for item in items[closing:] if isinstance(item, TextLine)]
-        if len(body.frame) > 1 and not any(
-            line in rows and (line.has_values or (line is after[0] and len(line.pieces) > 2))
-            for line in after
-        ):
+        goes_on = after[0] in rows and len(after[0].pieces) > 2
+        if not (goes_on or any(line in rows and line.has_values for line in after)):
             last = closing
     # The end of a wrapped label stands under the last row, but was typeset before its numbers.
     latest = max((row.order for row in rows if row in items[: last + 1][-3:]), default=-1)
@@ -298,8 +307,7 @@ def _trimmed(body: Body) -> Body | None:
         if isinstance(item, Rule) or not latest - 4 <= item.order < latest:
             break
         last += 1
-    trimmed = Body(body.sheet, items[first : last + 1])
-    return trimmed if trimmed.lines else None
+    return last
 
 
 def _without_notes(body: Body) -> Body:

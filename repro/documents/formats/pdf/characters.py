@@ -15,9 +15,6 @@ from repro.documents.formats.pdf.lines import Span
 _TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 """The cosine and sine of each quarter turn."""
 
-GlyphNames = dict[bytes, dict[str, str]]
-"""For each font of a page, what the characters that it names really show."""
-
 
 @dataclass
 class PageText:
@@ -34,13 +31,15 @@ class _Style:
     """What the characters of one text object share."""
 
     names: dict[str, str]
+    """What the characters of its font really show."""
     size: float
     turn: int | None
     """None for slanted text: a watermark, or the labels of a plot."""
 
 
-def read_text(page: Any, text: Any, names: GlyphNames | None) -> PageText:
-    """Read a page's characters as spans. With `names`, check each new glyph by its shape."""
+def read_text(page: Any, text: Any, *, check_glyphs: bool) -> PageText:
+    """Read a page's characters as spans. `check_glyphs` holds each one's name to its shape."""
+    names: dict[bytes, dict[str, str]] = {}
     found, raw = PageText(), text.raw
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
     span: Span | None = None
@@ -59,7 +58,7 @@ def read_text(page: Any, text: Any, names: GlyphNames | None) -> PageText:
                 span = None
         if style.turn is None:
             continue
-        if names is not None:
+        if check_glyphs:
             character = style.names.get(character) or _name(page, text, index, character, style)
         if character in " \t\r\n":
             spaced = spaced or bool(character)
@@ -85,14 +84,14 @@ def read_text(page: Any, text: Any, names: GlyphNames | None) -> PageText:
     return found
 
 
-def _style(text: Any, index: int, handle: Any, names: GlyphNames | None) -> _Style:
+def _style(text: Any, index: int, handle: Any, names: dict[bytes, dict[str, str]]) -> _Style:
     matrix = pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(text, index, matrix)
     angle = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
     size = abs(pdfium.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
     turn = round(angle) % 4 if abs(angle - round(angle)) <= 0.1 else None
     font = bytes(pdfium.FPDFTextObj_GetFont(handle))
-    return _Style({} if names is None else names.setdefault(font, {}), round(size, 2), turn)
+    return _Style(names.setdefault(font, {}), round(size, 2), turn)
 
 
 def _name(page: Any, text: Any, index: int, character: str, style: _Style) -> str:

@@ -44,6 +44,10 @@ class Rect(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
     def holds(self, x: float, y: float) -> bool:
         """Say whether a point lies in the rectangle."""
         return self.left <= x <= self.right and self.top <= y <= self.bottom

@@ -59,38 +59,54 @@ def find_figures(document: Any, sheets: list[Sheet], tables: list[Float]) -> lis
 
 
 def _is_text(line: TextLine, size: float) -> bool:
-    return line.is_prose and abs(line.size - size) < 0.3
+    return line.is_prose and -0.3 < line.size - size < 1.5
 
 
 def _drawing(sheet: Sheet, caption: Caption, walls: list[TextLine], way: int) -> Rect | None:
-    """Return the area of what is drawn above (-1) or below (1) a caption, up to the next text."""
+    """Return the area of what is drawn above (-1) or below (1) a caption, up to the next text.
+
+    `walls` are the lines of running text, captions and tables, which no figure reaches past.
+    """
     own = union(map(_area, caption.lines))
     start = own.bottom if way == 1 else own.top
-    # A caption in the margin stands level with the top or the foot of its figure.
-    is_beside = any(_is_beside(shape, own) for shape in sheet.shapes)
-    if is_beside:
-        start = own.top - 15 if way == 1 else own.bottom + 15
-    ahead = [line for line in walls if way * (line.y - start) > 0 and line not in caption.lines]
-    shapes = [shape for shape in sheet.shapes if way * (shape.top + shape.bottom - 2 * start) > 0]
-    first = min((way * (s.top + s.bottom) / 2 for s in shapes if overlaps(s, own)), default=0)
-    facing = (line for line in ahead if overlaps(line, own))
-    # A note may stand between the caption and the drawing, but a paragraph does not.
-    ends = sorted(way * line.y for line in facing)
-    end = next((y for n, y in enumerate(ends) if y > first or n >= 2 or is_beside), math.inf)
-    level = [line for line in ahead if way * line.y < end - line.size]
-    column = _column(own, level + [w for w in walls if own.top < w.y < own.bottom])
+    if any(_is_beside(shape, own) for shape in sheet.shapes):
+        # A caption in the margin stands level with the top or the foot of its figure.
+        start = own.top - _SMALLEST / 2 if way == 1 else own.bottom + _SMALLEST / 2
+
+    def distance(area: Rect) -> float:
+        return way * (area.centre[1] - start)
+
+    text = [_area(line) for line in walls if line not in caption.lines]
+    shapes = [shape for shape in sheet.shapes if distance(shape) > 0]
+    nearest = min((distance(shape) for shape in shapes if overlaps(shape, own)), default=0)
+    facing = sorted(distance(line) for line in text if overlaps(line, own) and distance(line) > 0)
+    # Two lines of a note may stand between the caption and the drawing, but no paragraph.
+    reach = next((far for n, far in enumerate(facing) if far > nearest or n >= 2), math.inf)
+    column = _column(own, [line for line in text if -own.height < distance(line) < reach - 10])
     inside = [
         shape
         for shape in shapes
-        if way * (shape.top + shape.bottom) / 2 < end
-        and column.left < (shape.left + shape.right) / 2 < column.right
-        and (shape.height > 2 or shape.width < 100 or len(shapes) > 20)
+        if distance(shape) < reach and column.left < shape.centre[0] < column.right
     ]
-    if not inside or min(union(inside).width, union(inside).height) < _SMALLEST:
+    area = _without_page_furniture(inside)
+    if area is None or min(area.width, area.height) < _SMALLEST:
         return None
-    area = _with_labels(union(inside), [n for n in sheet.lines + sheet.turned if n not in walls])
-    top, bottom = sorted([start, way * end])
+    area = _with_labels(area, [line for line in sheet.lines + sheet.turned if line not in walls])
+    top, bottom = sorted([start, start + way * (reach - 5)])
     return area._replace(top=max(area.top, top), bottom=min(area.bottom, bottom))
+
+
+def _without_page_furniture(shapes: list[Rect]) -> Rect | None:
+    """Return the area of a drawing, without the crop marks and page rules that stand far off."""
+    solid = [shape for shape in shapes if min(shape.width, shape.height) > 2]
+    if not solid:
+        return union(shapes) if len(shapes) > 4 else None
+    area = union(solid)
+    for _ in range(2):  # An axis is near the data, and its ticks are near the axis.
+        left, top, right, bottom = area
+        near = Rect(left - _SMALLEST, top - _SMALLEST, right + _SMALLEST, bottom + _SMALLEST)
+        area = union([area, *(shape for shape in shapes if near.holds(*shape.centre))])
+    return area
 
 
 def _is_beside(shape: Rect, caption: Rect) -> bool:
@@ -99,7 +115,7 @@ def _is_beside(shape: Rect, caption: Rect) -> bool:
     return is_level and is_large and caption.width < 150 and not overlaps(shape, caption)
 
 
-def _column(caption: Rect, text: list[TextLine]) -> Extent:
+def _column(caption: Rect, text: list[Rect]) -> Extent:
     """Return the stretch around a caption that the text of the page's other column leaves free."""
     left = max((line.right for line in text if line.right < caption.left), default=-math.inf)
     right = min((line.left for line in text if line.left > caption.right), default=math.inf)

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from repro.documents.formats.columns import overlaps
+from repro.documents.formats.columns import overlaps, shared_width
 from repro.documents.formats.pdf.bodies import Body, find_bodies
 from repro.documents.formats.pdf.captions import Caption, find_captions
 from repro.documents.formats.pdf.drawings import Rect, Rule
@@ -16,6 +16,8 @@ _MOST_DESCRIPTION_LINES = 25
 """So many lines may stand between a caption and the table below it."""
 _FURTHEST_CAPTION = 6
 """In ems: the widest gap that may lie between a caption and its table."""
+_STRAY = "this row stands next to the table, but could not be placed in it"
+_PICTURE = "a picture stands in the table or just under it, and may be a part of it"
 _FRACTION = re.compile(r"[(\[]?[-−–]?\d*\.\d+[%*)\]]*(\^\{.*\})?")
 _GOES_ON = re.compile(r"continu(ed|es)", re.I)
 
@@ -29,8 +31,8 @@ class Float:
     bodies: list[Body] = field(default_factory=list)
     description: list[TextLine] = field(default_factory=list)
     """The paragraph that some journals put between a caption and its table."""
-    strays: list[TextLine] = field(default_factory=list)
-    """Rows of numbers that stand right next to it, and that no table took."""
+    unread: list[tuple[str, str]] = field(default_factory=list)
+    """What seems to be more of it but is in none of its bodies: the text, and the reason."""
 
 
 @dataclass(frozen=True)
@@ -54,33 +56,49 @@ def text_size(sheets: list[Sheet]) -> float:
 
 
 def find_floats(sheets: list[Sheet]) -> list[Float]:
-    """Find the tables of a paper, in the order of its pages."""
-    size = text_size(sheets)
+    """Find the tables of a paper, in the order of its pages, with those that cannot be read."""
     captions = {sheet: find_captions(sheet) for sheet in sheets}
-    bodies = {sheet: find_bodies(sheet, captions[sheet], size) for sheet in sheets}
-    links = _choose([link for s in sheets for link in _links(captions[s], bodies[s])])
     figure_pages = {s.page for s in sheets if not all(c.of_table for c in captions[s])}
+    floats = _with_bodies(captions, figure_pages)
+    bodies = [(table, body) for table in floats for body in table.bodies]
+    placed = {line for _, body in bodies for line in body.lines}
+    for table, body in bodies:
+        if body.sheet.page not in figure_pages:
+            table.unread += [(line.text, _STRAY) for line in _strays(body) if line not in placed]
+            table.unread += [("", _PICTURE)] if _has_picture(body) else []
+    floats += _without_bodies(floats, captions)
+    known = figure_pages.union(t.page for t in floats).union(b.sheet.page for _, b in bodies)
+    floats += [Float(s.page) for s in sheets if s.page not in known and _hides_table(s)]
+    return sorted(floats, key=lambda table: table.page)
+
+
+def _with_bodies(captions: dict[Sheet, list[Caption]], figure_pages: set[int]) -> list[Float]:
+    """Make a table of each body that has a table's caption, or is surely a table without one."""
+    size = text_size(list(captions))
+    bodies = {sheet: find_bodies(sheet, own, size) for sheet, own in captions.items()}
+    links = _choose([link for s in captions for link in _links(captions[s], bodies[s])])
     floats: list[Float] = []
-    for sheet in sheets:
-        for body in bodies[sheet]:
-            link, last = links.get(body), floats[-1] if floats else None
-            if link and not link.caption.of_table:
+    for body in chain.from_iterable(bodies.values()):
+        link = links.get(body)
+        if link and not link.caption.of_table:
+            continue
+        if not link and body.sheet.page in figure_pages and _may_be_plot(body):
+            continue
+        if not (floats and _continues(floats[-1], body, link)):
+            if not link and not _stands_alone(body):
                 continue
-            if not link and sheet.page in figure_pages and _may_be_plot(body):
-                continue
-            if not (last and _continues(last, body, link)):
-                if not link and not _stands_alone(body):
-                    continue
-                floats.append(Float(sheet.page))
-            floats[-1].bodies.append(body)
-            if link:
-                floats[-1].captions.append(link.caption)
-                floats[-1].description += link.between
-    placed = {line for table in floats for body in table.bodies for line in body.lines}
-    for table in floats:
-        own = (body for body in table.bodies if body.sheet.page not in figure_pages)
-        table.strays = [line for body in own for line in _strays(body) if line not in placed]
-    return sorted(floats + _pictures(floats, captions), key=lambda table: table.page)
+            floats.append(Float(body.sheet.page))
+        floats[-1].bodies.append(body)
+        if link:
+            floats[-1].captions.append(link.caption)
+            floats[-1].description += link.between
+    return floats
+
+
+def _hides_table(sheet: Sheet) -> bool:
+    """Say whether a scanned page has a table's rules, and much ink that its text layer lacks."""
+    rules = sum(rule.right - rule.left > 100 for rule in sheet.rules)
+    return sheet.is_scan and rules >= 2 and len(sheet.marks) > 50
 
 
 def _strays(body: Body) -> list[TextLine]:
@@ -96,7 +114,19 @@ def _strays(body: Body) -> list[TextLine]:
     ]
 
 
-def _pictures(floats: list[Float], captions: dict[Sheet, list[Caption]]) -> list[Float]:
+def _has_picture(body: Body) -> bool:
+    """Say whether a picture stands in a body or just under it, where a panel of it could be."""
+    reach = _FURTHEST_CAPTION * body.lines[0].size
+    return any(
+        body.top < picture.top < body.bottom + reach
+        and picture.height > reach / 3
+        and 2 * shared_width(picture, body) > body.right - body.left
+        and not any(picture.holds(line.right, line.y) for line in body.lines)
+        for picture in body.sheet.pictures
+    )
+
+
+def _without_bodies(floats: list[Float], captions: dict[Sheet, list[Caption]]) -> list[Float]:
     """List the tables, and the continued pages of tables, that have a caption and no body."""
     used = {caption for table in floats for caption in table.captions}
     numbers = {caption.number for caption in used}
@@ -198,7 +228,6 @@ def _choose(links: list[_Link]) -> dict[Body, _Link]:
 def _continues(last: Float, body: Body, link: _Link | None) -> bool:
     """Say whether a body is a further panel or a further page of the table before it."""
     before = last.bodies[-1]
-    turned_page = body.sheet.page == before.sheet.page + 1
     if link and last.captions:
         same = link.caption.number == last.captions[0].number
         again = link.caption.is_continuation or link.caption.text in ("", last.captions[0].text)
@@ -209,26 +238,39 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
         return caption is not None and all(
             any(map(each.spans, caption.lines)) for each in (before, body)
         )
-    if link and link.is_above:
-        return False
-    is_closed = isinstance(before.items[-1], Rule)
-    if is_closed and not body.frame:
-        return False
-    if is_closed and not (last.captions or link or body.lines[0].text == before.lines[0].text):
-        return False
-    captions = [line for caption in last.captions for line in caption.lines]
-    if any(line in before.sheet.lines and line.y > before.bottom for line in captions):
+    if (link and link.is_above) or _is_finished(last, body, link):
         return False
     after = [n for n in _over_and_under(before) if n.y > before.bottom and n not in before.notes]
+    follows = _follows_below if body.sheet is before.sheet else _follows_overleaf
+    return follows(before, body, after)
+
+
+def _is_finished(table: Float, body: Body, link: _Link | None) -> bool:
+    """Say whether a table has ended with a caption, or with a rule that `body` does not take up."""
+    last = table.bodies[-1]
+    if isinstance(last.items[-1], Rule):
+        is_related = table.captions or link or body.lines[0].text == last.lines[0].text
+        if not (body.frame and is_related):
+            return True
+    captions = (line for caption in table.captions for line in caption.lines)
+    return any(line in last.sheet.lines and line.y > last.bottom for line in captions)
+
+
+def _follows_below(before: Body, body: Body, after: list[TextLine]) -> bool:
+    """Say whether a body stands close under another, with no paragraph or heading between."""
     size = before.lines[0].size
-    if body.sheet is before.sheet:
-        between = [line for line in after if line.y < body.top]
-        gap = body.top - max([before.bottom, *(line.y for line in before.notes)])
-        is_set_off = any(line.is_prose or line.size > HEADING_SIZE * size for line in between)
-        return overlaps(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
+    between = [line for line in after if line.y < body.top]
+    gap = body.top - max([before.bottom, *(line.y for line in before.notes)])
+    is_set_off = any(line.is_prose or line.size > HEADING_SIZE * size for line in between)
+    return overlaps(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
+
+
+def _follows_overleaf(before: Body, body: Body, after: list[TextLine]) -> bool:
+    """Say whether one body ends its page and the other starts the next."""
+    size = before.lines[0].size
     over = [line for line in _over_and_under(body) if line.y < body.top]
     return (
-        turned_page
+        body.sheet.page == before.sheet.page + 1
         and all(_GOES_ON.search(line.text) or line.size < 0.95 * size for line in after)
         and all(_GOES_ON.search(line.text) for line in over)
     )

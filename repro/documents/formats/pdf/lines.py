@@ -29,7 +29,6 @@ _NUMBER = re.compile(r"[(\[{]? ?[<>≤≥~≈]? ?[-−–+\ufffd]? ?[$€£]? ?[
 _BARE_NUMBER = re.compile(r"[(\[]?[-−–+\ufffd]?[\d.,]*\d[%*)\]]*(\^\{[^}]*\})?")
 """A whole word that is one number, with its brackets, stars and superscript."""
 _OPEN_INTERVAL = re.compile(r"[(\[] ?[-−–+]?[\d.]+%? ?(?:[,;]| to)$")
-_LONE_SIGN = re.compile("[-−–]")
 _STARS = re.compile(r"\*+|\^\{\*+\}")
 _AFTER_STARS = re.compile(r"(?:(?<=\d\*)|(?<=\*\*)|(?<=\*\}))(?=[-−–]?\d*\.\d)")
 _INFIX = re.compile("[/±=+×]")
@@ -169,17 +168,16 @@ class TextLine:
 
 def _is_unfinished(cell: list[Word], word: Word) -> bool:
     """Say whether a word belongs to the cell before it, though padding sets the two apart."""
-    text = " ".join(each.text for each in cell)
-    return bool(
-        (_OPEN_INTERVAL.search(text) and word.text[-1] in ")]")
-        or (
-            _LONE_SIGN.fullmatch(text)
-            and _BARE_NUMBER.fullmatch(word.text)
-            and word.left - cell[-1].right < (cell[-1].right - cell[-1].left)
-        )
-        or (_STARS.fullmatch(word.text) and _BARE_NUMBER.fullmatch(cell[-1].text))
-        or word.text in (",", ";", ")", "]")
-    )
+    last = cell[-1]
+    if word.text in (",", ";", ")", "]"):
+        return True
+    if _STARS.fullmatch(word.text):
+        return bool(_BARE_NUMBER.fullmatch(last.text))
+    if len(cell) == 1 and last.text in ("-", "−", "–"):  # Further off, a dash is an empty cell.
+        is_near = word.left - last.right < last.right - last.left
+        return is_near and bool(_BARE_NUMBER.fullmatch(word.text))
+    text = " ".join(each.text for each in cell[-3:])
+    return word.text[-1] in ")]" and bool(_OPEN_INTERVAL.search(text))
 
 
 def is_numeric(text: str) -> bool:

@@ -141,7 +141,7 @@ def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
 
 def _touches(piece: Piece, ink: Piece) -> bool:
     is_level = piece.y - 0.6 * piece.size < ink.y < piece.low + 0.4 * piece.size
-    return is_level and shared_width(piece, ink) > -0.4 * piece.size
+    return is_level and shared_width(piece, ink) > -0.55 * piece.size
 
 
 def _with_ink(piece: Piece, ink: Piece) -> Piece:
@@ -168,7 +168,10 @@ def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], 
 
 
 def _piece(word: Word, line: TextLine) -> Piece:
-    return Piece(word.text, word.left, word.right, line.y, line.y, line.size)
+    text = word.text
+    if UNNAMED in text and re.search("[A-Za-z]", text) and not re.search(r"\d", text):
+        text = text.replace(UNNAMED, "□")  # A symbol among words hides no number.
+    return Piece(text, word.left, word.right, line.y, line.y, line.size)
 
 
 def _steep_pieces(body: Body) -> list[Piece]:

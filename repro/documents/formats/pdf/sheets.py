@@ -9,7 +9,8 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from repro.documents.formats.pdf.characters import GlyphNames, read_text
+from repro.documents.formats.pdf import ocr
+from repro.documents.formats.pdf.characters import read_text
 from repro.documents.formats.pdf.drawings import (
     Bounds,
     Drawing,
@@ -23,6 +24,7 @@ from repro.documents.formats.pdf.drawings import (
 )
 from repro.documents.formats.pdf.lines import Span, TextLine, text_lines
 from repro.documents.formats.pdf.marks import with_drawn_signs
+from repro.documents.tables.grid import UNNAMED
 from repro.readers.text import ReadError
 
 MAX_BYTES = 200_000_000
@@ -31,6 +33,8 @@ MAX_CHARACTERS = 5_000_000
 MAX_PAGE_CHARACTERS = 100_000
 _SCAN_SHARE = 0.6
 """The least share of a page that the pictures of a scan cover."""
+_FEWEST_LETTERS = 200
+"""A page with fewer unnamed or drawn characters is not worth recognising."""
 _MOST_STAMPS = 12
 """An archive may print so many text objects, such as a notice of download, over a scan."""
 
@@ -51,6 +55,7 @@ class Sheet:
     """All that is drawn and is not text."""
     marks: list[Rect]
     """Ink of about the size of text, with no text under it."""
+    pictures: list[Rect]
     is_scan: bool = False
 
 
@@ -83,11 +88,21 @@ def read_sheets(path: Path) -> list[Sheet]:
                         f"at page {index + 1} the PDF passes the limit of {MAX_PAGE_CHARACTERS:,} "
                         f"characters a page or {MAX_CHARACTERS:,} in all; split it"
                     )
-                drawing = read_drawing(page)
-                if _is_scan(page, drawing):
-                    sheets.append(_scanned_sheet(index + 1, page, text))
-                else:
-                    sheets += _typeset_sheets(index + 1, page, text, drawing)
+                sheets += _page_sheets(index + 1, page, text)
+    return sheets
+
+
+def _page_sheets(number: int, page: Any, text: Any) -> list[Sheet]:
+    """Read a page from its text, or from its picture if it is a scan or its text is of no use."""
+    drawing = read_drawing(page)
+    if _is_scan(page, drawing):
+        return [_scanned_sheet(number, page, read_text(page, text, check_glyphs=False).spans)]
+    sheets = _typeset_sheets(number, page, text, drawing)
+    letters = "".join(line.text for sheet in sheets for line in sheet.lines)
+    is_garbled = len(letters) > _FEWEST_LETTERS and 3 * letters.count(UNNAMED) > len(letters)
+    is_outlined = not letters and len(drawing.marks) > _FEWEST_LETTERS
+    if (is_garbled or is_outlined) and ocr.is_installed():
+        return [_scanned_sheet(number, page, {})]
     return sheets
 
 
@@ -107,8 +122,7 @@ def _is_scan(page: Any, drawing: Drawing) -> bool:
 
 
 def _typeset_sheets(number: int, page: Any, text: Any, drawing: Drawing) -> list[Sheet]:
-    names: GlyphNames = {}
-    found = read_text(page, text, names)
+    found = read_text(page, text, check_glyphs=True)
     marks = drawing.marks + _textless(drawing, found.objects)
     by_turn = {
         turn: _lines(spans, [upright(mark, turn) for mark in marks])
@@ -121,7 +135,8 @@ def _typeset_sheets(number: int, page: Any, text: Any, drawing: Drawing) -> list
         vertical = [line for line in drawn if line.height > line.width]
         turned = [line.laid_flat() for line in by_turn.get((turn + 1) % 4, ([], []))[0]]
         shapes = [upright(shape, turn) for shape in drawing.shapes]
-        sheets.append(Sheet(number, turn, lines, rules, vertical, turned, shapes, loose))
+        pictures = [upright(bounds, turn) for bounds, _ in drawing.pictures]
+        sheets.append(Sheet(number, turn, lines, rules, vertical, turned, shapes, loose, pictures))
     return sorted(sheets, key=lambda sheet: -sum(len(line.text) for line in sheet.lines))
 
 
@@ -136,11 +151,11 @@ def _lines(spans: list[Span], marks: list[Rect]) -> tuple[list[TextLine], list[R
     return text_lines(spans), marks
 
 
-def _scanned_sheet(number: int, page: Any, text: Any) -> Sheet:
+def _scanned_sheet(number: int, page: Any, layer: dict[int, list[Span]]) -> Sheet:
     from repro.documents.formats.pdf.scans import read_scan  # It loads scipy.
 
-    scan = read_scan(page, read_text(page, text, None).spans)
+    scan = read_scan(page, layer)
     lines, marks = _lines(scan.spans, scan.marks)
     vertical = [line for line in scan.lines if line.height > line.width]
     rules = horizontal_rules(scan.lines)
-    return Sheet(number, scan.turn, lines, rules, vertical, [], scan.shapes, marks, is_scan=True)
+    return Sheet(number, scan.turn, lines, rules, vertical, [], scan.shapes, marks, [], True)
