@@ -13,10 +13,15 @@ from repro.package.sources import STRING, Source
 
 _FOREIGN = re.compile(r"~[/\\]|[A-Za-z]:[/\\]|/(Users|home|Volumes|mnt|media|content|kaggle)/")
 _FILE = re.compile(r"[^*?{}%$<>|:\n]*\w\.[A-Za-z][A-Za-z0-9]{0,7}")
+_FOLDER = re.compile(r"[\w./ -]*/[\w./ -]*|\.\.")
 _WRITING = re.compile(
-    r"""write|save|export|dump|\bto_\w+\(|sink|\bout *=|\b(pdf|png)\(|["'][wa]b?["']""", re.I
+    r"write|save|export|dump|^to_|^(sink|pdf|png|cat|print|stargazer|texreg|modelsummary)$", re.I
 )
-_READING = re.compile(r"read|load|import|source|\buse\b|open|genfromtxt", re.IGNORECASE)
+_READING = re.compile(r"read|load|import|source|open|genfromtxt", re.IGNORECASE)
+_WRITE_MODE = re.compile(r""" *, *(mode *= *)?["'][wax]""")
+_TOKEN = re.compile(
+    rf"(?P<text>{STRING})|(?<!\w)(?P<function>(?:(?:read|write|save)\.)?\w*)\(|[()]"
+)
 _JOINED = re.compile(rf"(?:file\.path|path\.join|here)\(((?:\s*(?:{STRING})\s*,?)+)\)")
 
 
@@ -33,24 +38,28 @@ class Literal(NamedTuple):
 
 
 def literals(sources: Iterable[Source]) -> list[Literal]:
-    """Return the quoted texts that look like paths, with what their line does to them."""
+    """Return the quoted texts that look like paths, with what the call around each does to it."""
     found = []
     for source in sources:
         code = _JOINED.sub(_joined, source.active_code)
-        for line in code.splitlines():
-            texts = [each[1:-1].replace("\\\\", "\\") for each in re.findall(STRING, line)]
-            for text in (t for t in texts if 0 < len(t) < 250 and "\0" not in t):
-                if (
-                    _FOREIGN.match(text)
-                    or _FILE.fullmatch(text)
-                    or re.fullmatch(r"[\w./ -]*/[\w./ -]*|\.\.", text)
-                ):
-                    rest = line.replace(text, "")
-                    is_written = bool(_WRITING.search(rest))
-                    found.append(
-                        Literal(text, is_written, not is_written and bool(_READING.search(rest)))
-                    )
+        uses = [""]  # For each open bracket, what the innermost call that reads or writes does.
+        for token in _TOKEN.finditer(code):
+            if token[0] == ")":
+                uses[1:] = uses[1:-1]
+            elif not token["text"]:
+                name = token["function"] or ""
+                use = "write" if _WRITING.search(name) else "read" if _READING.search(name) else ""
+                uses.append(use or uses[-1])
+            elif _is_path(text := token[0][1:-1].replace("\\\\", "\\")):
+                use = "write" if _WRITE_MODE.match(code, token.end()) else uses[-1]
+                found.append(Literal(text, use == "write", use == "read"))
     return found
+
+
+def _is_path(text: str) -> bool:
+    if len(text) > 250 or "\0" in text:
+        return False
+    return bool(_FOREIGN.match(text) or _FILE.fullmatch(text) or _FOLDER.fullmatch(text))
 
 
 def _joined(call: re.Match[str]) -> str:

@@ -55,7 +55,7 @@ def plan_package(folder: Path, papers: Sequence[Path], *, install: bool = False)
     languages = ["python", "r", *filter(installed.program, installed.NAMES)]
     main = _main_language(contents)
     if main and main not in languages:  # Its steps are drafted all the same, for where it is.
-        steps, notes = choose_steps(contents, [main, "shell"])
+        steps, notes = choose_steps(contents, [main])
         reason = f"{installed.NAMES[main]} is not installed, so only shipped results can be read."
         keys = {"steps": [step.spelt(contents) for step in steps]} if steps else {}
         return Plan(keys, [*notes, reason], _shipped(contents, papers), reason)

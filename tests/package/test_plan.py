@@ -21,6 +21,10 @@ def plan(package, files, install=True):
 STEPS = {
     "numbers": ({"10_c.py": ACTS, "2_b.py": ACTS, "1_a.py": ACTS}, ["1_a.py", "2_b.py", "10_c.py"]),
     "writer first": ({"a.R": "read.csv('x.csv')", "b.R": "write.csv(d, 'x.csv')"}, ["b.R", "a.R"]),
+    "a call, not its line, writes": (
+        {"1.py": "read('x.csv')", "2.py": "read('x.csv'); savefig('f.png')"},
+        ["1.py", "2.py"],
+    ),
     "master": (
         {"run_all.R": "source('s/a.R')\n# source('s/b.R')", "s/a.R": ACTS, "s/b.R": ACTS},
         ["run_all.R"],
