@@ -92,9 +92,10 @@ _MOST_BYTES_IN_ALL = 3 * MOST_BYTES
 _EXECUTES_NOTEBOOKS = re.compile(
     r"--execute\b|\bjupyter[- ]+(?:execute|run)\b|papermill|nbclient|ExecutePreprocessor"
 )
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.\w+")
 _NOT_OBSERVED = (
-    "this system does not show which files a run reads, so only the package's scripts and "
-    "literate documents were searched for copied numbers"
+    "this system does not show which files a run reads, so only the package's scripts, and the "
+    "files that they name, were searched for copied numbers"
 )
 
 
@@ -116,16 +117,17 @@ class RunInputs:
         self.notes: list[str] = []
         kept = [record.files for record in records if record.files]
         shipped = list(islice(_shipped(run), _MOST_FILES)) if kept else []
+        written = {_path(run, name) for files in kept for name in files.written}
         is_observed = all(files.read is not None for files in kept)
         if is_observed:
             read = [_source(_path(run, name)) for files in kept for name in files.read or ()]
         else:
             read = [path for files in kept for path in _appended_to(run, files)]
-            read += [path for path in shipped if path.suffix.lower() in SCRIPTS]
+            read += _scripts_and_named(run, shipped, written)
             self.notes.append(_NOT_OBSERVED)
         self.read = {name_in(run, path): path for path in sorted(read) if path.is_file()}
         if kept and is_observed:
-            seen = {*read, *(_path(run, name) for files in kept for name in files.written)}
+            seen = {*read, *written}
             self.data_read = [name for name, path in self.read.items() if self._is_data(path)]
             unread = (path for path in shipped if path not in seen and self._is_data(path))
             self.data_not_read = [name_in(run, path) for path in unread]
@@ -226,6 +228,16 @@ def _source(path: Path) -> Path:
 def _shipped(run: Run) -> Iterator[Path]:
     for folder, names in walk(run.home.root):
         yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
+
+
+def _scripts_and_named(run: Run, shipped: Sequence[Path], written: set[Path]) -> list[Path]:
+    """List the package's scripts, and the unchanged files that they or the command name."""
+    scripts = [path for path in shipped if path.suffix.lower() in SCRIPTS and path.is_file()]
+    texts = (
+        path.read_text(errors="replace") for path in scripts if path.stat().st_size <= MOST_BYTES
+    )
+    words = {word for text in chain(run.command, texts) for word in _FILE_NAME.findall(text)}
+    return scripts + [path for path in shipped if path.name in words and path not in written]
 
 
 def _appended_to(run: Run, files: RunFiles) -> Iterator[Path]:

@@ -49,7 +49,7 @@ class LedgerEntry(NamedTuple):
     name: str = ""
     """Its name as `repro table` shows it or, in the text, its digits with their unit."""
     kind: str = "number"
-    """`number`, `stars` or `yes_no`."""
+    """`number`, `stars`, `yes_no` or `words`."""
     role: str = ""
     place: tuple[int, int] | None = None
     """Its row and column in the table's grid."""
@@ -95,7 +95,7 @@ class TableLedger:
     numbers: Sequence[LedgerEntry]
     """One for each cell and each unreadable piece. A table that cannot be read has just one."""
     marks: Sequence[LedgerEntry] = ()
-    """Its stars and Yes/No cells. Those that the output cannot decide are inconclusive."""
+    """Its stars and its cells of words. Those that the output cannot decide are inconclusive."""
     table: "Table | None" = None
     nearest: str = ""
     """The output that comes nearest to the cells that were not found."""

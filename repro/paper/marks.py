@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from repro.documents.folding import fold
 from repro.documents.numbers import yes_or_no
 from repro.documents.tables.table import Cell, Role, Table, TextCell
 from repro.harness.judge.verdict import Agreement
@@ -113,12 +114,17 @@ def _described(output: Significance) -> str:
     return "" if output.stars is None else _spelt(output.stars)
 
 
-def yes_no_entries(table: Table, words: Mapping[TextCell, str]) -> Iterator[LedgerEntry]:
-    """Enter each Yes/No cell, held to the output's word in its place if there is one."""
+def word_entries(table: Table, words: Mapping[TextCell, str]) -> Iterator[LedgerEntry]:
+    """Enter each cell of words. Only a Yes or a No can differ from the output's."""
     for cell in table.texts:
-        if answer := yes_or_no(cell.text):
-            ours = yes_or_no(words.get(cell, ""))
-            result = Agreement.AGREES if ours == answer else Agreement.DIFFERS
-            labels = cell.row.labels, cell.column.labels, cell.name
-            entry = LedgerEntry(answer, result, *labels, "yes_no", place=cell.place, output=ours)
-            yield entry if ours else entry._replace(result=Agreement.INCONCLUSIVE)
+        theirs, ours = yes_or_no(cell.text), yes_or_no(words.get(cell, ""))
+        result = Agreement.INCONCLUSIVE
+        if theirs and ours:
+            result = Agreement.AGREES if ours == theirs else Agreement.DIFFERS
+        elif fold(words.get(cell, "")) == fold(cell.text):
+            result = Agreement.AGREES
+        labels, kind = (
+            (cell.row.labels, cell.column.labels, cell.name),
+            "yes_no" if theirs else "words",
+        )
+        yield LedgerEntry(theirs or cell.text, result, *labels, kind, place=cell.place, output=ours)

@@ -16,7 +16,7 @@ from repro.paper.cells import entry_for, held_to_check, held_to_output
 from repro.paper.coverage import CoveredTable
 from repro.paper.ledger import LedgerEntry, TableLedger
 from repro.paper.locate import Location, link_line
-from repro.paper.marks import Significance, significance_of, star_entries, yes_no_entries
+from repro.paper.marks import Significance, significance_of, star_entries, word_entries
 
 _WORST_FIRST = (
     Agreement.DIFFERS,
@@ -109,7 +109,7 @@ def table_ledger(
             if found and numbers[-1].result is not Agreement.DIFFERS:
                 significance[cell] = significance_of(found)
     unread = [_unread_entry(piece, location) for piece in table.skipped if piece.may_be_result]
-    marks = [*star_entries(table, significance), *yes_no_entries(table, location.texts)]
+    marks = [*star_entries(table, significance), *word_entries(table, location.texts)]
     for shape in covered.shapes:
         marks = _with_spec_marks(marks, shape, checks, table)
     nearest = location.nearest

@@ -81,8 +81,12 @@ def results_text(entries: Iterable[LedgerEntry]) -> str:
 
 
 def marks_text(marks: Sequence[LedgerEntry], result: Agreement) -> list[str]:
-    """Count the stars and the Yes/No cells that have this result."""
-    nouns = {"stars": ("set", "of stars"), "yes_no": ("Yes/No cell", "")}
+    """Count the stars, the Yes/No cells and the other words that have this result."""
+    nouns = {
+        "stars": ("set", "of stars"),
+        "yes_no": ("Yes/No cell", ""),
+        "words": ("cell", "of words"),
+    }
     counts = {kind: sum(m.kind == kind and m.result is result for m in marks) for kind in nouns}
     return [counted(count, *nouns[kind]) for kind, count in counts.items() if count]
 

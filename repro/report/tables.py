@@ -85,7 +85,7 @@ def draw_ledger(ledger: TableLedger) -> Drawn:
     assert ledger.table
     results = defaultdict(list)
     for entry in ledger.deciding:
-        is_plain = tone(entry) == "passed" or entry.result is Agreement.NOT_FOUND
+        is_plain = tone(entry) == "passed"
         text = entry.output if is_plain else f"{entry.output} {result_word(entry)}".strip()
         if entry.place:
             results[entry.place].append(Beneath(text, tone(entry), entry.found_in))

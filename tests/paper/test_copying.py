@@ -63,6 +63,21 @@ def test_a_comment_and_a_result_that_was_never_read_do_not_count(project):
     )
 
 
+@pytest.mark.parametrize(
+    ("program", "code"),
+    [(HONEST, 0), ("import json; rows = json.load(open('s.json'))\n" + FORMAT, 1)],
+)
+def test_where_reads_are_not_observed_the_files_that_scripts_name_are_searched(
+    project, monkeypatch, program, code
+):
+    monkeypatch.setenv("REPRO_DISABLE", "overlay,observer")
+    project.write("s.json", json.dumps(SAVED))
+    project.write("table1.csv", PLOTS_CSV)
+    found = verify_program(project, PLOTS, program)
+    assert (found.code, found.paper["data_read"]) == (code, None)
+    assert "does not show which files a run reads" in found.text
+
+
 def test_one_typed_number_does_not_taint_a_table(project):
     program = HONEST + "open('table1.csv', 'a').write('N,48213,48213\\n')"
     assert verify_program(project, PLOTS.rstrip() + "\n| N | 48213 | 48213 |\n", program).code == 0

@@ -30,6 +30,15 @@ def test_stars_that_the_output_cannot_decide_are_counted(project):
     assert found.code == 0 and found.last_line.endswith("1 set of stars")
 
 
+def test_words_that_are_passed_over_are_counted(project):
+    found = verify_outputs(
+        project,
+        paper("").replace("Yes | No", "Yes | Some"),
+        table1=output("").rpartition("Controls")[0],
+    )
+    assert found.code == 0 and found.last_line.endswith("1 Yes/No cell, 1 cell of words")
+
+
 def test_a_yes_for_a_no_is_a_difference(project):
     found = verify_outputs(project, paper(""), table1=output("", "No"))
     assert found.verdict == "differences" and "paper Yes, output No" in found.text

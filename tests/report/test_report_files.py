@@ -56,3 +56,10 @@ def test_the_summary_of_a_ci_step_is_added_to(green, monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
     assert green.repro("gate", "--markdown", summary).code == 0
     assert summary.read_text().startswith("# Build\n## repro gate passed")
+
+
+def test_notes_that_start_like_a_report_are_left_alone(project):
+    project.case("params: {x: 1}\nexpect: {x: 1}")
+    notes = project.write("notes.md", "## repro notes\n\nThree weeks of my own notes.\n")
+    assert project.repro("check", "--markdown", "notes.md").code == 2
+    assert "Three weeks" in notes.read_text()

@@ -116,3 +116,18 @@ def test_any_band_can_be_drawn_even_without_a_result(project, band):
     project.case(f"tier: restricted\nenv: [NO_SUCH_TOKEN]\nexpect: {{x: {band}}}")
     ((left, *_),) = page(project).positions("band")
     assert 0 <= left <= 100
+
+
+def test_every_report_shows_a_run_s_warnings(project):
+    project.write(
+        "m.py",
+        "import warnings\ndef run():\n    warnings.warn('the fit did not converge')\n    return 1",
+    )
+    project.case("expect: 1", run="m:run")
+    outcome = project.repro("check", "--json", "r.json", "--markdown", "r.md", "--html", "r.html")
+    texts = [
+        outcome.text,
+        *((project.root / f"r.{kind}").read_text() for kind in ("json", "md", "html")),
+    ]
+    assert outcome.code == 0
+    assert all("UserWarning: the fit did not converge (m.py:3)" in text for text in texts)
