@@ -22,8 +22,8 @@ _MARKDOWN = (".md", ".rmd", ".qmd")
 _DOCUMENTS = (*_PAGES, *_MARKDOWN, ".tex", ".csv", ".tsv", ".xls")
 _STATISTIC = re.compile(r"^(?:[^\n&|<\\%]{1,100}[:=] *)?-?\d*\.\d+(?:e[-+]?\d+)?%? *\r?$", re.M)
 """A line that is one fraction, with or without a name: `Kappa: 0.67`."""
-_ROW = re.compile(r"\d\S*(?:[ \t]+|[,;]| *[&|] *)[-(]?\.?\d")
-"""Two numbers side by side, as in a row of a table."""
+_ROW = re.compile(r"\d\S*(?:[ \t]+|[,;]| *[&|] *)[-(]?\.?\d|\\begin\{tabular|<table\b")
+"""Two numbers side by side, as in a row of a table, or the markup that opens one."""
 _UNSEEN = re.compile("[\ufeff\u200b\0]|\x1b\\[[0-9;]*m")  # The last is a terminal's colour.
 """Characters that print nothing."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 5_000

@@ -122,7 +122,7 @@ def _named(line: str, before: str, offset: int, last: _Statistic | None) -> _Sta
     In `Model A: acc = 0.9, f1 = 0.8`, the words before the colon label both numbers.
     """
     words = before.rstrip(" =:[({'\"")
-    gap = re.search(r".*(?:[^:\s] {2,}|: {8,})", words)
+    gap = re.search(r".*(?:[^:\s] {2,}(?![ (])|: {8,})", words)
     start = len(words) - len(words[gap.end() if gap else 0 :].lstrip(_BETWEEN))
     text = one_line(line[offset + start : offset + len(words)])[-_LONGEST_NAME:]
     group, _, name = text.rpartition(": ")

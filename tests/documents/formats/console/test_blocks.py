@@ -6,6 +6,7 @@ import random
 import pandas as pd
 import pytest
 
+from repro.documents.formats.any_text import text_grids
 from repro.documents.formats.console import log_grids
 from repro.documents.reading import parse_grids
 from repro.documents.tables.cells import to_table
@@ -176,3 +177,15 @@ def test_a_damaged_log_gives_numbers_or_clear_errors(name):
             with contextlib.suppress(ReadError):
                 read += len(to_table(grid).cells)
     assert read > 1_000
+
+
+def test_a_padded_name_stays_with_the_brackets_after_it():
+    (grid,) = log_grids("Urban    (N=24): beta=5.25\nRural    (N=23): beta=1.75\n")
+    labels = {cell.printed: " ".join(cell.row.labels) for cell in to_table(grid).cells}
+    assert "Urban" in labels["5.25"] and "Rural" in labels["1.75"]
+
+
+def test_a_statistic_between_a_table_and_latex_is_read():
+    text = "1  2\n3  4\nKappa: 0.67\n\\begin{tabular}{lr}\n & n \\\\\nno & 371\n\\end{tabular}\n"
+    printed = {cell.printed for grid in text_grids(text, ".txt") for cell in to_table(grid).cells}
+    assert printed >= {"0.67", "371"}
