@@ -13,14 +13,17 @@ from benchmarks.short import SHORT
 
 SUITES = [
     "harness",
+    "private",
     "reuse",
     "hints",
     "documents",
+    "logs",
     "stats",
     "panel",
     "ranking",
     "pricing",
     "papers",
+    "package",
 ]
 HEADER = "| Feature | Size | repro | MB | Peer | Time | MB | Ratio | Target |\n" + "|---" * 9 + "|"
 
@@ -43,7 +46,8 @@ def row(suite: str, index: int, contest: Contest, seed: int) -> str:
     if contest.peer:
         slow, large = run(suite, index, contest, "peer", seed)
         rival = [contest.peer_name, duration(slow), f"{large:.0f}", f"{slow / seconds:.3g}x"]
-        targets[f"{contest.ratio:g}x"] = slow / seconds >= contest.ratio
+        if contest.ratio:
+            targets[f"{contest.ratio:g}x"] = slow / seconds >= contest.ratio
     if contest.max_seconds:
         targets[f"{contest.max_seconds:g} s"] = seconds < contest.max_seconds
     if contest.max_mb:

@@ -19,13 +19,13 @@ from benchmarks.harness import Call, program, project
 
 STUDIES = range(5)
 ANALYSIS = """
-import sys
+import os, sys
 from pathlib import Path
 
 from library.m0 import scaled
 
 def compute(number, data=Path("data")):
-    with open(".runs", "a") as runs:
+    with open(os.environ["RUNS"], "a") as runs:
         runs.write("x")
     return {"value": scaled(float((data / "0" / f"{number}.csv").read_text()))}
 
@@ -69,7 +69,7 @@ class Size(NamedTuple):
 def repository(size: Size, seed: int, own: dict[str, str]) -> Path:
     """Make the project, with one tool's own files. Git tracks all but the data."""
     rng = random.Random(seed)
-    files = {"analysis.py": ANALYSIS, ".gitignore": "/data\n__pycache__\n.runs\n"}
+    files = {"analysis.py": ANALYSIS, ".gitignore": "/data\n__pycache__\n"}
     files |= {f"library/m{n}.py": f"def scaled(x): return {n + 2} * x" for n in range(size.modules)}
     files |= {f"settings/s{n}.json": f'{{"seed": {n}}}' for n in range(size.settings)}
     files |= {f"data/{n // 100}/{n}.csv": str(rng.uniform(1, 9)) for n in range(size.small_data)}
@@ -84,11 +84,12 @@ def repository(size: Size, seed: int, own: dict[str, str]) -> Path:
 
 def rerun(root: Path, command: str, **variables: str) -> Call:
     """Run once in full and once to warm the caches. A later call that runs a study raises."""
-    call = program(root, *command.split(), **variables)
+    runs = project({}) / "runs"  # It is outside the project, where a private run can leave it.
+    call = program(root, *command.split(), RUNS=str(runs), **variables)
 
     def with_no_study() -> None:
         call()
-        if (root / ".runs").stat().st_size != len(STUDIES):
+        if runs.stat().st_size != len(STUDIES):
             raise AssertionError(f"`{command}` did not run each study exactly once")
 
     with_no_study()

@@ -2,11 +2,9 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from repro.harness import limits
 from repro.harness.errors import ResultError, SkippedTest
 from repro.harness.execute.compiled import Compiled
 from repro.harness.execute.kinds.function import run_function
@@ -53,7 +51,8 @@ class Call:
         try:
             _remove_stale_bytecode(task)
             for replicate in task.replicates or (None,):
-                _enter_folder(task.folder)
+                if replicate is not None or os.getcwd() != task.folder:
+                    _enter_folder(task.folder)
                 if compiled:
                     compiled.load()
                     compiled = None
@@ -102,20 +101,6 @@ class Call:
         done = run_steps(command.with_inputs(task, replicate, params), self._announce)
         self._reply = self._reply._replace(**done._asdict())
         return command.printed_so_far()
-
-
-def hear_warnings() -> dict[tuple[str, str, str, int], None]:
-    """From now on, put each distinct warning that is shown among the keys of the returned dict."""
-    heard: dict[tuple[str, str, str, int], None] = {}
-    show = warnings.showwarning
-
-    def note(message: Any, category: type[Warning], file: str, line: int, *rest: Any) -> None:
-        if len(heard) < limits.WARNINGS:
-            heard[f"{category.__module__}.{category.__qualname__}", str(message), file, line] = None
-        show(message, category, file, line, *rest)
-
-    warnings.showwarning = note  # type: ignore[assignment]
-    return heard
 
 
 def _remove_stale_bytecode(task: Task) -> None:

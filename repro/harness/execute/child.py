@@ -5,7 +5,7 @@ import pickle
 import sys
 from typing import NoReturn
 
-from repro.harness.execute.call import Call, enter, hear_warnings
+from repro.harness.execute.call import Call, enter
 from repro.harness.execute.compiled import Compiled
 from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace.bounds import OutOfBounds
@@ -36,11 +36,10 @@ def carry_out(
 
         drop_secrets(task.env)
     enter(task.setting)
-    compiled = compiled if compiled and compiled.is_current() else None
     stop_measuring = task.setting.coverage.start() if task.setting.coverage else list
     if "numpy.random" in sys.modules:  # Forked runs must not share its global state.
         sys.modules["numpy.random"].seed()
-    heard, audit = hear_warnings(), None
+    audit = None
     if not is_observed:
         from repro.harness.execute.auditing import Audit
 
@@ -54,7 +53,11 @@ def carry_out(
     if compiled:  # The worker read it for this run.
         trace = trace._replace(read={compiled.code.co_filename: compiled.signature})
     trace = audit.end(trace) if audit else trace
-    send(reply._replace(trace=trace, exception=None, warnings=list(heard), lines=stop_measuring()))
+    send(
+        reply._replace(
+            trace=trace, exception=None, warnings=tracer.warnings, lines=stop_measuring()
+        )
+    )
     os._exit(0)
 
 

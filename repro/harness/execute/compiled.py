@@ -18,9 +18,6 @@ class Compiled(NamedTuple):
     code: CodeType
     signature: str
 
-    def is_current(self) -> bool:
-        return signature(self.code.co_filename) == self.signature
-
     def load(self) -> None:
         """Do what importing the module would do."""
         sys.modules[self.spec.name] = module = module_from_spec(self.spec)

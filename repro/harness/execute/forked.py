@@ -28,7 +28,7 @@ class Forked:
         self._replies, self._private, self._mounts = replies, private, mounts
         self._parent = os.getppid()
         self._task = os.memfd_create("task")
-        self._prepared_for: tuple[Setting, int] | None = None
+        self._prepared_for: tuple[Setting, str, int] | None = None
         self._child, self._is_running = 0, False
         self._observer: Observer | None = None
         if not is_disabled("observer"):
@@ -40,17 +40,16 @@ class Forked:
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
 
     def start(self, task: Task) -> None:
-        os.ftruncate(self._task, os.pwrite(self._task, pickle.dumps(task), 0))
-        wanted = task.setting, self._mounts.generation if self._mounts else 0
+        wanted = task.setting, task.folder, self._mounts.generation if self._mounts else 0
         if wanted != self._prepared_for:
             self._prepared_for = wanted
-            os.write(self._orders, forker.PREPARE)
+            self._order(forker.PREPARE, wanted[:2])
             while self._answer(_POLL_SECONDS) is None:
                 self._stop_if_asked()
         if self._observer:
             accesses = Accesses(task.bounds.guard, task.folders)
             self._observer.start(accesses, is_offline=task.is_contained)
-        os.write(self._orders, forker.RUN)
+        self._order(forker.RUN, (task.job, *task[2:]))
         self._child, self._is_running = self._next_answer(), True
 
     def wait(self, seconds: float) -> int | None:
@@ -105,6 +104,10 @@ class Forked:
             print(error, file=sys.stderr)
         finally:
             os._exit(1)
+
+    def _order(self, order: bytes, about: object) -> None:
+        os.ftruncate(self._task, os.pwrite(self._task, pickle.dumps(about), 0))
+        os.write(self._orders, order)
 
     def _answer(self, seconds: float) -> int | None:
         """Wait so long for the forker's next number, and observe meanwhile."""

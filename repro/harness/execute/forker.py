@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from repro.harness.execute.child import carry_out
 from repro.harness.execute.compiled import Compiled, compile_module
@@ -34,7 +34,7 @@ class Channels(NamedTuple):
     orders: int
     """A pipe with a byte for each order."""
     task: int
-    """A file with the pickled task that the order is about."""
+    """A file with a pickle: the setting and folder to prepare for, or the rest of a task to run."""
     answers: int
     """A pipe with a number once prepared, and for a run its process id and then its exit code."""
     replies: int
@@ -49,10 +49,12 @@ def serve(channels: Channels, join: Callable[[bool], object], *, is_observed: bo
     tracer, compiled, setting = Tracer(), None, None
     while order := os.read(channels.orders, 1):
         if order == PREPARE:
-            if (wanted := _task(channels).setting) != setting:
-                join(False)
-                setting, compiled = wanted, _prepare(wanted, tracer)
+            setting, folder = _read(channels.task)
+            join(False)
+            compiled = _prepare(setting, tracer)
             join(True)
+            with suppress(OSError):  # The run will meet the same error, and report it.
+                os.chdir(folder)
             os.write(channels.answers, NUMBER.pack(0))
         elif child := os.fork():
             os.write(channels.answers, NUMBER.pack(child))
@@ -60,13 +62,12 @@ def serve(channels: Channels, join: Callable[[bool], object], *, is_observed: bo
             _end_orphans()
             os.write(channels.answers, NUMBER.pack(os.waitstatus_to_exitcode(status)))
         else:
-            _run(channels, tracer, compiled, is_observed)
+            _run(channels, setting, tracer, compiled, is_observed)
     os._exit(0)
 
 
-def _task(channels: Channels) -> Task:
-    task: Task = pickle.loads(os.pread(channels.task, os.lseek(channels.task, 0, os.SEEK_END), 0))
-    return task
+def _read(file: int) -> Any:
+    return pickle.loads(os.pread(file, os.lseek(file, 0, os.SEEK_END), 0))
 
 
 def _prepare(setting: Setting, tracer: Tracer) -> Compiled | None:
@@ -74,7 +75,6 @@ def _prepare(setting: Setting, tracer: Tracer) -> Compiled | None:
     for name in setting.preload:
         with suppress(Exception):  # The run will meet the same error, and report it.
             import_module(name)
-    warnings.simplefilter("default", DeprecationWarning)  # As under pytest.
     warnings.filterwarnings("ignore", "This process .* is multi-threaded", module=__name__)
     is_own = setting.module in setting.shadowed and setting.module not in setting.installed
     compiled = compile_module(setting.module, setting.import_path) if is_own else None
@@ -83,10 +83,13 @@ def _prepare(setting: Setting, tracer: Tracer) -> Compiled | None:
     return compiled
 
 
-def _run(channels: Channels, tracer: Tracer, compiled: Compiled | None, is_observed: bool) -> None:
+def _run(
+    channels: Channels, setting: Any, tracer: Tracer, compiled: Compiled | None, is_observed: bool
+) -> None:
     try:
         os.setpgid(0, 0)
-        task = _task(channels)
+        job, *rest = _read(channels.task)
+        task = Task(job, setting, *rest)
         for file in channels[:3]:
             os.close(file)
         if task.is_contained:

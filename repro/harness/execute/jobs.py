@@ -84,9 +84,14 @@ def tasks_of(number: int, job: Job, setting: Setting) -> list[Task]:
     run = job.run
     data = {name: str(path) for name, path in job.data.paths.items()}
     what = run.function, run.command, run.test, run.params, data, tuple(job.outputs)
-    task = Task(number, setting, run.folder, *what, run.timeout, run.seed)
     is_a_package = run.command and (run.is_of_a_paper or run.software or run.paths)
-    task = task._replace(
+    task = Task(
+        number,
+        setting,
+        run.folder,
+        *what,
+        run.timeout,
+        run.seed,
         steps=(run.command,) if is_a_package else run.steps,
         software=job.software,
         paths=run.paths,

@@ -19,6 +19,7 @@ from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace.bounds import OutOfBounds
 from repro.harness.execute.workspace.private import PrivateRuns
 from repro.harness.execute.workspace.system import own_mounts
+from repro.harness.files import mutex, remove_folder
 from repro.harness.provenance.trace import with_files
 
 READY = b"\0repro worker ready\n"
@@ -28,24 +29,25 @@ _SECONDS_BETWEEN_STEPS = 60
 _LOG = 2
 
 
-def main(how: str, replies_path: str, most_output: str) -> NoReturn:
+def main(how: str, folder: str, most_output: str) -> NoReturn:
     """Read batches of tasks from standard input.
 
     For each task, write the name of each step as it starts, then the pickled results of the
-    replicates with the rest of the reply.
+    replicates with the rest of the reply. `folder` is for the worker's temporary files.
     """
     inbox, outbox = _take_pipes()
-    replies = os.open(replies_path, os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0))
+    parent, replies_path = os.getppid(), os.path.join(folder, "replies")
+    flags = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+    replies = os.open(replies_path, flags)
     processes: Processes
     if how == "fork":
         from repro.harness.execute.forked import Forked
 
-        os.unlink(replies_path)
         mounts = own_mounts()
         processes = Forked(replies, [inbox.fileno(), outbox.fileno()], mounts)
     else:
         mounts, processes = None, Spawned(replies_path)
-    private = PrivateRuns(mounts, is_observed=processes.is_observing)
+    private = PrivateRuns(folder, mounts, is_observed=processes.is_observing)
     supervisor = _Supervisor(processes, replies, outbox, int(most_output))
     try:
         outbox.write(READY)
@@ -55,8 +57,16 @@ def main(how: str, replies_path: str, most_output: str) -> NoReturn:
                 supervisor.send(supervisor.finished(task, private))
     except (EOFError, BrokenPipeError, SystemExit) as cause:
         processes.close()
-        private.close()
+        if _is_orphan(parent):  # Else the parent does it.
+            private.close()
+            remove_folder(folder)
         os._exit(bool(getattr(cause, "code", 0)))
+
+
+def _is_orphan(parent: int) -> bool:
+    """Say whether the parent has gone. It closes the pipes only after a signal to stop."""
+    was_asked = sys.platform == "linux" and signal.SIGTERM in signal.sigpending()
+    return os.getppid() != parent or not was_asked
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -85,8 +95,6 @@ class _Supervisor:
         """Carry out a task in its workspace, and keep what it printed if that is wanted."""
         with ExitStack() as held:
             if task.in_place:  # Such runs take turns, also across processes.
-                from repro.harness.files import mutex
-
                 with suppress(OSError):
                     held.enter_context(mutex(task.setting.root))
             reply = private.run(task, self._carry_out)

@@ -17,12 +17,12 @@ from repro.harness.execute.processes import kill_tree, python_command
 from repro.harness.execute.supervisor import READY, how_it_ended, take_output
 from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace import system
+from repro.harness.files import new_temporary_folder, remove_folder
 
 CAN_FORK = sys.platform == "linux"
 """macOS has `fork` too, but its system libraries crash in a forked child."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_SECONDS_TO_STOP = 10
-"""It has its workspace to remove."""
+_SECONDS_TO_STOP = 2
 
 
 def can_contain() -> bool:
@@ -89,9 +89,8 @@ class _Process:
         self._greeted = False
         self._stopping = threading.Lock()
         self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115  (see `close`)
-        handle, self._replies = tempfile.mkstemp(prefix="repro-")
-        os.close(handle)
-        arguments = "fork" if CAN_FORK else "spawn", self._replies, str(limits.OUTPUT_BYTES)
+        self._folder = new_temporary_folder()
+        arguments = "fork" if CAN_FORK else "spawn", self._folder, str(limits.OUTPUT_BYTES)
         self._child = subprocess.Popen(
             python_command(supervisor.__name__, *arguments),
             stdin=subprocess.PIPE,
@@ -148,5 +147,4 @@ class _Process:
             with suppress(OSError):
                 assert stream
                 stream.close()
-        with suppress(OSError):
-            os.unlink(self._replies)
+        remove_folder(self._folder)

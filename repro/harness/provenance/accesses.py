@@ -11,7 +11,7 @@ from repro.harness.files import is_below, signature_of
 from repro.harness.provenance.trace import FOLDER, Trace
 
 NO_FILES = ("/proc/", "/sys/", "/dev/")
-INSTALLED = re.compile(r"[/\\](?:(?:site|dist)-packages|lib/python3\.\d+)(?:[/\\]|$)")
+_OF_LIBRARIES, _SITE_PACKAGES = "/lib/python3.", f"{os.sep}site-packages{os.sep}"
 _BYTECODE = re.compile(r"(.*[/\\])__pycache__[/\\]([^./\\]+)\.[^/\\]*\.pyc")
 
 Use = Literal["read", "write", "rename folder"]
@@ -55,8 +55,10 @@ class Accesses:
 
     def read(self, path: str) -> None:
         """Note a file that is read or run, or a folder that is listed."""
-        if INSTALLED.search(path):  # These are most of all uses, so they are looked at later.
+        if _is_library(path):  # These are most of all uses, so they are looked at later.
             self._installed.add(path)
+            return
+        if path in self._read:
             return
         if "__pycache__" in path and (cached := _BYTECODE.fullmatch(path)):
             path = f"{cached[1]}{cached[2]}.py"
@@ -77,7 +79,7 @@ class Accesses:
 
     def look_up(self, path: str) -> None:
         """Note a path that is asked about, as by `stat`."""
-        if INSTALLED.search(path):
+        if _is_library(path):
             self._installed.add(path)
         elif path not in self._looked_up:
             given, real, facts = self._resolve(path)
@@ -173,3 +175,8 @@ def found_by(facts: os.stat_result | None) -> str:
     if facts is None:
         return ""
     return FOLDER if stat.S_ISDIR(facts.st_mode) else str(facts.st_size)
+
+
+def _is_library(path: str) -> bool:
+    """Say whether a path is in Python's own library or in site-packages."""
+    return _OF_LIBRARIES in path or _SITE_PACKAGES in path

@@ -59,7 +59,12 @@ class InputFinder:
         """Return the versions of Python and of the libraries that a run's processes loaded."""
         stated = {name: version for name, (version, _) in trace.libraries.items()}
         for path in trace.installed if trace.has_children else ():
-            if (found := _LIBRARY.search(path)) and self.machine.installed.has_file(path):
+            is_top = path.endswith("__init__.py") or path.rpartition(os.sep)[0].endswith("packages")
+            if (
+                is_top
+                and (found := _LIBRARY.search(path))
+                and self.machine.installed.has_file(path)
+            ):
                 stated.setdefault(found[1], "")
         versions, home = {"python": PYTHON}, scope.home
         for name, version in stated.items():
@@ -78,7 +83,10 @@ class InputFinder:
 
     def has_changed(self, path: str) -> bool:
         """Say whether a file, or the names in a folder, have changed since the runs began."""
-        mark = signature(path)
+        return self.is_recent(signature(path))
+
+    def is_recent(self, mark: str) -> bool:
+        """Say whether a signature shows a change since the runs began."""
         return bool(mark) and int(mark.rpartition(":")[2]) >= self._started
 
 
@@ -161,17 +169,19 @@ class _Sorting:
         """Count libraries by signature, but the package that `run` names as the project's code."""
         finder, package = self._finder, self._checkout.package(self._scope)
         loaded = (file for _, file in self._trace.libraries.values() if file)
-        for path in {*self._trace.installed, *loaded} - self._trace.read.keys():
-            if path in self._data or is_below(path, [_HARNESS]):
+        paths = {*self._trace.installed, *(file for file in loaded if not self._name(file))}
+        for path in paths - self._trace.read.keys() - self._data:
+            if path.startswith(_HARNESS):
                 continue
-            is_file = os.path.isfile(path)
-            has_changed = is_file and finder.has_changed(path)
-            is_code = package and is_below(path, [package]) and path in self._trace.installed
-            if is_file and is_code and (name := self._checkout.name_of(path, self._scope)):
+            key = f"file {path}"
+            reading = finder.machine.reading(key)
+            is_file = ":" in reading
+            has_changed = is_file and finder.is_recent(reading)
+            if is_file and package and is_below(path, [package]):
+                name = survey.relative(path, os.path.dirname(package))
                 self._files[name] = UNSTEADY if has_changed else self._checkout.content(path)
-            elif not self._name(path) or path in self._trace.installed:
-                key = f"file {path}"
-                self._local[key] = UNSTEADY if has_changed else finder.machine.reading(key)
+            else:
+                self._local[key] = UNSTEADY if has_changed else reading
 
     def _add_look_up(self, path: str, found: str) -> None:
         if self._is_no_input(path) or path in self._written:

@@ -3,13 +3,14 @@
 import hashlib
 import os
 import re
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 
 from repro.harness.cache import Store
 from repro.harness.digests import short_hash
-from repro.harness.files import signature
+from repro.harness.files import signature_of
 from repro.harness.provenance.accesses import found_by
 from repro.harness.provenance.dependencies import Inputs, Listing
 from repro.harness.provenance.libraries import Installed, version_changes
@@ -89,9 +90,7 @@ class Machine:
             case "variables":
                 return short_hash(sorted(self._lasting_variables()))
             case "file":
-                with suppress(OSError):
-                    return short_hash(sorted(set(os.listdir(name)) - {"__pycache__"}))
-                return signature(name)
+                return _file_reading(name)
             case "path":
                 with suppress(OSError):
                     return found_by(os.stat(name))
@@ -101,3 +100,13 @@ class Machine:
 
     def _lasting_variables(self) -> Iterator[str]:
         return (name for name in self._environment if not _OF_THE_TERMINAL.fullmatch(name))
+
+
+def _file_reading(path: str) -> str:
+    try:
+        facts = os.stat(path)
+        if stat.S_ISDIR(facts.st_mode):
+            return short_hash(sorted(set(os.listdir(path)) - {"__pycache__"}))
+    except OSError:
+        return ""
+    return signature_of(facts)

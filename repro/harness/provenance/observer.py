@@ -5,6 +5,7 @@ import errno
 import os
 import select
 import struct
+import sys
 import time
 
 from repro.harness.provenance.accesses import NO_FILES, Accesses, Refused
@@ -14,6 +15,7 @@ from repro.harness.provenance.trace import Trace
 _WORKING_FOLDER = -100 & 0xFFFFFFFF
 _NAME_SERVICES = ("/nscd/", "/run/systemd/", "/lib/sss/", "/dev/log", "/dbus/", "/.X11-unix/")
 """Servers that the C library or a toolkit asks by itself, and that read no file of the user's."""
+_ENCODING = sys.getfilesystemencoding()
 _NO_SERVER_PORTS = (0, 53)
 _FILE_NUMBER = struct.Struct("i")
 
@@ -89,14 +91,14 @@ class Observer:
         """Note one paused call, and answer it."""
         error = 0
         try:
-            identity, thread, number, machine, *arguments = listener.receive()
+            paused = listener.receive()
         except FileNotFoundError:
             return
         try:
             if not self._accesses:  # The child may be loading a library, which may start a program.
-                error = errno.ECANCELED if self.is_ending and thread != self._child else 0
-            elif machine == self._filter.machine:
-                self._sort(self._accesses, self._filter.calls[number], thread, arguments)
+                error = errno.ECANCELED if self.is_ending and paused[1] != self._child else 0
+            elif paused[3] == self._filter.machine:
+                self._sort(self._accesses, self._filter.calls[paused[2]], paused[1], paused[4:])
             else:
                 self._unobserved = "it started a program for another kind of processor"
         except Refused as refusal:
@@ -106,35 +108,35 @@ class Observer:
         except OSError:  # The thread has gone, or it gave a bad argument and its call will fail.
             pass
         try:  # noqa: SIM105  (`suppress` is slow for what runs at every call)
-            listener.answer(identity, error)
+            listener.answer(paused[0], error)
         except FileNotFoundError:
             pass
 
     def _sort(
-        self, accesses: Accesses, call: SystemCall, thread: int, arguments: list[int]
+        self, accesses: Accesses, call: SystemCall, thread: int, arguments: tuple[int, ...]
     ) -> None:
-        action = call.action
-        if not call.paths:
+        action, _, _, paths, flags_at = call
+        if not paths:
             address = self._listener.memory(thread, arguments[1], min(arguments[2] & 0xFFFF, 128))
             self._on_socket(action, thread, address)
             return
-        folder, name = call.paths[0]
-        path = self._path(thread, None if folder is None else arguments[folder], arguments[name])
-        self._has_children |= action == "execute"
+        path = self._path(thread, arguments, *paths[0])
         if action == "move":
-            folder, name = call.paths[1]
-            start = None if folder is None else arguments[folder]
-            target = self._path(thread, start, arguments[name])
+            target = self._path(thread, arguments, *paths[1])
             if path and target:
                 accesses.move(path, target)
-            elif target:
+            elif target:  # An open file that had no name gets one.
                 accesses.replace(target)
+        elif action == "execute":
+            self._has_children = True
+            if path:
+                accesses.read(path)
         elif not path:
             return
         elif action == "look":
             accesses.look_up(path)
         elif action == "open":
-            flags = arguments[call.flags or 0]
+            flags = arguments[flags_at or 0]
             if flags & os.O_PATH or flags & os.O_TMPFILE == os.O_TMPFILE:
                 accesses.look_up(path)
             else:
@@ -142,14 +144,16 @@ class Observer:
         elif action == "create":
             accesses.open(path, os.O_TRUNC)
         else:
-            getattr(accesses, "read" if action == "execute" else action)(path)
+            getattr(accesses, action)(path)
 
-    def _path(self, thread: int, folder: int | None, address: int) -> str:
+    def _path(self, thread: int, arguments: tuple[int, ...], folder: int | None, name: int) -> str:
         """Return the absolute path that a call names, or nothing if that is no ordinary file."""
-        path = os.fsdecode(self._listener.text(thread, address)) if address else ""
+        if not (address := arguments[name]):
+            return ""
+        path = self._listener.text(thread, address).decode(_ENCODING, "surrogateescape")
         if path and path[0] != "/":
-            is_working = folder is None or folder & 0xFFFFFFFF == _WORKING_FOLDER
-            link = "cwd" if is_working else f"fd/{(folder or 0) & 0xFFFFFFFF}"
+            start = _WORKING_FOLDER if folder is None else arguments[folder] & 0xFFFFFFFF
+            link = "cwd" if start == _WORKING_FOLDER else f"fd/{start}"
             path = f"{os.readlink(f'/proc/{thread}/{link}')}/{path}"
         return "" if path.startswith(NO_FILES) and not path.startswith("/dev/shm/") else path
 

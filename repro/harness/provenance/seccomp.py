@@ -84,7 +84,8 @@ _ALLOW_SPECULATION, _NEW_LISTENER, _WAIT_KILLABLE = 4, 8, 32
 _RECEIVE, _SEND, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 _CONTINUE, _SAME_CORE = 1, 1
 _NOTIFICATION, _RESPONSE = struct.Struct("QI4xiI8x6Q"), struct.Struct("QqiI")
-_LONGEST_PATH, _PAGE = 4096, 4096
+_SPAN = struct.Struct("2Q")
+_USUAL_PATH, _LONGEST_PATH, _PAGE = 256, 4096, 4096
 
 
 class Filter:
@@ -135,6 +136,7 @@ class Listener:
         self._buffer = ctypes.create_string_buffer(_LONGEST_PATH)
         self._ours = (ctypes.c_size_t * 2)(ctypes.addressof(self._buffer), _LONGEST_PATH)
         self._theirs = (ctypes.c_size_t * 2)()
+        self._view = memoryview(self._buffer)
         self._copy = libc.process_vm_readv
         self.file = -1
 
@@ -158,20 +160,17 @@ class Listener:
 
     def memory(self, thread: int, address: int, size: int) -> bytes:
         """Read a paused thread's memory. Raises OSError if that is not allowed."""
-        self._theirs[0], self._theirs[1] = address, size
+        _SPAN.pack_into(self._theirs, 0, address, size)
         if self._copy(thread, self._ours, 1, self._theirs, 1, 0) < 0:
             call("process_vm_readv", thread, self._ours, 1, self._theirs, 1, 0)
-        return ctypes.string_at(self._buffer, size)
+        return self._view[:size].tobytes()
 
     def text(self, thread: int, address: int) -> bytes:
         """Read a C string. A read must not cross into a page that may be missing."""
-        text = b""
-        while len(text) < _LONGEST_PATH:
-            start = address + len(text)
-            piece, end, _ = self.memory(thread, start, min(256, _PAGE - start % _PAGE)).partition(
-                b"\0"
-            )
-            text += piece
-            if end:
-                break
-        return text
+        size = _PAGE - address % _PAGE
+        piece, end, _ = self.memory(thread, address, min(size, _USUAL_PATH)).partition(b"\0")
+        while not end and len(piece) < _LONGEST_PATH:
+            start = address + len(piece)
+            more, end, _ = self.memory(thread, start, _PAGE - start % _PAGE).partition(b"\0")
+            piece += more
+        return piece

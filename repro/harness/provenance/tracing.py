@@ -1,12 +1,14 @@
-"""Watch, from inside a run's process, what no system call shows: variables and imports."""
+"""Watch, from inside a run's process, what no system call shows: variables, imports, warnings."""
 
 import os
 import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from types import FrameType
 from typing import Any
 
+from repro.harness import limits
 from repro.harness.provenance.trace import WHOLE_ENVIRONMENT, Trace
 
 if sys.platform != "win32":
@@ -46,6 +48,9 @@ class Tracer:
         self._libraries: Mapping[str, tuple[str, str]] = {}
         self._last_module = next(reversed(sys.modules))
         self._is_listening = False
+        self.warnings: list[tuple[str, str, str, int]] = []
+        """Each distinct warning that the run has shown."""
+        self._watch_warnings()
         self._watch_environment()
         sys.addaudithook(self._listing_hook())
         sys.meta_path.insert(0, self)
@@ -93,6 +98,19 @@ class Tracer:
                 self._searched[path] = self._searched.get(path, 0) - 1
 
         return hear
+
+    def _watch_warnings(self) -> None:
+        show = warnings.showwarning
+
+        def note(message: Any, category: type[Warning], file: str, line: int, *rest: Any) -> None:
+            warning = f"{category.__module__}.{category.__qualname__}", str(message), file, line
+            is_new = warning not in self.warnings and len(self.warnings) < limits.WARNINGS
+            if self._is_listening and is_new:
+                self.warnings.append(warning)
+            show(message, category, file, line, *rest)
+
+        warnings.showwarning = note  # type: ignore[assignment]
+        warnings.simplefilter("default", DeprecationWarning)  # As under pytest.
 
     def _watch_environment(self) -> None:
         """No audit event tells of reading a variable, so `os.environ` gets a class that does."""

@@ -73,8 +73,7 @@ class Recorder:
                 done += len(replies)
                 if progress:
                     progress(done, len(tasks), self._runner.step)
-                if ended:
-                    yield ended
+                yield ended
         stopped = Record(error="the run was stopped before it gave results")
         yield [(jobs[number], stopped) for number in waiting]
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ from repro.harness.results.placeholders import OUT, fill
 from repro.harness.results.record import Record, record_from_json
 from repro.harness.results.values import Results
 
+_PAUSE = 0.1
 NO_RECORD = "it has no record: it is new, its run's keys have changed, or it ended in an error"
 
 
@@ -30,6 +32,9 @@ class StoredRecords:
         self._store = store
         self._kind = f"record 2 {installed.version('repro_harness')}"  # Releases name results anew.
         self._listed: set[str] = set()
+        self._entries: dict[str, str | None] = {}
+        self._listings: dict[str, str | None] = {}
+        self._due = 0.0
 
     def last(self, jobs: Sequence[Job]) -> dict[Job, Record]:
         """Return the records of those jobs that have one."""
@@ -49,8 +54,7 @@ class StoredRecords:
 
     def keep(self, recorded: Recorded, earlier: dict[Job, Record]) -> None:
         """Store records. An error is not kept, and takes the run's last record with it."""
-        entries: dict[str, str | None] = {}
-        listings: dict[str, str | None] = {}
+        entries, listings = self._entries, self._listings
         for job, record in recorded:
             has_fault = any(isinstance(f, str) for a in record.attempts for f in a.files.values())
             is_kept = record.inputs.reads and not record.error and (record.files or not has_fault)
@@ -61,8 +65,14 @@ class StoredRecords:
                     listings[listing.id] = json.dumps(listing.files)
             if job in earlier and (replaced := earlier[job].files):
                 remove_folder(replaced.folder)
-        self._store.put("listing", listings)
-        self._store.put(self._kind, entries)
+        if time.monotonic() > self._due:
+            self.close()
+
+    def close(self) -> None:
+        """Write what is waiting. Records of quick runs are written in groups, which is faster."""
+        self._store.put("listing", self._listings)
+        self._store.put(self._kind, self._entries)
+        self._listings, self._entries, self._due = {}, {}, time.monotonic() + _PAUSE
 
 
 def code_and_data_changes(job: Job, record: Record, checkout: Checkout) -> list[str]:

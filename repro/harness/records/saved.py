@@ -39,6 +39,8 @@ class Saver:
 
     def add(self, recorded: Recorded) -> None:
         """Append records. What holds on this machine only is left out."""
+        if not recorded:
+            return
         entries: list[dict[str, Any]] = []
         for job, record in recorded:
             if (listing := record.inputs.others) and listing.id not in self._listed:

@@ -155,7 +155,8 @@ class RecordSource:
         if not jobs:
             return
         self._get_ready(jobs)
-        with closing(self._recorder(finder).run(jobs, earlier, progress)) as groups:
+        recorded = self._recorder(finder).run(jobs, earlier, progress)
+        with closing(recorded) as groups, closing(stored):
             for group in groups:
                 if options.stores_records:
                     stored.keep(group, earlier)

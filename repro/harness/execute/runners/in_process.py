@@ -21,6 +21,7 @@ from repro.harness.execute.runners.pool import Pool
 from repro.harness.execute.task import Failures, Replies, Reply, Setting, Task
 from repro.harness.execute.workspace.bounds import OutOfBounds
 from repro.harness.execute.workspace.private import PrivateRuns
+from repro.harness.files import new_temporary_folder, remove_folder
 from repro.harness.provenance.trace import Trace
 from repro.harness.provenance.tracing import loaded_libraries
 from repro.harness.results.values import Attempt
@@ -32,11 +33,11 @@ class InProcess:
     step = ""
 
     def __init__(self) -> None:
-        self._pool = Pool(1)
+        self._pool, self._folder = Pool(1), new_temporary_folder()
 
     def __call__(self, tasks: list[Task]) -> Replies:
         failures = Failures()
-        with closing(PrivateRuns(None, is_observed=False)) as private:
+        with closing(PrivateRuns(self._folder, None, is_observed=False)) as private:
             for task in tasks:
                 if failures.is_moot(task):
                     continue
@@ -49,6 +50,7 @@ class InProcess:
 
     def close(self) -> None:
         self._pool.close()
+        remove_folder(self._folder)
 
 
 def _call(task: Task) -> Reply:

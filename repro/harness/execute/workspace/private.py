@@ -10,7 +10,7 @@ from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace.bounds import Bounds, Breach
 from repro.harness.execute.workspace.containment import NOT_CONTAINED, confine_files
 from repro.harness.execute.workspace.system import can_cut_off_network
-from repro.harness.files import is_below, new_temporary_folder, remove_folder
+from repro.harness.files import is_below, remove_folder
 from repro.harness.provenance import survey
 from repro.harness.provenance.trace import Trace
 from repro.harness.results.placeholders import OUT, fill
@@ -42,10 +42,11 @@ class PrivateRuns:
     """Carries out tasks one at a time. Runs that write nothing share one workspace.
 
     Without an overlay, a function starts with no workspace at all. It is stopped before its first
-    write to the project, and starts again in a copy.
+    write to the project, and starts again in a copy. Workspaces are made in `folder`.
     """
 
-    def __init__(self, mounts: "Mounts | None", *, is_observed: bool) -> None:
+    def __init__(self, folder: str, mounts: "Mounts | None", *, is_observed: bool) -> None:
+        self._folder = folder
         self._mounts, self._is_observed = mounts, is_observed
         self._workspace: Workspace | None = None
         self._made_for: tuple[str, ...] = ()
@@ -176,8 +177,8 @@ class PrivateRuns:
         return self._new_folder("scratch")
 
     def _new_folder(self, name: str) -> str:
-        self._home = self._home or new_temporary_folder()
-        os.mkdir(path := os.path.join(self._home, name))
+        self._home = self._home or os.path.join(self._folder, os.urandom(2).hex())
+        os.makedirs(path := os.path.join(self._home, name))
         return path
 
     def _folders_of(self, task: Task) -> tuple[str, ...]:
