@@ -21,7 +21,7 @@ def as_frame(data: object, what: str, date_col: str = "date") -> pd.DataFrame:
         raise TypeError(
             f"{what} must be a pandas or polars DataFrame, or a pandas Series, not {kind}"
         )
-    if date_col in frame.columns:
+    if date_col in frame.columns and not isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
         return frame.set_index(date_col)
     if frame is not data:
         raise ValueError(

@@ -152,3 +152,13 @@ def test_a_gap_just_before_the_last_row():
     months = pd.date_range("2020-01-31", periods=9, freq="ME").delete(7)
     returns = compute_forward_return(exchange(months, 1, 0), 2)["forward_return"]
     assert list(returns.dropna().index) == [0, 1, 2, 3, 5]
+
+
+@pytest.mark.parametrize(
+    "step", ["h", "18h", "3D", "W", "21D", "28D", "30D", "SME", "2MS", "BQE", "2YE", "3YE"]
+)
+def test_a_balanced_panel_counts_its_own_dates_at_any_frequency(step):
+    data = exchange(pd.date_range("1900", periods=40, freq=step), 2, 0)
+    prices = data.groupby("asset_id")["price"]
+    expected = (prices.shift(-3) / prices.shift(-1) - 1) / 2
+    np.testing.assert_array_equal(compute_forward_return(data, 2)["forward_return"], expected)

@@ -12,7 +12,7 @@ from repro.stats.ranks import opens_run
 
 INTRADAY, DAILY = 0.0, 1.0
 _YEAR = 365.2425
-PERIODS = (_YEAR, _YEAR / 2, _YEAR / 4, _YEAR / 12, 14.0, 7.0)
+PERIODS = (*(_YEAR / 12 * months for months in (24, 12, 6, 3, 2, 1)), 28.0, 14.0, 7.0)
 """The frequencies that are slower than daily, as days between dates."""
 
 
@@ -72,7 +72,7 @@ def frequencies(rows: Observations) -> Floats:
     that its dates roughly fit.
     """
     repeats = rows.count(~(opens_run(rows.days) | opens_run(rows.assets)))
-    found = np.where((repeats >= 2) & (3 * repeats >= rows.counts), INTRADAY, DAILY)
+    found = np.where((repeats >= 2) & (10 * repeats >= rows.counts), INTRADAY, DAILY)
     first, last = rows.lives
     for period in PERIODS:
         periods = np.rint((last - first) / period) + 1
