@@ -1,11 +1,40 @@
 """The subcommands and options of the `repro` command."""
 
 import re
-from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from repro.report.files import REPORTS
+
+_COMMANDS = {
+    "for a data editor": {
+        "verify": "Run a paper's package, and judge the whole paper.",
+        "table": "Show each table in a file as it is read.",
+    },
+    "for an author": {
+        "new": "Write a spec for a function, a command or a paper.",
+        "check": "Run the cases and judge them.",
+        "coverage": "List a paper's numbers that no case checks.",
+        "explain": "Try other parameters, and rank them by what they reproduce.",
+        "calibrate": "Rerun a random case on fresh seeds.",
+    },
+    "for a library's maintainer": {
+        "accept": "Run the cases and write repro.lock.",
+        "gate": "Check, and hold the cases to the lock: may this be released?",
+        "diff": "Show what changed in the lock since a git revision.",
+        "list": "List the cases.",
+        "fetch": "Download the cases' data into the cache.",
+        "schema": "Print the JSON Schema of a spec.",
+    },
+}
 
 
 def parse_options(words: Sequence[str]) -> Namespace:
@@ -31,35 +60,48 @@ class _Version(Action):
 
 def make_parser() -> ArgumentParser:
     """Build the parser. A command's name is that of its module in this package."""
-    parser = ArgumentParser("repro", description="Hold code to the numbers that a paper published.")
+    parser = ArgumentParser(
+        "repro",
+        description="Hold code to the numbers that a paper published.",
+        epilog=_listing(),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="subcommand")
-
-    def command(name: str, summary: str, *groups: Callable[[ArgumentParser], None]) -> None:
-        sub = commands.add_parser(name, help=summary, description=summary)
-        for group in groups:
-            group(sub)
-
+    commands = parser.add_subparsers(
+        required=True, metavar="COMMAND", dest="subcommand", help="one of those below"
+    )
     selecting = _paths, _pattern
     judging = *selecting, _data, _workers, _reports
-    command("verify", "Run a paper's package, and judge the whole paper.", _papers, _reports)
-    command("check", "Run the cases and judge them.", *judging, _reuse, _from, _keep, _installed)
-    summary = "Check, and hold the registry to its lock: may this be released?"
-    command("gate", summary, *judging, _from, _base, _installed)
-    accepting = *selecting, _data, _reason, _fresh, _from, _base, _installed
-    command("accept", "Run the cases and write repro.lock.", *accepting)
-    command("new", "Write a spec with the published values left blank.", _draft, _data)
-    summary = "List a paper's tables and sentences whose numbers no case checks."
-    command("coverage", summary, _manuscript, *selecting)
-    command("diff", "Show what changed in the lock since a git revision.", _revision, _paths)
-    command("table", "Show each table in a file as it is read.", _document)
-    command("list", "List the cases.", *selecting)
-    command("fetch", "Download the cases' data into the cache.", *selecting, _data)
-    command("calibrate", "Rerun a random case on fresh seeds.", _reruns, _paths, _data, _workers)
-    summary = "Run a case with other parameters, and rank them by the numbers that they reproduce."
-    command("explain", summary, _vary, _paths, _data, _fresh)
-    command("schema", "Print the JSON Schema of a reference file.")
+    options: dict[str, Sequence[Callable[[ArgumentParser], None]]] = {
+        "verify": (_papers, _reports),
+        "table": (_document,),
+        "new": (_draft, _data),
+        "check": (*judging, _reuse, _from, _keep, _installed),
+        "coverage": (_manuscript, *selecting),
+        "explain": (_vary, _paths, _data, _fresh),
+        "calibrate": (_reruns, _paths, _data, _workers),
+        "accept": (*selecting, _data, _reason, _fresh, _from, _base, _installed),
+        "gate": (*judging, _from, _base, _installed),
+        "diff": (_revision, _paths),
+        "list": selecting,
+        "fetch": (*selecting, _data),
+        "schema": (),
+    }
+    for summaries in _COMMANDS.values():
+        for name, summary in summaries.items():
+            sub = commands.add_parser(name, description=summary)
+            for add in options[name]:
+                add(sub)
     return parser
+
+
+def _listing() -> str:
+    """List the commands for `--help`, by who needs them."""
+    groups = (
+        "\n".join([f"{reader}:", *(f"  {name:11}{text}" for name, text in summaries.items())])
+        for reader, summaries in _COMMANDS.items()
+    )
+    return "\n\n".join([*groups, "`repro COMMAND --help` shows a command's options."])
 
 
 def _papers(sub: ArgumentParser) -> None:
@@ -162,7 +204,7 @@ def _workers(sub: ArgumentParser, *, in_process: bool = True) -> None:
     where = sub.add_mutually_exclusive_group()
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     if in_process:
-        where.add_argument("--in-process", action="store_true", help="for debuggers and coverage")
+        where.add_argument("--in-process", action="store_true", help="for debuggers")
 
 
 def _fresh(sub: ArgumentParser) -> None:
