@@ -15,7 +15,7 @@ from repro.harness.results.record import Record, RunFiles
 from repro.harness.spec.case import Run
 from repro.paper.copying import SourceFile
 from repro.paper.locate import Found
-from repro.paper.output_files import is_ours, name_in
+from repro.paper.output_files import is_a_report, name_in, some
 from repro.paper.reading import Paper
 from repro.paper.sources import (
     DOCUMENTS,
@@ -29,63 +29,14 @@ from repro.paper.sources import (
     numbers_in,
 )
 
-_DATA = frozenset(
-    [
-        ".csv",
-        ".tsv",
-        ".tab",
-        ".dat",
-        ".data",
-        ".txt",
-        ".raw",
-        ".json",
-        ".jsonl",
-        ".xlsx",
-        ".xls",
-        ".ods",
-        ".dta",
-        ".sav",
-        ".sas7bdat",
-        ".xpt",
-        ".rds",
-        ".rda",
-        ".rdata",
-        ".mat",
-        ".npy",
-        ".npz",
-        ".pkl",
-        ".pickle",
-        ".joblib",
-        ".pt",
-        ".h5",
-        ".hdf5",
-        ".nc",
-        ".parquet",
-        ".feather",
-        ".arrow",
-        ".fst",
-        ".sqlite",
-        ".db",
-        ".duckdb",
-        ".shp",
-        ".gpkg",
-        ".geojson",
-        ".ster",
-        ".gz",
-        ".bz2",
-        ".xz",
-        ".zip",
-    ]
+_DATA = re.compile(
+    r"(?!readme|licen[sc]e|copying|requirements|constraints|repro\.schema).*\.(?:csv|tsv|tab|dat"
+    r"|txt|raw|jsonl?|xlsx?|ods|dta|sav|sas7bdat|xpt|rds|rda|rdata|mat|np[yz]|pkl|pickle|joblib"
+    r"|data|pt|h5|nc|parquet|feather|arrow|fst|sqlite|db|duckdb|shp|gpkg|geojson|ster"
+    r"|hdf5|gz|bz2|xz|zip)",
+    re.IGNORECASE,
 )
-_NO_DATA = (
-    "readme",
-    "license",
-    "licence",
-    "requirements",
-    "constraints",
-    "copying",
-    "repro.schema",
-)
+"""The names of data files, saved fits and saved results."""
 _MOST_FILES = 20_000
 """So many of a project's files are looked at."""
 _MOST_BYTES_IN_ALL = 3 * MOST_BYTES
@@ -133,9 +84,8 @@ class RunInputs:
             self.data_not_read = [name_in(run, path) for path in unread]
 
     def _is_data(self, path: Path) -> bool:
-        is_named_so = path.suffix.lower() in _DATA and not path.name.lower().startswith(_NO_DATA)
-        return is_named_so and not (
-            path.suffix == ".json" and is_ours(path, Path(self._run.home.folder))
+        return bool(_DATA.fullmatch(path.name)) and not (
+            path.suffix == ".json" and is_a_report(path)
         )
 
     @cached_property
@@ -160,10 +110,9 @@ class RunInputs:
             kind = "paper" if is_paper else "other" if suffix in RESULT_FORMATS else "data"
             sources.append(SourceFile(name, numbers, kind))
         if left_out:
-            names = ", ".join(left_out[:3]) + (
-                f" and {len(left_out) - 3} more" * bool(left_out[3:])
+            self.notes.append(
+                f"not searched for copied numbers (too large, or unreadable): {some(left_out)}"
             )
-            self.notes.append(f"too large or too hard to search for copied numbers: {names}")
         return sources
 
     def same_as(self, output: Path) -> str:

@@ -164,8 +164,6 @@ def _with_status(verdict: Verdict, papers: Sequence[PaperVerdict]) -> Verdict:
         for entry in table.numbers
         if entry.check and id(entry.check) not in own and entry.result is not Agreement.WAIVED
     ]
-    if papers[0].run.has_results and not case.numbers and not case.invariants:
-        verdict = verdict._replace(status=Status.PASSED, message="")  # No check needs `outputs`.
     status, whole = verdict.status, whole_verdict(papers)
     if status is Status.PASSED and not whole.is_green:
         status = Status.INCONCLUSIVE if whole is Conclusion.INCOMPLETE else Status.FAILED

@@ -2,19 +2,26 @@
 
 import filecmp
 import os
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from repro.documents.prose.reading import read_prose
 from repro.harness.files import REPORT_HEAD, is_report
 from repro.harness.project.home import LOCK_NAME, walk
 from repro.harness.results.names import extend
 from repro.harness.results.record import Record
 from repro.harness.spec.case import Case, Run
 from repro.paper.reading import Paper
+from repro.readers.text import ReadError
 
 CONSOLE = "console"
 _DOCUMENTS = (".tex", ".md", ".html", ".docx", ".pdf", ".rmd", ".qmd", ".odt", ".rtf")
+_PHRASE_WORDS, _SHARED_PHRASES = 8, 100
+"""A document that shares so many runs of words with a paper is a version of it."""
+_MOST_NAMED = 3
 
 
 class OutputFiles(NamedTuple):
@@ -64,6 +71,12 @@ def name_in(run: Run, path: Path) -> str:
     return Path(os.path.relpath(path, run.folder)).as_posix()
 
 
+def some(names: Sequence[str]) -> str:
+    """Spell the first few of some names."""
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+
+
 def _add_shipped(found: OutputFiles, run: Run, papers: Sequence[Paper], registry: Path) -> None:
     own = []
     for place in map(Path, run.output_paths().values()):
@@ -71,13 +84,14 @@ def _add_shipped(found: OutputFiles, run: Run, papers: Sequence[Paper], registry
             found.obstacles.append(f"there is no output {name_in(run, place)}")
         for file in _files_in(place):
             name = name_in(run, file)
-            if any(_is_part_of(paper, file, is_named=file == place) for paper in papers):
+            if name in found.made or (file != place and _is_ours(file, registry)):
+                continue
+            if any(_is_part_of(paper, file, place) for paper in papers):
                 own.append(name)
-            elif name not in found.made and (file == place or not is_ours(file, registry)):
+            else:
                 found.shipped[name] = file
     if own:
-        shown = ", ".join(own[:3]) + (f" and {len(own) - 3} more" if own[3:] else "")
-        found.notes.append(f"not searched, since a paper cannot vouch for itself: {shown}")
+        found.notes.append(f"not searched, since a paper cannot vouch for itself: {some(own)}")
 
 
 def _files_in(place: Path) -> list[Path]:
@@ -87,19 +101,40 @@ def _files_in(place: Path) -> list[Path]:
     return sorted(file for file in below if file.name[0] != "." and file.is_file())
 
 
-def _is_part_of(paper: Paper, file: Path, *, is_named: bool) -> bool:
-    """Say whether a file is the paper, a copy of it, included in it, or its source beside it."""
+def _is_part_of(paper: Paper, file: Path, place: Path) -> bool:
+    """Say whether a file, found in the named file or folder `place`, is part of the paper.
+
+    A folder that holds the paper may hold its source and its drafts too. In any other, a document
+    with the paper's words is taken for one that the code rendered.
+    """
     if file.resolve() in paper.files or filecmp.cmp(file, paper.path, shallow=False):
         return True
-    is_beside = file.resolve().with_suffix("") == paper.path.resolve().with_suffix("")
-    return is_beside and not is_named and file.suffix.lower() in _DOCUMENTS
+    is_beside_paper = paper.path.resolve().is_relative_to(place.resolve())
+    if not is_beside_paper or file.suffix.lower() not in _DOCUMENTS:
+        return False
+    if file.stem == paper.path.stem:
+        return True
+    try:
+        shared = _phrases(read_prose(file).text) & _phrases(paper.prose.text if paper.prose else "")
+    except (ReadError, OSError):
+        return False
+    return len(shared) >= _SHARED_PHRASES
 
 
-def is_ours(file: Path, registry: Path) -> bool:
+@lru_cache(maxsize=8)
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"[^\W\d]+", text.lower())
+    return set(zip(*(words[n:] for n in range(_PHRASE_WORDS)), strict=False))
+
+
+def _is_ours(file: Path, registry: Path) -> bool:
     """Say whether a file is a spec, a lock or a report, which repeat the paper's numbers."""
     is_of_registry = file.name.endswith((LOCK_NAME, ".yaml", ".yml", ".schema.json"))
-    if is_of_registry and file.parent.resolve() == registry.resolve():
-        return True
+    return (is_of_registry and file.parent.resolve() == registry.resolve()) or is_a_report(file)
+
+
+def is_a_report(file: Path) -> bool:
+    """Say whether a file is a report that repro wrote."""
     try:
         with file.open("rb") as stream:
             return is_report(stream.read(REPORT_HEAD))

@@ -8,10 +8,10 @@ from repro.harness.judge.verdict import Verdict, tally
 from repro.report.summary import (
     MOST_LISTED,
     Report,
+    case_remarks,
     is_quiet,
     origin,
     outcome_word,
-    paper_line,
     software,
 )
 from repro.report.terminal import findings
@@ -55,10 +55,11 @@ def render(report: Report) -> str:
 
 
 def _paper(verdict: Verdict) -> list[str]:
-    from repro.report.papers import exhibits
+    from repro.report.papers import exhibits, verdict_line
 
     files = " and ".join(code_span(paper.file) for paper in verdict.papers)
-    parts = [f"Verdict: {files}, {paper_line(verdict)}."]
+    parts = [f"Verdict: {files}, {verdict_line(verdict.papers)}."]
+    parts += map(code_span, case_remarks(verdict))
     parts += _exhibits(exhibits(verdict.papers), "Exhibit", "Found in")
     versions = ", ".join(map(" ".join, software(verdict).items()))
     return [*parts, f"Software: {code_span(versions)}"] if versions else parts

@@ -114,6 +114,8 @@ def case_remarks(verdict: Verdict) -> list[str]:
     statuses = [c.status for c in other_checks(verdict)] + [c.status for c in verdict.invariants]
     misses = sum(status not in (*HELD, Status.UNAVAILABLE) for status in statuses)
     parts = [f"{misses:,} of the spec's other checks did not pass"] if misses else []
+    if verdict.message and verdict.papers[0].run.has_results:
+        parts = [verdict.message.splitlines()[0]]
     parts += ["the lock blocks it"] if verdict.gate.blocks else []
     parts += ["it is carried over from the lock"] if verdict.gate.carried_over else []
     return parts

@@ -219,6 +219,13 @@ def test_a_check_beside_the_paper_can_fail_the_case(project):
     assert found.code == 1 and found.last_line.endswith("1 of the spec's other checks did not pass")
 
 
+def test_a_protocol_is_required_of_a_paper_s_case_too(project):
+    verify_outputs(project, PLOTS, table1=PLOTS_CSV)
+    add_to_spec(project, "protocol: strict")
+    found = judged(project, "check")
+    assert found.code == 1 and "no result confirms the protocol" in found.last_line
+
+
 def test_a_run_in_place_that_writes_over_the_paper_is_not_green(project):
     project.write(
         "paper.tex", r"\begin{document}\begin{table}\caption{A}\input{t}\end{table}\end{document}"

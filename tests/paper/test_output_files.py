@@ -47,6 +47,14 @@ def test_the_paper_s_source_its_copy_and_our_own_report_are_no_outputs(project):
     assert set(judged(project, "check").results("1")) == {"not_found"}
 
 
+def test_a_draft_of_the_paper_in_its_own_folder_is_no_output(project):
+    words = " ".join(a + b for a in "bcdfghklmnpr" for b in "aeiouyzwxv") + ".\n\n"
+    project.write("paper.md", words + PLOTS)
+    project.write("old/draft.md", "# Draft\n\n" + words + PLOTS)
+    assert set(verify(project, "--outputs", ".").results("1")) == {"not_found"}
+    assert verify(project, "--outputs", "old").verdict == "matches_outputs"
+
+
 def test_an_output_that_is_gone_is_named(project):
     verify_outputs(project, PLOTS, table1=PLOTS_CSV)
     project.edit("references/paper.yaml", "outputs:", "outputs:\n  more: gone")
