@@ -1,6 +1,7 @@
 """A user's project in a scratch folder, driven as a user drives it."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ import pytest
 from repro.cli import main
 
 INTERFACES = pytest.mark.parametrize("interface", ["cli", "pytest"])
+NEEDS_SHELL = pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 PYTHON = json.dumps(sys.executable)
 STUDY = """
 def echo(**results):
@@ -41,6 +43,27 @@ class Project:
         path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
         return path
 
+    @property
+    def outside(self):
+        """A folder beside the project. What a run writes there lasts, so it can carry signals."""
+        folder = self.root.with_name(f"{self.root.name}-outside")
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def program(self, name, text):
+        """Write Python code that has the path of `outside` as OUTSIDE."""
+        return self.write(name, f"OUTSIDE = {str(self.outside)!r}\n{dedent(text)}")
+
+    def snapshot(self):
+        """All that is in the project: each path with its content, its mode and a file's time."""
+        return {
+            str(path.relative_to(self.root)): (
+                path.lstat().st_mode,
+                path.is_file() and (path.read_bytes(), path.stat().st_mtime_ns),
+            )
+            for path in self.root.rglob("*")
+        }
+
     def edit(self, name, old, new):
         text = (self.root / name).read_text(encoding="utf-8")
         assert old in text
@@ -52,6 +75,11 @@ class Project:
             self.write("study.py", STUDY)
         head = "source: A paper\n" + (f"run: {run}\n" if run else "")
         return self.write(f"references/{name}.yaml", head + dedent(body).lstrip("\n"))
+
+    def shell(self, script, body="expect: 1", name="a"):
+        """Write a case that runs a shell script in the project's root."""
+        self.write(f"{name}.sh", script)
+        return self.case(f"command: [sh, {name}.sh]\ncwd: ..\n{body}", name, run="")
 
     def repro(self, *arguments):
         self.capsys.readouterr()
@@ -68,6 +96,16 @@ class Project:
 
     def statuses(self, *arguments):
         return {name: case["status"] for name, case in self.cases(*arguments).items()}
+
+    def computed(self, *arguments):
+        """The value of each case's first check."""
+        cases = self.cases(*arguments).items()
+        return {name: case["checks"][0]["computed"] for name, case in cases}
+
+    def rerun(self):
+        """The cases that `check --changed` runs again, each with its notes."""
+        cases = self.cases("check", "--changed").items()
+        return {name: " ".join(case["notes"]) for name, case in cases if not case["reused"]}
 
     def codes(self, *commands):
         return [self.repro(*command.split()).code for command in commands]

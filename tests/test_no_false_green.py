@@ -53,10 +53,10 @@ def unlabelled(): return {"x": [1]}
 def twice(): return {"x": {"a": 1}, "x[a]": 1}
 def empty_column(): return {"x": {}, "y": 1}
 def empty_frame():
-    import pandas
+    pandas = __import__("pandas")  # An import statement would load it for every trap.
     return pandas.DataFrame({"x": []})
 def protocol():
-    import pandas
+    pandas = __import__("pandas")  # An import statement would load it for every trap.
     row = {"method": "m", "metric": "x", "value": 1, "protocol": "in_sample"}
     return pandas.DataFrame([row])
 def raises():
@@ -73,7 +73,7 @@ def hard_exit():
 def segfault(): ctypes.string_at(0)
 def start_child(name):
     child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
-    with open(name, "w") as file:
+    with open(f"{OUTSIDE}/{name}", "w") as file:
         print(os.getpid(), child.pid, file=file)
 def orphans():
     start_child("orphans.pids")
@@ -141,7 +141,7 @@ def test_all_spec_traps_are_reported_at_once(project, interface):
 @pytest.mark.parametrize("trap", RUN_TRAPS)
 def test_a_run_trap_is_red_in_the_cli_and_the_next_case_runs(project, trap):
     function, body, cause = RUN_TRAPS[trap]
-    project.write("study.py", FUNCTIONS)
+    project.program("study.py", FUNCTIONS)
     project.case(body, "a", f"study:{function}")
     project.case(X, "b", "study:fine")
     outcome = project.repro("check", "--jobs", "1")
@@ -152,7 +152,7 @@ def test_a_run_trap_is_red_in_the_cli_and_the_next_case_runs(project, trap):
 
 
 def test_all_run_traps_are_red_in_pytest_and_the_other_cases_run(project):
-    project.write("study.py", FUNCTIONS)
+    project.program("study.py", FUNCTIONS)
     for name, (function, body, _) in RUN_TRAPS.items():
         project.case(body, name, f"study:{function}")
         project.case(X, f"{name}-next", "study:fine")
@@ -167,14 +167,14 @@ def test_all_run_traps_are_red_in_pytest_and_the_other_cases_run(project):
 
 
 def assert_no_process_left(project):
-    pids = [pid for file in project.root.glob("*.pids") for pid in file.read_text().split()]
+    pids = [pid for file in project.outside.glob("*.pids") for pid in file.read_text().split()]
     wait_until(lambda: all(map(is_gone, pids)))
 
 
 @pytest.mark.parametrize("function", ["exits", "hard_exit", "skips"])
 @INTERFACES
 def test_an_exit_is_red_in_process_too(project, interface, function):
-    project.write("study.py", FUNCTIONS)
+    project.program("study.py", FUNCTIONS)
     project.case(X, "a", f"study:{function}")
     project.case(X, "b", "study:fine")
     arguments = (
@@ -200,7 +200,7 @@ def test_no_case_found(project, interface, content):
 
 @INTERFACES
 def test_a_spec_that_an_editor_saved_as_text(project, interface):
-    project.write("study.py", FUNCTIONS)
+    project.program("study.py", FUNCTIONS)
     project.case(X, "a", "study:fine")
     assert project.through(interface).code == 0
     project.write("references/b.yaml.txt", f"source: A paper\nrun: study:nan\n{X}")

@@ -1,6 +1,11 @@
+import os
 import shutil
+from contextlib import closing
 
 import pytest
+
+from repro.harness.cache import Store
+from tests.modes import DISABLED, allows
 
 STUDY = """
 import helper
@@ -53,3 +58,38 @@ def library(project, tmp_path_factory, monkeypatch):
     install("1.17.1", 1.0)
     project.write("study.py", "import solver\ndef f(): return solver.X")
     return install
+
+
+@pytest.fixture
+def mode(request, monkeypatch):
+    """See `tests.modes.modes`."""
+    disabled = DISABLED[request.param]
+    for part in ("overlay", "observer"):
+        if part not in disabled and not allows(part):
+            pytest.skip(f"this machine allows no {part}")
+    monkeypatch.setenv("REPRO_DISABLE", disabled)
+    return request.param
+
+
+@pytest.fixture
+def observer():
+    if not allows("observer"):
+        pytest.skip("this machine allows no observer")
+    if "observer" in os.environ.get("REPRO_DISABLE", ""):
+        pytest.skip("REPRO_DISABLE turns the observer off")
+
+
+@pytest.fixture
+def inner(project, monkeypatch):
+    """A git repository that ignores `vendor`, with room beside it."""
+    project.write("inner/.gitignore", "vendor\n")
+    project.root /= "inner"
+    monkeypatch.chdir(project.root)
+    project.git("init")
+    return project
+
+
+@pytest.fixture
+def store(project):
+    with closing(Store()) as store:
+        yield store

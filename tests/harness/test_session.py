@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from repro.harness import limits, session
+from repro.harness import session
 from repro.harness.cache import Store
 from repro.harness.digests import Digests
 from repro.harness.errors import UsageError
@@ -15,8 +15,9 @@ from repro.harness.execute.jobs import plan
 from repro.harness.files import mutex
 from repro.harness.lock.file import read_lock
 from repro.harness.provenance.checkout import Checkout
-from repro.harness.provenance.dependencies import Inputs
-from repro.harness.records import source as supply
+from repro.harness.provenance.dependencies import OBSERVED, UNOBSERVED, Inputs
+from repro.harness.records import recorder
+from repro.harness.records.reuse import StoredRecords
 from repro.harness.results.record import Record
 from repro.harness.results.values import NAN
 from repro.harness.session import Options, Session
@@ -39,20 +40,21 @@ def verdicts_of(opened_session, results):
         if case.name in results:
             given = results[case.name]
             given = given if isinstance(given, Record) else record({"x": given})
-            records = [observed(opened_session, case, run, given) for _, run in case.runs]
+            records = [with_inputs(opened_session, case, run, given) for _, run in case.runs]
             verdicts.append(opened_session.judge(case, records))
     return verdicts
 
 
-def observed(opened_session, case, run, given):
+def with_inputs(opened_session, case, run, given):
     if given.error:
         return given
     with closing(Store()) as store:
         checkout = Checkout(Digests(store), {str(each.file) for each in opened_session.cases})
         files = {"study.py": checkout.content(os.path.abspath("study.py"))}
-        others = checkout.listing(scope_of([run]), given.inputs.has_children)
-    data = opened_session.supply.locate(run).digests
-    return given._replace(inputs=given.inputs._replace(data=data, files=files, others=others))
+        others = checkout.listing(scope_of([run]), UNOBSERVED)
+    data = opened_session.source.locate(run).digests
+    inputs = given.inputs._replace(data=data, reads=UNOBSERVED, files=files, others=others)
+    return given._replace(inputs=inputs)
 
 
 def accept(reason="", path="references", **results):
@@ -158,10 +160,10 @@ def test_the_lock_keeps_what_a_case_depended_on_for_as_long_as_it_is_needed(proj
     project.case(BAND, "b")
     project.write("references/d.csv", "1")
     project.write("main.R", "")
-    seen = Inputs(has_children=True, if_present={"out": "*"}, imports=["tried"])
+    seen = Inputs(if_present={"out": "*"}, imports=["tried"])
     accept(a=record({"x": 10}, inputs=seen), b=record({"x": 10}, inputs=seen))
-    assert (entry().has_children, entry().if_present, entry().imports) == (
-        True,
+    assert (entry().reads, entry().if_present, entry().imports) == (
+        UNOBSERVED,
         {"out": "*"},
         ["tried"],
     )
@@ -283,7 +285,7 @@ def test_each_registry_has_a_lock_of_its_own(project):
 def test_only_a_saved_shard_may_verify_nothing(locked, options, is_ok):
     with opened("check", **options) as checking:
         assert checking.conclude(verdicts_of(checking, {"a": UNAVAILABLE})).ok == is_ok
-        assert checking.conclude([]).ok
+        assert checking.conclude([]).ok == (options != {"shard": (1, 2)})
 
 
 def test_the_gate_is_red_unless_it_judged_every_case(locked):
@@ -310,19 +312,19 @@ def test_options_that_do_not_go_together(project, purpose, options, cause):
 
 @pytest.fixture
 def runs(project, monkeypatch):
-    """Stands in for the workers, and notes for each run whether the project was surveyed."""
+    """Stands in for the workers, and notes the jobs that they were given."""
     noted = []
 
-    def run(recorder, jobs, earlier, is_tracked, progress):
-        noted.extend([is_tracked] * len(jobs))
-        yield [(job, record({"x": 10})) for job in jobs]
+    def run(_, jobs, earlier, progress):
+        noted.extend(jobs)
+        yield [(job, record({"x": 10}, inputs=Inputs(reads=OBSERVED))) for job in jobs]
 
-    monkeypatch.setattr(supply.Recorder, "run", run)
+    monkeypatch.setattr(recorder.Recorder, "run", run)
     return noted
 
 
 @pytest.mark.parametrize(
-    ("options", "limit", "is_surveyed"),
+    ("options", "limit", "is_kept"),
     [
         ({}, None, False),
         ({"keeps_records": True}, None, True),
@@ -333,17 +335,16 @@ def runs(project, monkeypatch):
     ],
 )
 def test_a_plain_check_keeps_records_only_where_that_is_cheap(
-    project, runs, monkeypatch, options, limit, is_surveyed
+    project, monkeypatch, options, limit, is_kept
 ):
-    project.case(BAND)
+    monkeypatch.setenv("REPRO_DISABLE", "observer")
+    project.case(BAND + "params: {x: 10}")
     if limit:
-        monkeypatch.setattr(supply, limit, 1)
+        monkeypatch.setattr(recorder, limit, 0)
     with opened("check", **options) as checking:
         list(checking.verdicts(checking.cases))
-        assert checking.supply.checkout.most_files == limits.PROJECT_FILES
-        stored = supply.Records(checking.supply.store, checking.supply.machine.installed)
-        assert bool(stored.last(plan(checking.cases)[0])) == is_surveyed
-    assert runs == [is_surveyed]
+        stored = StoredRecords(checking.source.store, checking.source.machine.installed)
+        assert bool(stored.last(plan(checking.cases)[0])) == is_kept
 
 
 @pytest.mark.parametrize(
@@ -385,7 +386,9 @@ def test_what_a_shard_lacked_is_excused_only_if_it_is_lacking_here(
     project, monkeypatch, keys, status
 ):
     project.case(f"{BAND}tier: restricted\n{keys}")
-    monkeypatch.setattr("repro.harness.records.saved.Saved.record", lambda *_, **__: UNAVAILABLE)
+    monkeypatch.setattr(
+        "repro.harness.records.saved.SavedRecords.record", lambda *_, **__: UNAVAILABLE
+    )
     with opened("check", saved=[project.write("s.jsonl", "")]) as checking:
         assert [verdict.status for _, verdict in checking.verdicts(checking.cases)] == [status]
 
@@ -405,7 +408,7 @@ def test_specs_and_outputs_are_no_inputs_unless_they_are_only_read(project, run,
     project.case(BAND, "b")
     with opened("check", "references/a.yaml") as checking:
         names = ["references/a.yaml", "references/b.yaml", *outputs]
-        assert checking.supply.checkout.excluded == set(map(os.path.abspath, names))
+        assert checking.source.checkout.excluded == set(map(os.path.abspath, names))
 
 
 def conflict(ours, theirs):
@@ -499,12 +502,12 @@ def test_a_library_that_changed_is_named(locked, result, note):
     assert_said(standing(result).notes, note)
 
 
-def test_one_row_with_children_widens_the_evidence_of_a_matrix(project):
+def test_one_row_that_was_not_observed_widens_the_evidence_of_a_matrix(project):
     project.case(BAND + "tier: restricted\nmatrix: {n: [1, 2]}")
     with opened("accept") as accepting:
         (case,) = accepting.cases
-        rows = [record({"x": 10}, inputs=Inputs(has_children=each)) for each in (False, True)]
-        records = [observed(accepting, case, case.run, row) for row in rows]
+        wide = with_inputs(accepting, case, case.run, record({"x": 10}))
+        records = [wide._replace(inputs=wide.inputs._replace(reads=OBSERVED, others=None)), wide]
         accepting.accept([accepting.judge(case, records)], "")
     project.write("child.py", "")
     assert_said(standing(UNAVAILABLE).blocks, "child.py is new")
@@ -578,7 +581,7 @@ def test_an_improvement_is_only_noted(project, data, notes):
 def test_data_is_compared_as_the_run_had_it(locked):
     with opened("gate") as gating:
         (case,) = gating.cases
-        ran = observed(gating, case, case.run, record({"x": 10.5}))
+        ran = with_inputs(gating, case, case.run, record({"x": 10.5}))
         locked.write("references/d.csv", "22")
         assert "drift on the same data" in gating.judge(case, [ran]).gate.blocks[0]
 
@@ -651,7 +654,7 @@ def test_only_a_check_takes_saved_records_that_were_reused(
     def saved(*_, may_be_reused):
         return record({"x": 10 * may_be_reused})
 
-    monkeypatch.setattr("repro.harness.records.saved.Saved.record", saved)
+    monkeypatch.setattr("repro.harness.records.saved.SavedRecords.record", saved)
     with opened(purpose, saved=[locked.write("s.jsonl", "")]) as each:
         ((_, verdict),) = each.verdicts(each.cases)
     assert (verdict.status == "passed") == may_be_reused
@@ -689,7 +692,7 @@ def test_closing_a_session_stops_its_workers_and_starts_none(project, monkeypatc
     with opened("check"):
         pass
     with opened("check") as checking:
-        runner = checking.supply._runner
+        runner = checking.source._runner
     assert closed == [runner]
 
 
@@ -697,7 +700,7 @@ def test_a_published_table_is_no_input(project):
     table = project.write("references/t.csv", ",b\nx,1.5")
     project.case("tables: [{file: t.csv}]")
     with opened("check") as checking:
-        assert str(table) in checking.supply.checkout.excluded
+        assert str(table) in checking.source.checkout.excluded
 
 
 @pytest.mark.parametrize("purpose", ["check", "explain"])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.modes import OBSERVED
+
 STUDY = """
 import contextlib, importlib
 
@@ -18,6 +20,7 @@ TEST = "def test_it(reference): reference.check(1)"
 FUNCTION, A_TEST = "run: study:f", "test: tests/unit/test_it.py::test_it"
 
 
+@OBSERVED
 @pytest.mark.parametrize(
     ("how", "new"),
     [

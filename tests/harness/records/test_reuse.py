@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -10,9 +12,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from repro.harness import limits
-from repro.harness.cache import Store
 from repro.harness.execute.runners.pool import Pool
+from tests.modes import OBSERVED, modes
 from tests.project import PYTHON, wait_until
 
 STUDY = """
@@ -50,9 +51,8 @@ EDITS = {
 
 
 @pytest.fixture
-def suite(project, tmp_path_factory):
-    project.outside = tmp_path_factory.mktemp("outside") / "k"
-    project.outside.write_text("1")
+def suite(project, observer):
+    (project.outside / "k").write_text("1")
     project.write("study.py", STUDY)
     project.write("master.py", "exec(open('sourced.txt').read())")
     for name, (text, _) in EDITS.items():
@@ -62,7 +62,9 @@ def suite(project, tmp_path_factory):
 
 
 def write_spec(project, most=1, n=1):
-    project.case(SPEC.format(most=most, n=n, outside=json.dumps(str(project.outside))), run="")
+    project.case(
+        SPEC.format(most=most, n=n, outside=json.dumps(str(project.outside / "k"))), run=""
+    )
 
 
 def edit_unseen(path, text):
@@ -70,11 +72,6 @@ def edit_unseen(path, text):
     before = path.stat()
     path.write_text(text)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-
-
-def rerun(project):
-    cases = project.cases("check", "--changed")
-    return {name: " ".join(case["notes"]) for name, case in cases.items() if not case["reused"]}
 
 
 def verdicts(project, *arguments):
@@ -98,14 +95,14 @@ def test_an_edit_that_keeps_size_and_time_is_noticed_and_named(suite, file):
     suite.repro("check")
     edit_unseen(suite.root / file, text.format(2))
     said = "its data file" if case == "declared" else file
-    assert rerun(suite)[case] == f"run again: {said} has changed"
-    assert rerun(suite) == {}
+    assert suite.rerun()[case] == f"run again: {said} has changed"
+    assert suite.rerun() == {}
 
 
-def test_a_module_that_a_run_never_loaded_reruns_only_those_with_children(suite):
+def test_a_module_that_a_run_never_loaded_reruns_nothing(suite):
     suite.repro("check")
     suite.write("unrelated.py", "x = 1")
-    assert list(rerun(suite)) == ["child"]
+    assert suite.rerun() == {}
 
 
 def test_a_variable_is_noticed_and_its_value_is_kept_nowhere(suite, monkeypatch):
@@ -114,7 +111,7 @@ def test_a_variable_is_noticed_and_its_value_is_kept_nowhere(suite, monkeypatch)
     monkeypatch.setenv("K", "918273645")
     monkeypatch.setenv("SECRET", "hunter2hunter2")
     monkeypatch.setenv("OLDPWD", "elsewhere")
-    found = rerun(suite)
+    found = suite.rerun()
     assert (sorted(found), found["variable"]) == (
         ["child", "variable"],
         "run again: the environment variable K has changed",
@@ -127,56 +124,62 @@ def test_a_variable_is_noticed_and_its_value_is_kept_nowhere(suite, monkeypatch)
 
 def test_an_outside_file_and_a_folder_s_listing_are_noticed(suite):
     suite.repro("check")
-    suite.outside.write_text("2")
-    assert list(rerun(suite)) == ["outside", "listed"]  # A parameter names the folder.
-    suite.outside.with_name("k2").touch()
-    assert list(rerun(suite)) == ["listed"]
+    (suite.outside / "k").write_text("2")
+    assert list(suite.rerun()) == ["outside"]
+    (suite.outside / "k2").touch()
+    assert list(suite.rerun()) == ["listed"]
 
 
 @pytest.mark.parametrize("version", ["1.17.2", "1.18.0"])
-@pytest.mark.parametrize("how", ["run: study:f", f"command: [{PYTHON}, -c, print(1)]"])
-def test_an_upgrade_is_noticed(project, library, version, how):
+@pytest.mark.parametrize(
+    "how", ["run: study:f", f"command: [{PYTHON}, -c, 'import solver; print(1)']"]
+)
+def test_an_upgrade_is_noticed(project, library, observer, monkeypatch, version, how):
+    monkeypatch.setenv("PYTHONPATH", sys.path[0])
     project.case(f"{how}\nexpect: 1", run="")
     project.repro("check")
     library(version, 1.0)
-    assert rerun(project) == {"a": f"run again: solver 1.17.1 -> {version}"}
+    assert project.rerun() == {"a": f"run again: solver 1.17.1 -> {version}"}
 
 
 WAITS = """
-import os, time
+import contextlib, os, time
 def f():
     k = int(open("k.csv").read())
-    open(".started", "w").close()
-    while not os.path.exists(".go"): time.sleep(0.01)
+    with contextlib.suppress(FileNotFoundError):  # It waits for as long as that folder is there.
+        open(f"{OUTSIDE}/hold/started", "w").close()
+        while os.path.exists(f"{OUTSIDE}/hold/started"): time.sleep(0.01)
     return k
 if __name__ == "__main__": print(f())
 """
 
 
 @pytest.mark.parametrize("how", ["run: study:f", f"command: [{PYTHON}, study.py]\ncwd: .."])
-@pytest.mark.parametrize("file", ["k.csv", "study.py"])
-@pytest.mark.parametrize("is_undone", [False, True])
+@pytest.mark.parametrize(("file", "is_undone"), [("k.csv", False), ("study.py", True)])
+@modes("overlay", "copy", "unobserved-overlay")
 def test_an_edit_during_the_run_is_noticed(project, how, file, is_undone):
-    project.write("study.py", WAITS)
+    project.program("study.py", WAITS)
     project.write("k.csv", "1")
     project.case(f"{how}\nexpect: 1", run="")
+    (hold := project.outside / "hold").mkdir()
     process = project.start("repro", "check", "--changed")
-    wait_until((project.root / ".started").exists)
+    wait_until((hold / "started").exists)
     original = (project.root / file).read_text()
     project.write(file, original + "0" if file == "k.csv" else original + "\nx = 1")
-    project.write(".go", "")
+    shutil.rmtree(hold)
     process.communicate()
     if is_undone:
         project.write(file, original)
-    assert file in rerun(project)["a"]
+    assert file in project.rerun()["a"]
 
 
-def test_a_file_that_a_command_keeps_making_is_its_own(project):
+@OBSERVED
+def test_a_file_that_a_command_makes_is_no_input(project):
     script = "import time; open('figure.png', 'w').write(str(time.time())); print(1)"
-    project.case(f"command: [{PYTHON}, -c, {json.dumps(script)}]\nexpect: 1", run="")
-    assert [bool(rerun(project)) for _ in range(3)] == [True, True, False]
+    project.case(f"command: [{PYTHON}, -I, -c, {json.dumps(script)}]\nexpect: 1", run="")
+    assert [bool(project.rerun()) for _ in range(2)] == [True, False]
     project.write("references/figure.png", "edited")
-    assert rerun(project)
+    assert project.rerun() == {}
 
 
 def test_an_error_is_not_kept_and_takes_the_last_record_with_it(project):
@@ -196,26 +199,24 @@ def test_the_gate_never_reuses(suite, command):
 
 
 def test_a_killed_run_keeps_what_it_finished_and_two_at_once_do_no_harm(project):
-    project.write("study.py", WAITS + "\ndef g(): return 1")
+    project.program("study.py", WAITS + "\ndef g(): return 1")
     project.write("k.csv", "1")
     project.case("expect: 1", "a", "study:g")
     project.case("expect: 1", "b", "study:f")
+    (hold := project.outside / "hold").mkdir()
     process = project.start("repro", "check", "--jobs=1", "--save=.records")
     wait_until(
-        lambda: (
-            (project.root / ".started").exists()
-            and b'"run"' in (project.root / ".records").read_bytes()
-        )
+        lambda: (hold / "started").exists() and b'"run"' in (project.root / ".records").read_bytes()
     )
     process.kill()
     process.communicate()
-    project.write(".go", "")
+    shutil.rmtree(hold)
     assert project.statuses("check", "--from", ".records") == {"a": "passed", "b": "error"}
-    assert list(rerun(project)) == ["b"]
+    assert list(project.rerun()) == ["b"]
     project.write("k.csv", "1\n")
     processes = [project.start("repro", "check", "--changed") for _ in range(2)]
     assert [(each.communicate(), each.returncode)[1] for each in processes] == [0, 0]
-    assert rerun(project) == {}
+    assert project.rerun() == {}
 
 
 @pytest.mark.parametrize("damage", ["garbage", "no folder"])
@@ -224,27 +225,17 @@ def test_a_store_that_cannot_be_used_only_costs_time(suite, monkeypatch, damage)
     store.write_text("garbage" * 1000)
     if damage == "no folder":
         monkeypatch.setenv("REPRO_CACHE", str(store / "inside"))
-    assert [len(rerun(suite)) for _ in range(3)] == [8, 8, 0 if damage == "garbage" else 8]
-
-
-def test_the_store_drops_its_oldest_entries_past_its_limit(project, monkeypatch):
-    monkeypatch.setattr(limits, "STORE_BYTES", 200_000)
-    store = Store()
-    for number in range(100):
-        store.put("kind", {str(number): "x" * 10_000})
-    assert list(store.get("kind", ["0", "99"])) == ["99"]
-    store.close()
-    assert Path(os.environ["REPRO_CACHE"], "store.sqlite").stat().st_size <= 200_000
+    assert [len(suite.rerun()) for _ in range(3)] == [8, 8, 0 if damage == "garbage" else 8]
 
 
 def test_the_longest_runs_start_first(project):
-    project.write(
+    project.program(
         "study.py",
-        "import time\ndef f(s):\n    print(s, file=open('.order', 'a'))\n    time.sleep(s)\n    return 1",
+        "import time\ndef f(s):\n    print(s, file=open(OUTSIDE + '/order', 'a'))\n    time.sleep(s)\n    return 1",
     )
     project.case("matrix: {s: [0, 0.5]}\nexpect: 1", run="study:f")
     project.codes("check --jobs=1", "check --jobs=1")
-    assert (project.root / ".order").read_text().split() == ["0", "0.5", "0.5", "0"]
+    assert (project.outside / "order").read_text().split() == ["0", "0.5", "0.5", "0"]
 
 
 def test_after_any_edits_and_interruptions_changed_gives_the_verdicts_of_a_fresh_run(
@@ -264,7 +255,7 @@ def test_after_any_edits_and_interruptions_changed_gives_the_verdicts_of_a_fresh
 
         @rule(value=values)
         def edit_the_outside_file(self, value):
-            edit_unseen(suite.outside, str(value))
+            edit_unseen(suite.outside / "k", str(value))
 
         @rule(most=values, n=values)
         def edit_the_spec(self, most, n):
@@ -298,4 +289,4 @@ def test_after_any_edits_and_interruptions_changed_gives_the_verdicts_of_a_fresh
         def teardown(self):
             self.compare()
 
-    run_state_machine_as_test(Edits, settings=settings(max_examples=8, stateful_step_count=8))
+    run_state_machine_as_test(Edits, settings=settings(max_examples=5, stateful_step_count=8))

@@ -6,7 +6,7 @@ import pytest
 
 STUDY = """
 def f(n, file=None):
-    print(n, file=open(".calls", "a"))
+    print(n, file=open(f"{OUTSIDE}/calls", "a"))
     return {"x": 1 / n, "nan": float("nan"), "list": [n, "text", True]}
 def noisy(rng): return {"x": rng.normal(1)}
 """
@@ -23,7 +23,7 @@ DATA = "--data-dir=.data"
 
 @pytest.fixture
 def suite(project):
-    project.write("study.py", STUDY)
+    project.program("study.py", STUDY)
     project.write(".data/x.txt", "1")
     project.case(SPEC, run="study:f")
     return project
@@ -44,16 +44,16 @@ def test_any_split_gives_the_verdicts_of_one_run_and_runs_each_run_once(suite, c
         "cases:\n  - {name: wrong, params: {n: 3}, expect: {x: 1}}\n  - {name: crash, params: {n: 0}, expect: {x: 1}}",
     )
     whole = suite.cases("check", DATA)
-    calls = sorted((suite.root / ".calls").read_text().split())
-    (suite.root / ".calls").unlink()
+    calls = sorted((suite.outside / "calls").read_text().split())
+    (suite.outside / "calls").unlink()
     assert suite.cases("check", "--from", *shards(suite, count, DATA)) == whole
-    assert sorted((suite.root / ".calls").read_text().split()) == calls
+    assert sorted((suite.outside / "calls").read_text().split()) == calls
 
 
 @pytest.fixture
 def saved(suite):
     files = shards(suite, 2, DATA)
-    (suite.root / ".calls").unlink()
+    (suite.outside / "calls").unlink()
     assert suite.repro("accept", "--from", *files).code == 0
     return files
 
@@ -64,7 +64,7 @@ def test_accept_and_gate_run_nothing_and_work_in_another_checkout(
     monkeypatch.chdir(shutil.copytree(suite.root, tmp_path_factory.mktemp("ci") / "checkout"))
     monkeypatch.setenv("REPRO_CACHE", str(tmp_path_factory.mktemp("other-cache")))
     assert suite.repro("gate", "--from", *saved).code == 0
-    assert not (suite.root / ".calls").exists()
+    assert not (suite.outside / "calls").exists()
     assert "carried over data" in suite.repro("gate").text
 
 
@@ -81,7 +81,7 @@ def test_accept_and_gate_run_nothing_and_work_in_another_checkout(
         ),
         ("shard1.jsonl", lambda text: "".join(text.splitlines(True)[:-1]), "no saved record"),
         ("study.py", lambda text: text + "x = 1", "study.py has changed"),
-        ("query.sql", lambda text: "select 1", "query.sql is new"),
+        ("numpy.py", lambda text: "x = 1", "numpy.py is new"),
         (".data/x.txt", lambda text: "2", "its data file has changed"),
         (
             "references/a.yaml",
@@ -120,7 +120,7 @@ def test_reused_records_are_no_evidence(suite, saved):
 
 
 def test_two_records_of_one_run_must_agree(project):
-    project.write("study.py", "import time\ndef f(): return time.time()")
+    project.write("study.py", "import random\ndef f(): return random.random()")
     project.case("expect: {value: {min: 0}}", run="study:f")
     project.codes("check --save=a", "check --save=b")
     assert "disagree" in project.repro("check", "--from", "a", "b").text

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import repro
 from repro.harness.errors import SpecError
+from tests.project import INTERFACES
 
 
 def load(project, body, **options):
@@ -252,3 +253,11 @@ def test_what_cases_inherit_counts_towards_the_limits(project, shared, limit):
     outcome = project.repro("check")
     assert outcome.code == 2
     assert f"over the limit of {limit}" in outcome.text
+
+
+@INTERFACES
+def test_a_dangling_link_in_a_registry_is_an_error(project, interface):
+    project.case("params: {x: 1}\nexpect: {x: 1}")
+    (project.root / "references/paper-v2.1").symlink_to("../moved")
+    outcome = project.through(interface)
+    assert (outcome.code > 1, "is a link to ../moved" in outcome.text) == (True, True)

@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 
-from tests.project import PYTHON
+from tests.modes import OBSERVED
+from tests.project import NEEDS_SHELL, PYTHON
 
-pytestmark = pytest.mark.skipif(not shutil.which("sh"), reason="the scripts are shell scripts")
+pytestmark = [NEEDS_SHELL, OBSERVED]
 
 NATIVE = """
 import ctypes, glob
@@ -29,21 +30,11 @@ LAYOUTS = {
 }
 
 
-@pytest.fixture
-def inner(project, monkeypatch):
-    """A git repository, with room beside it."""
-    project.write("inner/.gitignore", "vendor\n")
-    project.root /= "inner"
-    monkeypatch.chdir(project.root)
-    project.git("init")
-    return project
-
-
 def lay_out(project, keys, file):
     script = project.write(file, "echo 1")
     script.with_name("main.sh").write_text('sh "$(dirname "$0")/k.sh"')
     project.write("references/data/x", "")
-    project.case(f"tier: credentialed\nenv: [TOKEN]\n{keys}\nexpect: 1", run="")
+    project.case(f"tier: restricted\nenv: [TOKEN]\n{keys}\nexpect: 1", run="")
     return script
 
 
@@ -124,7 +115,7 @@ def test_a_pdf_that_is_only_read_ends_reuse(project):
 def test_a_project_that_is_reached_through_a_link(inner, monkeypatch):
     inner.write("lib/k.py", "K = 1")
     inner.write("study.py", "import runpy\ndef f(): return runpy.run_path('lib/k.py')['K']")
-    inner.case("tier: credentialed\nenv: [TOKEN]\nexpect: 1", run="study:f")
+    inner.case("tier: restricted\nenv: [TOKEN]\nexpect: 1", run="study:f")
     (link := inner.root.with_name("link")).symlink_to(inner.root)
     monkeypatch.setenv("TOKEN", "1")
     assert inner.repro("accept", link / "references").code == 0
@@ -151,25 +142,20 @@ def test_figures_and_logs_do_not_void_the_records_of_shards(inner):
     inner.write("references/kept1.svg", "committed")
     shards = [f"check --shard {n}/2 --save {n}.jsonl" for n in (1, 2)]
     assert inner.codes(*shards, "check --from 1.jsonl 2.jsonl") == [0, 0, 0]
-    inner.write("references/kept1.svg", "committed")
-    (inner.root / "references/1.png").unlink()
+    inner.write("references/kept1.svg", "drawn again")
+    inner.write("references/1.png", "drawn by hand")
     assert inner.codes("check --from 1.jsonl 2.jsonl") == [0]
 
 
-@pytest.mark.parametrize(
-    ("file", "gates"),
-    [("out/session.txt", [0, 0]), ("clean.dta", [1, 0]), ("settings.txt", [1, 1])],
-)
-def test_a_committed_file_that_each_run_rewrites(inner, monkeypatch, file, gates):
-    inner.write("references/s.sh", f"mkdir -p out; echo $$ > {file}; echo 1 > out/r.json")
-    inner.write(f"references/{file}", "committed")
-    keys = "tier: credentialed\nenv: [TOKEN]\ncommand: [sh, s.sh]\noutputs: {r: out/r.json}"
+def test_a_committed_file_that_each_run_rewrites_does_not_end_its_evidence(inner, monkeypatch):
+    inner.write("references/s.sh", "echo $$ > clean.dta; cat clean.dta; echo 1 > r.json")
+    inner.write("references/clean.dta", "committed")
+    keys = "tier: restricted\nenv: [TOKEN]\ncommand: [sh, s.sh]\noutputs: {r: r.json}"
     inner.case(f"{keys}\nexpect: {{r: 1}}", run="")
-    for code in gates:
-        monkeypatch.setenv("TOKEN", "1")
-        inner.repro("accept")
-        monkeypatch.delenv("TOKEN")
-        assert inner.codes("gate") == [code]
+    monkeypatch.setenv("TOKEN", "1")
+    inner.repro("accept")
+    monkeypatch.delenv("TOKEN")
+    assert inner.codes("gate") == [0]
 
 
 def test_a_file_that_starts_like_a_report_is_an_input_and_is_kept(project):

@@ -137,12 +137,13 @@ def test_fama_french_on_two_vintages(project, outside_data):
     ],
 )
 def test_stopping_a_run_leaves_no_process(project, arguments, sent, code):
-    project.write(
+    project.program(
         "study.py",
         """
         import os, pathlib, subprocess, time
         def f():
             child = subprocess.Popen(["sleep", "100"], start_new_session=True)
+            os.chdir(OUTSIDE)
             pathlib.Path("pids.tmp").write_text(f"{os.getpid()} {child.pid}")
             os.rename("pids.tmp", "pids")
             time.sleep(100)
@@ -152,11 +153,11 @@ def test_stopping_a_run_leaves_no_process(project, arguments, sent, code):
     process = project.start(
         *arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
-    wait_until((project.root / "pids").exists)
+    wait_until((project.outside / "pids").exists)
     process.send_signal(getattr(signal, sent))
     assert "Traceback" not in process.communicate(timeout=30)[0]
     assert process.returncode == code
-    wait_until(lambda: all(map(is_gone, (project.root / "pids").read_text().split())))
+    wait_until(lambda: all(map(is_gone, (project.outside / "pids").read_text().split())))
 
 
 @posix

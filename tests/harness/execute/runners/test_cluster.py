@@ -13,7 +13,7 @@ def noisy(rng):
     return {"x": rng.normal(1)}
 
 def fixed(x):
-    with open("pids", "a") as pids:
+    with open(f"{OUTSIDE}/pids", "a") as pids:
         print(os.getpid(), file=pids)
     return {"x": x}
 
@@ -24,8 +24,8 @@ def hangs():
     time.sleep(100)
 
 def loses_its_worker():
-    if os.path.exists("kill"):
-        os.remove("kill")
+    if os.path.exists(f"{OUTSIDE}/kill"):
+        os.remove(f"{OUTSIDE}/kill")
         psutil.Process().parent().parent().kill()
         time.sleep(100)
     return {"x": 1}
@@ -50,7 +50,7 @@ def cluster():
 
 
 def test_a_cluster_gives_the_local_verdicts_even_if_it_loses_a_worker(project, cluster):
-    project.write("study.py", STUDY)
+    project.program("study.py", STUDY)
     project.case(CASES, run="study:fixed")
     local = project.cases()
     assert [case["status"] for case in local.values()] == ["passed"] * 3 + [
@@ -62,19 +62,19 @@ def test_a_cluster_gives_the_local_verdicts_even_if_it_loses_a_worker(project, c
     assert project.cases(*remote) == local
 
     workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values()]
-    project.write("kill", "")
+    (project.outside / "kill").touch()
     assert project.cases(*remote) == local
     assert sum(is_gone(worker.pid) for worker in workers) == 1
 
     project.edit("study.py", 'return {"x": x}', 'return {"x": 1}')
     assert project.cases(*remote, "-k", "wrong")["wrong"]["status"] == "passed"
-    wait_until(lambda: all(map(is_gone, (project.root / "pids").read_text().split())))
+    wait_until(lambda: all(map(is_gone, (project.outside / "pids").read_text().split())))
 
 
 def test_losing_the_last_worker_is_an_error(project, monkeypatch):
     monkeypatch.setattr("repro.harness.execute.runners.cluster.SECONDS_WITHOUT_WORKERS", 0.5)
-    project.write("study.py", STUDY)
-    project.write("kill", "")
+    project.program("study.py", STUDY)
+    (project.outside / "kill").touch()
     project.case("expect: {x: 1}", run="study:loses_its_worker")
     with distributed.LocalCluster(n_workers=0, processes=False, protocol="tcp", **OPTIONS) as empty:
         address = empty.scheduler_address

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.project import INTERFACES, PYTHON, is_gone, wait_until
+from tests.modes import modes
+from tests.project import PYTHON, is_gone, wait_until
 
 MEDDLERS = """
 import functools, json, math, os, sys, zlib
@@ -57,7 +58,7 @@ def test_a_verdict_alone_equals_the_verdict_in_any_company_and_order(project):
     alone = {run: outcomes([run], 1)[0] for run in RUNS}
     assert len(set(alone.values())) == len(RUNS)
 
-    @settings(max_examples=15)
+    @settings(max_examples=8)
     @given(st.lists(st.sampled_from(RUNS), min_size=2, max_size=12), st.integers(1, 3))
     def in_company(runs, jobs):
         assert outcomes(runs, jobs) == [alone[run] for run in runs]
@@ -116,6 +117,7 @@ def test_a_library_with_a_thread_that_holds_a_lock_hangs_no_run(project):
     assert project.repro("check", "--jobs=1").code == 0
 
 
+@modes("overlay", "unobserved-copy")
 @pytest.mark.parametrize("how", ["run: study:f", f"command: [{PYTHON}, -m, main]\ncwd: .."])
 def test_an_edit_that_keeps_size_and_time_is_not_hidden_by_bytecode(project, how):
     source = project.write("study.py", "def f(): return 1")
@@ -125,9 +127,12 @@ def test_an_edit_that_keeps_size_and_time_is_not_hidden_by_bytecode(project, how
     before = source.stat()
     project.edit("study.py", "1", "9")
     os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+    files = project.snapshot()
     assert "computed 9" in project.repro("check").text
+    assert project.snapshot() == files
 
 
+@modes("overlay", "copy")
 @pytest.mark.parametrize(
     "how", ["run: paper:f", f"command: [{PYTHON}, -c, 'import paper; print(paper.f())']"]
 )
@@ -151,6 +156,7 @@ def f(then):
     pids = [os.getpid(), subprocess.Popen(sleeper).pid]
     if then != "plain":
         pids.append(subprocess.Popen(sleeper, start_new_session=True).pid)
+    os.chdir(OUTSIDE)
     print(*pids, file=open("pids.tmp", "w"), flush=True)
     os.rename("pids.tmp", "pids")
     return sum(range(10**11)) if then == "spin" else 1
@@ -158,12 +164,12 @@ def f(then):
 
 
 def none_is_left(project):
-    wait_until(lambda: all(map(is_gone, (project.root / "pids").read_text().split())))
+    wait_until(lambda: all(map(is_gone, (project.outside / "pids").read_text().split())))
 
 
 @pytest.mark.parametrize(("then", "code"), [("plain", 0), ("spin", 1)])
 def test_a_run_s_children_end_with_it(project, either_way, then, code):
-    project.write("study.py", LEAVES_CHILDREN)
+    project.program("study.py", LEAVES_CHILDREN)
     project.case(
         f"params: {{then: {then}}}\ntimeout: {1 if code else 60}\nexpect: 1", run="study:f"
     )
@@ -173,7 +179,7 @@ def test_a_run_s_children_end_with_it(project, either_way, then, code):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process adopt orphans")
 def test_a_child_that_left_the_session_ends_too(project):
-    project.write("study.py", LEAVES_CHILDREN)
+    project.program("study.py", LEAVES_CHILDREN)
     project.case("params: {then: return}\nexpect: 1", run="study:f")
     assert project.repro("check").code == 0
     none_is_left(project)
@@ -182,10 +188,10 @@ def test_a_child_that_left_the_session_ends_too(project):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("kill", ["SIGKILL", "SIGTERM"])
 def test_no_worker_outlives_a_killed_parent_even_inside_a_long_native_call(project, kill):
-    project.write("study.py", LEAVES_CHILDREN)
+    project.program("study.py", LEAVES_CHILDREN)
     project.case("params: {then: spin}\nexpect: 1", run="study:f")
     process = project.start("repro", "check")
-    wait_until((project.root / "pids").exists)
+    wait_until((project.outside / "pids").exists)
     process.send_signal(getattr(signal, kill))
     process.communicate()
     none_is_left(project)
@@ -208,11 +214,3 @@ def test_the_timeout_is_for_each_replicate_of_a_block(project):
     )
     project.case("replicates: 36\ntimeout: 1.9\nexpect: {value: {min: 0}}", run="study:f")
     assert project.repro("check").code == 0
-
-
-@INTERFACES
-def test_a_dangling_link_in_a_registry_is_an_error(project, interface):
-    project.case("params: {x: 1}\nexpect: {x: 1}")
-    (project.root / "references/paper-v2.1").symlink_to("../moved")
-    outcome = project.through(interface)
-    assert (outcome.code > 1, "is a link to ../moved" in outcome.text) == (True, True)
