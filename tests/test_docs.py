@@ -15,18 +15,31 @@ import repro
 from docs import api_page, registry_page
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 EXAMPLES = {
-    page.name: blocks
+    page.relative_to(ROOT).as_posix(): blocks
     for page in PAGES
     if (blocks := BLOCK.findall(page.read_text(encoding="utf-8")))
     and any(title or kind in ("python", "yaml", "console") for kind, title, _ in blocks)
 }
 
 
+def without_r(text):
+    """Put the Python twin in the place of the R example. `.ci/packages` runs the latter."""
+    text = text.replace("examples/r", "examples/python").replace(" --install", "")
+    return re.sub(r"software: .*\n", "", re.sub(r"\.R\b", ".py", text))
+
+
 def output_of(project, line):
     program, *arguments = shlex.split(line)
+    if program == "cp":
+        shutil.copytree(ROOT / arguments[1], project.root / arguments[2])
+        return ""
+    if program == "cd":
+        project.root /= arguments[0]
+        os.chdir(project.root)
+        return ""
     if program == "cat":
         return (project.root / arguments[0]).read_text(encoding="utf-8")
     if program == "git":
@@ -39,7 +52,9 @@ def output_of(project, line):
 def test_examples(project, page, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     namespace = {"__name__": __name__}
-    for kind, title, body in EXAMPLES[page]:
+    has_r_example = any("cp -r examples/r" in body for _, _, body in EXAMPLES[page])
+    for kind, title, text in EXAMPLES[page]:
+        body = without_r(text) if has_r_example else text
         if title:
             project.write(title, body)
             assert kind != "yaml" or yaml.safe_load(body)
@@ -57,10 +72,30 @@ def test_examples(project, page, monkeypatch):
                 assert re.fullmatch(pattern, output, re.DOTALL), output
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose_of(page))
+    broken = [
+        f"{target}#{anchor}"
+        for target, anchor in links
+        if not (file := page.parent / (target or page.name)).exists()
+        or (anchor and anchor not in anchors_of(file))
+    ]
+    assert broken == []
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES[2:], ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_no_page_for_users_needs_outside_files(page):
+    assert "../shared" not in page.read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
