@@ -1,4 +1,4 @@
-"""Reading one table of each format, at a usual size and at two large ones."""
+"""Reading one table of each format at three sizes, and a paper's PDF beside pdfplumber."""
 
 import atexit
 import random
@@ -20,6 +20,8 @@ FORMATS = {
 }
 MODELS = 6
 SECONDS_A_NUMBER = 150e-6
+PAPERS = Path(__file__).parents[2] / "shared" / "papers"
+"""Outside the project, as the papers may not be passed on. Rows without a paper are left out."""
 
 
 def regression_table(seed, variables):
@@ -57,6 +59,27 @@ def read(name, variables, seed):
     return call
 
 
+def read_pdf(path, seed):
+    from repro.documents.formats import pdf
+    from repro.documents.tables.cells import to_table
+
+    def call():
+        pdf._parse_content.cache_clear()
+        return [to_table(grid) for grid in pdf.read_grids(path)]
+
+    return call
+
+
+def plumber(path, seed):
+    import pdfplumber
+
+    def call():
+        with pdfplumber.open(path) as document:
+            return [page.extract_tables() for page in document.pages]
+
+    return call
+
+
 # 5,000 variables fill nine tenths of the limit on a text file, as aligned text.
 CONTESTS = [
     Contest(
@@ -69,4 +92,14 @@ CONTESTS = [
     )
     for title, name in FORMATS.items()
     for variables in (10, 500, 5_000)
+]
+CONTESTS += [
+    Contest(
+        "A PDF's tables", size, partial(read_pdf, path), "pdfplumber", partial(plumber, path), 4
+    )
+    for size, path in [
+        ("38 pages, 23 tables", PAPERS / "wage" / "replication_paper.pdf"),
+        ("two columns, 3 tables", PAPERS / "vocab" / "main.pdf"),
+    ]
+    if path.is_file()
 ]

@@ -1,10 +1,20 @@
 """Small PDFs for the tests, with text placed as a typesetter places it."""
 
+import numpy as np
+from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
+from repro.documents.formats.pdf import render
+from repro.documents.reading import read_grids
+from repro.documents.tables.cells import to_table
+
 FONT = "Times-Roman"
 PROSE = "the results of this study are described at some length in the lines that follow here"
+
+ROWS = "Model|Mean|SD", "Small|1.25|0.31", "Large|-2.50|0.47"
+CELLS = {"Mean[Small]": "1.25", "SD[Small]": "0.31", "Mean[Large]": "-2.50", "SD[Large]": "0.47"}
 
 
 class Paper:
@@ -74,3 +84,31 @@ class Paper:
     def save(self):
         self.canvas.save()
         return self.path
+
+    def picture(self, pixels, left, bottom, width, height):
+        self.canvas.drawImage(ImageReader(Image.fromarray(pixels)), left, bottom, width, height)
+        return self
+
+    def scanned(self, layer=(), skew=0):
+        """Return a paper whose page is a picture of this one's, over hidden `(text, x, y)`."""
+        image = Image.fromarray(render(self.save(), 1, dpi=300)).convert("L")
+        pixels = np.array(image.rotate(skew, Image.Resampling.BILINEAR, fillcolor=255))
+        scan = Paper(self.path.with_name("scan.pdf")).picture(pixels, 0, 0, 612, 792)
+        for words, x, y in layer:
+            scan.canvas.setFont(FONT, 10)
+            scan.canvas.drawString(x, y, words, mode=3)
+        return scan
+
+
+def cells(grid):
+    return {cell.name: cell.printed for cell in to_table(grid).cells}
+
+
+def only(paper):
+    (grid,) = read_grids(paper.save())
+    return grid
+
+
+def doubts(grid):
+    """List why parts of a table are unreadable."""
+    return [piece.reason for piece in to_table(grid).skipped if piece.may_be_result]

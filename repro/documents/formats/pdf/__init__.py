@@ -100,8 +100,8 @@ def _grid(table: Float, label: str, is_scan: bool) -> Grid:
     unread = list(table.unread)
     lacks_ocr = is_scan and not ocr.is_installed()
     if lacks_ocr and any(UNNAMED in row.text for row in rows):
-        unread.append(("", _NEEDS_OCR))
-    rows += tuple(GridRow((Box(text, 0, unreadable=why),), table.page) for text, why in unread)
+        unread.append(_NEEDS_OCR)
+    rows += tuple(GridRow((Box("", 0, unreadable=why),), table.page) for why in unread)
     return Grid(
         rows=rows,
         number=table.captions[0].number if table.captions else "",

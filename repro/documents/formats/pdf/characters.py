@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import string
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,9 +12,6 @@ import pypdfium2.raw as pdfium
 from repro.documents.formats.pdf.drawings import upright
 from repro.documents.formats.pdf.glyphs import identify, is_unnamed
 from repro.documents.formats.pdf.lines import Span
-
-_TURNS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
-"""The cosine and sine of each quarter turn."""
 
 
 @dataclass
@@ -51,15 +49,18 @@ def read_text(page: Any, text: Any, *, check_glyphs: bool) -> PageText:
             spaced = spaced or (span is not None and span.text[-1] == "f" and character == " ")
             continue
         handle = pdfium.FPDFText_GetTextObject(raw, index)
-        if bytes(handle) != current:
+        if is_first := bytes(handle) != current:
             current, before, style = bytes(handle), style, _style(raw, index, handle, names)
             found.objects.add(current)
             if (before.size, before.turn) != (style.size, style.turn):
                 span = None
         if style.turn is None:
             continue
-        if check_glyphs:
-            character = style.names.get(character) or _name(page, text, index, character, style)
+        if character in style.names:
+            character = style.names[character]
+        elif check_glyphs and (is_first or character not in string.ascii_letters):
+            # A sign that is named as a letter has a font of its own, and so starts a text object.
+            character = _name(page, text, index, character, style)
         if character in " \t\r\n":
             spaced = spaced or bool(character)
             continue
@@ -68,9 +69,11 @@ def read_text(page: Any, text: Any, *, check_glyphs: bool) -> PageText:
             continue
         pdfium.FPDFText_GetCharOrigin(raw, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(raw, index, box)
-        cos, sin = _TURNS[style.turn]
-        left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
-        right = max(box.left * cos + box.bottom * sin, box.right * cos + box.top * sin)
+        if style.turn:
+            left, baseline, _, _ = upright((x.value, y.value, x.value, y.value), style.turn)
+            right = upright((box.left, box.bottom, box.right, box.top), style.turn).right
+        else:
+            left, baseline, right = x.value, -y.value, box.right
         if span and not spaced and span.is_continued_at(left, baseline):
             span.text += character
             span.right = right

@@ -130,10 +130,15 @@ def read_drawing(page: Any) -> Drawing:
 
 def bounds_of(handle: Any, matrix: Any) -> Bounds:
     """Return the bounds of an object on its page."""
-    sides = [ctypes.c_float() for _ in range(4)]
+    sides = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
     pdfium.FPDFPageObj_GetBounds(handle, *sides)
-    left, bottom, right, top = (side.value for side in sides)
-    return matrix.on_rect(left, bottom, right, top) if matrix else (left, bottom, right, top)
+    left, bottom, right, top = sides[0].value, sides[1].value, sides[2].value, sides[3].value
+    if matrix is None:
+        return left, bottom, right, top
+    # Two corners are enough, since a page includes a picture upright or at a quarter turn.
+    (x0, y0), (x1, y1) = matrix.on_point(left, bottom), matrix.on_point(right, top)
+    x0, x1 = (x0, x1) if x0 < x1 else (x1, x0)
+    return (x0, y0, x1, y1) if y0 < y1 else (x0, y1, x1, y0)
 
 
 def _objects(page: Any) -> Iterator[tuple[Any, int, Any]]:
@@ -175,7 +180,7 @@ def _add_path(drawing: Drawing, handle: Any, matrix: Any) -> None:
     short, long = sorted([bounds[2] - bounds[0], bounds[3] - bounds[1]])
     fill, is_stroked = ctypes.c_int(), ctypes.c_int()
     pdfium.FPDFPath_GetDrawMode(handle, fill, is_stroked)
-    colour = _fill_colour(handle) if fill.value else _WHITE
+    colour = _fill_colour(handle) if fill.value and not is_stroked.value else _WHITE
     is_thin = short <= _THICKEST_RULE
     if colour == _WHITE and not is_stroked.value:
         if is_thin and fill.value and long > _SHORTEST_RULE:  # It parts two shaded cells.
@@ -197,9 +202,9 @@ def _add_path(drawing: Drawing, handle: Any, matrix: Any) -> None:
 
 
 def _fill_colour(handle: Any) -> Colour:
-    parts = [ctypes.c_uint() for _ in range(4)]
-    pdfium.FPDFPageObj_GetFillColor(handle, *parts)
-    return tuple(part.value for part in parts[:3])
+    red, green, blue = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+    pdfium.FPDFPageObj_GetFillColor(handle, red, green, blue, ctypes.c_uint())
+    return red.value, green.value, blue.value
 
 
 def _square_outlines(handle: Any, matrix: Any) -> list[list[tuple[float, float]]]:

@@ -16,7 +16,7 @@ _MOST_DESCRIPTION_LINES = 25
 """So many lines may stand between a caption and the table below it."""
 _FURTHEST_CAPTION = 6
 """In ems: the widest gap that may lie between a caption and its table."""
-_STRAY = "this row stands next to the table, but could not be placed in it"
+_STRAY = "the row {!r} stands next to the table, but could not be placed in it"
 _PICTURE = "a picture stands in the table or just under it, and may be a part of it"
 _FRACTION = re.compile(r"[(\[]?[-−–]?\d*\.\d+[%*)\]]*(\^\{.*\})?")
 _GOES_ON = re.compile(r"continu(ed|es)", re.I)
@@ -31,8 +31,8 @@ class Float:
     bodies: list[Body] = field(default_factory=list)
     description: list[TextLine] = field(default_factory=list)
     """The paragraph that some journals put between a caption and its table."""
-    unread: list[tuple[str, str]] = field(default_factory=list)
-    """What seems to be more of it but is in none of its bodies: the text, and the reason."""
+    unread: list[str] = field(default_factory=list)
+    """A message for each thing that seems to be more of it, but is in none of its bodies."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
     placed = {line for _, body in bodies for line in body.lines}
     for table, body in bodies:
         if body.sheet.page not in figure_pages:
-            table.unread += [(line.text, _STRAY) for line in _strays(body) if line not in placed]
-            table.unread += [("", _PICTURE)] if _has_picture(body) else []
+            table.unread += [_STRAY.format(n.text) for n in _strays(body) if n not in placed]
+            table.unread += [_PICTURE] if _has_picture(body) else []
     floats += _without_bodies(floats, captions)
     known = figure_pages.union(t.page for t in floats).union(b.sheet.page for _, b in bodies)
     floats += [Float(s.page) for s in sheets if s.page not in known and _hides_table(s)]

@@ -15,7 +15,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from repro.documents.formats.pdf.drawings import upright
+from repro.documents.formats.pdf.drawings import Rect, upright
 from repro.documents.tables.grid import UNNAMED
 
 
@@ -74,7 +74,7 @@ def identify(page: Any, text: Any, index: int, character: str) -> str:
         return "−"
     if (character in "bcdefg" or is_unnamed(character)) and _is_large_symbol(text, index):
         return ""
-    if shown := _by_shape(page, text, index, character, turn):
+    if shown := _by_shape(page, text, index, character, box, turn):
         return shown
     if not is_unnamed(character) or character in _T1_CODES:
         return character
@@ -82,14 +82,14 @@ def identify(page: Any, text: Any, index: int, character: str) -> str:
     return " " if is_blank else UNNAMED
 
 
-def _by_shape(page: Any, text: Any, index: int, character: str, turn: int) -> str:
+def _by_shape(page: Any, text: Any, index: int, character: str, box: Rect, turn: int) -> str:
     """Return the bracket, point or sign that a glyph looks like, or else an empty string."""
-    box = upright(text.get_charbox(index), turn)
-    x, y = ctypes.c_double(), ctypes.c_double()
-    pdfium.FPDFText_GetCharOrigin(text, index, x, y)
-    depth = box.bottom - upright((x.value, y.value, x.value, y.value), turn).bottom
-    if box.height > 2.5 * box.width and 0.1 < depth / box.height < 0.33:
-        return _bracket(np.rot90(_ink(page, text, index), -turn))
+    if box.height > 2.5 * box.width:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharOrigin(text, index, x, y)
+        depth = box.bottom - upright((x.value, y.value, x.value, y.value), turn).bottom
+        is_bracket = 0.1 < depth / box.height < 0.33  # A comma hangs lower, and a digit not at all.
+        return _bracket(np.rot90(_ink(page, text, index), -turn)) if is_bracket else ""
     if 0.65 * box.height > box.width or not (is_unnamed(character) or _stands_apart(text, index)):
         return ""
     if character == ":":  # TeX's mathematical italic has its point in the place of the colon.
@@ -169,8 +169,8 @@ def _closest_sign(ink: NDArray[np.bool_]) -> str:
     fits = []
     for sign, strokes in _stroke_points():
         if (sign == "=") == is_flat:
-            apart = np.linalg.norm(points[:, None] - strokes, axis=2)
-            worst = max(np.quantile(apart.min(axis=1), 0.9), apart.min(axis=0).max())
+            apart = np.abs((points @ (1, 1j))[:, None] - strokes @ (1, 1j))
+            worst = max(np.sort(apart.min(axis=1))[-len(points) // 10], apart.min(axis=0).max())
             fits.append((worst / (2 if is_flat else 1), sign))  # Its strokes look thicker.
     worst, sign = min(fits)
     return sign if worst < _WORST_FIT else ""

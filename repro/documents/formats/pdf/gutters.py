@@ -42,6 +42,8 @@ def find_gutters(header: Sequence[Row], body: Sequence[Row]) -> list[float]:
         is_open = np.searchsorted(gutters, gaps[:, 0]) == np.searchsorted(gutters, gaps[:, 1])
         open_gaps = np.flatnonzero(wanted & is_open)
         for index in order:
+            if not len(open_gaps):
+                break
             parts = (gaps[open_gaps, 0] < places[index]) & (places[index] < gaps[open_gaps, 1])
             is_clear = crossing[index] < (2 * parts.sum() if is_body else 1)
             if parts.any() and (is_clear or of_numbers[open_gaps[parts]].any()):

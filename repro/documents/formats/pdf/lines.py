@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from statistics import median
 
@@ -102,8 +102,8 @@ class TextLine:
         groups = [[self.words[0]]]
         for before, word in pairwise(self.words):
             gap = word.left - before.right
-            is_joined = gap < 2 * self.size and _is_unfinished(groups[-1], word)
-            if gap > self._widest_space(before, word) and not is_joined:
+            is_apart = gap > self._widest_space(before, word)
+            if is_apart and not (gap < 2 * self.size and _is_unfinished(groups[-1], word)):
                 groups.append([])
             groups[-1].append(word)
         return tuple(
@@ -180,6 +180,7 @@ def _is_unfinished(cell: list[Word], word: Word) -> bool:
     return word.text[-1] in ")]" and bool(_OPEN_INTERVAL.search(text))
 
 
+@lru_cache(maxsize=4096)
 def is_numeric(text: str) -> bool:
     """Say whether a cell starts with a number, and has few letters after it."""
     is_name = re.match(r"\d+-[^\W\d]", text)

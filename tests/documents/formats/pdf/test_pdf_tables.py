@@ -1,30 +1,23 @@
+from contextlib import suppress
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from repro.documents.formats.pdf import Kind, read_passages, sheets
+from repro.documents.formats.pdf import Kind, read_figures, read_passages, sheets
 from repro.documents.reading import read_grids
 from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
-from tests.documents.pdfs import PROSE, Paper
+from tests.documents.pdfs import CELLS, FONT, PROSE, ROWS, Paper, cells, doubts, only
 
-ROWS = "Model|Mean|SD", "Small|1.25|0.31", "Large|-2.50|0.47"
-CELLS = {"Mean[Small]": "1.25", "SD[Small]": "0.31", "Mean[Large]": "-2.50", "SD[Large]": "0.47"}
 OTHER = "Model|Mean|SD", "Tiny|7.75|0.11", "Huge|8.25|0.12"
 
 
 @pytest.fixture
 def paper(tmp_path):
     return Paper(tmp_path / "paper.pdf")
-
-
-def cells(grid):
-    return {cell.name: cell.printed for cell in to_table(grid).cells}
-
-
-def only(paper):
-    (grid,) = read_grids(paper.save())
-    return grid
 
 
 @pytest.mark.parametrize("ruled", [True, False])
@@ -35,6 +28,9 @@ def only(paper):
         (["TABLE IV", "Fit"], "IV"),
         (["Table A.2. Fit"], "A.2"),
         (["Appendix Table S1 Fit"], "S1"),
+        (["Table SI 3.1: Fit"], "SI 3.1"),
+        (["T A B L E 7 Fit"], "7"),
+        (["Table AII", "Fit"], "AII"),
     ],
 )
 def test_a_table_is_found_between_paragraphs(paper, caption, number, ruled):
@@ -165,9 +161,94 @@ def test_a_table_that_is_a_picture_is_listed_and_refused(paper):
         to_table(grid)
 
 
-def test_a_scan_is_refused(paper):
+def test_a_pictured_panel_is_not_passed_over(paper):
+    paper.text("Table 1: Fit").table(*ROWS)
+    paper.picture(np.full((20, 60), 90, np.uint8), 72, paper.y - 60, 250, 60)
+    grid = only(paper)
+    assert cells(grid) == CELLS
+    assert ["picture" in reason for reason in doubts(grid)] == [True]
+
+
+def test_a_pictured_second_page_is_not_passed_over(paper):
+    paper.text("Table 1: Fit").table(*ROWS).page().text("Table 1 (continued)")
+    paper.picture(np.full((20, 60), 90, np.uint8), 72, 640, 250, 60)
+    assert ["picture" in reason for reason in doubts(only(paper))] == [True]
+
+
+def test_a_row_left_beside_a_table_is_not_passed_over(paper):
+    paper.text("Table 1: Fit").table(*ROWS).text("Robustness", size=14)
+    grid = only(paper.table("Tiny|7.75|0.11", ruled=False))
+    assert ["could not be placed" in reason for reason in doubts(grid)] == [True]
+
+
+def test_a_caption_keeps_to_its_own_column_under_a_wide_paragraph(paper):
+    paper.text(f"{PROSE} and then on to the right margin of the page")
+    top = paper.y
+    paper.text("Table 1: Left").table(*ROWS, stub=70, pitch=70)
+    paper.at(320, top).text("Table 2: Right").table(*OTHER, stub=70, pitch=70)
+    assert {grid.number: cells(grid) for grid in read_grids(paper.save())}["1"] == CELLS
+
+
+def test_a_caption_may_stand_in_the_margin(paper):
+    paper.text("Table 1 Fit of the", "two models").at(200, 715).table(*ROWS)
+    grid = only(paper)
+    assert (grid.number, grid.caption, cells(grid)) == ("1", "Fit of the two models", CELLS)
+
+
+def test_a_shaded_header_of_two_lines_is_read_whole(paper):
+    paper.text("Table 1: Fit")
+    paper.canvas.setFillGray(0.8)
+    paper.canvas.rect(70, paper.y - 17, 252, 27, stroke=False, fill=True)
+    paper.canvas.setFillGray(0)
+    paper.table("|Treated|Control", "|(n=20)|(n=30)", *ROWS[1:], ruled=False)
+    labels = [" ".join(column.labels) for column in to_table(only(paper)).columns]
+    assert labels == ["Treated (n=20)", "Control (n=30)"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "gap", "numbers"),
+    [
+        ("[-0.24;", "0.53]", 8, ["-0.24", "0.53"]),
+        ("-", "0.53", 3, ["-0.53"]),
+        ("0.53", "**", 6, ["0.53"]),
+    ],
+)
+def test_padding_does_not_cut_a_cell(paper, first, second, gap, numbers):
+    paper.text("Table 1: Fit").table("|Mean|Range", "Small|1.25|0.31")
+    paper = paper.at(72, paper.y + 12)
+    paper.put("Large", 72, paper.y)
+    paper.put(first, 272, paper.y)
+    paper.put(second, 272 + stringWidth(first, FONT, 10) + gap, paper.y)
+    found = [c for c in to_table(only(paper)).cells if c.row.name == "Large"]
+    assert [(c.column.name, c.printed) for c in found] == [("Range", n) for n in numbers]
+
+
+def test_errors_that_nearly_touch_keep_their_columns(paper):
+    rows = "|A|B", "x|4.82|5.37", "|(2.19)|(1.26)"
+    found = cells(only(paper.text("Table 1: Fit").table(*rows, pitch=26)))
+    assert (found["A_round[x]"], found["B_round[x]"]) == ("2.19", "1.26")
+
+
+def test_a_wide_space_in_a_label_makes_no_column(paper):
+    rows = "|Mean", "Both treatments at once|1.5", "Either of the treatments|2.5"
+    paper.text("Table 1: Fit").table(*rows, "T1    and T2|3.5")
+    assert cells(only(paper))["Mean[T1 and T2]"] == "3.5"
+
+
+def test_years_over_a_rule_are_headings(paper):
+    rows = "Treatment|>2 2009|>2 2010", "|East|West|East|West", "None|1049|1429|698|873"
+    table = to_table(only(paper.text("Table 1: Yield").table(*rows, header=2)))
+    assert [cell.column.labels for cell in table.cells][1:3] == [("2009", "West"), ("2010", "East")]
+
+
+def test_a_changed_file_is_read_again(paper):
+    assert cells(only(paper.text("Table 1: Fit").table(*ROWS))) == CELLS
+    assert "Mean[Tiny]" in cells(only(Paper(paper.path).text("Table 1: Fit").table(*OTHER)))
+
+
+def test_a_file_without_text_is_refused(paper):
     paper.canvas.rect(100, 100, 300, 300, fill=True)
-    with pytest.raises(ReadError, match="no text; if it is a scan"):
+    with pytest.raises(ReadError, match="has no text"):
         read_grids(paper.save())
 
 
@@ -231,3 +312,41 @@ def test_every_cell_of_a_random_table_is_read_back(tmp_path_factory, rows, ruled
         for name, value in zip(names, row, strict=False)
         if value
     }
+
+
+@settings(max_examples=60)
+@given(
+    texts=st.lists(
+        st.tuples(
+            st.sampled_from(
+                [
+                    "Table 1: Fit",
+                    "Figure 1: Fit",
+                    "Panel A",
+                    "Notes:",
+                    "0.5",
+                    "(1.5)",
+                    "12",
+                    "-",
+                    "x",
+                ]
+            ),
+            st.sampled_from([72, 72, 100, 150, 152, 220, 300]),
+            st.integers(0, 12),
+            st.sampled_from([10, 10, 10, 6, 14]),
+        ),
+        max_size=40,
+    ),
+    rules=st.lists(st.tuples(st.sampled_from([70, 140]), st.integers(0, 12)), max_size=4),
+)
+def test_any_page_gives_grids_or_a_clear_error(tmp_path_factory, texts, rules):
+    paper = Paper(tmp_path_factory.mktemp("any") / "paper.pdf")
+    for text, x, row, size in texts:
+        paper.put(text, x, 700 - 9 * row, size)
+    for left, row in rules:
+        paper.canvas.line(left, 708 - 9 * row, 340, 708 - 9 * row)
+    with suppress(ReadError):
+        for grid in read_grids(paper.page().save()):
+            assert grid.rows or grid.unreadable
+        assert all(figure.box[0] < figure.box[2] for figure in read_figures(paper.path))
+        assert all(passage.page == 1 for passage in read_passages(paper.path))
