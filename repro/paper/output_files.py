@@ -44,6 +44,9 @@ def output_files(case: Case, records: Sequence[Record], papers: Sequence[Paper])
     found = OutputFiles({}, {}, [], [])
     own = {file for paper in papers for file in paper.files}
     for (labels, run), record in zip(case.runs, records, strict=False):
+        if run.replicates:
+            found.notes[:] = ["no one replicate is searched; hold random results with `tables`"]
+            continue
         made = dict(_made(run, record))
         found.made.update({extend(name, labels): path for name, path in made.items()})
         if run.in_place:

@@ -1,7 +1,7 @@
 """Make the ledger of one table, from the checks of the spec and from what was located."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -9,8 +9,8 @@ from repro.documents.folding import fold
 from repro.documents.tables.table import Cell, Role, Skipped, Table
 from repro.harness.errors import Place, ResultError
 from repro.harness.judge.verdict import Agreement, NumberCheck, Verdict
-from repro.harness.results.names import Finder, Name
-from repro.harness.results.values import Attempt, Other, Value, point
+from repro.harness.results.names import Finder, Name, extend
+from repro.harness.results.values import Other, Value, point
 from repro.harness.spec.case import Shape, Shown
 from repro.paper.cells import entry_for, held_to_check, held_to_output
 from repro.paper.coverage import CoveredTable
@@ -38,18 +38,27 @@ class SpecChecks:
             for name, check in self._exact.items()
             if not check.number.pasted
         }
-        attempts = [attempt for record in records for attempt in record.attempts]
-        self._attempt = attempts[0] if len(attempts) == 1 else Attempt()
+        rows = zip(verdict.case.runs if verdict else (), records, strict=False)
+        self._attempts = [(row.labels, r.attempts[0]) for row, r in rows if len(r.attempts) == 1]
 
-    @property
-    def returned(self) -> Mapping[str, Value]:
-        """What a function returned, if it was called just once."""
-        return self._attempt.returned.values
+    @cached_property
+    def returned(self) -> dict[str, Value]:
+        """What the runs returned, with the labels of a matrix. Replicates give nothing here."""
+        return {
+            extend(name, labels): value
+            for labels, attempt in self._attempts
+            for name, value in attempt.returned.values.items()
+        }
 
     @cached_property
     def _values(self) -> dict[str, Value]:
-        parts = (part for part in self._attempt.files.values() if not isinstance(part, str))
-        return {**self.returned, **{k: v for part in parts for k, v in part.values.items()}}
+        return self.returned | {
+            extend(name, labels): value
+            for labels, attempt in self._attempts
+            for part in attempt.files.values()
+            if not isinstance(part, str)
+            for name, value in part.values.items()
+        }
 
     @cached_property
     def _finder(self) -> Finder:

@@ -227,7 +227,11 @@ def tables_text(papers: Sequence[PaperVerdict]) -> str:
     was_run = papers[0].run.was_run
     green = Conclusion.REPRODUCED if was_run else Conclusion.MATCHES_OUTPUTS
     count = verdicts.count(green)
-    word = "reproduced" if was_run else f"{'matches' if count == 1 else 'match'} the outputs"
+    word = (
+        "reproduced"
+        if was_run
+        else f"{'matches' if 1 in (count, len(verdicts)) else 'match'} the outputs"
+    )
     return f"{count:,} of {counted(len(verdicts), 'table')} {word}"
 
 
@@ -283,6 +287,9 @@ def next_steps(papers: Sequence[PaperVerdict]) -> Iterator[str]:
         having = (title for title, t in tables if count_results(t.deciding).keys() & set(results))
         return ", ".join(first_few(having, 6)).replace(", and", " and")
 
+    if not run.has_results:
+        yield "Get the code to run: no number could be checked."
+        return
     if failed := first_few(step.name for step in run.failed_steps):
         yield f"Mend what failed ({', '.join(failed)}): later results may be missing or stale."
     if titles := where(Agreement.DIFFERS):

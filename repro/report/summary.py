@@ -106,6 +106,8 @@ def paper_line(verdict: Verdict) -> str:
     """Give the verdict on a case's paper, and what else keeps the case from passing."""
     from repro.report.papers import verdict_line
 
+    if verdict.gate.carried_over:
+        return "carried over from the lock: the code could not run here, and has not changed"
     return "; ".join([verdict_line(verdict.papers), *case_remarks(verdict)])
 
 

@@ -81,7 +81,11 @@ def _aside(verdict: Verdict) -> str:
 
 def details(verdict: Verdict, rerun: str) -> list[str]:
     """List all there is to say of a case, for a reader who sees no other line, as under pytest."""
-    last = [inert(paper_line(verdict))] if verdict.papers else []
+    last = (
+        [inert(paper_line(verdict))]
+        if verdict.papers and verdict.status is not Status.UNAVAILABLE
+        else []
+    )
     return findings(verdict, rerun) + last
 
 
@@ -92,7 +96,7 @@ def findings(verdict: Verdict, rerun: str) -> list[str]:
     lines += [f"warning: {warning}" for warning in warnings[:_MOST_WARNINGS]]
     if more := warnings[_MOST_WARNINGS:]:
         lines.append(f"and {len(more):,} more warnings, which the JSON report lists")
-    if verdict.papers:
+    if verdict.papers and verdict.status is not Status.UNAVAILABLE:
         return [*map(inert, lines), *ledger_details(verdict), *_beside_ledger(verdict)]
     lines += [
         f"disputed {describe(check)}: {' '.join(check.number.disputed.split())}"

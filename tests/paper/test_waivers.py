@@ -85,6 +85,21 @@ def test_the_lock_holds_a_paper_like_any_other_case(project):
     ]
 
 
+def test_a_paper_whose_data_is_elsewhere_is_carried_over_until_it_changes(project):
+    project.write("paper.md", PLOTS)
+    project.write("d.csv", "1")
+    project.write(
+        "m.py",
+        "def run(d): return {'Mean': {'Yield': 17 / 4, 'Rain': 617 / 10}, 'SD': {'Yield': 262 / 200, 'Rain': 236 / 25}}",
+    )
+    project.case("paper: ../paper.md\ntier: restricted\ndata: {d: ../d.csv}", run="m:run")
+    assert project.repro("accept").code == 0
+    (project.root / "d.csv").unlink()
+    assert project.repro("gate").text.splitlines()[-1].startswith("gate passed: carried over")
+    project.write("paper.md", PLOTS + EFFECTS)
+    assert project.repro("gate").code == 1
+
+
 def test_pytest_fails_an_incomplete_paper(project):
     verify_outputs(project, PLOTS + EFFECTS, table1=PLOTS_CSV)
     outcome = project.pytest("references")
