@@ -161,9 +161,7 @@ def rerun_notes(verdict: Verdict) -> list[str]:
 def run_notes(verdict: Verdict) -> list[str]:
     """List what a case's runs say of how they were run: repairs, and limits of this system."""
     notes = [note for record in verdict.records for note in record.notes]
-    if verdict.papers:  # Its `notes` and `paths` are what an editor tells the author was needed.
-        paths = verdict.case.run.paths.items()
-        notes += [f"The code asks for {asked}, and is given {place}." for asked, place in paths]
+    if verdict.papers:  # Its `notes` hold the choices that were made in drafting it.
         notes = [*verdict.case.notes.splitlines(), *notes]
     return list(dict.fromkeys(filter(None, notes)))
 
