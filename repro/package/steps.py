@@ -124,9 +124,11 @@ def _why_left_out(path: Path, contents: Contents, languages: Collection[str]) ->
             return reason
     if source.language == "shell" and not contents.runs[path]:
         return "it runs none of the package's code"
-    for each in contents.reached([path])[::-1] if source.language == "shell" else [source]:
+    for each in contents.reached([path]) if source.language == "shell" else [source]:
         if each.language not in languages:
-            return f"{installed.NAMES.get(each.language, each.language)} is not installed"
+            name = installed.NAMES.get(each.language, each.language)
+            is_here = each.language in _ONLY_DEFINES or installed.program(each.language)
+            return "the package's main steps cannot run" if is_here else f"{name} is not installed"
     if path.suffix == ".py" and path.with_suffix(".ipynb") in contents.sources:
         return "a notebook of the same name runs"
     is_module = path.name == "__init__.py" or all(map(_only_defines, contents.reached([path])))

@@ -117,3 +117,15 @@ def test_a_named_repository_provides_what_conda_forge_lacks(r_package):
     run = r_package.run("a.R")
     assert r_package.printed == "[1] 42\n"
     assert run.notes == ["r-absentpackage could not be had, so the run went on without it."]
+
+
+def test_writing_over_a_shipped_table_is_not_taken_for_copying_it(may_install, project):
+    table = "| | Mean | SD |\n|---|---|---|\n| Yield | 4.286 | 1.429 |\n| Rain | 61.714 | 9.571 |\n"
+    project.write("paper.md", f"Table 1: Plots\n\n{table}")
+    project.write("table1.csv", ",Mean,SD\nYield,4.2857,1.4286\nRain,61.7143,9.5714\n")
+    project.write(
+        "a.R",
+        'x <- c(30, 432, 10, 67) / 7\nwriteLines(c(",Mean,SD", sprintf("%s,%.4f,%.4f", c("Yield", "Rain"), x[1:2], x[3:4])), file("table1.csv"))',
+    )
+    outcome = project.repro("verify", "paper.md", "--install")
+    assert outcome.code == 0, outcome.text

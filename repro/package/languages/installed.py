@@ -4,7 +4,7 @@ import shutil
 
 from repro.package.sources import Source
 
-NAMES = {"stata": "Stata", "matlab": "MATLAB", "sas": "SAS", "julia": "Julia", "shell": "A shell"}
+NAMES = {"stata": "Stata", "matlab": "MATLAB", "sas": "SAS", "julia": "Julia", "shell": "Bash"}
 _PROGRAMS = {
     "stata": ("stata-mp", "stata-se", "stata", "StataMP-64", "StataSE-64"),
     "matlab": ("matlab",),

@@ -64,6 +64,18 @@ serve_package <- function(package, ...) {
   }
 }
 
+# `file(path)` peeks at an existing file in case it is compressed, even if it is then only written.
+# That would count as reading a shipped table, and so the new table would count as a copy.
+skip_peeking <- function() {
+  opener <- base::file
+  body(opener) <- bquote({
+    is_text <- grepl("\\.(csv|tsv|txt|tex|md|html?|log|rtf|json|out)$", description, TRUE)
+    if (identical(open, "") && isTRUE(is_text)) raw <- TRUE
+    .(body(opener))
+  })
+  replace("file", "base", opener)
+}
+
 plot_device <- function(...) {
   stem <- Sys.getenv("REPRO_PLOTS")
   dir.create(dirname(stem), showWarnings = FALSE, recursive = TRUE)
@@ -94,6 +106,7 @@ install_hooks <- function(runtime) {
   record("version", paste("R", getRversion()))
   reg.finalizer(here, record_versions, onexit = TRUE)
 
+  skip_peeking()
   by_mode <- quote(if (any(grepl("[wa]", open))) "write" else "read")
   for (name in c("file", "gzfile", "bzfile", "xzfile")) serve_argument(name, "base", by_mode)
   for (name in c("list.files", "dir")) serve_argument(name, "base", "list")
