@@ -13,6 +13,9 @@ from repro.documents.formats.pdf.drawings import upright
 from repro.documents.formats.pdf.glyphs import identify, is_unnamed
 from repro.documents.formats.pdf.lines import Span
 
+_MIRRORED = tuple("<>≤≥()[]")
+"""Each has the size of its mirror image."""
+
 
 @dataclass
 class PageText:
@@ -103,6 +106,7 @@ def _name(page: Any, text: Any, index: int, character: str, style: _Style) -> st
     if is_unnamed(character):  # Several glyphs may share it, and their sizes tell them apart.
         left, bottom, right, top = text.get_charbox(index)
         key = f"{character}{right - left:.1f} {top - bottom:.1f}"
-    if key not in style.names:
-        style.names[key] = identify(page, text, index, character)
-    return style.names[key]
+    shown = style.names.get(key) or identify(page, text, index, character)
+    if key == character or shown not in _MIRRORED:
+        style.names[key] = shown
+    return shown

@@ -90,7 +90,8 @@ def _by_shape(page: Any, text: Any, index: int, character: str, box: Rect, turn:
         depth = box.bottom - upright((x.value, y.value, x.value, y.value), turn).bottom
         is_bracket = 0.1 < depth / box.height < 0.33  # A comma hangs lower, and a digit not at all.
         return _bracket(np.rot90(_ink(page, text, index), -turn)) if is_bracket else ""
-    if 0.65 * box.height > box.width or not (is_unnamed(character) or _stands_apart(text, index)):
+    is_square = box.width > (0.65 if is_unnamed(character) else 0.75) * box.height
+    if not (is_square and (is_unnamed(character) or _stands_apart(text, index))):
         return ""
     if character == ":":  # TeX's mathematical italic has its point in the place of the colon.
         return "."
