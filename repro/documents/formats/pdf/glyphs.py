@@ -49,6 +49,8 @@ _LARGE_SYMBOL_FONTS = (b"cmex", b"extension", b"txex", b"pxex")
 """TeX's fonts of large symbols have wide accents in the places of letters, and unnamed brackets."""
 _LARGEST_POINT = 1.8
 """In points: the size of a decimal point that is raised, as in `0·74`."""
+_LARGEST_GLYPH = 1_000
+"""In points. A larger glyph is a decoration, or comes from a damaged file."""
 _PIXELS = 32
 
 
@@ -68,7 +70,7 @@ def identify(page: Any, text: Any, index: int, character: str) -> str:
         return "-"
     turn = round(-pdfium.FPDFText_GetCharAngle(text, index) / (math.pi / 2)) % 4
     box = upright(text.get_charbox(index), turn)
-    if min(box.width, box.height) < 0.05:
+    if not (0.05 < box.width < _LARGEST_GLYPH and 0.05 < box.height < _LARGEST_GLYPH):
         return " " if is_unnamed(character) else character
     if 6 * box.height < box.width:
         return "−"

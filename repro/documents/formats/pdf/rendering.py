@@ -11,6 +11,8 @@ from repro.readers.text import ReadError
 
 _MOST_PIXELS = 4_000
 """The longest side of an image. A larger one is drawn at a lower resolution."""
+_LARGEST_PAGE = 14_400
+"""In points, as the PDF standard has it."""
 
 
 def render(
@@ -44,7 +46,7 @@ def render(
                 min(bottom, height),
             )
             scale = min(dpi / 72, _MOST_PIXELS / max(right - left, bottom - top, 1))
-            if min(right - left, bottom - top) * scale < 3:
-                raise ReadError(f"the region {box} is empty, or is not on page {page}")
+            if min(right - left, bottom - top) * scale < 3 or max(width, height) > _LARGEST_PAGE:
+                raise ReadError(f"the region {box} is empty, or does not fit page {page}")
             crop = (left, height - bottom, width - right, top)
             return np.array(found.render(scale, crop=crop, rev_byteorder=True).to_numpy()[..., :3])
