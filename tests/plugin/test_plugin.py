@@ -2,7 +2,7 @@ import pytest
 
 COUNTING = """
 def counted(name, x):
-    with open("calls.txt", "a") as calls:
+    with open(OUTSIDE + "/calls.txt", "a") as calls:
         print(name, file=calls)
     return {"x": x}
 """
@@ -10,7 +10,7 @@ def counted(name, x):
 
 @pytest.fixture
 def three(project):
-    project.write("study.py", COUNTING)
+    project.program("study.py", COUNTING)
     entries = "".join(
         f"- {{name: {name}, params: {{name: {name}, x: 1}}}}\n" for name in ("one", "two", "three")
     )
@@ -19,8 +19,8 @@ def three(project):
 
 
 def calls(project):
-    made = sorted((project.root / "calls.txt").read_text().split())
-    (project.root / "calls.txt").unlink()
+    made = sorted((project.outside / "calls.txt").read_text().split())
+    (project.outside / "calls.txt").unlink()
     return made
 
 
@@ -247,10 +247,10 @@ def test_the_gate_refuses_one_file_of_a_registry(three):
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_repro_jobs_sets_the_number_of_workers(project, jobs):
-    project.write(
+    project.program(
         "study.py",
-        "import os, time\ndef f(n):\n    print(os.getppid(), file=open('pids', 'a'))\n    time.sleep(0.2)\n    return 1",
+        "import os, time\ndef f(n):\n    print(os.getppid(), file=open(OUTSIDE + '/pids', 'a'))\n    time.sleep(0.2)\n    return 1",
     )
     project.case("matrix: {n: [1, 2, 3]}\nexpect: 1", run="study:f")
     assert project.pytest(f"--repro-jobs={jobs}").code == 0
-    assert len(set((project.root / "pids").read_text().split())) == jobs
+    assert len(set((project.outside / "pids").read_text().split())) == jobs

@@ -9,7 +9,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def model():
-    print(file=open(".loads", "a"))
+    print(file=open(OUTSIDE + "/loads", "a"))
     return {"acc": 0.9}
 """
 TESTS = """
@@ -44,7 +44,7 @@ TRAPS = {
 
 
 def cases(project, *names, keys=""):
-    project.write("tests/conftest.py", CONFTEST)
+    project.program("tests/conftest.py", CONFTEST)
     kept = TESTS.split("\ndef ")
     project.write(
         "tests/test_model.py", TESTS if set(names) & set(TRAPS) else "\ndef ".join(kept[:3])
@@ -54,8 +54,8 @@ def cases(project, *names, keys=""):
 
 
 def loads(project):
-    count = len((project.root / ".loads").read_text())
-    (project.root / ".loads").unlink()
+    count = len((project.outside / "loads").read_text())
+    (project.outside / "loads").unlink()
     return count
 
 

@@ -262,13 +262,13 @@ def test_a_result_that_one_replicate_lacks_fails():
 
 
 def test_a_crash_ends_the_remaining_replicates(project):
-    project.write(
+    project.program(
         "study.py",
-        "import os\ndef f(rng):\n    print(file=open('calls', 'a'), flush=True)\n    os._exit(0)",
+        "import os\ndef f(rng):\n    print(file=open(OUTSIDE + '/calls', 'a'), flush=True)\n    os._exit(0)",
     )
     project.case("replicates: 500\nexpect: {x: 1}", run="study:f")
     assert project.repro("check", "--jobs=2").code == 1
-    assert len((project.root / "calls").read_text()) < 10
+    assert len((project.outside / "calls").read_text()) < 10
 
 
 def test_calibrate(project):
