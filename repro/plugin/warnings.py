@@ -49,4 +49,5 @@ def _module_of(file: Path, import_path: tuple[str, ...]) -> str:
     """Return the dotted name of the module in a file, which a filter may match."""
     folders = [Path(folder).absolute() for folder in (*import_path, *sys.path)]
     names = [file.relative_to(f).with_suffix("").parts for f in folders if f in file.parents]
-    return ".".join(min(names, key=len, default=[file.stem])).removesuffix(".__init__")
+    shortest = min(names, key=len) if names else (file.stem,)
+    return ".".join(shortest).removesuffix(".__init__")

@@ -6,9 +6,10 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from io import BufferedReader
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, cast
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -159,7 +160,7 @@ def _content(download: IO[bytes], entry: DataFile, content_type: str) -> IO[byte
 
 
 def _sha256(file: IO[bytes]) -> str:
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
     file.seek(0)
     return digest
 

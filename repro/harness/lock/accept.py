@@ -245,7 +245,7 @@ def _steady(
 
     They keep their values, so that small moves cannot add up unseen.
     """
-    steady = {}
+    steady: dict[str, AcceptedNumber | AcceptedResult] = {}
     for side in reversed(before):
         if side.entry.setup.get("replicates", 0) == side.verdict.case.run.replicates:
             moved = {move.name for move in side.moves}

@@ -44,7 +44,7 @@ def accepted_seconds(registries: Sequence[Registry]) -> dict[str, float]:
     """Return the recorded time of each slow case, by name. A lock that is unreadable has none."""
     from repro.harness.lock.file import LockError, read_lock  # A plain check never loads this.
 
-    seconds = {}
+    seconds: dict[str, float] = {}
     for registry in registries:
         with suppress(LockError):
             lock = read_lock(registry.lock_path)
