@@ -25,7 +25,7 @@ from repro.paper.locate.labels import are_opposites, words
 from repro.paper.locate.views import agree, half_unit
 from repro.paper.text_rendered import RenderedText
 
-_CHANCE_IN_TABLES, _CHANCE_IN_OUTPUTS = 0.08, 0.01
+_CHANCE_IN_TABLES, _CHANCE_IN_OUTPUTS = 0.02, 0.01
 """How often, at most, chance may give a number's digits among the cells that fit its words."""
 _SMALL_BLOCK = 200
 """A larger block of the outputs is not searched for the numbers of the text."""
@@ -107,7 +107,7 @@ class _Sources:
                 bisect_left(self._values, low) : bisect_left(self._values, high)
             ]:
                 is_fine = half_unit(source.cell.printed) * float(scale) <= half * 1.001
-                if is_fine and agree(number, source.cell, scale):
+                if is_fine and not (source.cell.unit == "%" and scale != 1) and agree(number, source.cell, scale):
                     yield source, scale
 
     def count(self, stems: frozenset[str], holders: set[PaperTable] | None) -> int:
@@ -223,7 +223,7 @@ class _Tracer:
                     chance *= self._chance_beside(source, cell, beside)
             chances.append((chance, source, scale))
         least = min((chance for chance, _, _ in chances), default=math.inf)
-        if least > _CHANCE_IN_TABLES or len(Decimal(number.printed).as_tuple().digits) < 2:
+        if least > _CHANCE_IN_TABLES or _is_round(number.printed):
             return []
         return [(source, scale) for chance, source, scale in chances if chance <= 3 * least]
 
@@ -259,10 +259,11 @@ class _Tracer:
     def _in_outputs(self, number: TextNumber, figure: Figure) -> TextNumber:
         """Tie a number to a result whose label stands in the words around it."""
         near = _stems(self._prose.text[max(figure.start - 70, 0) : figure.end + 30])
-        near &= _stems(number.sentence)
-        for source, scale in self._results.rounding_to(number.cell, _scales(figure)):
+        near &= (stems := _stems(number.sentence))
+        scales = [] if _is_round(number.printed) else _scales(figure)
+        for source, scale in self._results.rounding_to(number.cell, scales):
             own = _label_stems(source.cell.row)
-            if own and 2 * len(own & near) >= len(own) and own & near - set(_SYNONYMS.values()):
+            if own and 2 * len(own & stems) >= len(own) and own & near - set(_SYNONYMS.values()):
                 count = self._results.count(source.stems & near, None)
                 if count * self._results.chance(number.cell, scale) <= _CHANCE_IN_OUTPUTS:
                     assert isinstance(source.holder, Block)
@@ -277,6 +278,11 @@ def _as_cell(figure: Figure, mark: str) -> Cell | None:
         return None
     blank, unit = Heading((), ""), "%" if figure.is_percent else ""
     return Cell(blank, blank, Role.ESTIMATE, printed, 0, (0, 0), unit, figure.bound)
+
+
+def _is_round(printed: str) -> bool:
+    """Say whether a number has one digit that tells anything, as 0.5 and 70 have."""
+    return len((printed if "." in printed else printed.rstrip("0")).lstrip("-0.").replace(".", "")) < 2
 
 
 def _scales(figure: Figure) -> list[Decimal]:
