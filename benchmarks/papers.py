@@ -1,4 +1,4 @@
-"""Reading a paper's tables from its PDF, and making its ledger."""
+"""Making a paper's ledger and its report, with the search for copied numbers."""
 
 import json
 import random
@@ -11,31 +11,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.contest import Contest
 
-PAPERS = Path(__file__).parents[2] / "shared" / "papers"
-"""Outside the project, as the papers may not be passed on. Rows without a paper are left out."""
 FORMAT = """
 import json
 for name, rows in json.load(open("saved.json")).items():
     lines = (",".join([label, *(f"{x:.4f}" for x in row)]) for label, row in rows.items())
     open(name, "w").write("\\n".join([",a,b,c,d,e", *lines]))
 """
-
-
-def ours(path, seed):
-    from repro.documents.formats.pdf import read_grids
-    from repro.documents.tables.cells import to_table
-
-    return lambda: [to_table(grid) for grid in read_grids(path)]
-
-
-def plumber(path, seed):
-    import pdfplumber
-
-    def call():
-        with pdfplumber.open(path) as document:
-            return [page.extract_tables() for page in document.pages]
-
-    return call
 
 
 def verify(tables, seed):
@@ -62,14 +43,6 @@ def verify(tables, seed):
 
 
 CONTESTS = [
-    Contest("A PDF's tables", size, partial(ours, path), "pdfplumber", partial(plumber, path))
-    for size, path in [
-        ("38 pages, 23 tables", PAPERS / "wage" / "replication_paper.pdf"),
-        ("two columns, 3 tables", PAPERS / "vocab" / "main.pdf"),
-    ]
-    if path.is_file()
-]
-CONTESTS += [
     Contest(
         "A ledger, with copied numbers", f"{100 * n:,} numbers", partial(verify, n), spawns=True
     )
