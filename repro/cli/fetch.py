@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from repro.cli.common import session_for
-from repro.harness.data.download import FetchError, fetch
+from repro.harness.data.fetching import FetchError, fetch
 from repro.harness.data.finding import DataFile
 from repro.harness.spec.selecting import select
 from repro.report import terminal

@@ -1,4 +1,4 @@
-"""Download declared data into the cache. Only `repro fetch` comes here."""
+"""Download a data file into the cache. This needs the `fetch` extra."""
 
 import hashlib
 import re
@@ -16,8 +16,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
 from repro.harness import limits
-from repro.harness.data.finding import DataFile, DataFinder, cache_path, check_sha256
-from repro.harness.errors import short_path
+from repro.harness.data.finding import DataFile, cache_path, check_sha256
 from repro.harness.files import replacing
 
 Progress = Callable[[int, int], None]
@@ -38,36 +37,11 @@ _PAGE = re.compile(
 )
 
 
-class FetchError(Exception):
-    """A file could not be downloaded. The cache is unchanged."""
+def download_into_cache(entry: DataFile, progress: Progress) -> Path:
+    """Download one file, take it out of its zip if it came in one, verify it, and return its path.
 
-
-def fetch(
-    entry: DataFile, beside: str, finder: DataFinder, progress: Progress, *, is_public: bool
-) -> str:
-    """Download a data file unless a good copy is found, and return a sentence on where it is.
-
-    `beside` is the spec's folder. Raises FetchError if the download fails, or if a public case's
-    file is missing and has no url.
+    Raises ValueError if any of that fails, and then leaves the cache unchanged.
     """
-    path = None
-    try:
-        if path := finder.find(entry, beside):
-            finder.verified(path, entry)
-            return f"already at {short_path(path)}"
-    except ValueError as error:
-        if not entry.url or path != cache_path(entry):
-            raise FetchError(f"{error}; it is your own copy, so it is left alone") from None
-    if entry.url:
-        return f"downloaded to {_into_cache(entry, progress)}"
-    advice = f"it is missing, and has no url. {entry.obtain}".strip()
-    if is_public:
-        raise FetchError(advice)
-    return advice
-
-
-def _into_cache(entry: DataFile, progress: Progress) -> Path:
-    """Download one file, take it out of its zip if it came in one, and verify it."""
     target = cache_path(entry)
     try:
         with TemporaryFile() as download:
@@ -78,8 +52,8 @@ def _into_cache(entry: DataFile, progress: Progress) -> Path:
                     digest.update(chunk)
                     kept.write(chunk)
                 check_sha256(digest.hexdigest(), entry, "the file is changed or truncated")
-    except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise FetchError(f"{entry.url}: {error}") from None
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(str(error)) from None
     return target
 
 

@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import io
 import os
+import sys
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -150,3 +151,13 @@ def test_a_download_whose_checksum_matches_is_kept_as_it_is(project, server, bod
     declare(project, server, f", sha256: '{hashlib.sha256(body).hexdigest()}'")
     assert project.repro("fetch").code == 0
     assert [path.read_bytes() for path in cached()] == [body]
+
+
+def test_only_a_download_needs_the_extra(project, server, monkeypatch):
+    monkeypatch.delitem(sys.modules, "repro.harness.data.download")
+    monkeypatch.setitem(sys.modules, "requests", None)
+    declare(project, server)
+    outcome = project.repro("fetch")
+    assert (outcome.code, 'pip install "repro-harness[fetch]"' in outcome.text) == (2, True)
+    project.write("references/d/x.csv", "1.5")
+    assert project.repro("fetch").code == 0
