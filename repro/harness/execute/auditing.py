@@ -63,8 +63,13 @@ class Audit:
                 accesses.make(_path(name))
             case "os.remove" | "os.rmdir" | "shutil.rmtree", (name, -1 | None):
                 accesses.remove(_path(name))
-            case "os.rename" | "os.link", (source, target, -1 | None, -1 | None):
+            case "os.link", (source, target, -1 | None, -1 | None):
+                accesses.move(_path(source), _path(target), replaces=False)
+            case "os.rename", (source, target, -1 | None, -1 | None):
                 accesses.move(_path(source), _path(target))
+                has_overlay = self._bounds.private and not self._bounds.is_copy
+                if has_overlay and accesses.crosses_file_systems(_path(source), _path(target)):
+                    raise OutOfBounds(_path(target), "rename")
             case "os.truncate" | "os.chmod" | "os.utime", (name, *_) if path := _path(name):
                 accesses.alter(path)
             case _ if event in _NEW_PROCESS:

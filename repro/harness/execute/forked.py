@@ -50,9 +50,10 @@ class Forked:
             accesses = Accesses(task.bounds.guard, task.folders)
             self._observer.start(accesses, is_offline=task.is_contained)
         self._order(forker.RUN, (task.job, *task[2:]))
-        self._child, self._is_running = self._next_answer(), True
+        self._child, self._is_running = 0, True
 
     def wait(self, seconds: float) -> int | None:
+        self._child = self._child or self._next_answer()  # It may be stopped before this comes.
         code = self._answer(seconds)
         self._is_running = code is None
         self._stop_if_asked()
@@ -61,10 +62,10 @@ class Forked:
     def finish(self) -> Trace | None:
         seen = self._observer.stop() if self._observer else None
         if self._is_running:
-            with suppress(ProcessLookupError):
-                os.kill(self._child, signal.SIGKILL)
             if self._observer:
                 self._observer.is_ending = True
+            with suppress(ProcessLookupError):
+                os.kill(self._child or self._next_answer(), signal.SIGKILL)
             self._next_answer()
             if self._observer:
                 self._observer.is_ending = False

@@ -69,13 +69,14 @@ def read_file(output: Output, path: str, start: int = 0) -> Results | str:
 def _clear(path: str, task: Task) -> tuple[str, int, str] | None:
     """Remove an old output from the workspace.
 
-    One that is in no workspace is the user's own, and stays. Return its signature, size and digest.
+    One that is in no workspace is the user's own, and stays. Return its last write, size and digest.
     """
-    if is_below(os.path.realpath(os.path.dirname(path)), task.bounds.private):
+    folder, name = os.path.split(path)
+    if is_below(os.path.join(os.path.realpath(folder), name), task.bounds.private):
         if os.path.isfile(path):
             os.remove(path)
     elif os.path.isfile(path):
-        return signature(path), os.path.getsize(path), _sha256(path)
+        return _last_write(path), os.path.getsize(path), _sha256(path)
     return None
 
 
@@ -83,7 +84,7 @@ def _unless_left_over(output: Output, path: str, old: tuple[str, int, str] | Non
     """Read an output, but nothing of it that was there before the run."""
     if not output.is_read or (old is None and os.path.isfile(path)):
         return read_file(output, path)
-    if old is None or signature(path) in (old[0], ""):
+    if old is None or _last_write(path) in (old[0], ""):
         advice = "; if a build tool found it up to date, force the build, as `make -B` does"
         return _fault(output, "this run did not write it" + advice * bool(old))
     _, size, digest = old
@@ -92,6 +93,11 @@ def _unless_left_over(output: Output, path: str, old: tuple[str, int, str] | Non
     if output.pattern:
         return read_file(output, path, size)
     return _fault(output, "this run only added to it, so its earlier part may be stale")
+
+
+def _last_write(path: str) -> str:
+    """Return a file's signature less the time of its status, which `chmod` changes too."""
+    return signature(path).rpartition(":")[0]
 
 
 def _sha256(path: str, size: int = sys.maxsize) -> str:

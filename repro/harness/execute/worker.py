@@ -42,6 +42,8 @@ class Worker:
         limited = any(name in os.environ for name in _THREAD_LIMITS)
         self._environment = dict.fromkeys(() if limited else _THREAD_LIMITS, str(threads))
         self._environment |= os.environ
+        if os.environ.get("REPRO_CACHE"):  # A worker changes its working folder.
+            self._environment["REPRO_CACHE"] = os.path.abspath(os.environ["REPRO_CACHE"])
         self._process: _Process | None = None
         self._closed = False
         self._changing = threading.Lock()

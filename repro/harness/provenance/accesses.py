@@ -14,7 +14,8 @@ NO_FILES = ("/proc/", "/sys/", "/dev/")
 _OF_LIBRARIES, _SITE_PACKAGES = "/lib/python3.", f"{os.sep}site-packages{os.sep}"
 _BYTECODE = re.compile(r"(.*[/\\])__pycache__[/\\]([^./\\]+)\.[^/\\]*\.pyc")
 
-Use = Literal["read", "write", "rename folder"]
+Use = Literal["read", "write", "rename"]
+"""`rename` is one that an overlay would refuse, as that of a folder which was there before."""
 Guard = Callable[[str, str, Use], None]
 """Is told a path as it was given, the same with links followed, and its use. It may raise."""
 
@@ -45,7 +46,10 @@ class Accesses:
     def open(self, path: str, flags: int) -> None:
         """Note a file or folder that is opened with the flags of `os.open`."""
         mode = flags & (os.O_WRONLY | os.O_RDWR)
-        if flags & (os.O_TRUNC | os.O_EXCL) or (flags & os.O_CREAT and not os.path.exists(path)):
+        if flags & os.O_CREAT and flags & os.O_EXCL:
+            self.make(path)
+            return
+        if flags & os.O_TRUNC or (flags & os.O_CREAT and not os.path.exists(path)):
             self.replace(path, follow=True)
             return
         if mode != os.O_WRONLY:
@@ -87,8 +91,10 @@ class Accesses:
                 self._looked_up.setdefault(given, found_by(facts))
 
     def make(self, path: str) -> None:
-        """Note a folder or a link that is made, unless something is there already."""
-        if not os.path.lexists(path):
+        """Note a path that is made only if nothing is there, as a folder or a link is."""
+        if os.path.lexists(path):
+            self.look_up(path)
+        else:
             self.replace(path)
 
     def remove(self, path: str) -> None:
@@ -98,8 +104,10 @@ class Accesses:
 
     def replace(self, path: str, *, follow: bool = False) -> None:
         """Note a path that is emptied or made anew, so that reading it later reads no input."""
-        given, real, _ = self._resolve(path, follow=follow)
-        self._guard(real if self._is_own(given) else given, real, "write")
+        given, real, facts = self._resolve(path, follow=follow)
+        self._guard_change(path, given, real, "write")
+        if facts and stat.S_ISDIR(facts.st_mode) and os.listdir(real):
+            return  # The call will fail, and the folder's files stay.
         self._own.add(real)
         if not follow:  # It may be a folder or a link, through which other paths lead.
             self._real_folders.clear()
@@ -108,12 +116,16 @@ class Accesses:
         """Note a file that is changed and keeps some of what it held, as one that is added to."""
         given, real, facts = self._resolve(path)
         if facts and not self._is_own(real):
-            self._guard(real if self._is_own(given) else given, real, "write")
+            if stat.S_ISREG(facts.st_mode) or stat.S_ISDIR(facts.st_mode):  # Not a pipe or device.
+                self._guard_change(path, given, real, "write")
             if stat.S_ISREG(facts.st_mode):
                 self._altered.setdefault(real, signature_of(facts))
 
-    def move(self, source: str, target: str) -> None:
-        """Note a file or a folder that gets another name, which counts as reading all of it."""
+    def move(self, source: str, target: str, *, replaces: bool = True) -> None:
+        """Note a file or a folder that gets another name, which counts as reading all of it.
+
+        Without `replaces`, the call fails if the target is there, as making a hard link does.
+        """
         if not os.path.lexists(source):
             self.look_up(source)
             return
@@ -124,8 +136,19 @@ class Accesses:
                 self.read(os.path.join(folder, name))
         given, real, facts = self._resolve(source, follow=False)
         is_old_folder = facts and stat.S_ISDIR(facts.st_mode) and not self._is_own(real)
-        self._guard(given, real, "rename folder" if is_old_folder else "write")
-        self.replace(target)
+        self._guard_change(source, given, real, "rename" if is_old_folder else "write")
+        if replaces:
+            self.replace(target)
+        else:
+            self.make(target)
+
+    def crosses_file_systems(self, source: str, target: str) -> bool:
+        """Say whether a file is to be renamed between the project and another file system."""
+        ends = [os.path.realpath(os.path.dirname(path)) for path in (source, target)]
+        if not os.path.lexists(source) or not os.path.isdir(ends[1]):
+            return False
+        is_of_the_project = any(is_below(end, self._folders) for end in ends)
+        return is_of_the_project and os.stat(ends[0]).st_dev != os.stat(ends[1]).st_dev
 
     def trace(self) -> Trace:
         """Return what was seen. A file of the project that was changed in part counts as read."""
@@ -139,6 +162,14 @@ class Accesses:
             sorted(path for path in self._installed if "__pycache__" not in path),
             sorted(self._reached),
         )
+
+    def _guard_change(self, path: str, given: str, real: str, use: Use) -> None:
+        """Ask the guard. A path like `../results` keeps its spelling: it starts in the project."""
+        if self._is_own(given):  # A link that the run made says nothing of the user's folders.
+            given = real
+        elif ".." in path and is_below(path, self._folders):
+            given = path
+        self._guard(given, real, use)
 
     def _is_own(self, path: str) -> bool:
         while self._own and path not in self._own:
@@ -171,10 +202,10 @@ class Accesses:
 
 
 def found_by(facts: os.stat_result | None) -> str:
-    """Spell what a look-up found."""
+    """Spell what a look-up found. A file's time counts, since tools such as make go by it."""
     if facts is None:
         return ""
-    return FOLDER if stat.S_ISDIR(facts.st_mode) else str(facts.st_size)
+    return FOLDER if stat.S_ISDIR(facts.st_mode) else f"{facts.st_size}:{facts.st_mtime_ns}"
 
 
 def _is_library(path: str) -> bool:

@@ -52,6 +52,8 @@ class Checkout:
         self.digests, self.excluded = digests, excluded
         self.content = cache(self._content)
         self.module = cache(self._module)
+        self.excluded_in = cache(self._excluded_in)
+        self.own_folders = cache(lambda folder: survey.own_folders_in([folder]))
         self._ignored = cache(survey.ignored_by_git)
         self._package = cache(installed_package)
         self._real = cache(os.path.realpath)
@@ -131,6 +133,11 @@ class Checkout:
             if not is_left_out and (with_ignored or not self.is_ignored(whole, scope)):
                 names.append(entry)
         return short_hash(names, 16)
+
+    def _excluded_in(self, folder: str) -> set[str]:
+        """Return the outputs and published files in a folder, which `entries` leaves out."""
+        inside = (path for path in self.excluded if os.path.dirname(path) == folder)
+        return {path for path in inside if not path.endswith((".yaml", ".yml"))}
 
     def is_ignored(self, name: str, scope: Scope) -> bool:
         """Say whether another checkout may lack a file: git ignores it, or it lies outside."""
@@ -235,11 +242,15 @@ class Checkout:
         except OSError:
             return []
 
+        own_folders = self.own_folders(folder)
+
         def is_ours(name: str) -> bool:
             path = os.path.join(folder, name)
             may_be = len(names) <= _MOST_TO_OPEN or name.endswith(_REPORT_SUFFIXES)
-            return path in self.excluded or (
-                may_be and (survey.is_ours(path) or is_environment(path))
+            return (
+                path in self.excluded
+                or path in own_folders
+                or (may_be and (survey.is_ours(path) or is_environment(path)))
             )
 
         return [name for name in names if not is_ours(name)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repro.harness.data.finding import Located
 from repro.harness.files import is_below, signature
-from repro.harness.project.home import is_installed
+from repro.harness.project.home import is_environment, is_installed
 from repro.harness.provenance import survey
 from repro.harness.provenance.checkout import Checkout
 from repro.harness.provenance.dependencies import (
@@ -184,7 +184,11 @@ class _Sorting:
                 self._local[key] = UNSTEADY if has_changed else reading
 
     def _add_look_up(self, path: str, found: str) -> None:
-        if self._is_no_input(path) or path in self._written:
+        if path in self._written or path in self._trace.read:
+            return
+        if path in self._checkout.excluded:  # It may be the output of another case.
+            self._note_presence(path)
+        if self._is_no_input(path):
             return
         self._local[f"path {path}"] = found
         if found == FOLDER and os.path.islink(path):
@@ -195,7 +199,12 @@ class _Sorting:
         is_optional = name in self._if_present or self._checkout.is_ignored(name, self._scope)
         if not found:
             self._files.setdefault(name, "")
-        elif not is_optional and not (found == FOLDER and self._is_implied(path, name)):
+        elif is_optional or (found == FOLDER and self._is_implied(path, name)):
+            return
+        elif found != FOLDER and self._trace.has_children and self._finder.is_portable:
+            # A program such as make may have passed it over as old. An edit would make it new.
+            self._files.setdefault(name, self._checkout.content(path))
+        else:
             self._files.setdefault(name, ANY_CONTENT)
 
     def _is_implied(self, folder: str, name: str) -> bool:
@@ -211,10 +220,12 @@ class _Sorting:
         is_written_in = any(os.path.dirname(each) == path for each in self._written)
         has_changed = self._finder.has_changed(path)
         if not name:
-            if not is_written_in:  # Else it is a place for temporary files.
+            if not (is_written_in and _is_temporary(path)):
                 key = f"file {path}"
                 self._local[key] = UNSTEADY if has_changed else self._finder.machine.reading(key)
             return
+        for unlisted in self._checkout.excluded_in(path) - self._written:
+            self._note_presence(unlisted)
         if has_changed:
             self._local[f"unsteady {name}/"] = UNSTEADY
             if not is_written_in:
@@ -250,9 +261,9 @@ class _Sorting:
             if name not in self._if_present and finder.has_changed(path):
                 self._files[name] = UNSTEADY
             elif self._checkout.is_ignored(name, scope):  # Here it may not go.
-                self._local[f"path {path}"] = finder.machine.reading(f"path {path}")
+                self._note_presence(path)
         libraries = self._finder.libraries(scope, self._trace).keys() - {"python", "repro"}
-        is_unseen = self._trace.has_children or libraries or "server" in self._trace.unobserved
+        is_unseen = self._trace.has_children or libraries or self._trace.asks_server
         if scope.code is None and is_unseen:
             self._local["unobserved"] = UNSTEADY
         return listing
@@ -276,10 +287,13 @@ class _Sorting:
     def _put(self, name: str, digest: str) -> None:
         if self._checkout.is_ignored(name, self._scope):
             self._if_present[name] = digest
-            path = self._checkout.path_of(name, self._scope)
-            self._local[f"path {path}"] = self._finder.machine.reading(f"path {path}")
+            self._note_presence(self._checkout.path_of(name, self._scope))
         else:
             self._files[name] = digest
+
+    def _note_presence(self, path: str) -> None:
+        """End reuse if a file comes or goes, though that is no change in another checkout."""
+        self._local[f"present {path}"] = self._finder.machine.reading(f"present {path}")
 
     def _name(self, path: str) -> str | None:
         """Return a path's name in any checkout, or None if it is only of this machine."""
@@ -289,10 +303,12 @@ class _Sorting:
             name = survey.relative(path, os.path.realpath(scope.home.root))
         if name is None or is_below(path, [_HARNESS]) or _of_tools(name.split("/")):
             return None
+        if is_below(path, self._checkout.own_folders(scope.home.root)):
+            return None
         package = self._checkout.package(scope)
         is_code = package and is_below(path, [package])
         is_software = self._finder.is_installed(os.path.dirname(path), scope.home.root)
-        return name if is_code or not is_software else None
+        return name if is_code or not (is_software or is_environment(path)) else None
 
     def _is_no_input(self, path: str) -> bool:
         """Say whether it does not matter that a run came across a path without opening it."""
@@ -304,6 +320,12 @@ class _Sorting:
             or (_of_tools(parts) and ".git" not in parts)
             or (is_below(path, [self._scope.home.root]) and survey.is_ours(path))
         )
+
+
+def _is_temporary(folder: str) -> bool:
+    from tempfile import gettempdir
+
+    return folder in ("/tmp", "/dev/shm", os.path.realpath(gettempdir()))
 
 
 def _of_tools(parts: Iterable[str]) -> bool:

@@ -31,6 +31,7 @@ _SENTENCES = {
     "variables": "an environment variable was set or unset",
     "file": "{} has changed",
     "path": "{} has changed",
+    "present": "{} has come or gone",
     "link": "{} leads elsewhere",
     "unsteady": "{} changed during its last run",
     "unobserved": "it may have read files outside the project unseen; `code` can name its files",
@@ -94,6 +95,8 @@ class Machine:
             case "path":
                 with suppress(OSError):
                     return found_by(os.stat(name))
+            case "present":
+                return str(os.path.exists(name))
             case "link":
                 return os.path.realpath(name)
         return ""

@@ -10,13 +10,12 @@ import time
 
 from repro.harness.provenance.accesses import NO_FILES, Accesses, Refused
 from repro.harness.provenance.seccomp import Filter, Listener, SystemCall
+from repro.harness.provenance.servers import Servers
 from repro.harness.provenance.trace import Trace
 
 _WORKING_FOLDER = -100 & 0xFFFFFFFF
-_NAME_SERVICES = ("/nscd/", "/run/systemd/", "/lib/sss/", "/dev/log", "/dbus/", "/.X11-unix/")
-"""Servers that the C library or a toolkit asks by itself, and that read no file of the user's."""
+_ASKED_A_SERVER = "it asked a server, such as a database, a website or Docker"
 _ENCODING = sys.getfilesystemencoding()
-_NO_SERVER_PORTS = (0, 53)
 _FILE_NUMBER = struct.Struct("i")
 
 
@@ -65,7 +64,7 @@ class Observer:
         """Begin to note calls."""
         self._accesses, self._is_offline = accesses, is_offline
         self._unobserved, self._has_children = "", False
-        self._sockets: set[str | int] = set()
+        self._servers, self._asks_server = Servers(), False
 
     def serve(self, seconds: float) -> bool:
         """Let calls go on for so long, and say whether the awaited file can be read.
@@ -85,24 +84,30 @@ class Observer:
         """Return what was seen."""
         assert self._accesses
         trace, self._accesses = self._accesses.trace(), None
-        return trace._replace(has_children=self._has_children, unobserved=self._unobserved)
+        return trace._replace(
+            has_children=self._has_children,
+            unobserved=_ASKED_A_SERVER if self._asks_server else self._unobserved,
+            asks_server=self._asks_server,
+        )
 
     def _note(self, listener: Listener) -> None:
         """Note one paused call, and answer it."""
-        error = 0
+        error = None
         try:
             paused = listener.receive()
         except FileNotFoundError:
             return
         try:
             if not self._accesses:  # The child may be loading a library, which may start a program.
-                error = errno.ECANCELED if self.is_ending and paused[1] != self._child else 0
+                error = errno.ECANCELED if self.is_ending and paused[1] != self._child else None
             elif paused[3] == self._filter.machine:
                 self._sort(self._accesses, self._filter.calls[paused[2]], paused[1], paused[4:])
             else:
                 self._unobserved = "it started a program for another kind of processor"
         except Refused as refusal:
             error = refusal.args[0]
+        except _Done:
+            error = 0
         except PermissionError:
             self._unobserved = "it started a program that may not be observed"
         except OSError:  # The thread has gone, or it gave a bad argument and its call will fail.
@@ -118,15 +123,16 @@ class Observer:
         action, _, _, paths, flags_at = call
         if not paths:
             address = self._listener.memory(thread, arguments[1], min(arguments[2] & 0xFFFF, 128))
-            self._on_socket(action, thread, address)
+            if action == "bind":
+                self._servers.bind(thread, arguments[0] & 0xFFFFFFFF, address)
+            else:
+                self._connect(thread, address)
             return
         path = self._path(thread, arguments, *paths[0])
-        if action == "move":
+        if len(paths) == 2:
             target = self._path(thread, arguments, *paths[1])
-            if path and target:
-                accesses.move(path, target)
-            elif target:  # An open file that had no name gets one.
-                accesses.replace(target)
+            has_flags = flags_at is not None and arguments[flags_at] & 0xFFFFFFFF
+            self._move(accesses, path, target, replaces=action == "move" and not has_flags)
         elif action == "execute":
             self._has_children = True
             if path:
@@ -157,31 +163,40 @@ class Observer:
             path = f"{os.readlink(f'/proc/{thread}/{link}')}/{path}"
         return "" if path.startswith(NO_FILES) and not path.startswith("/dev/shm/") else path
 
-    def _on_socket(self, action: str, thread: int, address: bytes) -> None:
+    def _move(self, accesses: Accesses, source: str, target: str, *, replaces: bool) -> None:
+        if not target:
+            return
+        if not source:  # An open file that had no name gets one.
+            accesses.make(target)
+            return
+        accesses.move(source, target, replaces=replaces)
+        if replaces and accesses.crosses_file_systems(source, target):
+            _rename_by_copying(source, target)
+
+    def _connect(self, thread: int, address: bytes) -> None:
         """Notice a server that is not the run's own, since what that reads cannot be seen."""
-        family = int.from_bytes(address[:2], "little")
-        server: str | int
-        if family == _socket.AF_UNIX:
-            server = os.fsdecode(address[2:].partition(b"\0")[0])
-            server = server and os.path.join(os.readlink(f"/proc/{thread}/cwd"), server)
-            is_a_server = os.path.exists(server) and not any(s in server for s in _NAME_SERVICES)
-        else:  # The system may choose the port of the run's own server, so all ports count as one.
-            server = 0
-            port = int.from_bytes(address[2:4], "big")
-            is_internet = family in (_socket.AF_INET, _socket.AF_INET6)
-            is_a_server = is_internet and port not in _NO_SERVER_PORTS and not self._is_offline
-            if not is_internet:
-                return
-        if action == "bind":
-            self._sockets.add(server)
-        elif is_a_server and not (server in self._sockets and _is_local(family, address)):
+        if self._servers.is_another_s_file(thread, address):
             if self._is_offline:
                 raise Refused(errno.ECONNREFUSED)
-            self._unobserved = "it asked a server, such as a database, a website or Docker"
+            self._asks_server = True
+        elif not self._is_offline:  # Else it has a network to itself.
+            self._asks_server |= self._servers.is_another_s_port(thread, address)
 
 
-def _is_local(family: int, address: bytes) -> bool:
-    """Say whether a socket's address is on this machine."""
-    if family == _socket.AF_INET:
-        return address[4] in (0, 127)
-    return family == _socket.AF_UNIX or address[8:18] == bytes(10)
+class _Done(Exception):
+    """The observer has done what a call asked for, and the call is to return 0."""
+
+
+def _rename_by_copying(source: str, target: str) -> None:
+    """Rename across the edge of a workspace, as from a temporary file. Linux would refuse that.
+
+    In the project's own folder the same call may well succeed, so it must here too.
+    """
+    import shutil
+
+    replaces_a_file = os.path.isfile(source) and os.path.isfile(target)
+    if replaces_a_file:
+        os.remove(target)
+    if not os.path.lexists(target):
+        shutil.move(source, target)
+        raise _Done

@@ -54,9 +54,9 @@ _CALLS = {
     "unlinkat": SystemCall("remove", 263, 35, _AT),
     "rename": SystemCall("move", 82, None, ((None, 0), (None, 1))),
     "renameat": SystemCall("move", 264, 38, ((0, 1), (2, 3))),
-    "renameat2": SystemCall("move", 316, 276, ((0, 1), (2, 3))),
-    "link": SystemCall("move", 86, None, ((None, 0), (None, 1))),
-    "linkat": SystemCall("move", 265, 37, ((0, 1), (2, 3))),
+    "renameat2": SystemCall("move", 316, 276, ((0, 1), (2, 3)), flags=4),
+    "link": SystemCall("link", 86, None, ((None, 0), (None, 1))),
+    "linkat": SystemCall("link", 265, 37, ((0, 1), (2, 3))),
     "truncate": SystemCall("alter", 76, 45, _PLAIN),
     "chmod": SystemCall("alter", 90, None, _PLAIN),
     "fchmodat": SystemCall("alter", 268, 53, _AT),
@@ -154,9 +154,10 @@ class Listener:
         ioctl(self.file, _RECEIVE, notification)
         return _NOTIFICATION.unpack(notification)
 
-    def answer(self, identity: int, error: int = 0) -> None:
-        """Let a call go on, or have it fail with an errno."""
-        ioctl(self.file, _SEND, _RESPONSE.pack(identity, 0, -error, 0 if error else _CONTINUE))
+    def answer(self, identity: int, error: int | None = None) -> None:
+        """Let a call go on. Given an errno or 0, have it return that without taking place."""
+        flags = _CONTINUE if error is None else 0
+        ioctl(self.file, _SEND, _RESPONSE.pack(identity, 0, -(error or 0), flags))
 
     def memory(self, thread: int, address: int, size: int) -> bytes:
         """Read a paused thread's memory. Raises OSError if that is not allowed."""

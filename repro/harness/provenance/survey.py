@@ -1,10 +1,11 @@
 """List a project's files, and those of them that git ignores."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from repro.harness.files import REPORT_HEAD, is_report, signature
+from repro.harness.files import REPORT_HEAD, cache_folder, is_below, is_report, signature
 
 OF_TOOLS = frozenset(
     (
@@ -18,6 +19,7 @@ OF_TOOLS = frozenset(
     )
 )
 """What version control, Python and its tools keep for themselves, and change at any time."""
+_WORKER_FOLDER = re.compile(r"repro-\w{8}")
 _LOG_STARTS = (b"ended after ", b"running ")
 
 
@@ -25,10 +27,24 @@ def files_below(folder: str) -> Iterator[str]:
     """Yield the path of every file, hidden or not, but for environments and what tools keep."""
     from repro.harness.project.home import walk
 
-    for parent, names in walk(folder, skipped=OF_TOOLS.__contains__):
-        for name in names:
+    own = own_folders_in([folder])
+
+    def is_skipped(name: str) -> bool:
+        return name in OF_TOOLS or bool(own and _WORKER_FOLDER.fullmatch(name))
+
+    for parent, names in walk(folder, skipped=is_skipped):
+        for name in () if is_below(parent, own) else names:
             if name not in OF_TOOLS and not name.startswith(".coverage."):
                 yield os.path.join(parent, name)
+
+
+def own_folders_in(folders: Iterable[str]) -> tuple[str, ...]:
+    """Return the cache and the temporary folder, if they lie inside these, as they may in CI."""
+    from tempfile import gettempdir
+
+    own = {*map(os.path.realpath, (cache_folder(), gettempdir()))}
+    real = set(map(os.path.realpath, folders))
+    return tuple(sorted(each for each in own - real if is_below(each, real)))
 
 
 def signatures(folders: Iterable[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 WHOLE_ENVIRONMENT = "*"
 """Stands among the variables of a run that went through all of them."""
 FOLDER = "folder"
-"""What a look-up found if it found a folder. For a file it is the size, and for nothing empty."""
+"""What a look-up found if it found a folder. For a file it is the size and the time."""
 
 
 class Trace(NamedTuple):
@@ -33,6 +33,8 @@ class Trace(NamedTuple):
     """Whether it started another process."""
     unobserved: str = ""
     """Why the trace may lack some of what the run read. It is empty if the trace is whole."""
+    asks_server: bool = False
+    """Whether it connected to a server that it had not started."""
 
 
 def merge(traces: Sequence[Trace]) -> Trace:
@@ -62,6 +64,7 @@ def merge(traces: Sequence[Trace]) -> Trace:
         imports=union("imports"),
         has_children=any(trace.has_children for trace in traces),
         unobserved=max(trace.unobserved for trace in traces),
+        asks_server=any(trace.asks_server for trace in traces),
     )
 
 

@@ -28,7 +28,8 @@ def loaded_libraries(names: Sequence[str]) -> dict[str, tuple[str, str]]:
 
 def is_search(caller: FrameType) -> bool:
     """Say whether the code that lists a folder is only looking for modules, or for tests."""
-    return "importlib" in caller.f_code.co_filename or "_pytest" in caller.f_code.co_filename
+    package = str(caller.f_globals.get("__name__")).partition(".")[0]
+    return package in ("importlib", "importlib_metadata", "_frozen_importlib_external", "_pytest")
 
 
 class Tracer:

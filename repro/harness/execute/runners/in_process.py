@@ -8,11 +8,13 @@ import importlib
 import os
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import chdir, closing, contextmanager, suppress
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from repro.harness import limits
 from repro.harness.errors import ResultError
 from repro.harness.execute.auditing import Audit
 from repro.harness.execute.call import Call
@@ -62,7 +64,12 @@ def _call(task: Task) -> Reply:
 
     started, reply = time.monotonic(), Reply()
     done: list[Attempt] = []
-    with chdir(task.setting.root), _own_modules(task.setting), _no_exit():
+    with (
+        chdir(task.setting.root),
+        _own_modules(task.setting),
+        _no_exit(),
+        _heard_warnings() as heard,
+    ):
         audit = Audit(task, stop)
         try:
             with suppress(OutOfBounds):
@@ -71,7 +78,27 @@ def _call(task: Task) -> Reply:
             trace = audit.end(Trace(libraries=loaded_libraries(task.setting.preload)))
     breach = stops[0].breach if stops else None
     seconds = time.monotonic() - started
-    return reply._replace(attempts=done, trace=trace, seconds=seconds, breach=breach)
+    return reply._replace(
+        attempts=done, trace=trace, seconds=seconds, breach=breach, warnings=heard
+    )
+
+
+@contextmanager
+def _heard_warnings() -> Iterator[list[tuple[str, str, str, int]]]:
+    """Collect and print a run's warnings, under the filters that a worker has and not pytest's."""
+    heard: list[tuple[str, str, str, int]] = []
+
+    def note(message: Any, category: type[Warning], file: str, line: int, *_: Any) -> None:
+        warning = f"{category.__module__}.{category.__qualname__}", str(message), file, line
+        if warning not in heard and len(heard) < limits.WARNINGS:
+            heard.append(warning)
+            print(f"{file}:{line}: {category.__name__}: {message}", file=sys.stderr)
+
+    with warnings.catch_warnings(action="default"):
+        for category in (PendingDeprecationWarning, ImportWarning, ResourceWarning):
+            warnings.simplefilter("ignore", category)
+        warnings.showwarning = note  # type: ignore[assignment]
+        yield heard
 
 
 @contextmanager

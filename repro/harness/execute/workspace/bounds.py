@@ -37,6 +37,8 @@ class Bounds(NamedTuple):
     """The folders that stand in for them. An overlay has the same paths."""
     shared: tuple[str, ...] = ()
     """Parts of the originals that a copy links to, such as a virtual environment."""
+    free: tuple[str, ...] = ()
+    """The worker's own folder, and a cache or a temporary folder that lies among the originals."""
 
     @property
     def is_copy(self) -> bool:
@@ -48,8 +50,10 @@ class Bounds(NamedTuple):
             if self.is_copy and self._is_original(given, real) and not real.endswith(_MODULES):
                 raise OutOfBounds(real, use, is_original=True)
         elif is_below(real, self.private):
-            if use == "rename folder" and not self.is_copy:  # An overlay cannot.
+            if use == "rename" and not self.is_copy:  # An overlay cannot.
                 raise OutOfBounds(real, use)
+        elif is_below(real, self.free):
+            return
         elif is_below(real, self.originals) or is_below(given, self.originals + self.private):
             if "__pycache__" in real.split(os.sep):
                 raise Refused(errno.EACCES)  # Python does without its cache.
@@ -58,5 +62,5 @@ class Bounds(NamedTuple):
             )
 
     def _is_original(self, given: str, real: str) -> bool:
-        is_shared = is_below(real, self.shared) or is_below(given, self.private)
+        is_shared = is_below(real, self.shared + self.free) or is_below(given, self.private)
         return is_below(real, self.originals) and not is_shared

@@ -11,7 +11,7 @@ from repro.harness.execute.task import Reply
 from repro.harness.execute.workspace.bounds import Bounds
 from repro.harness.files import is_below, signature, signature_of
 from repro.harness.project.home import is_environment
-from repro.harness.provenance.survey import OF_TOOLS
+from repro.harness.provenance.survey import OF_TOOLS, own_folders_in
 from repro.harness.provenance.trace import Trace
 
 _FOLDER = "folder"
@@ -21,12 +21,14 @@ class Copy:
     """Copies of some folders, each at its whole path below `home`. Raises OSError on failure.
 
     The folders above them hold links to the user's other files, so that `../data` still works.
-    Environments and `.git` are linked too, and bytecode is left out.
+    Environments and `.git` are linked too, and bytecode is left out. One of `folders` may be a
+    single file, or a path that is not there yet.
     """
 
     def __init__(self, folders: tuple[str, ...], home: str) -> None:
         self._home, self._folders = home, folders
         self._shared: list[str] = []
+        self._own_folders = own_folders_in(folders)
         self._originals: dict[str, str] = {}
         """The signature that each file of the user's had when it was copied."""
         self._above = {str(parent) for folder in folders for parent in Path(folder).parents}
@@ -34,7 +36,9 @@ class Copy:
         for parent in sorted(self._above):
             self._link_entries(parent)
         for folder in folders:
-            if not is_below(os.path.dirname(folder), folders):
+            if os.path.isfile(folder):
+                self._copy_file(folder)
+            elif os.path.isdir(folder) and not is_below(os.path.dirname(folder), folders):
                 self._copy_folder(folder)
         self.bounds = Bounds(folders, tuple(map(self._place, folders)), tuple(self._shared))
         self._as_made = dict(self._entries())
@@ -114,19 +118,23 @@ class Copy:
                 real = os.path.realpath(path)
                 self._link(path, self._place(real) if is_below(real, self._folders) else real)
             elif entry.is_file():
-                self._originals[path] = signature(path)
-                with suppress(PermissionError):  # The run could not have read it either.
-                    shutil.copy2(path, self._place(path))
+                self._copy_file(path)
             elif not entry.is_dir() or entry.name == "__pycache__":
                 continue
             elif self._is_shared(path):
                 self._shared.append(path)
                 self._link(path, path)
-            elif not is_below(self._home, [path]) and os.access(path, os.R_OK):
+            elif path != self._home and os.access(path, os.R_OK):
                 self._copy_folder(path)
+
+    def _copy_file(self, path: str) -> None:
+        self._originals[path] = signature(path)
+        with suppress(PermissionError):  # The run could not have read it either.
+            shutil.copy2(path, self._place(path))
 
     def _is_shared(self, folder: str) -> bool:
         is_large = os.path.basename(folder) == ".git" or is_environment(folder)
+        is_large = is_large or folder in self._own_folders
         return is_large and not any(is_below(each, [folder]) for each in self._folders)
 
     def _entries(self, folder: str = "") -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from repro.harness.execute.task import Reply
 from repro.harness.execute.workspace.bounds import Bounds
-from repro.harness.execute.workspace.namespace import Mounts, held, mount_points
+from repro.harness.execute.workspace.namespace import Mounts, bind, held, mount_points
 from repro.harness.files import is_below
 from repro.harness.provenance.survey import OF_TOOLS
 
@@ -19,6 +19,7 @@ class Overlay:
     """
 
     def __init__(self, folders: tuple[str, ...], home: str, mounts: Mounts) -> None:
+        workspace = os.path.dirname(home)
         self.bounds = Bounds(folders, folders)
         inner = (point for point in mount_points() if is_below(point, folders))
         targets = sorted({*folders, *inner})  # An overlay does not show the mounts inside it.
@@ -32,8 +33,11 @@ class Overlay:
             os.mkdir(layer)
         with ExitStack() as lowers, ExitStack() as layers:
             self._held = {t: layers.enter_context(held(self._layers[t])) for t in targets}
+            uncovered = lowers.enter_context(held(workspace))
             for target, lower in {t: lowers.enter_context(held(t)) for t in targets}.items():
                 mounts.overlay(lower, self._held[target], target)
+            if is_below(workspace, folders):  # Its `{out}` must outlast the overlay.
+                bind(uncovered, workspace)
             self._files = layers.pop_all()
 
     def inside(self, path: str) -> str:

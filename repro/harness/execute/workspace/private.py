@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
 from repro.harness.execute.task import Reply, Task
@@ -11,6 +12,7 @@ from repro.harness.execute.workspace.bounds import Bounds, Breach
 from repro.harness.execute.workspace.containment import NOT_CONTAINED, confine_files
 from repro.harness.execute.workspace.system import can_cut_off_network
 from repro.harness.files import is_below, remove_folder
+from repro.harness.project.home import walk
 from repro.harness.provenance import survey
 from repro.harness.provenance.trace import Trace
 from repro.harness.results.placeholders import OUT, fill
@@ -56,6 +58,7 @@ class PrivateRuns:
         self._needs_copy: set[str] = set()
         """The projects, and the functions, that were found to need a copy."""
         self._folders: dict[object, tuple[str, ...]] = {}
+        self._own_folders_in = cache(survey.own_folders_in)
 
     def run(self, task: Task, carry_out: Callable[[Task], Reply]) -> Reply:
         """Call `carry_out` with the task as it is in its workspace, and return the reply."""
@@ -68,11 +71,12 @@ class PrivateRuns:
                 return Reply(error=_NO_WORKSPACE.format(error))
             if reply.breach is None or reply.breach.is_original:
                 break
-            if reply.breach.use == "rename folder":
+            if reply.breach.use == "rename":
                 self._needs_copy.add(task.setting.root)
-            elif not self._mounts or task.setting.root in self._needs_copy:
+            if not self._mounts or task.setting.root in self._needs_copy:
                 self._needs_copy.add(task.function or task.test)
-            folders = _with(folders, reply.breach.path)
+            if reply.breach.use == "write":
+                folders = _with(folders, reply.breach.path)
         return Reply(error=_explain(reply.breach)) if reply.breach else reply
 
     def close(self) -> None:
@@ -87,43 +91,44 @@ class PrivateRuns:
     def _start(
         self, task: Task, folders: tuple[str, ...], carry_out: Callable[[Task], Reply]
     ) -> Reply:
-        notes = [_IN_PLACE] if task.in_place else []
+        """Carry out a task once. A reply with a breach leaves nothing behind."""
         self._prepare(task, folders)
-        workspace = self._workspace
-        bounds = workspace.bounds if workspace else Bounds(() if task.in_place else folders)
-        scratch = self._scratch() if not task.function or task.outputs else ""
-        is_contained = task.offline and self._confine([*(bounds.private or folders), scratch])
-        if task.offline and not is_contained:
-            notes.append(NOT_CONTAINED)
-        has_overlay = workspace and not bounds.is_copy
+        workspace, task = self._workspace, self._placed(task, folders)
+        has_overlay = workspace and not task.bounds.is_copy
         is_unguarded = task.runs_code and not (self._is_observed or task.in_place or has_overlay)
         is_surveyed = is_unguarded or (task.in_place and task.kept)
         before = survey.signatures(folders) if is_surveyed else {}
 
-        ready = task._replace(bounds=bounds, scratch=scratch, is_contained=is_contained)
-        reply = carry_out(
-            _moved(ready, workspace.inside) if workspace and bounds.is_copy else ready
-        )
+        if workspace and task.bounds.is_copy:
+            reply = workspace.outside(carry_out(_moved(task, workspace.inside)))
+        else:
+            reply = carry_out(task)
+        if reply.breach:
+            self.close()
+            return reply
 
-        reply = workspace.outside(reply) if workspace else reply
-        if notes or scratch or bounds.is_copy:  # Else there is nothing to add or to leave out.
-            trace = _without(reply.trace, self._home) if self._home else reply.trace
-            reply = reply._replace(trace=trace, notes=[*notes, *reply.notes])
+        reply = _with_notes(task, reply)
+        if task.scratch or task.bounds.is_copy:
+            reply = reply._replace(trace=_without(reply.trace, self._folder))
         changed = survey.changed_since(before, folders) if is_surveyed else []
-        if changed and is_unguarded and not reply.breach:
+        if changed and is_unguarded:
             reply = Reply(error=_explain_change(changed[0]))
-        if task.kept and not reply.breach:
+        if task.kept:
             self._unmount()
             written = workspace.written() if workspace else ((path, path) for path in changed)
-            reply = reply._replace(written=_keep(task, written, scratch))
-        if (
-            task.kept
-            or task.offline
-            or reply.breach
-            or not (workspace and workspace.is_untouched())
-        ):
+            reply = reply._replace(written=_keep(task, written))
+        if task.kept or task.offline or not (workspace and workspace.is_untouched()):
             self.close()
         return reply
+
+    def _placed(self, task: Task, folders: tuple[str, ...]) -> Task:
+        """Give a task its bounds and its scratch folder, and contain it if it asks for that."""
+        workspace = self._workspace
+        bounds = workspace.bounds if workspace else Bounds(() if task.in_place else folders)
+        bounds = bounds._replace(free=(self._folder, *self._own_folders_in(folders)))
+        scratch = self._scratch() if not task.function or task.outputs else ""
+        is_contained = task.offline and self._confine([*(bounds.private or folders), scratch])
+        return task._replace(bounds=bounds, scratch=scratch, is_contained=is_contained)
 
     def _prepare(self, task: Task, folders: tuple[str, ...]) -> None:
         """Leave in `_workspace` a clean workspace for these folders, if the task needs one."""
@@ -137,9 +142,10 @@ class PrivateRuns:
             from repro.harness.execute.workspace.overlay import Overlay
 
             home = self._new_folder("layers")
+            covered = _outermost(f if os.path.isdir(f) else os.path.dirname(f) for f in folders)
             try:
                 self._mount()
-                self._workspace = Overlay(_outermost(folders), home, self._mounts)
+                self._workspace = Overlay(covered, home, self._mounts)
                 return
             except OSError:
                 self._needs_copy.add(task.setting.root)
@@ -157,7 +163,8 @@ class PrivateRuns:
         with suppress(OSError):
             home = self._new_folder("outside")
             self._mount()
-            confine_files(list(filter(None, writable)), home, self._mounts)
+            folders = (f if os.path.isdir(f) else os.path.dirname(f) for f in writable if f)
+            confine_files(list(folders), home, self._mounts)
             return True
         return False
 
@@ -185,15 +192,22 @@ class PrivateRuns:
         """Return the user's folders: the project's, the working one, and those of the outputs."""
         key = task.setting.root, task.folder
         if key not in self._folders:
-            self._folders[key] = _outermost(os.path.realpath(f) for f in key if os.path.isdir(f))
+            found = [os.path.realpath(each) for each in key if os.path.isdir(each)]
+            if self._mounts and not self._is_observed:  # A write through a link would go unseen.
+                found += _linked_folders(task.setting.root)
+            self._folders[key] = _outermost(found)
         folders = self._folders[key]
         for output in task.outputs if task.runs_code else ():
             path = fill(output.file, task.params)
             if path and OUT not in path and not os.path.isabs(path):
                 folder, name = os.path.split(os.path.join(task.folder, path))
-                if not is_below(real := os.path.realpath(folder), folders):
-                    folders = _with(folders, os.path.join(real, name))
+                if not is_below(real := os.path.join(os.path.realpath(folder), name), folders):
+                    folders = _with(folders, real)
         return folders
+
+
+def _linked_folders(root: str) -> list[str]:
+    return [os.path.realpath(folder) for folder, _ in walk(root) if os.path.islink(folder)]
 
 
 def _outermost(folders: Iterable[str]) -> tuple[str, ...]:
@@ -205,11 +219,19 @@ def _outermost(folders: Iterable[str]) -> tuple[str, ...]:
 
 
 def _with(folders: tuple[str, ...], path: str) -> tuple[str, ...]:
-    """Add the nearest folder above a path that is there."""
-    folder = os.path.dirname(path)
-    while not os.path.isdir(folder):
-        folder = os.path.dirname(folder)
-    return tuple(sorted({*folders, folder}))
+    """Add the nearest folder above a path that is there.
+
+    If that holds the project too, it may be too large to copy, so add only the entry in it.
+    """
+    while not os.path.isdir(folder := os.path.dirname(path)):
+        path = folder
+    is_above = any(each != folder and is_below(each, [folder]) for each in folders)
+    return tuple(sorted({*folders, path if is_above and not is_below(path, folders) else folder}))
+
+
+def _with_notes(task: Task, reply: Reply) -> Reply:
+    notes = [_IN_PLACE] * task.in_place + [NOT_CONTAINED] * (task.offline and not task.is_contained)
+    return reply._replace(notes=[*notes, *reply.notes]) if notes else reply
 
 
 def _moved(task: Task, inside: Callable[[str], str]) -> Task:
@@ -241,15 +263,15 @@ def _without(trace: Trace, home: str) -> Trace:
     )
 
 
-def _keep(task: Task, written: Iterable[tuple[str, str]], scratch: str) -> list[str]:
+def _keep(task: Task, written: Iterable[tuple[str, str]]) -> list[str]:
     """Put the files that a run wrote into the task's `kept` folder, and return their names."""
     import shutil
 
     from repro.harness.results.record import RunFiles
 
-    root, out = os.path.realpath(task.setting.root), os.path.join(scratch, "out")
+    root, out = os.path.realpath(task.setting.root), os.path.join(task.scratch, "out")
     sources = {survey.relative(path, root): source for path, source in written}
-    for path in survey.signatures([out] if scratch else []):
+    for path in survey.signatures([out] if task.scratch else []):
         sources[f"{OUT}/{survey.relative(path, out)}"] = path
     names = []
     for name, source in sorted(sources.items()):
@@ -263,7 +285,10 @@ def _keep(task: Task, written: Iterable[tuple[str, str]], scratch: str) -> list[
 
 def _explain(breach: Breach) -> str:
     if not breach.is_original:
-        return f"it kept writing through links that leave the project, last to {breach.path}"
+        return (
+            f"it wrote to {_MOST_STARTS} or more places outside the project, last to "
+            f"{breach.path}. Move them into the project, or set `in_place: true`"
+        )
     verb = "read" if breach.use == "read" else "change"
     return (
         f"it ran in a private copy of the project, and tried to {verb} the original {breach.path} "
@@ -274,6 +299,6 @@ def _explain(breach: Breach) -> str:
 def _explain_change(path: str) -> str:
     return (
         f"{path} changed during the run, in the project's own folder. If the run did that, by an "
-        "absolute path or in native code, use a relative path and list the file under `outputs`, "
-        "or set `in_place: true`. If you did, run it again"
+        "absolute path, a link or native code, use a relative path and list the file under "
+        "`outputs`, or set `in_place: true`. If you did, run it again"
     )
