@@ -93,3 +93,13 @@ def inner(project, monkeypatch):
 def store(project):
     with closing(Store()) as store:
         yield store
+
+
+@pytest.fixture
+def scheduler():
+    """The address of a Dask cluster whose one worker is a thread of this process."""
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
+    threads = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp"}
+    with distributed.LocalCluster(**threads, **options) as cluster:
+        yield cluster.scheduler_address

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.modes import modes
-from tests.project import INTERFACES, PYTHON
+from tests.project import PYTHON
 
 TABLE = "tables:\n  - text: |\n      row, b\n      x, 0.52\n"
 
@@ -65,13 +65,17 @@ def test_each_trap_is_red_and_no_file_is_changed(project):
     assert project.snapshot() == before
 
 
-@INTERFACES
+@modes("overlay", "unobserved-copy")
 @pytest.mark.parametrize("output", ["t.csv", "../references/link.csv"])
-def test_a_published_table_that_is_an_output_is_a_spec_error(project, interface, output):
-    (project.write("references/t.csv", "row,b\nx,0.52").parent / "link.csv").symlink_to("t.csv")
-    script(project, "", f"outputs: {{t: {output}}}\ntables: [{{file: t.csv}}]")
-    outcome = project.through(interface)
-    assert (outcome.code, "compared with itself" in outcome.text) == (2, True)
+def test_a_published_table_that_is_an_output_is_held_to_what_the_run_writes(project, output):
+    table = project.write("references/t.csv", "row,b\nx,0.52")
+    table.with_name("link.csv").symlink_to("t.csv")
+    statuses = []
+    for code in ("", "write(NAME, 'row,b\\nx,0.991')", "write(NAME, 'row,b\\nx,0.521')"):
+        keys = f"outputs: {{t: {output}}}\ntables: [{{file: t.csv}}]"
+        script(project, code.replace("NAME", repr(output)), keys)
+        statuses.append(project.statuses()["a"])
+    assert (statuses, table.read_text()) == (["error", "failed", "passed"], "row,b\nx,0.52")
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,7 @@ def command(code):
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ("run: study:echo\ntables: [{file: t.csv}]", "holds published numbers"),
-        ("outputs: {t: t.csv}\nexpect: {'b[x]': 0.52}", "would depend on which goes first"),
+        ("outputs: {t: t.csv}\nexpect: {'b[x]': 0.52}", "may read an old file"),
         ("run: study:echo\ndata: {d: t.csv}\nexpect: {x: 1}", "is the output t of a"),
     ],
 )
@@ -35,3 +34,16 @@ def test_a_report_never_takes_the_place_of_an_output(project, option):
         command("open('r.json', 'w').write('1')") + "outputs: {r: r.json}\nexpect: {r: 1}", run=""
     )
     assert project.codes(f"check {option} references/r.json") == [2]
+
+
+@pytest.mark.parametrize("keys", ["in_place: true\noutputs: {{t: t.csv}}", "outputs: {{t: '{}'}}"])
+@pytest.mark.parametrize("is_of_another_case", [False, True])
+def test_a_published_table_may_not_be_written_in_the_user_s_folder(
+    project, keys, is_of_another_case
+):
+    table = project.write("references/t.csv", TABLE)
+    checks = "expect: {x: 1}" if is_of_another_case else "tables: [{file: t.csv}]"
+    project.case(f"{command('')}{keys.format(table)}\n{checks}", run="")
+    project.case("tables: [{file: t.csv}]" if is_of_another_case else "expect: {x: 1}", "b")
+    outcome = project.repro("check")
+    assert (outcome.code, "compared with itself" in outcome.text) == (2, True)
