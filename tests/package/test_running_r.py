@@ -57,6 +57,11 @@ def test_paths_are_served_and_plots_saved(r_package):
     )
 
 
+def test_an_error_of_the_tidyverse_keeps_its_message(r_package):
+    (step,) = r_package.write({"a.R": "readr::read_csv('absent.csv')"}).run("a.R").steps
+    assert "does not exist" in step.error and step.advice.startswith("A file is missing")
+
+
 DOCUMENT = """
     ---
     output: pdf_document

@@ -16,7 +16,7 @@ _UNUSED = {"rstudioapi", "renv", "devtools", "remotes", "BiocManager"}
 """Packages that only install others, or that only work in RStudio."""
 _NAME = r"[A-Za-z][A-Za-z0-9.]*"
 _LOADING = re.compile(r"\b(library|require|requireNamespace|p_load)\s*\(([^()]*)\)")
-_LOADS_A_LIST = re.compile(r"character\.only|p_load\s*\(\s*char|groundhog\.library")
+_LOADS_A_LIST = re.compile(r"character\.only|\.packages\s*=|p_load\s*\(\s*char|groundhog\.library")
 _NAMES = re.compile(rf"""(?:([\w.]+)\s*(?:<-|=)\s*)?\bc\(((?:\s*["']{_NAME}["']\s*,?)+)\s*\)""")
 _KNIT = 'do.call(getOption("repro.helpers")$knit, as.list(commandArgs(TRUE)))'
 

@@ -97,7 +97,11 @@ act_as_prompt <- function(file) {
   assign("script", file, envir = environment(act_as_prompt))
   options(
     error = as.call(list(function() {
-      record("error", paste0(basename(file), ": ", trimws(geterrmessage())))
+      text <- trimws(geterrmessage())
+      if (endsWith(text, ":") && isNamespaceLoaded("rlang")) { # It keeps the message to itself.
+        text <- paste(text, tryCatch(conditionMessage(rlang::last_error()), error = function(e) ""))
+      }
+      record("error", paste0(basename(file), ": ", text))
     })),
     showErrorCalls = FALSE, width = 200,
     pillar.sigfig = 7, pillar.print_max = 500, pillar.width = Inf # Or tibbles would lose cells.
