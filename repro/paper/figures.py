@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 
 from repro.paper.figures_listed import PaperFigure, list_figures, open_picture
 from repro.paper.locate.axes import assign
@@ -23,7 +23,7 @@ _SKETCH, _DETAIL = 48, 240
 """Pictures are shrunk to so many pixels a side to find the likeliest, and to compare the two."""
 _LIKELY = 0.45
 """An image is shown beside a figure if it scores this much: 1 for the same sketch or number."""
-_SHAPE, _INK = 0.02, 40
+_SHAPE, _INK = 0.02, 30
 """The most by which the same pictures differ in their proportions, and in any colour of 255."""
 _NUMBER = re.compile(r"(?<![a-z])fig(?:ure)?[ _.-]*((?:[a-z]{1,2}[ _.-]?)?\d+(?:\.\d+)?)")
 
@@ -85,15 +85,13 @@ def ink_gap(one: Image.Image, other: Image.Image) -> int:
 
     The slack of one pixel allows for two renderings of one drawing, which never align exactly.
     """
-    size = _DETAIL, max(round(_DETAIL * one.height / one.width), 8)
-    pictures = (
-        p.resize(size, Image.Resampling.BOX).filter(ImageFilter.BoxBlur(1)) for p in (one, other)
-    )
-    first, second = (np.asarray(picture, np.int16) for picture in pictures)
+    size = _DETAIL, min(max(round(_DETAIL * one.height / one.width), 8), 4 * _DETAIL)
+    small = (picture.resize(size, Image.Resampling.BOX) for picture in (one, other))
+    smooth = (ImageOps.expand(each, 3, "white").filter(ImageFilter.BoxBlur(1)) for each in small)
+    first, second = (np.asarray(picture, np.int16) for picture in smooth)
     gap = 0
     for ours, theirs in ((first, second), (second, first)):
-        padded = np.pad(theirs, ((1, 1), (1, 1), (0, 0)), mode="edge")
-        near = [padded[y : y + size[1], x : x + size[0]] for y in range(3) for x in range(3)]
+        near = [np.roll(theirs, (y, x), (0, 1)) for y in (-1, 0, 1) for x in (-1, 0, 1)]
         gap = max(gap, (ours - np.max(near, 0)).max(), (np.min(near, 0) - ours).max())
     return int(gap)
 

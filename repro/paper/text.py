@@ -107,7 +107,11 @@ class _Sources:
                 bisect_left(self._values, low) : bisect_left(self._values, high)
             ]:
                 is_fine = half_unit(source.cell.printed) * float(scale) <= half * 1.001
-                if is_fine and not (source.cell.unit == "%" and scale != 1) and agree(number, source.cell, scale):
+                if (
+                    is_fine
+                    and not (source.cell.unit == "%" and scale != 1)
+                    and agree(number, source.cell, scale)
+                ):
                     yield source, scale
 
     def count(self, stems: frozenset[str], holders: set[PaperTable] | None) -> int:
@@ -282,7 +286,9 @@ def _as_cell(figure: Figure, mark: str) -> Cell | None:
 
 def _is_round(printed: str) -> bool:
     """Say whether a number has one digit that tells anything, as 0.5 and 70 have."""
-    return len((printed if "." in printed else printed.rstrip("0")).lstrip("-0.").replace(".", "")) < 2
+    return (
+        len((printed if "." in printed else printed.rstrip("0")).lstrip("-0.").replace(".", "")) < 2
+    )
 
 
 def _scales(figure: Figure) -> list[Decimal]:

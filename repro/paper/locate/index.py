@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from repro.paper.locate.blocks import Block
 from repro.paper.locate.chance import Density
 from repro.paper.locate.roles import MAY_PAIR, Quantity
-from repro.paper.locate.views import View, stack_key, stack_view, stacked_series, table_view
+from repro.paper.locate.views import SeriesView, stack_key, stack_view, stacked_series, table_view
 
 SCALES = {
     Decimal(1): 0.8,
@@ -47,7 +47,7 @@ class Index:
         for block in blocks:
             stacks[stack_key(block)].append(block)
         self._stacks = {block: stack for stack in stacks.values() for block in stack}
-        self._views: dict[tuple[int, Block, str], View] = {}
+        self._views: dict[tuple[int, Block, str], SeriesView] = {}
         self._keys, series = self._number_series()
         values = np.array([float(cell.printed) for block in blocks for cell in block.cells])
         quantities = np.array([each for block in blocks for each in block.quantities], np.int8)
@@ -87,17 +87,17 @@ class Index:
     def _view_key(kind: int, block: Block, name: str) -> tuple[int, Block, str]:
         return kind, block, name.partition("\n")[0] if kind == _STACKED else ""
 
-    def view(self, block: Block, across: bool) -> View:
+    def view(self, block: Block, across: bool) -> SeriesView:
         """Return a block's view down its columns or across its rows."""
         return self._view(_ACROSS if across else _DOWN, block, "")
 
-    def view_of(self, seed: Seed) -> tuple[View, int]:
+    def view_of(self, seed: Seed) -> tuple[SeriesView, int]:
         """Return the view that holds a seed's series, and its place there."""
         kind, block, name, suffix = self._keys[seed.series]
         view = self._view(*self._view_key(kind, block, name))
         return view, view.series_at[name, suffix]
 
-    def _view(self, kind: int, block: Block, row: str) -> View:
+    def _view(self, kind: int, block: Block, row: str) -> SeriesView:
         if (kind, block, row) not in self._views:
             self._views[kind, block, row] = (
                 stack_view(self._stacks[block], row)
@@ -106,7 +106,7 @@ class Index:
             )
         return self._views[kind, block, row]
 
-    def seeds(self, paper: View, series: int) -> list[Seed]:
+    def seeds(self, paper: SeriesView, series: int) -> list[Seed]:
         """List the series of the outputs that are most like one series of a paper, best first."""
         found: list[Seed] = []
         for scale, share in SCALES.items():
@@ -117,7 +117,7 @@ class Index:
         found.sort(key=lambda seed: -seed.vote)
         return [seed for seed in found[:_MOST_SEEDS] if 2 * seed.vote > found[0].vote]
 
-    def _votes(self, paper: View, series: int, scale: Decimal) -> NDArray[np.float64]:
+    def _votes(self, paper: SeriesView, series: int, scale: Decimal) -> NDArray[np.float64]:
         """Score each series by the numbers that it holds.
 
         A number counts for much more if the next one, or its error, is beside it as in the paper.

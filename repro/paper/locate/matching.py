@@ -24,7 +24,7 @@ from repro.paper.locate.chance import Density, log_chance_of
 from repro.paper.locate.index import SCALES
 from repro.paper.locate.labels import statistic
 from repro.paper.locate.roles import MAY_PAIR, Quantity
-from repro.paper.locate.views import Entry, Floats, View, coarser
+from repro.paper.locate.views import Entry, Floats, SeriesView, coarser
 
 MOSTLY = 0.7
 """Labels decide if they pair this share of the rows, and of the columns."""
@@ -55,8 +55,8 @@ class Comparison:
 
     def __init__(
         self,
-        paper: View,
-        output: View,
+        paper: SeriesView,
+        output: SeriesView,
         scale: Decimal,
         density: Density,
         learned: Mapping[int, Sequence[str]],

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from repro.documents.numbers import is_number
 from repro.documents.reading import read_grids
 from repro.documents.tables.cells import NoNumbers, to_table
 from repro.documents.tables.table import Table
@@ -23,6 +24,8 @@ _PROGRAMS = ".py .r .do .ado .jl .m .sas .sh .rmd .qmd .rnw .pyc .js .css .map"
 _TYPESETTING = ".aux .toc .lof .lot .bbl .blg .bib .bst .cls .sty .fls .ttf .woff .woff2 .eot"
 _DRAWINGS = ".svg .eps .ps .emf .wmf .gph"
 _NO_RESULTS = frozenset(f"{_PROGRAMS} {_TYPESETTING} {_DRAWINGS}".split())
+_LEAST_NUMBERS = 2
+"""A grid with fewer numbers that makes no table was only text, and is not listed."""
 _NAME_LENGTH = 70
 
 
@@ -70,7 +73,8 @@ def _tables(path: Path) -> tuple[list[Table], list[str]]:
         except NoNumbers:
             continue
         except ReadError as error:
-            if grid.rows or grid.unreadable:
+            boxes = (box for row in grid.rows for box in row.boxes)
+            if grid.unreadable or sum(is_number(box.text) for box in boxes) >= _LEAST_NUMBERS:
                 faults.append(f"the table at line {grid.lines[0]}: {error}")
     return tables, faults
 

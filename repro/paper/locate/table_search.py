@@ -13,7 +13,7 @@ from repro.paper.locate.index import Index
 from repro.paper.locate.labels import likenesses, words
 from repro.paper.locate.matching import Comparison, Match
 from repro.paper.locate.roles import quantities
-from repro.paper.locate.views import View, table_view
+from repro.paper.locate.views import SeriesView, table_view
 
 Settled = Mapping[Cell, Placement | None]
 """The cells that the spec names, each with its place if that is still there."""
@@ -41,7 +41,9 @@ class Glossary:
                 for key in ((search, own.name), words(own.name)):
                     self._blocks[key][heading.name].add(theirs.block)
 
-    def names(self, search: "TableSearch", paper: View, output: View) -> dict[int, list[str]]:
+    def names(
+        self, search: "TableSearch", paper: SeriesView, output: SeriesView
+    ) -> dict[int, list[str]]:
         """Return the likeliest of an output's names for each item. Its own table comes first."""
         present, found = set(output.items.names), {}
         for i, name in enumerate(paper.items.names):
@@ -71,10 +73,10 @@ class TableSearch:
         self._excluded = {block for block in index.blocks if titles.excludes(block, caption)}
         self.named = {block for block in index.blocks if titles.names(block, table)}
         self.named -= self._excluded
-        self._log_searched = math.log(2 * tables * max(index.view_count, 1))
+        self.log_searched = math.log(2 * tables * max(index.view_count, 1))
         self._agreeing = set(settled)
         """The cells of the columns that some match has without a miss. They need no more search."""
-        self._seen: set[tuple[View, int, View, int]] = set()
+        self._seen: set[tuple[SeriesView, int, SeriesView, int]] = set()
 
     def place(self, cell: Cell, at: Placement) -> None:
         """Place a cell, unless it has a place or the output's number serves another cell."""
@@ -84,7 +86,9 @@ class TableSearch:
             self.used.add(id(at.cell))
             self.placements[cell] = at
 
-    def compare(self, paper: View, output: View, scale: Decimal = Decimal(1)) -> Comparison:
+    def compare(
+        self, paper: SeriesView, output: SeriesView, scale: Decimal = Decimal(1)
+    ) -> Comparison:
         """Set two views side by side, with the names that other blocks have shown for the rows."""
         learned = self.glossary.names(self, paper, output)
         return Comparison(paper, output, scale, self.index.density, learned)
@@ -147,7 +151,7 @@ class TableSearch:
         """Say on what ground a match is beyond chance, or return None if it is not."""
         if not match.log_chance or match.block in self._excluded:
             return None
-        excess = match.log_chance + self._log_searched - math.log(LIMIT)
+        excess = match.log_chance + self.log_searched - math.log(LIMIT)
         support = min(_PER_LABEL * match.like_labels, _MOST_FOR_LABELS)
         if excess >= support + _FOR_TITLE * (match.block in self.named):
             return None

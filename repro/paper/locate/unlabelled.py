@@ -8,7 +8,7 @@ from repro.paper.locate.axes import pair_by_values
 from repro.paper.locate.chance import Density
 from repro.paper.locate.matching import Comparison
 from repro.paper.locate.roles import Quantity
-from repro.paper.locate.views import Entry, View
+from repro.paper.locate.views import Entry, SeriesView
 
 Numbers = Mapping[tuple[str, str], str]
 """Printed numbers, by their row and their column."""
@@ -28,10 +28,10 @@ def pair_rows(published: Numbers, results: Numbers) -> dict[str, str]:
     return {paper.items.names[i]: output.items.names[j] for i, j in pairs.items()}
 
 
-def _view(numbers: Numbers) -> View:
+def _view(numbers: Numbers) -> SeriesView:
     headings = {name: Heading((), name) for place in numbers for name in place}
     cells = (
         Cell(headings[row], headings[column], Role.ESTIMATE, printed, 0, (0, 0))
         for (row, column), printed in numbers.items()
     )
-    return View([Entry(cell.row, cell.column, cell, Quantity.PLAIN) for cell in cells])
+    return SeriesView([Entry(cell.row, cell.column, cell, Quantity.PLAIN) for cell in cells])

@@ -52,7 +52,7 @@ class Entry(NamedTuple):
     block: Block | None = None
 
 
-class View:
+class SeriesView:
     """Numbers by item and series. An empty place has the value NaN."""
 
     def __init__(
@@ -207,7 +207,7 @@ def _axis(named: _Headings, is_printed: bool) -> Axis:
     )
 
 
-def table_view(table: Table, across: bool, block: Block | None = None) -> View:
+def table_view(table: Table, across: bool, block: Block | None = None) -> SeriesView:
     """View a table down its columns, or across its rows."""
     every = dict.fromkeys([*table.columns, *(cell.column for cell in table.cells)])
     # The panels of a paper's table may give one name, such as `(2)`, to different columns.
@@ -220,7 +220,7 @@ def table_view(table: Table, across: bool, block: Block | None = None) -> View:
     if block and not across:
         entries = _with_statistics_spread(entries, block)
     has_header = bool(table.header) or not table.grid.rows
-    return View(entries, across=across, has_header=has_header, columns=order)
+    return SeriesView(entries, across=across, has_header=has_header, columns=order)
 
 
 def _with_statistics_spread(entries: list[Entry], block: Block) -> list[Entry]:
@@ -240,7 +240,7 @@ def stacked_series(block: Block, cell: Cell) -> str:
     return f"{cell.row.name if len(block.table.rows) > 1 else ''}\n{cell.column.name}"
 
 
-def stack_view(blocks: Iterable[Block], row: str) -> View:
+def stack_view(blocks: Iterable[Block], row: str) -> SeriesView:
     """View like blocks as the items of one table.
 
     Of each block, one row is taken with the statistics. No `row` means the blocks of one row.
@@ -256,4 +256,4 @@ def stack_view(blocks: Iterable[Block], row: str) -> View:
                 labels = cell.column.labels if is_single else cell.row.labels + cell.column.labels
                 series = Heading(labels, stacked_series(block, cell))
                 entries.append(Entry(item, series, cell, quantity, block))
-    return View(entries, across=False, has_header=True, is_stack=True)
+    return SeriesView(entries, across=False, has_header=True, is_stack=True)
