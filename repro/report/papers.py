@@ -1,6 +1,7 @@
 """A paper's ledger in words, the same in the terminal, in Markdown and on the page."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import shorten
 from typing import TYPE_CHECKING, NamedTuple
 
 from repro.harness.judge.verdict import Agreement
@@ -40,6 +41,7 @@ _RESULT_WORDS: dict[Agreement | Origin, tuple[str, str]] = {
 _FIGURE_WORDS = {"same": "same", "look": "look at it", "not_found": "not found"}
 MISSES = (Agreement.DIFFERS, Agreement.LAST_DIGIT)
 _MOST_NAMED = 3
+_LONGEST_STEP = 60
 
 
 class Exhibit(NamedTuple):
@@ -176,7 +178,11 @@ def exhibits(papers: Sequence[PaperVerdict], anchor: str = "") -> list[Exhibit]:
 def listed(entries: Iterable[LedgerEntry]) -> list[LedgerEntry]:
     """List the entries that a reader must see one by one, the worst first."""
     order = *MISSES, Agreement.INCONCLUSIVE, Agreement.UNREADABLE
-    found = (entry for entry in entries if entry.result in order and entry.printed)
+    found = (
+        entry
+        for entry in entries
+        if entry.result in order and entry.printed and not entry.is_copied
+    )
     return sorted(found, key=lambda entry: order.index(entry.result))
 
 
@@ -290,7 +296,9 @@ def next_steps(papers: Sequence[PaperVerdict]) -> Iterator[str]:
     if not run.has_results:
         yield "Get the code to run: no number could be checked."
         return
-    if failed := first_few(step.name for step in run.failed_steps):
+    if failed := first_few(
+        shorten(step.name, _LONGEST_STEP, placeholder="...") for step in run.failed_steps
+    ):
         yield f"Mend what failed ({', '.join(failed)}): later results may be missing or stale."
     if titles := where(Agreement.DIFFERS):
         yield (
