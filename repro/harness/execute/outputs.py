@@ -69,7 +69,7 @@ def read_file(output: Output, path: str, start: int = 0) -> Results | str:
 def _clear(path: str, task: Task) -> tuple[str, int, str] | None:
     """Remove an old output from the workspace.
 
-    One that is in no workspace is the user's own, and stays. Return its last write, size and digest.
+    One that is in no workspace is the user's, and stays. Return its last write, size and digest.
     """
     folder, name = os.path.split(path)
     if is_below(os.path.join(os.path.realpath(folder), name), task.bounds.private):
