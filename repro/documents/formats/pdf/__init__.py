@@ -57,7 +57,8 @@ def read_grids(path: Path) -> list[Grid]:
     for table in parsed.tables:
         on_page[table.page] += 1
         place = f"-{on_page[table.page]}" if on_page[table.page] > 1 else ""
-        grids.append(_grid(table, f"page-{table.page}{place}", table.page in scans))
+        is_scan = table.page in scans or any(body.sheet.is_scan for body in table.bodies)
+        grids.append(_grid(table, f"page-{table.page}{place}", is_scan))
     return grids
 
 

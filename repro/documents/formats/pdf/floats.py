@@ -98,7 +98,7 @@ def _with_bodies(captions: dict[Sheet, list[Caption]], figure_pages: set[int]) -
 def _hides_table(sheet: Sheet) -> bool:
     """Say whether a scanned page has a table's rules, and much ink that its text layer lacks."""
     rules = sum(rule.right - rule.left > 100 for rule in sheet.rules)
-    return sheet.is_scan and rules >= 2 and len(sheet.marks) > 50
+    return sheet.is_scan and rules >= 2 and len(sheet.marks) > 20
 
 
 def _strays(body: Body) -> list[TextLine]:
