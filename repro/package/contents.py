@@ -9,12 +9,12 @@ from pathlib import Path
 from repro.harness import limits
 from repro.harness.errors import UsageError
 from repro.package.languages import python
-from repro.package.sources import Source, is_source, read_source
+from repro.package.sources import CodeFile, is_source, read_source
 
 _NOT_THE_PACKAGE = {"renv", "packrat", "node_modules", "site-packages", "__pycache__", "__MACOSX"}
 
 
-class Contents:
+class PackageFiles:
     """The files of a package. Nothing is run, and nothing is written."""
 
     def __init__(self, folder: Path) -> None:
@@ -75,7 +75,7 @@ class Contents:
             found[path] = [module for module in modules if module != path]
         return found
 
-    def reached(self, starts: Iterable[Path]) -> list[Source]:
+    def reached(self, starts: Iterable[Path]) -> list[CodeFile]:
         """Return these files of code, and all that they run or import."""
         found = list(dict.fromkeys(starts))
         for path in found:
@@ -91,7 +91,7 @@ class Contents:
             found.setdefault(path.name.lower(), []).append(path)
         return found
 
-    def _run_by(self, source: Source) -> list[Path]:
+    def _run_by(self, source: CodeFile) -> list[Path]:
         code = source.active_code
         if source.language == "python":  # A docstring or a message may name a script too.
             if not re.search(

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
-from repro.package.contents import Contents
+from repro.package.contents import PackageFiles
 from repro.package.software.pip import release_year
 
 _RECENT = timedelta(days=90)
@@ -17,7 +17,7 @@ _EARLIEST = date(2020, 1, 1)
 """Software from before this can seldom be installed any more."""
 
 
-def package_date(contents: Contents, papers: Sequence[Path]) -> str:
+def package_date(contents: PackageFiles, papers: Sequence[Path]) -> str:
     """Return the latest date that the package gives evidence of, or "" if it gives none.
 
     The evidence is its last commit, the times of its scripts, the Python that last ran its
@@ -27,7 +27,7 @@ def package_date(contents: Contents, papers: Sequence[Path]) -> str:
     return max(_EARLIEST, *found).isoformat() if found else ""
 
 
-def _dates(contents: Contents, papers: Sequence[Path]) -> Iterator[date]:
+def _dates(contents: PackageFiles, papers: Sequence[Path]) -> Iterator[date]:
     if contents.sources:
         yield date.fromtimestamp(max(path.stat().st_mtime for path in contents.sources))
     if (contents.folder / ".git").exists() and shutil.which("git"):

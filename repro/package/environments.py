@@ -15,7 +15,7 @@ from repro.harness.spec.package import Software
 from repro.package.launch import Environment, programs
 from repro.package.software import conda, pip
 from repro.package.software.declared import read_declared
-from repro.package.software.requirements import Needs, Outcome, library
+from repro.package.software.requirements import Needs, Resolution, library
 
 _BUILT = "built.json"
 """Written last, so a build that was interrupted is never used. It holds the build's notes."""
@@ -127,7 +127,7 @@ def _build(needs: Needs, software: Software, prefix: Path) -> list[str]:
     return [note for outcome in outcomes for note in _notes(outcome, as_of)]
 
 
-def _notes(outcome: Outcome, as_of: str) -> list[str]:
+def _notes(outcome: Resolution, as_of: str) -> list[str]:
     when = f" as of {as_of}" if as_of else ""
     notes = [
         f"{entry} could not be had{when}, so another version was used."

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from repro.package.languages import installed, python, r
 from repro.package.runtime import RUNTIME
-from repro.package.sources import Source, is_source, read_source
+from repro.package.sources import CodeFile, is_source, read_source
 
 PLOTS = "repro-plots"
 """The folder for plots that would have opened a window."""
@@ -102,7 +102,7 @@ def _files(step: str, folder: Path) -> list[Path]:
 
 
 def _file_arguments(
-    source: Source, files: list[Path], search_path: str, scratch: Path
+    source: CodeFile, files: list[Path], search_path: str, scratch: Path
 ) -> list[str]:
     if len(files) > 1:
         return r.session_arguments(files)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from repro.package.contents import Contents
+from repro.package.contents import PackageFiles
 from repro.package.languages import r
 from repro.package.paths import literals
 
 
-def in_order(scripts: list[Path], contents: Contents) -> list[Path]:
+def in_order(scripts: list[Path], contents: PackageFiles) -> list[Path]:
     """Keep the order of the names, but put what makes a file or an object before what uses it.
 
     Notebooks and documents without a number come last.
@@ -29,7 +29,7 @@ def in_order(scripts: list[Path], contents: Contents) -> list[Path]:
 
 
 def sessions(
-    scripts: list[Path], modules: list[Path], contents: Contents
+    scripts: list[Path], modules: list[Path], contents: PackageFiles
 ) -> list[tuple[Path, ...]]:
     """Group the scripts into steps. An R script joins the one that defines what it expects.
 
@@ -51,6 +51,6 @@ def sessions(
     return list(map(tuple, groups))
 
 
-def _names(path: Path, contents: Contents) -> tuple[set[str], set[str]]:
+def _names(path: Path, contents: PackageFiles) -> tuple[set[str], set[str]]:
     is_script = path.suffix.lower() == ".r"
     return r.session_names(contents.reached([path])) if is_script else (set(), set())

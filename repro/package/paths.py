@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.package.contents import Contents
+from repro.package.contents import PackageFiles
 from repro.package.runtime import repro_paths
-from repro.package.sources import STRING, Source
+from repro.package.sources import STRING, CodeFile
 
 _FOREIGN = re.compile(r"~[/\\]|[A-Za-z]:[/\\]|/(Users|home|Volumes|mnt|media|content|kaggle)/")
 _FILE = re.compile(r"[^*?{}%$<>|:\n]*\w\.[A-Za-z][A-Za-z0-9]{0,7}")
@@ -25,7 +25,7 @@ _TOKEN = re.compile(
 _JOINED = re.compile(rf"(?:file\.path|path\.join|here)\(((?:\s*(?:{STRING})\s*,?)+)\)")
 
 
-class Literal(NamedTuple):
+class PathLiteral(NamedTuple):
     """A quoted text in code that may be a path."""
 
     text: str
@@ -37,7 +37,7 @@ class Literal(NamedTuple):
         return re.split(r"[/\\]", self.text)[-1].lower()
 
 
-def literals(sources: Iterable[Source]) -> list[Literal]:
+def literals(sources: Iterable[CodeFile]) -> list[PathLiteral]:
     """Return the quoted texts that look like paths, with what the call around each does to it."""
     found = []
     for source in sources:
@@ -52,7 +52,7 @@ def literals(sources: Iterable[Source]) -> list[Literal]:
                 uses.append(use or uses[-1])
             elif _is_path(text := token[0][1:-1].replace("\\\\", "\\")):
                 use = "write" if _WRITE_MODE.match(code, token.end()) else uses[-1]
-                found.append(Literal(text, use == "write", use == "read"))
+                found.append(PathLiteral(text, use == "write", use == "read"))
     return found
 
 
@@ -66,7 +66,7 @@ def _joined(call: re.Match[str]) -> str:
     return '("{}")'.format("/".join(each[1:-1] for each in re.findall(STRING, call[1])))
 
 
-def working_folder(scripts: Sequence[Path], contents: Contents) -> Path:
+def working_folder(scripts: Sequence[Path], contents: PackageFiles) -> Path:
     """Return the folder from which the most of a step's relative paths lead somewhere.
 
     With nothing to go by, R scripts run from the top, as in an RStudio project, and everything
@@ -98,7 +98,9 @@ def _follow(folder: Path, text: str) -> Path:
     return folder / text
 
 
-def served_paths(folders: dict[Path, Path], contents: Contents) -> tuple[dict[str, str], list[str]]:
+def served_paths(
+    folders: dict[Path, Path], contents: PackageFiles
+) -> tuple[dict[str, str], list[str]]:
     """Draft the `paths` key.
 
     Args:
@@ -129,7 +131,9 @@ def served_paths(folders: dict[Path, Path], contents: Contents) -> tuple[dict[st
     return paths, notes
 
 
-def _place(literal: Literal, folder: Path, top: Path, written: set[str], moves: bool) -> str | None:
+def _place(
+    literal: PathLiteral, folder: Path, top: Path, written: set[str], moves: bool
+) -> str | None:
     """Return the place that serves a path, or None if it needs none or there is none."""
     names, is_file = repro_paths.split(literal.text), bool(re.search(r"\.\w{1,8}$", literal.text))
     if _FOREIGN.match(literal.text):

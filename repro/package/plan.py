@@ -10,7 +10,7 @@ from typing import Any
 from repro.harness.errors import UsageError
 from repro.harness.results.record import Step
 from repro.package import failures
-from repro.package.contents import Contents
+from repro.package.contents import PackageFiles
 from repro.package.dates import package_date
 from repro.package.languages import installed
 from repro.package.paths import served_paths
@@ -51,7 +51,7 @@ def plan_package(folder: Path, papers: Sequence[Path], *, install: bool = False)
     Raises:
         UsageError: If there is no code to run.
     """
-    contents = Contents(folder.resolve())
+    contents = PackageFiles(folder.resolve())
     languages = ["python", "r", *filter(installed.program, installed.NAMES)]
     main = _main_language(contents)
     if main and main not in languages:  # Its steps are drafted all the same, for where it is.
@@ -98,14 +98,14 @@ def is_better(second: Sequence[Step], first: Sequence[Step]) -> bool:
     return failed(second) < failed(first)
 
 
-def _main_language(contents: Contents) -> str:
+def _main_language(contents: PackageFiles) -> str:
     """Return the language that most of the package is in, if its software cannot be built."""
     counts = Counter(s.language for s in contents.sources.values() if s.language != "shell")
     found = (each for each in installed.NAMES if counts[each] >= max(1, _MOSTLY * counts.total()))
     return next(found, "")
 
 
-def _shipped(contents: Contents, papers: Sequence[Path]) -> list[str]:
+def _shipped(contents: PackageFiles, papers: Sequence[Path]) -> list[str]:
     own = {paper.resolve().with_suffix("") for paper in papers}
     files = [path for path in contents.files if path.with_suffix("") not in own]
     return [

@@ -16,7 +16,7 @@ _CHUNK = re.compile(r"^[ \t>]*```+ *\{(r|python)\b([^\n]*)\n(.*?)^[ \t>]*```", r
 _SWEAVE_CHUNK = re.compile(r"^<<[^\n]*>>=[^\n]*\n(.*?)^@", re.M | re.S)
 
 
-class Source(NamedTuple):
+class CodeFile(NamedTuple):
     """A file of code."""
 
     path: Path
@@ -46,13 +46,13 @@ def is_source(name: str) -> bool:
     return name.lower().endswith((*SCRIPTS, *DOCUMENTS))
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path) -> CodeFile:
     """Read a file for which `is_source` holds. A damaged notebook has no cells."""
     suffix, text = path.suffix.lower(), path.read_text(encoding="utf-8-sig", errors="replace")
     if suffix in SCRIPTS:
-        return Source(path, SCRIPTS[suffix], (text,))
+        return CodeFile(path, SCRIPTS[suffix], (text,))
     if suffix == ".rnw":
-        return Source(path, "r", tuple(_SWEAVE_CHUNK.findall(text)))
+        return CodeFile(path, "r", tuple(_SWEAVE_CHUNK.findall(text)))
     if suffix != ".ipynb":
         chunks = [
             (language.lower(), code + "".join(re.findall(r"\bchild *=.*", options)))
@@ -60,12 +60,14 @@ def read_source(path: Path) -> Source:
             if not re.search(r"\beval *= *F|#\| *eval: *false", options + code[:200])
         ]
         language = "python" if suffix == ".qmd" and set(dict(chunks)) == {"python"} else "r"
-        return Source(path, language, tuple(code for each, code in chunks if each == language))
+        return CodeFile(path, language, tuple(code for each, code in chunks if each == language))
     try:
         notebook = json.loads(text)
         about = notebook["metadata"].get("language_info", {})
         language = about.get("name") or notebook["metadata"].get("kernelspec", {}).get("language")
         cells = ["".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code"]
-        return Source(path, (language or "python").lower(), tuple(cells), about.get("version", ""))
+        return CodeFile(
+            path, (language or "python").lower(), tuple(cells), about.get("version", "")
+        )
     except (ValueError, LookupError, TypeError, AttributeError):
-        return Source(path, "python", ())
+        return CodeFile(path, "python", ())

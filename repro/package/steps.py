@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.package.contents import Contents
+from repro.package.contents import PackageFiles
 from repro.package.languages import installed, python, r
 from repro.package.order import in_order, sessions
 from repro.package.paths import working_folder
-from repro.package.sources import Source
+from repro.package.sources import CodeFile
 
 _MASTER = re.compile(
     r"(^|[\W\d_])(master|main|make|driver|(run|do|make)[\W_]?(all|me)|reproduce|replicate|run)"
@@ -38,7 +38,7 @@ _README_COMMAND = re.compile(
 )
 
 
-class Planned(NamedTuple):
+class PlannedStep(NamedTuple):
     """A step, before it is written into the spec."""
 
     files: tuple[Path, ...]
@@ -47,7 +47,7 @@ class Planned(NamedTuple):
     command: str = ""
     """Empty if the step is its file, or its R scripts in one session."""
 
-    def spelt(self, contents: Contents) -> str:
+    def spelt(self, contents: PackageFiles) -> str:
         """Return the step as the `steps` key has it."""
         file = self.files[0]
         if not self.command and contents.sources[file].is_document and self.folder == file.parent:
@@ -61,11 +61,13 @@ class Planned(NamedTuple):
         return f"cd {shlex.quote(contents.name(self.folder))} && {rest}"
 
 
-Choice = tuple[list[Planned], str]
+Choice = tuple[list[PlannedStep], str]
 """Steps, and a sentence on how they were chosen."""
 
 
-def choose_steps(contents: Contents, languages: Collection[str]) -> tuple[list[Planned], list[str]]:
+def choose_steps(
+    contents: PackageFiles, languages: Collection[str]
+) -> tuple[list[PlannedStep], list[str]]:
     """Return the steps that run a package, and a sentence on each choice that was made.
 
     Args:
@@ -94,12 +96,12 @@ def choose_steps(contents: Contents, languages: Collection[str]) -> tuple[list[P
     return steps, [how] + [f"Left out, as {why}: {_some(names)}." for why, names in left.items()]
 
 
-def reached_by(steps: list[Planned], contents: Contents) -> list[Source]:
+def reached_by(steps: list[PlannedStep], contents: PackageFiles) -> list[CodeFile]:
     """Return all the files of code that these steps run or import."""
     return contents.reached(path for step in steps for path in step.files)
 
 
-def _forgotten(steps: list[Planned], starts: list[Path], contents: Contents) -> list[Path]:
+def _forgotten(steps: list[PlannedStep], starts: list[Path], contents: PackageFiles) -> list[Path]:
     """Return the scripts of tables and figures that no step runs, or even names in a comment."""
     known = set()
     for source in reached_by(steps, contents):
@@ -107,17 +109,17 @@ def _forgotten(steps: list[Planned], starts: list[Path], contents: Contents) -> 
     return [path for path in starts if path not in known and re.search("(?i)tab|fig", path.stem)]
 
 
-def _inferred(contents: Contents, starts: list[Path], modules: list[Path]) -> Choice:
+def _inferred(contents: PackageFiles, starts: list[Path], modules: list[Path]) -> Choice:
     groups = sessions(in_order(starts, contents), modules, contents)
     how = "There is no master script, so the scripts run in the order of their names and files."
-    return [Planned(files, working_folder(files, contents)) for files in groups], how
+    return [PlannedStep(files, working_folder(files, contents)) for files in groups], how
 
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:8]) + f" and {len(names) - 8} more" * (len(names) > 8)
 
 
-def _why_left_out(path: Path, contents: Contents, languages: Collection[str]) -> str:
+def _why_left_out(path: Path, contents: PackageFiles, languages: Collection[str]) -> str:
     source = contents.sources[path]
     for reason, pattern in _LEFT_OUT.items():
         if re.search(pattern, contents.name(path), re.IGNORECASE):
@@ -135,23 +137,23 @@ def _why_left_out(path: Path, contents: Contents, languages: Collection[str]) ->
     return _MODULE if is_module else ""
 
 
-def _only_defines(source: Source) -> bool:
+def _only_defines(source: CodeFile) -> bool:
     if source.is_document:
         return not source.cells
     return source.language in _ONLY_DEFINES and _ONLY_DEFINES[source.language](source)
 
 
-def _as_steps(paths: list[Path], contents: Contents) -> list[Planned]:
-    return [Planned((path,), working_folder([path], contents)) for path in paths]
+def _as_steps(paths: list[Path], contents: PackageFiles) -> list[PlannedStep]:
+    return [PlannedStep((path,), working_folder([path], contents)) for path in paths]
 
 
-def _covers(files: list[Path], scripts: list[Path], contents: Contents) -> bool:
+def _covers(files: list[Path], scripts: list[Path], contents: PackageFiles) -> bool:
     """Say whether these files lead to at least half of the package's scripts."""
     reached = {source.path for source in contents.reached(files)}
     return bool(files) and 2 * len(reached.intersection(scripts)) >= len(scripts)
 
 
-def _build_file(contents: Contents, scripts: list[Path]) -> Choice | None:
+def _build_file(contents: PackageFiles, scripts: list[Path]) -> Choice | None:
     for path in sorted(contents.files, key=lambda path: len(path.parts)):
         if command := _BUILD_FILES.get(path.name.lower()):
             text = re.sub("#.*", "", path.read_text(encoding="utf-8", errors="replace"))
@@ -162,11 +164,11 @@ def _build_file(contents: Contents, scripts: list[Path]) -> Choice | None:
                 ]
             if _covers(files, scripts, contents):
                 how = f"{contents.name(path)} runs the package, and is made to rebuild everything."
-                return [Planned(tuple(files), path.parent, command)], how
+                return [PlannedStep(tuple(files), path.parent, command)], how
     return None
 
 
-def _master(contents: Contents, scripts: list[Path], starts: list[Path]) -> Choice | None:
+def _master(contents: PackageFiles, scripts: list[Path], starts: list[Path]) -> Choice | None:
     masters = [
         path
         for path in starts
@@ -181,7 +183,7 @@ def _master(contents: Contents, scripts: list[Path], starts: list[Path]) -> Choi
     return _as_steps([master], contents), f"{contents.name(master)} is the master script."
 
 
-def _readme(contents: Contents, scripts: list[Path]) -> Choice | None:
+def _readme(contents: PackageFiles, scripts: list[Path]) -> Choice | None:
     for path in contents.files:
         is_text = path.suffix.lower() in ("", ".md", ".txt", ".rst")
         if path.stem.lower() == "readme" and path.parent == contents.folder and is_text:
@@ -192,7 +194,7 @@ def _readme(contents: Contents, scripts: list[Path]) -> Choice | None:
     return None
 
 
-def _commands(text: str, contents: Contents, scripts: list[Path]) -> Iterator[Planned]:
+def _commands(text: str, contents: PackageFiles, scripts: list[Path]) -> Iterator[PlannedStep]:
     """Yield the commands of a README that run one of the package's scripts."""
     folder = contents.folder
     for match in _README_COMMAND.finditer(text):
@@ -204,13 +206,13 @@ def _commands(text: str, contents: Contents, scripts: list[Path]) -> Iterator[Pl
             elif path not in scripts:
                 continue
             elif not match["options"].strip():
-                yield Planned((path,), start if name != path.name else path.parent)
+                yield PlannedStep((path,), start if name != path.name else path.parent)
             elif not re.search(r"[<\[{$]|--help|\.\.\.", match["options"]):  # Not a usage line.
-                yield Planned((path,), start, " ".join(match[0].lstrip("`&$> \t").split()))
+                yield PlannedStep((path,), start, " ".join(match[0].lstrip("`&$> \t").split()))
             break
 
 
-def _unfolded(step: Planned, contents: Contents) -> list[Planned]:
+def _unfolded(step: PlannedStep, contents: PackageFiles) -> list[PlannedStep]:
     """Replace a shell script by the scripts that it names, if it could not start them itself.
 
     An archive often loses the permission that `./script.py` needs.
@@ -220,4 +222,4 @@ def _unfolded(step: Planned, contents: Contents) -> list[Planned]:
     direct = re.findall(r"(?m)^\s*\./(\S+)", source.code) if source.language == "shell" else []
     if step.command or all(os.access(step.folder / name, os.X_OK) for name in direct):
         return [step]
-    return [Planned((path,), step.folder) for path in called] or [step]
+    return [PlannedStep((path,), step.folder) for path in called] or [step]

@@ -2,7 +2,7 @@
 
 import shutil
 
-from repro.package.sources import Source
+from repro.package.sources import CodeFile
 
 NAMES = {"stata": "Stata", "matlab": "MATLAB", "sas": "SAS", "julia": "Julia", "shell": "Bash"}
 _PROGRAMS = {
@@ -20,7 +20,7 @@ def program(language: str, search_path: str | None = None) -> str | None:
     return next(filter(None, found), None)
 
 
-def arguments(source: Source, start: str) -> list[str]:
+def arguments(source: CodeFile, start: str) -> list[str]:
     """Return the command that runs a script in batch mode, given its program."""
     path = str(source.path)
     if source.language == "stata":  # Stata joins its arguments into one command.

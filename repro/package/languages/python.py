@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from repro.package.runtime import RUNTIME
-from repro.package.sources import Source
+from repro.package.sources import CodeFile
 
 NOTEBOOK_TOOLS = ("nbclient", "ipykernel")
 _DISTRIBUTIONS = {
@@ -55,7 +55,7 @@ _NO_LIBRARIES = re.compile(
 """Names that stand for a module of the author's, even if it was not shipped."""
 
 
-def arguments(source: Source, search_path: str, scratch: Path) -> list[str]:
+def arguments(source: CodeFile, search_path: str, scratch: Path) -> list[str]:
     """Return the command that runs a file. A notebook leaves NAME.executed.ipynb beside it."""
     python = interpreter(search_path)
     if not source.is_document:
@@ -92,12 +92,12 @@ def _parse(cell: str) -> ast.Module | None:
     return None
 
 
-def is_python_2(source: Source) -> bool:
+def is_python_2(source: CodeFile) -> bool:
     """Say whether a script has print statements, and so cannot be Python 3."""
     return not _parse(source.code) and bool(re.search(r"(?m)^\s*print [^(=]", source.code))
 
 
-def imports(source: Source) -> set[str]:
+def imports(source: CodeFile) -> set[str]:
     """Return the dotted names that a file imports. A relative one starts with a dot."""
     found = set()
     for cell in source.cells:
@@ -113,7 +113,7 @@ def imports(source: Source) -> set[str]:
     return found
 
 
-def only_defines(source: Source) -> bool:
+def only_defines(source: CodeFile) -> bool:
     """Say whether a script does nothing but import, and define functions, classes and constants."""
     tree = _parse(source.code)
     quiet = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
@@ -121,7 +121,7 @@ def only_defines(source: Source) -> bool:
     return bool(tree) and not any(isinstance(n, ast.Call) for a in acting for n in ast.walk(a))
 
 
-def libraries(sources: Iterable[Source], local: Collection[str]) -> dict[str, str]:
+def libraries(sources: Iterable[CodeFile], local: Collection[str]) -> dict[str, str]:
     """Return the libraries that the code uses: the name to import, and the name to install.
 
     Args:

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from repro.package.sources import STRING, Source
+from repro.package.sources import STRING, CodeFile
 
 BUILT_IN = {"base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel"}
 BUILT_IN |= {"splines", "stats", "stats4", "tcltk", "tools", "utils"}
@@ -21,7 +21,7 @@ _NAMES = re.compile(rf"""(?:([\w.]+)\s*(?:<-|=)\s*)?\bc\(((?:\s*["']{_NAME}["']\
 _KNIT = 'do.call(getOption("repro.helpers")$knit, as.list(commandArgs(TRUE)))'
 
 
-def arguments(source: Source, scratch: Path) -> list[str]:
+def arguments(source: CodeFile, scratch: Path) -> list[str]:
     """Return the command that runs a file. A document leaves NAME.knit.md beside it."""
     if not source.is_document:
         has_mark = source.path.read_bytes().startswith(codecs.BOM_UTF8)  # Rscript trips over it.
@@ -39,7 +39,7 @@ def session_arguments(scripts: Iterable[Path]) -> list[str]:
     return ["Rscript", "-e", "invisible(lapply(commandArgs(TRUE), source))", *map(str, scripts)]
 
 
-def session_names(sources: Iterable[Source]) -> tuple[set[str], set[str]]:
+def session_names(sources: Iterable[CodeFile]) -> tuple[set[str], set[str]]:
     """Return the objects that code leaves in its session, and those that it expects to find there.
 
     A function's name ends in `(`. Loading any package counts as defining the object `library`,
@@ -67,7 +67,7 @@ def conda_name(package: str) -> str:
     return f"r-{package.lower()}"
 
 
-def only_defines(source: Source) -> bool:
+def only_defines(source: CodeFile) -> bool:
     """Say whether a script does nothing but load packages and define functions."""
     code = re.sub(STRING, '""', source.active_code)
     count = 1
@@ -77,7 +77,7 @@ def only_defines(source: Source) -> bool:
     return not code.strip()
 
 
-def libraries(sources: Iterable[Source], local: Collection[str]) -> list[str]:
+def libraries(sources: Iterable[CodeFile], local: Collection[str]) -> list[str]:
     """Return the packages that the code loads or calls into.
 
     Args:

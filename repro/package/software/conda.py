@@ -11,14 +11,14 @@ from typing import Any
 
 from repro.harness.errors import UsageError
 from repro.package.runtime import RUNTIME
-from repro.package.software.requirements import NO_INSTALLER, Outcome, library, obtainable
+from repro.package.software.requirements import NO_INSTALLER, Resolution, library, obtainable
 
 _CHANNELS = ["conda-forge"]
 _LANGUAGES = ("python", "r-base")
 _R_VERSIONS_TRIED = 3
 
 
-def install(wanted: list[str], prefix: Path, as_of: str) -> Outcome:
+def install(wanted: list[str], prefix: Path, as_of: str) -> Resolution:
     """Install what can be had of `wanted` in a new folder.
 
     A package that conda-forge did not have on the date `as_of` is taken in a later version, if
@@ -53,7 +53,9 @@ def install(wanted: list[str], prefix: Path, as_of: str) -> Outcome:
         ]
         later = obtainable(outcome.missing, lambda some: bool(solve(held + some)))
         records = solve(held + later.kept, locked_packages=records)
-        outcome = Outcome(outcome.kept + later.kept, outcome.loosened + later.kept, later.missing)
+        outcome = Resolution(
+            outcome.kept + later.kept, outcome.loosened + later.kept, later.missing
+        )
     try:
         asyncio.run(
             rattler.install(records, prefix, execute_link_scripts=True, show_progress=False)
@@ -63,7 +65,7 @@ def install(wanted: list[str], prefix: Path, as_of: str) -> Outcome:
     return outcome
 
 
-def _choose(wanted: list[str], solve: Callable[[list[str]], list[Any]]) -> Outcome:
+def _choose(wanted: list[str], solve: Callable[[list[str]], list[Any]]) -> Resolution:
     """Return the largest part of `wanted` that can be installed.
 
     If R's version is open, the newest few are tried. Left to itself, the solver would go back ten

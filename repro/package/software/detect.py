@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from repro.harness.errors import UsageError
-from repro.package.contents import Contents
+from repro.package.contents import PackageFiles
 from repro.package.languages import python, r
 from repro.package.software.declared import read_declared, reader
 from repro.package.software.requirements import Needs, library, same_name
-from repro.package.sources import Source
+from repro.package.sources import CodeFile
 
 _WRITTEN_BY_HAND = 30
 """A longer list is a dump of the author's whole system, of which only what is used is taken."""
 
 
 def detect_software(
-    contents: Contents, sources: list[Source], tools: list[str]
+    contents: PackageFiles, sources: list[CodeFile], tools: list[str]
 ) -> tuple[dict[str, Any], bool, list[str]]:
     """Work out the software that some of a package's code needs.
 
@@ -64,7 +64,7 @@ def detect_software(
     return {key: value for key, value in software.items() if value}, is_here, notes
 
 
-def _declared(contents: Contents, sources: list[Source]) -> tuple[Needs, list[str]]:
+def _declared(contents: PackageFiles, sources: list[CodeFile]) -> tuple[Needs, list[str]]:
     """Read the lists of software that lie at the top, or above a file that will run."""
     folders = {folder for source in sources for folder in source.path.parents}
     files = [path for path in contents.files if reader(path.name) and path.parent in folders]
@@ -93,13 +93,13 @@ def _relevant(entries: list[str], used: set[str]) -> list[str]:
     return [entry for entry in kept if library(entry) not in ("jupyter", "jupyterlab", "notebook")]
 
 
-def _local_modules(contents: Contents) -> set[str]:
+def _local_modules(contents: PackageFiles) -> set[str]:
     """Return the names under which the package's own code can be imported."""
     code = [Path(contents.name(p)) for p in contents.files if p.suffix in (".py", ".pyx", ".so")]
     return {name.partition(".")[0] for path in code for name in path.parts} | {contents.folder.name}
 
 
-def _local_packages(contents: Contents) -> list[str]:
+def _local_packages(contents: PackageFiles) -> list[str]:
     """Return the names of the R packages whose source the package holds."""
     files = (path for path in contents.files if path.name == "DESCRIPTION")
     text = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in files)

@@ -8,7 +8,7 @@ from pathlib import Path
 from repro.harness.errors import UsageError
 from repro.package.failures import last_lines
 from repro.package.languages.python import NOTEBOOK_TOOLS
-from repro.package.software.requirements import NO_INSTALLER, Outcome, obtainable
+from repro.package.software.requirements import NO_INSTALLER, Resolution, obtainable
 
 OWN_VERSION = "{}.{}".format(*sys.version_info)
 _OLDEST_MINOR = 7
@@ -49,7 +49,7 @@ def make_venv(folder: Path) -> None:
     _uv(["venv", "--no-project", "--python", sys.executable, str(folder)], folder.parent)
 
 
-def install(wanted: list[str], python: str, as_of: str, folder: Path) -> Outcome:
+def install(wanted: list[str], python: str, as_of: str, folder: Path) -> Resolution:
     """Install what can be had of `wanted` for a Python.
 
     Raises:
@@ -70,7 +70,7 @@ def install(wanted: list[str], python: str, as_of: str, folder: Path) -> Outcome
     return outcome
 
 
-def install_for_python_2(wanted: list[str], python: str, as_of: str, folder: Path) -> Outcome:
+def install_for_python_2(wanted: list[str], python: str, as_of: str, folder: Path) -> Resolution:
     """Install with pip itself, since uv does not know Python 2. pip takes no date."""
     command = [python, "-m", "pip", "install", "--"]
     return obtainable(

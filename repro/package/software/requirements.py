@@ -26,7 +26,7 @@ class Needs:
         self.skipped += other.skipped
 
 
-class Outcome(NamedTuple):
+class Resolution(NamedTuple):
     """What an installer can do with a list of requirements."""
 
     kept: list[str]
@@ -46,14 +46,14 @@ def same_name(requirement: str) -> str:
     return re.sub(r"[-_.]+", "-", library(requirement)).lower()
 
 
-def obtainable(wanted: list[str], resolves: Callable[[list[str]], bool]) -> Outcome:
+def obtainable(wanted: list[str], resolves: Callable[[list[str]], bool]) -> Resolution:
     """Find the largest part of a list of requirements that can be installed together.
 
     Args:
         wanted: The requirements, the most important first.
         resolves: Says whether an installer can satisfy a list.
     """
-    kept, loosened, missing = outcome = Outcome([], [], [])
+    kept, loosened, missing = outcome = Resolution([], [], [])
 
     def add(some: list[str]) -> None:
         if resolves(kept + some):
