@@ -9,7 +9,7 @@ from typing import Any
 from repro.documents.reading import pick, read_grids
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid
-from repro.documents.tables.table import BRACKETS, Cell, Options, Role, Table
+from repro.documents.tables.table import BRACKETS, Cell, Role, Table, TableOptions
 from repro.harness.errors import UsageError
 from repro.readers.text import ReadError
 from repro.report.files import clear_reports, write_report
@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
     except ReadError as error:
         raise UsageError(_fault(options, error)) from None
     meaning = options.parentheses
-    how = Options(
+    how = TableOptions(
         round=meaning,
         square=meaning,
         curly=meaning,
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _read(grid: Grid, how: Options, options: Namespace) -> Table | str:
+def _read(grid: Grid, how: TableOptions, options: Namespace) -> Table | str:
     """Read one table, or return the message that says why it cannot be read."""
     try:
         return to_table(grid, how)

@@ -140,7 +140,7 @@ class PrintedNumber:
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class BoxNumbers:
     """The numbers that one box holds."""
 
     numbers: tuple[PrintedNumber, ...]
@@ -251,10 +251,10 @@ def is_value(text: str) -> bool:
     return is_number(text) or is_blank(text) or is_flag(text)
 
 
-def read_worded(text: str) -> Contents | None:
+def read_worded(text: str) -> BoxNumbers | None:
     """Read `297 firms` or `r = 0.80`, which is a number among results and a label anywhere else."""
     if counted := _COUNTED.fullmatch(text):
-        return Contents((PrintedNumber(counted[1], unit=counted[2]),))
+        return BoxNumbers((PrintedNumber(counted[1], unit=counted[2]),))
     named = _NAMED.match(text)
     return read(text[named.end() :]) if named else None
 
@@ -265,12 +265,12 @@ def concise_error(digits: str, decimals: int) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def read(text: str) -> Contents | None:
+def read(text: str) -> BoxNumbers | None:
     """Read the numbers in a box of a table, or return None if it holds anything else."""
     if len(text) > _LONGEST:
         return None
     if _PLAIN.fullmatch(text):
-        return Contents((PrintedNumber(text),))
+        return BoxNumbers((PrintedNumber(text),))
     if not re.search(r"\d", text) or _DATE.fullmatch(text):
         return None
     text = _ANGLE_BRACKETS.sub(r"{\1}", _without_scripts(_respelt(text)))
@@ -286,7 +286,7 @@ def read(text: str) -> Contents | None:
             return None
         numbers += [replace(n, part=n.part or place) if parts[1:] else n for n in found.numbers]
         remarks += found.remarks
-    return Contents(tuple(numbers), tuple(remarks)) if numbers else None
+    return BoxNumbers(tuple(numbers), tuple(remarks)) if numbers else None
 
 
 def _without_spacing(digits: str) -> str:
@@ -314,7 +314,7 @@ def _without_scripts(text: str) -> str:
     return _DOUBLE_HYPHEN.sub("-", text)
 
 
-def _read_part(text: str) -> Contents | None:
+def _read_part(text: str) -> BoxNumbers | None:
     """Read an estimate, and then whatever follows it in brackets or after ±."""
     head = re.split(r"[(\[{±]", text, maxsplit=1)[0]
     numbers: list[PrintedNumber] = []
@@ -337,7 +337,7 @@ def _read_part(text: str) -> Contents | None:
             remarks.append(tail[0].strip())
     if (concise := _CONCISE.match(text)) and len(concise[2]) <= len(concise[1]):
         numbers[1] = replace(numbers[1], as_error=concise_error(concise[2], len(concise[1])))
-    return Contents(tuple(numbers), tuple(remarks)) if numbers else None
+    return BoxNumbers(tuple(numbers), tuple(remarks)) if numbers else None
 
 
 def _range(text: str) -> PrintedNumber | None:

@@ -2,11 +2,11 @@
 
 from repro.documents.reading import parse_grids, pick, read_grids
 from repro.documents.tables.cells import to_table
-from repro.documents.tables.table import Options
+from repro.documents.tables.table import TableOptions
 
 
 def table_of(text, **options):
-    return to_table(pick(parse_grids(text), None), Options(**options))
+    return to_table(pick(parse_grids(text), None), TableOptions(**options))
 
 
 def named(grid):

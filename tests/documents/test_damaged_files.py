@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from repro.documents.tables.cells import to_table
-from repro.documents.tables.table import Options
+from repro.documents.tables.table import TableOptions
 from repro.readers.text import ReadError
 from tests.documents.formats.test_xml import ARTICLE, WORKBOOK
 from tests.documents.reading_helpers import saved
@@ -34,5 +34,7 @@ def test_damage_gives_only_clear_errors(tmp_path, name):
             text = text[:at] + draw.choice(PIECES) + text[at + draw.randint(0, 3) :]
         with suppress(ReadError):
             for grid in saved(tmp_path, name, text):
-                read += bool(to_table(grid, Options(header_rows=draw.choice([None, 0, 2]))).cells)
+                read += bool(
+                    to_table(grid, TableOptions(header_rows=draw.choice([None, 0, 2]))).cells
+                )
     assert read

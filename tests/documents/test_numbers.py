@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from repro.documents.numbers import lone_number, numerals, plain_typography, read, readings
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid, plain_row
-from repro.documents.tables.table import Options
+from repro.documents.tables.table import TableOptions
 
 
 def table_of(text, **options):
     rows = [["", "v"], ["other", "1.5"], ["row", text]]
     grid = Grid(tuple(plain_row(row, line) for line, row in enumerate(rows, 1)))
-    return to_table(grid, Options(**options))
+    return to_table(grid, TableOptions(**options))
 
 
 def numbers(text, **options):

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from repro.documents.reading import pick, read_grids
 from repro.documents.tables.cells import to_table
-from repro.documents.tables.table import Options
+from repro.documents.tables.table import TableOptions
 from repro.readers.text import ReadError
 from tests.documents.writers import WRITERS, samples
 
-ERRORS = Options(round="standard_error", decimal="point")
+ERRORS = TableOptions(round="standard_error", decimal="point")
 FRACTION = re.compile(r"\d+\.\d+")
 ODD_CELLS = [
     *["", "7.77", "(7.77)", "[7.77]", "7.77a", "7.77 8.88", "7.77x8.88", "about 7.77", "7.77?"],

@@ -8,13 +8,13 @@ from repro.documents import numbers
 from repro.documents.folding import fold
 from repro.documents.tables import notes
 from repro.documents.tables.columns import column_headings, contents, header_levels, join_errors
-from repro.documents.tables.entries import UNPLACED, Body, Entry
+from repro.documents.tables.entries import UNPLACED, Body, LabelledRow
 from repro.documents.tables.grid import CAPTION, UNNAMED, Box
 from repro.documents.tables.label_columns import further_labels, leading_labels, side_by_side
 from repro.documents.tables.labels import label
 from repro.documents.tables.rows import Row
 from repro.documents.tables.sections import Section, is_pairs
-from repro.documents.tables.table import Heading, Options, Skipped
+from repro.documents.tables.table import Heading, Skipped, TableOptions
 
 _STATISTIC = re.compile(
     r"\W*(s\.?[ed]\.?|std|stdev|stderr|standard|robust|[tzp]|[tzp]_?(stat|val)\w*|ci|\d+ ?%"
@@ -28,7 +28,7 @@ _UNFINISHED = re.compile(r".*(\b(of|in|for|and|to|per|the|with|by|x)|[×*#,&/-])
 """A label that plainly goes on in the next line, as `Share of` does."""
 
 
-def read_section(section: Section, body: Body, options: Options, delimited: bool) -> None:
+def read_section(section: Section, body: Body, options: TableOptions, delimited: bool) -> None:
     """Add a section's titles and rows to `body`. `delimited` says that it is CSV or the like."""
     _read_titles(section, body)
     for row in section.header:
@@ -52,7 +52,7 @@ def read_section(section: Section, body: Body, options: Options, delimited: bool
         body.panel, body.unused = read.panel, read.unused
 
 
-def _with_best_labels(section: Section, body: Body, options: Options) -> Body:
+def _with_best_labels(section: Section, body: Body, options: TableOptions) -> Body:
     """Read a section's rows into a fork of `body`.
 
     If rows come out with equal labels, further columns are tried as labels until they differ.
@@ -111,7 +111,9 @@ def _read_pairs(section: Section, body: Body) -> None:
             continue
         for name, value in zip(boxes[::2], boxes[1::2], strict=True):
             labels = [label(name.text).rstrip(":= ")]
-            body.entries.append(Entry(("", ""), labels, [(row, value)], {value.column: columns[0]}))
+            body.entries.append(
+                LabelledRow(("", ""), labels, [(row, value)], {value.column: columns[0]})
+            )
 
 
 def _skip_overlong(section: Section, body: Body) -> None:
@@ -134,7 +136,9 @@ def _skip_overlong(section: Section, body: Body) -> None:
 class _Rows:
     """Reads a section's rows into a `Body`, with these columns as their labels."""
 
-    def __init__(self, section: Section, labels: list[int], body: Body, options: Options) -> None:
+    def __init__(
+        self, section: Section, labels: list[int], body: Body, options: TableOptions
+    ) -> None:
         self.rows, self.labels, self.body, self.options = section.body, labels, body, options
         self.are_words = [_is_words(row, labels) for row in self.rows]
         self.columns = column_headings(section, self._value_columns(section.header[-1:]))
@@ -143,7 +147,7 @@ class _Rows:
         self.has_bare_errors = any(
             _is_errors(row, labels) and not _own_labels(row, labels) for row in self.rows
         )
-        self.above: Entry | None = None
+        self.above: LabelledRow | None = None
         """The entry that the next row may belong to."""
         self.opening = ""
         """The first line of the next entry's label."""
@@ -198,11 +202,11 @@ class _Rows:
         texts = _with_names(texts, self.corners) or [str(len(self.body.entries) + 1)]
         texts[0], self.opening = f"{self.opening} {texts[0]}".strip(), ""
         bare = bool(self.labels and row.numbers and not own and not row.above)
-        self.above = Entry(self.body.panel, texts, boxes, self.columns, unlabelled=bare)
+        self.above = LabelledRow(self.body.panel, texts, boxes, self.columns, unlabelled=bare)
         self.body.entries.append(self.above)
         self.body.unused.clear()
 
-    def _qualifies(self, row: Row, own: dict[int, str], above: Entry) -> bool:
+    def _qualifies(self, row: Row, own: dict[int, str], above: LabelledRow) -> bool:
         """Say whether a row holds the errors or the p-values of the entry above it."""
         if not _is_errors(row, self.labels):
             is_bare = bool(self.labels) and not own and not row.above
@@ -219,7 +223,7 @@ def _closes(first: str, second: str) -> bool:
     return is_open and second.count(")") > second.count("(")
 
 
-def _are_p_values(row: Row, above: Entry, announced: bool) -> bool:
+def _are_p_values(row: Row, above: LabelledRow, announced: bool) -> bool:
     """Say whether a row with no label and no brackets holds the p-values of the entry above.
 
     They lie between 0 and 1, each under an estimate. They follow its errors, unless the table
@@ -283,7 +287,7 @@ def _is_errors(row: Row, labels: list[int]) -> bool:
     return bracketed and (bool(readings) or empty) and all(r.is_error for r in readings)
 
 
-def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
+def _wraps(above: LabelledRow, own: dict[int, str], bare_errors: bool) -> bool:
     """Say whether the label beside a row of errors is the end of the label above it."""
     if len(own) != 1 or any(box.text[0] in "([" for _, box in above.boxes):
         return False
@@ -294,7 +298,9 @@ def _wraps(above: Entry, own: dict[int, str], bare_errors: bool) -> bool:
     return bare_errors or not text[0].isupper() or bool(_UNFINISHED.fullmatch(before))
 
 
-def _filled(row: Row, labels: list[int], above: Entry | None, centred: dict[int, str]) -> list[str]:
+def _filled(
+    row: Row, labels: list[int], above: LabelledRow | None, centred: dict[int, str]
+) -> list[str]:
     """Return a row's labels.
 
     Those left empty before the first that is printed repeat the row above.

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from repro.documents import numbers
 from repro.documents.tables import legends
 from repro.documents.tables.body import read_section
-from repro.documents.tables.entries import Body, Entry, read_laid_out, row_headings
+from repro.documents.tables.entries import Body, LabelledRow, read_laid_out, row_headings
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.ignoring import IGNORED, without_ignored
 from repro.documents.tables.labels import NUMBERING
 from repro.documents.tables.misreads import misreads
 from repro.documents.tables.roles import read_entry
 from repro.documents.tables.sections import sections
-from repro.documents.tables.table import Cell, Options, Piece, Role, Skipped, Table, TextCell
+from repro.documents.tables.table import Cell, Piece, Role, Skipped, Table, TableOptions, TextCell
 from repro.readers import decimals
 from repro.readers.text import ReadError
 
-_DEFAULTS = Options()
+_DEFAULTS = TableOptions()
 _MARKS = {"point": ".", "comma": ","}
 
 
@@ -25,7 +25,7 @@ class NoNumbers(ReadError):
     """A table holds words alone, and nothing that may be a result."""
 
 
-def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
+def to_table(grid: Grid, options: TableOptions = _DEFAULTS) -> Table:
     """Read a grid. Each number in its body becomes a cell or a label, or is listed as skipped.
 
     Args:
@@ -61,7 +61,7 @@ def to_table(grid: Grid, options: Options = _DEFAULTS) -> Table:
     return Table(grid, distinct_rows, columns, cells, texts, tuple(skipped), body.header, levels)
 
 
-def _read_body(grid: Grid, options: Options) -> Body:
+def _read_body(grid: Grid, options: TableOptions) -> Body:
     """Find a grid's labelled rows. Where its format has not said which they are, infer them."""
     words = [grid.caption, grid.notes, *(row.text for row in grid.rows[-3:])]
     body = Body(announces_p_values=legends.announces_p_values(" ".join(words)))
@@ -101,7 +101,7 @@ def _has_results(grid: Grid) -> bool:
     return has_fractions or any(not re.fullmatch(r"(19|20)\d\d", text) for text in counts)
 
 
-def _meanings(entries: Sequence[Entry], notes: str, options: Options) -> dict[Role, str]:
+def _meanings(entries: Sequence[LabelledRow], notes: str, options: TableOptions) -> dict[Role, str]:
     """Return what each kind of bracket means, by the options or else by the table's notes."""
     said = legends.bracket_meanings(notes)
     if said:
@@ -118,7 +118,7 @@ def _meanings(entries: Sequence[Entry], notes: str, options: Options) -> dict[Ro
     return said | {role: meaning for role, meaning in stated.items() if meaning}
 
 
-def _decimal_mark(entries: Sequence[Entry], grid: Grid) -> str:
+def _decimal_mark(entries: Sequence[LabelledRow], grid: Grid) -> str:
     """Return the decimal mark that a table's numbers use, or else that its document uses."""
     boxes = [(row.line, box.text) for entry in entries for row, box in entry.boxes]
     if grid.delimiter != ";" and not grid.usual_decimal and all("," not in t for _, t in boxes):

@@ -16,7 +16,7 @@ UNPLACED = "cannot tell which columns its numbers belong to"
 
 
 @dataclass
-class Entry:
+class LabelledRow:
     """One labelled row of results, which may take up several rows of the grid."""
 
     panel: tuple[str, str]
@@ -30,7 +30,7 @@ class Entry:
 class Body:
     """What has been read of a table's sections so far."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LabelledRow] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     panel: tuple[str, str] = ("", "")
@@ -98,10 +98,10 @@ def _read_tabular(grid: Grid, indices: range, body: Body) -> None:
     for row in rows[top:]:
         if boxes := [(row, box) for column, box in row.boxes.items() if column >= depth]:
             labels = [label(row.text(column)) for column in range(depth)]
-            body.entries.append(Entry(("", ""), labels, boxes, columns))
+            body.entries.append(LabelledRow(("", ""), labels, boxes, columns))
 
 
-def row_headings(entries: Sequence[Entry]) -> list[Heading]:
+def row_headings(entries: Sequence[LabelledRow]) -> list[Heading]:
     """Name the rows. One that repeats all the labels of another is counted: `Age (2)`."""
     depth = max((len(entry.labels) for entry in entries), default=0)
     items = [(*e.panel, *[""] * (depth - len(e.labels)), *e.labels) for e in entries]

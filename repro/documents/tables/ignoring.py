@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from repro.documents.folding import fold
-from repro.documents.tables.table import Cell, Heading, Options, Piece, Skipped, TextCell
+from repro.documents.tables.table import Cell, Heading, Piece, Skipped, TableOptions, TextCell
 from repro.readers.text import ReadError
 
 IGNORED = "ignored by name"
@@ -14,7 +14,7 @@ _Name = tuple[str, str]
 
 
 def without_ignored(
-    pieces: list[Piece], rows: Sequence[Heading], columns: Sequence[Heading], options: Options
+    pieces: list[Piece], rows: Sequence[Heading], columns: Sequence[Heading], options: TableOptions
 ) -> list[Piece]:
     """List as skipped what `ignore` and `ignore_rows` name, or `only` and `only_rows` do not.
 

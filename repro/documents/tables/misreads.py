@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from repro.documents import numbers
-from repro.documents.tables.entries import Body, Entry
+from repro.documents.tables.entries import Body, LabelledRow
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.labels import label
 from repro.documents.tables.rows import Row
-from repro.documents.tables.table import Heading, Options, Skipped
+from repro.documents.tables.table import Heading, Skipped, TableOptions
 
 _IN_HEADER = "it looks like a result, but stands among the headings; set `header_rows:`"
 _IN_LABEL = "it looks like a result, but stands in the label of its row"
@@ -22,7 +22,7 @@ _GARBLED = re.compile(r"[^\s\d<>=≤≥(\[$€£+.−–-]{1,2}\d*\.\d{2,}[^\s\d
 
 
 def misreads(
-    grid: Grid, body: Body, rows: Sequence[Heading], options: Options
+    grid: Grid, body: Body, rows: Sequence[Heading], options: TableOptions
 ) -> Iterator[Skipped]:
     """Yield each piece outside a table's cells that is unreadable or may be a result.
 
@@ -73,7 +73,7 @@ def _results_in_header(row: Row, is_closed: bool) -> list[str]:
     return [] if are_headings and not marked else marked + fractions
 
 
-def _result_in_label(entry: Entry) -> str:
+def _result_in_label(entry: LabelledRow) -> str:
     """Return a result that ends a row's label, where the row's first column is empty."""
     last = entry.labels[-1].rpartition(" ")[2]
     if "." not in last or entry.boxes[0][1].column == min(entry.columns):

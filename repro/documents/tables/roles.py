@@ -8,9 +8,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from repro.documents import numbers
-from repro.documents.numbers import Contents, PrintedNumber
+from repro.documents.numbers import BoxNumbers, PrintedNumber
 from repro.documents.tables import legends, notes
-from repro.documents.tables.entries import Entry
+from repro.documents.tables.entries import LabelledRow
 from repro.documents.tables.grid import UNNAMED, Box
 from repro.documents.tables.labels import label
 from repro.documents.tables.rows import Row
@@ -24,7 +24,7 @@ _OUTSIDE = "only with the other sign would it lie in its interval, so one may ha
 
 
 def read_entry(
-    entry: Entry, row: Heading, meanings: dict[Role, str], mark: str, ocr: bool
+    entry: LabelledRow, row: Heading, meanings: dict[Role, str], mark: str, ocr: bool
 ) -> list[Piece]:
     """Turn the boxes of one row into cells, text cells and skipped pieces.
 
@@ -102,14 +102,14 @@ def _read_box(
             yield skipped(str(error), True)
 
 
-def _contents(source: Row, box: Box, labels: str) -> Contents | None:
+def _contents(source: Row, box: Box, labels: str) -> BoxNumbers | None:
     """Read a box that is known to stand among results, under and beside these labels."""
     contents = numbers.read(box.text) or numbers.read_worded(box.text)
     if contents is None and legends.names_interval(labels):  # As in `34-52`.
         ends = numbers.read(f"[{box.text}]")
         return ends if ends and ends.numbers[0].upper else None
     if contents and source.holds_p_values:
-        return Contents(tuple(replace(number, role=Role.P_VALUE) for number in contents.numbers))
+        return BoxNumbers(tuple(replace(number, role=Role.P_VALUE) for number in contents.numbers))
     return contents
 
 

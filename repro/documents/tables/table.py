@@ -153,7 +153,7 @@ class Table:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class TableOptions:
     """What a table may not say for itself. Each is a key of a table in a spec."""
 
     round: str | None = None
@@ -171,6 +171,8 @@ class Options:
     only: tuple[str, ...] = ()
     only_rows: tuple[str, ...] = ()
 
+
+Options = TableOptions
 
 BRACKETS = ("negative", "standard_error", "t_statistic", "p_value", "interval", "sd", "ignore")
 PLUS_MINUS = ("standard_error", "sd", "band", "ignore")

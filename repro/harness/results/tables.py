@@ -11,7 +11,7 @@ from repro.documents.reading import pick, read_grids
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.labels import JOIN
-from repro.documents.tables.table import Cell, Heading, Options, Role
+from repro.documents.tables.table import Cell, Heading, Role, TableOptions
 from repro.harness.errors import ResultError, nearest
 from repro.harness.results.names import OBSERVATIONS, Name, fold
 from repro.harness.results.values import NAN, Other, Printed, Value, printed
@@ -55,7 +55,7 @@ class NamedTable:
 
     def __init__(self, grids: Sequence[Grid], keys: TableKeys) -> None:
         self.keys = keys
-        options = Options(
+        options = TableOptions(
             round=keys.round,
             square=keys.square,
             curly=keys.curly,

@@ -2,7 +2,7 @@ import pytest
 
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Box, Grid, GridRow, plain_row
-from repro.documents.tables.table import Options
+from repro.documents.tables.table import TableOptions
 from tests.documents.reading_helpers import doubts
 
 
@@ -34,7 +34,7 @@ def test_a_result_among_the_headings_is_unreadable(heading):
     table = grid(["", heading, "b"], ["x", "1.1", "1.2"])
     ((text, reason),) = doubts(to_table(table))
     assert text == heading and "header_rows" in reason
-    assert not doubts(to_table(table, Options(header_rows=1)))
+    assert not doubts(to_table(table, TableOptions(header_rows=1)))
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,17 @@ from dataclasses import replace
 from itertools import islice
 
 from repro.documents.formats.console import markup, python, r, ruled, sas, stata
-from repro.documents.formats.console.blocks import Block, block_grids
+from repro.documents.formats.console.blocks import ResultBlock, block_grids
 from repro.documents.formats.console.commands import PROMPTS, outputs
 from repro.documents.formats.console.frames import read_frame
 from repro.documents.formats.console.loose import read_statistics
-from repro.documents.formats.console.parts import Banner, Found, Output, Reader, one_line
+from repro.documents.formats.console.parts import (
+    Banner,
+    CommandOutput,
+    Reader,
+    ReaderResult,
+    one_line,
+)
 from repro.documents.formats.plain.delimited import RULE
 from repro.documents.tables.grid import Grid
 from repro.readers.text import ReadError
@@ -94,28 +100,30 @@ def _with_decimal_points(text: str) -> str:
     return text[:start] + _COMMA_FRACTION.sub(r"\1.", text[start:])
 
 
-def _blocks(output: Output) -> list[Block]:
+def _blocks(output: CommandOutput) -> list[ResultBlock]:
     """Gather the blocks of one output. A line that no reader knows titles what follows it."""
-    blocks, title, title_at, last_end = [Block("")], "", 0, 0
+    blocks, title, title_at, last_end = [ResultBlock("")], "", 0, 0
     for at, found in _readings(output):
         title = title if at - title_at <= _TITLE_REACH else ""
         first_line = output.numbers[at]
         if isinstance(found, str):
             title, title_at = found, at
         elif isinstance(found, Banner):
-            blocks.append(Block(found.title or title, is_fit=True, lines=(first_line, first_line)))
+            blocks.append(
+                ResultBlock(found.title or title, is_fit=True, lines=(first_line, first_line))
+            )
             title = ""
         elif found.parts:
             lines = (first_line, output.numbers[found.end - 1])
             for part in found.parts:
                 if not blocks[-1].takes(title, part, gap=at - last_end):
-                    blocks.append(Block(title or blocks[-1].unused_title))
+                    blocks.append(ResultBlock(title or blocks[-1].unused_title))
                 blocks[-1].add(title, part, lines)
             title, last_end = "", found.end
     return blocks
 
 
-def _readings(output: Output) -> Iterator[tuple[int, Banner | Found | str]]:
+def _readings(output: CommandOutput) -> Iterator[tuple[int, Banner | ReaderResult | str]]:
     """Yield what starts at each line: a banner, what a reader found, or the line's own text."""
     at = 0
     while at < len(output.lines):
@@ -137,7 +145,7 @@ def _readings(output: Output) -> Iterator[tuple[int, Banner | Found | str]]:
         at = found.end if found else at + 1
 
 
-def _read(output: Output, at: int, readers: tuple[Reader, ...]) -> Found | None:
+def _read(output: CommandOutput, at: int, readers: tuple[Reader, ...]) -> ReaderResult | None:
     """Return what the first reader that knows a line makes of it."""
     for reader in readers:
         try:
@@ -145,7 +153,7 @@ def _read(output: Output, at: int, readers: tuple[Reader, ...]) -> Found | None:
         except ReadError as error:
             end = output.run_end(at, bool)
             lines = (output.numbers[at], output.numbers[end - 1])
-            return Found(end, [Grid((), unreadable=str(error), lines=lines)])
+            return ReaderResult(end, [Grid((), unreadable=str(error), lines=lines)])
         if found:
             return found
     return None

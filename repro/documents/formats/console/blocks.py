@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from repro.documents.formats.console.parts import VALUE, Frame, Row, statistics
+from repro.documents.formats.console.parts import VALUE, Frame, FrameRow, statistics
 from repro.documents.tables.grid import CAPTION, Box, Grid, GridRow, captioned
 
 _ESTIMATES = re.compile(
@@ -29,7 +29,7 @@ _LONGEST_COMMAND = 200
 
 
 @dataclass
-class Block:
+class ResultBlock:
     """Parts that belong together, each with the line of text that stands above it."""
 
     title: str
@@ -61,7 +61,7 @@ class Block:
             return self._takes_statistics(title, part.rows, gap)
         return not self.grid and self._takes_table(title, part)
 
-    def _takes_statistics(self, title: str, rows: list[Row], gap: int) -> bool:
+    def _takes_statistics(self, title: str, rows: list[FrameRow], gap: int) -> bool:
         """A fit takes those with its usual names, those above its tables, and those that adjoin."""
         if _OF_FIT.search(" ".join([title, *(text for row in rows for text in row.labels)])):
             return True
@@ -93,7 +93,7 @@ class Block:
             self.is_fit |= any(_P_VALUE.match(heading[-1]) for heading in part.headings)
 
 
-def block_grids(blocks: Sequence[Block], command: str) -> Iterator[Grid]:
+def block_grids(blocks: Sequence[ResultBlock], command: str) -> Iterator[Grid]:
     """Lay out the blocks that one command printed.
 
     The command is the caption. Where it printed several blocks, each adds its own title.
@@ -111,7 +111,7 @@ def block_grids(blocks: Sequence[Block], command: str) -> Iterator[Grid]:
         yield replace(grid, caption=caption)
 
 
-def _grid(block: Block, command: str) -> Grid:
+def _grid(block: ResultBlock, command: str) -> Grid:
     if not block.parts and block.grid:
         return block.grid
     rows = list(block.grid.rows) if block.grid else []
@@ -120,17 +120,17 @@ def _grid(block: Block, command: str) -> Grid:
     return Grid(tuple(rows), lines=block.lines, decimal="point")
 
 
-def _title(block: Block) -> str:
+def _title(block: ResultBlock) -> str:
     """Return a block's title. A fit of Stata's adds its dependent variable."""
     corners = (table.corner for table in block.tables if table.corner not in ("", "Source"))
     is_stata = any("P>|" in each[-1] for table in block.tables for each in table.headings)
     return ", ".join(filter(None, (block.title, next(corners, "") if is_stata else "")))
 
 
-def _frames(block: Block, command: str) -> list[Frame]:
+def _frames(block: ResultBlock, command: str) -> list[Frame]:
     """List a block's tables, and then all its statistics as one more."""
     frames: list[Frame] = []
-    named: list[Row] = []
+    named: list[FrameRow] = []
     counts = Counter(tuple(table.headings) for table in block.tables)
     for title, part in block.parts:
         if part.is_statistics and block.tables and not title and not part.rows[0].labels[0]:
@@ -147,12 +147,14 @@ def _frames(block: Block, command: str) -> list[Frame]:
     return frames
 
 
-def _under_its_heading(row: Row) -> Frame:
+def _under_its_heading(row: FrameRow) -> Frame:
     """Label a fit's statistic that is printed under its name, as lme4's AIC is, on both sides."""
     return Frame([(*row.labels[1:], VALUE)], [row._replace(labels=row.labels[1:] or (VALUE,))])
 
 
-def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator[Row]:
+def _titled(
+    rows: list[FrameRow], title: str, block: ResultBlock, command: str
+) -> Iterator[FrameRow]:
     """Name the statistics that have no name by their title or their command."""
     is_pair = len(rows) == 2
     for row in rows:
@@ -170,7 +172,7 @@ def _titled(rows: list[Row], title: str, block: Block, command: str) -> Iterator
         yield row._replace(labels=tuple(labels))
 
 
-def _told_apart(rows: list[Row]) -> list[Row]:
+def _told_apart(rows: list[FrameRow]) -> list[FrameRow]:
     """Label each statistic whose name recurs with the first one on its line: `Wald test`, `p`."""
     counts = Counter(row.labels for row in rows)
     firsts = {row.line: row for row in reversed(rows)}

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from repro.documents.formats.console.loose import NUMBER
-from repro.documents.formats.console.parts import Frame, Row, one_line
+from repro.documents.formats.console.parts import Frame, FrameRow, one_line
 from repro.documents.numbers import is_flag
 
 GLUE = "\x1f"
@@ -28,7 +28,7 @@ _COUNT = re.compile(r"(?i)\b(n|nobs|obs|count|freq|df|npar|total)\b|^n_")
 _MOST_KEYS = 3
 
 
-class Span(NamedTuple):
+class Token(NamedTuple):
     """A word, and where it starts and ends on its line."""
 
     text: str
@@ -36,9 +36,9 @@ class Span(NamedTuple):
     right: int
 
 
-def words_of(line: str) -> list[Span]:
+def words_of(line: str) -> list[Token]:
     """Split a line at its spaces."""
-    return [Span(found[0], *found.span()) for found in _WORD.finditer(line)]
+    return [Token(found[0], *found.span()) for found in _WORD.finditer(line)]
 
 
 def is_value(word: str) -> bool:
@@ -47,7 +47,7 @@ def is_value(word: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Column:
+class FrameColumn:
     """One column of a table, with a text for each row."""
 
     heading: tuple[str, ...]
@@ -72,16 +72,16 @@ class Column:
 
 def columns_of(
     headings: str, below: str, body: Sequence[str], names_index: bool
-) -> list[Column] | None:
+) -> list[FrameColumn] | None:
     """Cut a table into columns, or return None if some column of numbers has no heading.
 
     `below` is a further line of the header. With `names_index` it stands over the row labels.
     """
 
-    def column(left: int, right: int) -> Column:
+    def column(left: int, right: int) -> FrameColumn:
         cells = [line[left:right].strip(" ") for line in body]
         is_index = right <= indent
-        return Column((one_line(headings[left:right]),), cells, left, right, is_index)
+        return FrameColumn((one_line(headings[left:right]),), cells, left, right, is_index)
 
     indent = len(headings) - len(headings.lstrip())
     if names_index and below:  # A word at the margin then names the columns, and heads none.
@@ -89,7 +89,7 @@ def columns_of(
     spans = _filled([headings, below, *body])
     if column(*spans[0]).is_count and not (names_index and below):
         indent = spans[0][1]  # What follows a count is a column, even left of its heading.
-    columns: list[Column] = []
+    columns: list[FrameColumn] = []
     strips = [column(*span) for span in spans]
     for strip, following in zip(strips, [*strips[1:], None], strict=True):
         if columns and _is_one_column(columns[-1], strip, following, headings):
@@ -106,7 +106,9 @@ def _filled(lines: Sequence[str]) -> list[tuple[int, int]]:
     return [found.span() for found in re.finditer(b"x+", used)]
 
 
-def _is_one_column(left: Column, right: Column, following: Column | None, headings: str) -> bool:
+def _is_one_column(
+    left: FrameColumn, right: FrameColumn, following: FrameColumn | None, headings: str
+) -> bool:
     """Say whether the blank strip between two stretches is only a space between words."""
     if right.left - left.right > 1:
         return False
@@ -126,9 +128,9 @@ def _is_one_column(left: Column, right: Column, following: Column | None, headin
     return not right.heading[0] and not is_flush_right
 
 
-def _with_all_headings(columns: list[Column]) -> list[Column] | None:
+def _with_all_headings(columns: list[FrameColumn]) -> list[FrameColumn] | None:
     """Return the columns if every one that holds results has a heading, and else None."""
-    named: list[Column] = []
+    named: list[FrameColumn] = []
     for column in columns:
         if column.is_index and named and _are_fractions(column.cells):
             return None
@@ -139,7 +141,7 @@ def _with_all_headings(columns: list[Column]) -> list[Column] | None:
     return named if any(not column.is_index for column in named) else None
 
 
-def _headed(column: Column, before: list[Column]) -> list[Column]:
+def _headed(column: FrameColumn, before: list[FrameColumn]) -> list[FrameColumn]:
     """Return a column of numbers with its heading, or two under one, or none if it has none."""
     heading = column.heading[0]
     if _SEVERAL.search(column.cells[0]):
@@ -163,25 +165,25 @@ def _are_fractions(cells: Sequence[str]) -> bool:
     return all("." in cell and is_value(cell) for cell in cells)
 
 
-def labelled(columns: Sequence[Column], lines: Sequence[int]) -> Frame:
+def labelled(columns: Sequence[FrameColumn], lines: Sequence[int]) -> Frame:
     """Make a frame whose rows are labelled by the columns of words. `lines` has one for each."""
     values = [c for c in columns if c.holds_values or _are_flags(c)]
     labels = _label_columns(columns, values)
-    rows: list[Row] = []
+    rows: list[FrameRow] = []
     for index, line in enumerate(lines):
         own = [one_line(column.cells[index]) for column in labels]
         texts = [_cell(column.cells[index]) for column in values]
         first = next((level for level, text in enumerate(own) if text), len(own))
         is_repeated = rows and all(column.cells[0] for column in labels[:first])
         outer = rows[-1].labels[:first] if is_repeated else own[:first]
-        rows.append(Row((*outer, *own[first:]) or (str(index + 1),), texts, line))
+        rows.append(FrameRow((*outer, *own[first:]) or (str(index + 1),), texts, line))
     corner = " ".join(column.heading[-1] for column in labels).strip()
     return Frame([column.heading for column in values], with_errors_joined(rows), corner)
 
 
-def with_errors_joined(rows: list[Row]) -> list[Row]:
+def with_errors_joined(rows: list[FrameRow]) -> list[FrameRow]:
     """Join each row that has only bracketed numbers, and no label of its own, to the row above."""
-    joined: list[Row] = []
+    joined: list[FrameRow] = []
     for row in rows:
         opens = "".join(row.values).startswith(("(", "["))
         is_errors = opens and all(text[:1] in "([" for text in row.values)
@@ -194,7 +196,7 @@ def with_errors_joined(rows: list[Row]) -> list[Row]:
     return joined
 
 
-def _are_flags(column: Column) -> bool:
+def _are_flags(column: FrameColumn) -> bool:
     """Say whether a column says Yes or No. A single letter may as well be a name."""
     return not column.is_index and all(cell[1:] and is_flag(cell) for cell in column.cells)
 
@@ -206,7 +208,9 @@ def _cell(text: str) -> str:
     return "" if text in ("...", "None") else text
 
 
-def _label_columns(columns: Sequence[Column], values: Sequence[Column]) -> list[Column]:
+def _label_columns(
+    columns: Sequence[FrameColumn], values: Sequence[FrameColumn]
+) -> list[FrameColumn]:
     """Choose the columns that label the rows.
 
     A mere count of the rows gives way to words, and to keys such as a year that tell them apart.
@@ -222,11 +226,11 @@ def _label_columns(columns: Sequence[Column], values: Sequence[Column]) -> list[
     return labels if _tell_rows_apart(labels) else words
 
 
-def _is_key(column: Column) -> bool:
+def _is_key(column: FrameColumn) -> bool:
     whole = all(cell.isdecimal() or is_flag(cell) for cell in column.cells)
     return whole and len(column.cells) > 1 and not _COUNT.search(column.heading[-1])
 
 
-def _tell_rows_apart(labels: Sequence[Column]) -> bool:
+def _tell_rows_apart(labels: Sequence[FrameColumn]) -> bool:
     rows = list(zip(*(column.cells for column in labels), strict=True))
     return bool(rows) and len(set(rows)) == len(rows)

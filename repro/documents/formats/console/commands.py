@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repro.documents.formats.console import smcl
-from repro.documents.formats.console.parts import Output, one_line
+from repro.documents.formats.console.parts import CommandOutput, one_line
 
 _Lines = list[tuple[int, str]]
 
@@ -44,7 +44,7 @@ _SAS_LINES = str.maketrans("ƒ‚ˆ", "-|+")
 _RESULT_PROMPT = re.compile(r"^Out\[\d+\]: ?", re.MULTILINE)
 
 
-def outputs(text: str, first_line: int, command: str) -> Iterator[Output]:
+def outputs(text: str, first_line: int, command: str) -> Iterator[CommandOutput]:
     """Yield what each command of a log printed. `command` made what precedes the first prompt."""
     shown = _shown_lines(text)
     lines = list(enumerate(shown, first_line))
@@ -57,7 +57,7 @@ def outputs(text: str, first_line: int, command: str) -> Iterator[Output]:
     for echo, printed in _split(lines, prompt) if prompt else [([], lines)]:
         if any(line for _, line in printed):
             texts = [line.expandtabs().rstrip() for _, line in printed]
-            yield Output(
+            yield CommandOutput(
                 one_line(" ".join(echo).replace("///", " ")) or command,
                 texts,
                 [n for n, _ in printed],

@@ -13,14 +13,20 @@ from itertools import pairwise
 from repro.documents.formats.columns import nearest
 from repro.documents.formats.console.columns import (
     GLUE,
-    Column,
-    Span,
+    FrameColumn,
+    Token,
     columns_of,
     is_value,
     labelled,
     words_of,
 )
-from repro.documents.formats.console.parts import Found, Frame, Output, Row, statistics
+from repro.documents.formats.console.parts import (
+    CommandOutput,
+    Frame,
+    FrameRow,
+    ReaderResult,
+    statistics,
+)
 from repro.documents.formats.plain.delimited import RULE
 
 _TYPES = re.compile(r"(?: *<[\w\[\],]{2,12}>)+")
@@ -56,7 +62,7 @@ class _Header:
     """Whether a heading's words stand above each other, and not a spanner above its columns."""
 
 
-def read_frame(output: Output, at: int) -> Found | None:
+def read_frame(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read the table whose headings start at a line, with the parts into which it was wrapped."""
     for count in range(1, _MOST_HEADING_LINES + 1):
         header = _header(output, at, count)
@@ -69,7 +75,7 @@ def read_frame(output: Output, at: int) -> Found | None:
     return None
 
 
-def _header(output: Output, at: int, count: int) -> _Header | None:
+def _header(output: CommandOutput, at: int, count: int) -> _Header | None:
     """Take `count` lines as headings, or return None if the last of them cannot be one."""
     end = at + count
     line = output.line(end - 1)
@@ -99,7 +105,7 @@ def _glued(line: str) -> str:
     return _SPLIT_VALUE.sub(lambda part: part[0].replace(" ", GLUE), line)
 
 
-def _body(output: Output, header: _Header, most: int) -> list[int]:
+def _body(output: CommandOutput, header: _Header, most: int) -> list[int]:
     """List the lines that are rows under a header, up to `most` of them."""
     main = header.lines[-1]
     headings = words_of(max(main, header.below, key=len))
@@ -135,14 +141,14 @@ def _goes_on(line: str, taken: set[int]) -> bool:
     return len(values) > 1 and is_flush and values[-1].right == len(line) and ":" not in line
 
 
-def _is_numbered(words: Sequence[Span], indent: int, ends: set[int]) -> bool:
+def _is_numbered(words: Sequence[Token], indent: int, ends: set[int]) -> bool:
     """Say whether a line opens with its count and ends with the headings, as a frame's row does."""
     is_count = words[0].text.rstrip(":").isdecimal() and words[0].right <= indent
     return is_count and len(words) > 1 and words[-1].right == max(ends)
 
 
 def _is_row(
-    line: str, words: Sequence[Span], values: Sequence[Span], ends: set[int], taken: set[int]
+    line: str, words: Sequence[Token], values: Sequence[Token], ends: set[int], taken: set[int]
 ) -> bool:
     """Say whether a line is a row under headings that stop at `ends`.
 
@@ -162,7 +168,9 @@ def _is_row(
     return not (intruders or is_sentence or _PAIR.search(line))
 
 
-def _columns(output: Output, header: _Header, rows: Sequence[int]) -> list[Column] | None:
+def _columns(
+    output: CommandOutput, header: _Header, rows: Sequence[int]
+) -> list[FrameColumn] | None:
     """Cut a header and its rows into columns, or return None if they do not make a table."""
     body = [_glued(output.lines[index]) for index in rows]
     main = header.lines[-1]
@@ -173,7 +181,7 @@ def _columns(output: Output, header: _Header, rows: Sequence[int]) -> list[Colum
     return _with_upper_headings(columns, header)
 
 
-def _is_data(header: _Header, columns: Sequence[Column]) -> bool:
+def _is_data(header: _Header, columns: Sequence[FrameColumn]) -> bool:
     """Say whether the line that was taken for headings is a row, a title or a sentence."""
     line = header.lines[-1]
     if header.below:
@@ -190,7 +198,7 @@ def _is_data(header: _Header, columns: Sequence[Column]) -> bool:
     return has_corner and bool(_FRACTION.search(line) or not (header.lines[1:] or header.stacked))
 
 
-def _with_upper_headings(columns: list[Column], header: _Header) -> list[Column] | None:
+def _with_upper_headings(columns: list[FrameColumn], header: _Header) -> list[FrameColumn] | None:
     """Add the lines of headings above the main one. Return None if they are only a title."""
     first = next((n for n, column in enumerate(columns) if column.holds_values), len(columns) - 1)
     lowest = [column.heading[-1] for column in columns if column.holds_values]
@@ -223,7 +231,7 @@ def _spread(texts: list[str], first: int) -> list[str]:
     return spread
 
 
-def _is_over_columns(line: str, columns: Sequence[Column], stacked: bool) -> bool:
+def _is_over_columns(line: str, columns: Sequence[FrameColumn], stacked: bool) -> bool:
     """Say whether a line's words stand over single columns, as a centred title's do not."""
     pieces = list(re.finditer(r"\S+(?: \S+)*", line))
     edges = {column.right for column in columns}
@@ -231,7 +239,7 @@ def _is_over_columns(line: str, columns: Sequence[Column], stacked: bool) -> boo
     return is_flush or (stacked and len(pieces) > 1)
 
 
-def _whole_frame(output: Output, header: _Header) -> Found | None:
+def _whole_frame(output: CommandOutput, header: _Header) -> ReaderResult | None:
     rows = _body(output, header, len(output.lines))
     columns = _columns(output, header, rows)
     if columns is None:  # A later row spoils the columns, so it belongs to something else.
@@ -245,15 +253,15 @@ def _whole_frame(output: Output, header: _Header) -> Found | None:
     if all(column.holds_values and column.heading[-1] for column in columns) and _is_vector(
         columns
     ):
-        return Found(end, [_vector(columns, output.numbers[rows[0]])])
+        return ReaderResult(end, [_vector(columns, output.numbers[rows[0]])])
     while further := _further_columns(output, header, rows, end, columns):
         end, more = further
         columns += more
     frame = labelled(_with_limits(columns), [output.numbers[index] for index in rows])
-    return Found(end, [frame] if frame.headings else [])
+    return ReaderResult(end, [frame] if frame.headings else [])
 
 
-def _with_limits(columns: list[Column]) -> list[Column]:
+def _with_limits(columns: list[FrameColumn]) -> list[FrameColumn]:
     """Head two columns alike where `Confidence Limits` had one word over each."""
     columns = list(columns)
     for place, (low, high) in enumerate(pairwise(columns.copy())):
@@ -264,18 +272,20 @@ def _with_limits(columns: list[Column]) -> list[Column]:
     return columns
 
 
-def _is_vector(columns: Sequence[Column]) -> bool:
+def _is_vector(columns: Sequence[FrameColumn]) -> bool:
     """Say whether there is one row, or only a row of errors under it."""
     return all(cell.startswith("(") for column in columns for cell in column.cells[1:])
 
 
-def _vector(columns: Sequence[Column], line: int) -> Frame:
-    return statistics([Row(("", *each.heading), [" ".join(each.cells)], line) for each in columns])
+def _vector(columns: Sequence[FrameColumn], line: int) -> Frame:
+    return statistics(
+        [FrameRow(("", *each.heading), [" ".join(each.cells)], line) for each in columns]
+    )
 
 
 def _further_columns(
-    output: Output, header: _Header, rows: list[int], at: int, columns: Sequence[Column]
-) -> tuple[int, list[Column]] | None:
+    output: CommandOutput, header: _Header, rows: list[int], at: int, columns: Sequence[FrameColumn]
+) -> tuple[int, list[FrameColumn]] | None:
     """Read the next part of a frame too wide for the screen, which repeats the row labels.
 
     Return the index of the line after it, and its columns.

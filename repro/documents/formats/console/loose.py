@@ -3,7 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from repro.documents.formats.console.parts import Found, Output, Row, one_line, statistics
+from repro.documents.formats.console.parts import (
+    CommandOutput,
+    FrameRow,
+    ReaderResult,
+    one_line,
+    statistics,
+)
 
 NUMBER = r"[-+−–]?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 """A number as a program prints it."""
@@ -39,17 +45,17 @@ class _Statistic:
     values: list[str] = field(default_factory=list)
 
 
-def read_statistics(output: Output, at: int) -> Found | None:
+def read_statistics(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read the named numbers of one line."""
     rows = statistics_in(output.lines[at], output.numbers[at], _headings_above(output, at))
     if rows:
-        return Found(at + 1, [statistics(rows)])
+        return ReaderResult(at + 1, [statistics(rows)])
     line = output.lines[at]
     is_heading = " = " in output.line(at + 1) and line.endswith(":") and "  " in line
-    return Found(at + 1) if is_heading or _NO_VALUE.search(line) else None
+    return ReaderResult(at + 1) if is_heading or _NO_VALUE.search(line) else None
 
 
-def statistics_in(line: str, number: int, headings: dict[int, str] | None = None) -> list[Row]:
+def statistics_in(line: str, number: int, headings: dict[int, str] | None = None) -> list[FrameRow]:
     """List the numbers of a line, each labelled with the words before it.
 
     `number` is the line's, and `headings` has those above it, by the column where each starts.
@@ -66,11 +72,11 @@ def statistics_in(line: str, number: int, headings: dict[int, str] | None = None
     return rows
 
 
-def named_values(labels: tuple[str, ...], values: list[str], line: int) -> list[Row]:
+def named_values(labels: tuple[str, ...], values: list[str], line: int) -> list[FrameRow]:
     """Make a row for each value of one name. Several are told apart by their places."""
     if len(values) == 1:
-        return [Row(labels, values, line)]
-    return [Row((*labels, f"[{place}]"), [text], line) for place, text in enumerate(values, 1)]
+        return [FrameRow(labels, values, line)]
+    return [FrameRow((*labels, f"[{place}]"), [text], line) for place, text in enumerate(values, 1)]
 
 
 def _statistics(line: str) -> list[_Statistic]:
@@ -132,7 +138,7 @@ def _named(line: str, before: str, offset: int, last: _Statistic | None) -> _Sta
     return _Statistic(group.strip("'\""), name.replace("( ", "("), offset + start)
 
 
-def _headings_above(output: Output, at: int) -> dict[int, str]:
+def _headings_above(output: CommandOutput, at: int) -> dict[int, str]:
     """Return the headings in the three lines above an indented statistic, the nearest first."""
     headings: dict[int, str] = {}
     for index in range(at - 1, at - 4, -1):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from repro.documents.formats.console.parts import Found, Output
+from repro.documents.formats.console.parts import CommandOutput, ReaderResult
 from repro.documents.formats.plain.delimited import delimited_rows
 from repro.documents.formats.plain.markdown import is_pipe_header, markdown_grids
 from repro.documents.formats.renumbering import renumbered
@@ -27,7 +27,7 @@ _DEEPEST = 3
 _CSV_ROW = re.compile(r'(?:"[^"]*"|[^,]*)(?:,(?! )(?:"[^"]*"|[^,]*))+')
 
 
-def read_latex(output: Output, at: int) -> Found | None:
+def read_latex(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a table's environment, or a run of bare rows."""
     line = output.lines[at]
     if "\\" not in line or line.lstrip().startswith("%"):
@@ -45,20 +45,22 @@ def read_latex(output: Output, at: int) -> Found | None:
         for text in output.lines[at:end]
     ]
     grids = _grids(latex_grids, lines, output.numbers[at:end])
-    return Found(end, [replace(grid, number="") for grid in grids])  # LaTeX would count them.
+    return ReaderResult(
+        end, [replace(grid, number="") for grid in grids]
+    )  # LaTeX would count them.
 
 
-def read_html(output: Output, at: int) -> Found | None:
+def read_html(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read an HTML table."""
     if "<" not in output.lines[at] or not _HTML_TABLE.search(output.lines[at]):
         return None
     from repro.documents.formats.html import html_grids
 
     end = _closed(output, at, "<table", "</table>")
-    return Found(end, _grids(html_grids, output.lines[at:end], output.numbers[at:end]))
+    return ReaderResult(end, _grids(html_grids, output.lines[at:end], output.numbers[at:end]))
 
 
-def read_markdown(output: Output, at: int) -> Found | None:
+def read_markdown(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a pipe table, as `kable` and `to_markdown` print it."""
     line, below = output.lines[at], output.line(at + 1)
     if "|" not in below or not is_pipe_header(line, below):
@@ -66,10 +68,10 @@ def read_markdown(output: Output, at: int) -> Found | None:
     end = output.run_end(at, lambda text: "|" in text)
     if not output.line(end) and is_note(output.line(end + 1)):
         end += 2
-    return Found(end, _grids(markdown_grids, output.lines[at:end], output.numbers[at:end]))
+    return ReaderResult(end, _grids(markdown_grids, output.lines[at:end], output.numbers[at:end]))
 
 
-def read_csv(output: Output, at: int) -> Found | None:
+def read_csv(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read lines with commas and no spaces between their fields, under a line of names."""
     line = output.lines[at]
     if "," not in line or ", " in line or "  " in line or re.search(r"\d,\d|[:=] ", line):
@@ -81,10 +83,10 @@ def read_csv(output: Output, at: int) -> Found | None:
         return None
     rows = delimited_rows(output.numbered(at, end), ",")
     lines = (output.numbers[at], output.numbers[end - 1])
-    return Found(end, [Grid(tuple(rows), delimiter=",", lines=lines)])
+    return ReaderResult(end, [Grid(tuple(rows), delimiter=",", lines=lines)])
 
 
-def _closed(output: Output, at: int, opening: str, closing: str) -> int:
+def _closed(output: CommandOutput, at: int, opening: str, closing: str) -> int:
     """Return the index of the line after the one that closes what opens at `at`.
 
     If the program broke off, the table ends at the first empty line, or where the next one opens.

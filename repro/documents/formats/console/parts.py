@@ -12,7 +12,7 @@ VALUE = "value"
 
 
 @dataclass(frozen=True)
-class Output:
+class CommandOutput:
     """What one command printed."""
 
     command: str
@@ -35,7 +35,7 @@ class Output:
         return list(zip(self.numbers[start:end], self.lines[start:end], strict=True))
 
 
-class Row(NamedTuple):
+class FrameRow(NamedTuple):
     """One row of results: its labels, outermost first, and a text for each column."""
 
     labels: tuple[str, ...]
@@ -49,7 +49,7 @@ class Frame:
 
     headings: Sequence[tuple[str, ...]]
     """The labels of each column, outermost first. All have as many."""
-    rows: list[Row]
+    rows: list[FrameRow]
     corner: str = ""
     """What stands above the row labels. In a fit of Stata's it is the dependent variable."""
 
@@ -59,7 +59,7 @@ class Frame:
         return list(self.headings) == [(VALUE,)]
 
 
-class Found(NamedTuple):
+class ReaderResult(NamedTuple):
     """What a reader made of some lines. With no parts, the lines hold no results."""
 
     end: int
@@ -76,7 +76,7 @@ class Banner(NamedTuple):
     """The index of the first line that is left for the readers."""
 
 
-Reader = Callable[[Output, int], Found | None]
+Reader = Callable[[CommandOutput, int], ReaderResult | None]
 """Reads what starts at a line of an output, or returns None if that is not of its kind."""
 
 
@@ -88,11 +88,11 @@ class Program:
     """Matches a line that shows a text to be a log."""
     messages: str
     """A pattern for the start of the lines that report on the run, and hold no results."""
-    banner: Callable[[Output, int], Banner | None] | None = None
+    banner: Callable[[CommandOutput, int], Banner | None] | None = None
     readers: Sequence[Reader] = ()
 
 
-def statistics(rows: list[Row]) -> Frame:
+def statistics(rows: list[FrameRow]) -> Frame:
     """Make a frame of named numbers, from rows that have one value each."""
     return Frame([(VALUE,)], rows)
 

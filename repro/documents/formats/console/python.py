@@ -8,11 +8,11 @@ from repro.documents.formats.console.loose import NUMBER, named_values
 from repro.documents.formats.console.parts import (
     VALUE,
     Banner,
-    Found,
+    CommandOutput,
     Frame,
-    Output,
+    FrameRow,
     Program,
-    Row,
+    ReaderResult,
     one_line,
     statistics,
 )
@@ -27,7 +27,7 @@ _TRACEBACK = "Traceback (most recent call last)"
 _HEADER_LINES = 6
 
 
-def banner(output: Output, at: int) -> Banner | None:
+def banner(output: CommandOutput, at: int) -> Banner | None:
     """Recognise the title of a fit's summary, and add the dependent variable to it."""
     line = output.lines[at]
     if line == "###" and output.line(at + 2).startswith("Estimation:"):  # pyfixest
@@ -42,7 +42,7 @@ def banner(output: Output, at: int) -> Banner | None:
     return Banner(one_line(line) + (f", {dependent[1]}" if dependent else ""), at + 2)
 
 
-def read_series(output: Output, at: int) -> Found | None:
+def read_series(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a Series of pandas, which has no headings, and its name and type on the last line."""
     start = at + (not _ends_in_value(output.lines[at]))  # After the names of its levels.
     width = len(output.line(start))
@@ -57,47 +57,49 @@ def read_series(output: Output, at: int) -> Found | None:
     if not columns or not columns[-1].holds_values:
         return None
     columns[-1] = replace(columns[-1], heading=(footer["name"] or VALUE,))
-    return Found(end + 1, [labelled(columns, output.numbers[start:end])])
+    return ReaderResult(end + 1, [labelled(columns, output.numbers[start:end])])
 
 
 def _ends_in_value(line: str) -> bool:
     return is_value(line.rpartition("  ")[2].strip()) and "  " in line
 
 
-def read_array(output: Output, at: int) -> Found | None:
+def read_array(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read an array of numpy's that takes several lines: a long vector, or a matrix."""
     if not _ARRAY.match(output.lines[at]) or output.lines[at].count("[") <= output.lines[at].count(
         "]"
     ):
         return None
-    rows: list[Row] = []
+    rows: list[FrameRow] = []
     values: list[str] = []
     end = output.run_end(at + 1, lambda line: line.startswith(" ") and _ELEMENTS.fullmatch(line))
     for number, line in output.numbered(at, end):
         values += re.findall(rf"{NUMBER}|nan|-?inf", line.partition("]")[0].replace(",", " "))
         if "]" in line:
-            rows.append(Row((f"[{len(rows) + 1}]",), values, number))
+            rows.append(FrameRow((f"[{len(rows) + 1}]",), values, number))
             values = []
     if not rows or "..." in "".join(output.lines[at:end]):  # Abridged, so no place is known.
-        return Found(end)
+        return ReaderResult(end)
     if len(rows) == 1:
-        return Found(end, [statistics(named_values(("",), list(rows[0].values), rows[0].line))])
+        return ReaderResult(
+            end, [statistics(named_values(("",), list(rows[0].values), rows[0].line))]
+        )
     width = max(len(row.values) for row in rows)
-    return Found(end, [Frame([(f"[{place + 1}]",) for place in range(width)], rows)])
+    return ReaderResult(end, [Frame([(f"[{place + 1}]",) for place in range(width)], rows)])
 
 
-def skip_warning(output: Output, at: int) -> Found | None:
+def skip_warning(output: CommandOutput, at: int) -> ReaderResult | None:
     """Pass over a warning or a traceback, with the lines of code that it quotes."""
     line = output.lines[at]
     if line.startswith(_TRACEBACK):
         end = output.run_end(at + 1, lambda text: text.startswith(" "))
-        return Found(min(end + 1, len(output.lines)))
+        return ReaderResult(min(end + 1, len(output.lines)))
     if "Warning: " not in line or not _WARNING.match(line):
         return None
     quoted = (n for n in range(at + 1, at + 4) if re.match(r"  \S+(?: \S+)*$", output.line(n)))
     code = next(quoted, at)
     is_message = all(text and "  " not in text for text in output.lines[at + 1 : code])
-    return Found(code + 1 if is_message else at + 1)
+    return ReaderResult(code + 1 if is_message else at + 1)
 
 
 PROGRAM = Program(

@@ -7,11 +7,11 @@ from repro.documents.formats.console.columns import is_value
 from repro.documents.formats.console.loose import named_values, statistics_in
 from repro.documents.formats.console.parts import (
     Banner,
-    Found,
+    CommandOutput,
     Frame,
-    Output,
+    FrameRow,
     Program,
-    Row,
+    ReaderResult,
     one_line,
     statistics,
 )
@@ -35,7 +35,7 @@ _DEVICE = re.compile(r"null device|pdf|png|RStudioGD|quartz|agg_png")
 _MOST_BANNER_LINES = 20
 
 
-def banner(output: Output, at: int) -> Banner | None:
+def banner(output: CommandOutput, at: int) -> Banner | None:
     """Recognise the call that opens a fit, the title of a model, or that of a test."""
     line = output.lines[at]
     if line.lstrip().startswith("Call:"):
@@ -62,7 +62,7 @@ def _is_about_model(line: str, above: str) -> bool:
     return False
 
 
-def _call(output: Output, at: int) -> Banner:
+def _call(output: CommandOutput, at: int) -> Banner:
     """Read the call of a fit, up to the bracket that closes it."""
     text, end = output.lines[at].strip().removeprefix("Call:"), at + 1
     while end < at + _MOST_BANNER_LINES and output.line(end):
@@ -72,38 +72,38 @@ def _call(output: Output, at: int) -> Banner:
     return Banner(one_line(text), end)
 
 
-def read_vector(output: Output, at: int) -> Found | None:
+def read_vector(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a vector of numbers, or the numbers in a printed string: `[1] "mean: 0.5"`."""
     first = _INDEXED.fullmatch(output.lines[at])
     if first is None:
         return None
     if first[2].startswith('"'):
         rows = statistics_in(first[2].replace('"', " "), output.numbers[at])
-        return Found(at + 1, [statistics(rows)]) if rows else None
+        return ReaderResult(at + 1, [statistics(rows)]) if rows else None
     values: list[tuple[str, int]] = []
     end = at
     while (found := _INDEXED.fullmatch(output.line(end))) and (end == at or found[1] != "1"):
         values += [(word, output.numbers[end]) for word in found[2].split()]
         end += 1
     if not all(is_value(word) for word, _ in values):
-        return Found(end)
+        return ReaderResult(end)
     rows = named_values(("",), [word for word, _ in values], 0)
     rows = [row._replace(line=line) for row, (_, line) in zip(rows, values, strict=True)]
-    return Found(end, [statistics(rows)])
+    return ReaderResult(end, [statistics(rows)])
 
 
-def read_groups(output: Output, at: int) -> Found | None:
+def read_groups(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read lme4's line of sample sizes: `Number of obs: 120, groups:  id, 12; site, 3`."""
     found = _GROUPS.fullmatch(output.lines[at])
     if found is None:
         return None
-    rows = [Row(("Number of obs",), [found[1]], output.numbers[at])]
+    rows = [FrameRow(("Number of obs",), [found[1]], output.numbers[at])]
     for name, count in re.findall(r"([^\s,;]+), (\d+)", found[2]):
-        rows.append(Row(("Number of groups", name), [count], output.numbers[at]))
-    return Found(at + 1, [statistics(rows)])
+        rows.append(FrameRow(("Number of groups", name), [count], output.numbers[at]))
+    return ReaderResult(at + 1, [statistics(rows)])
 
 
-def read_summary(output: Output, at: int) -> Found | None:
+def read_summary(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read `summary()` of a data frame, which has a column of `Min.   :0.1` for each variable."""
     first = output.line(at + 1)
     if not re.search(r"(?:Min\.|Length) *:", first) or ":" in output.lines[at]:
@@ -112,7 +112,7 @@ def read_summary(output: Output, at: int) -> Found | None:
     spans = list(zip(starts, [*starts[1:], None], strict=False))
     end = output.run_end(at + 1, lambda line: line.startswith(" ") and ":" in line)
     rows = [
-        Row((output.lines[at][left:right].strip(), cell[1]), [cell[2]], number)
+        FrameRow((output.lines[at][left:right].strip(), cell[1]), [cell[2]], number)
         for left, right in spans
         for number, line in output.numbered(at + 1, end)
         if (cell := _SUMMARY_CELL.search(line[left:right])) and is_value(cell[2])
@@ -122,13 +122,15 @@ def read_summary(output: Output, at: int) -> Found | None:
     for row in rows:
         cells.setdefault(row.labels[0], {})[row.labels[1]] = row.values[0]
     table = [
-        Row((name,), [own.get(heading, "") for heading in headings], output.numbers[at + 1])
+        FrameRow((name,), [own.get(heading, "") for heading in headings], output.numbers[at + 1])
         for name, own in cells.items()
     ]
-    return Found(max(end, at + 1), [Frame([(each,) for each in headings], table)] if rows else [])
+    return ReaderResult(
+        max(end, at + 1), [Frame([(each,) for each in headings], table)] if rows else []
+    )
 
 
-def read_etable(output: Output, at: int) -> Found | None:
+def read_etable(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read fixest's `etable`, which has a column for each fit and no rule above them."""
     if not output.line(at + 1).startswith("Dependent Var.:"):
         return None
@@ -137,20 +139,20 @@ def read_etable(output: Output, at: int) -> Found | None:
     rows = tuple(row for row in grid.rows if row.text != "Fixed-Effects:")
     has_errors = any(row.text.startswith("S.E.") for row in rows)  # Else that row says `VCOV`.
     notes = "Standard errors in parentheses" if has_errors else ""
-    return Found(end, [replace(grid, rows=rows, notes=notes)])
+    return ReaderResult(end, [replace(grid, rows=rows, notes=notes)])
 
 
-def skip_backtrace(output: Output, at: int) -> Found | None:
+def skip_backtrace(output: CommandOutput, at: int) -> ReaderResult | None:
     """Pass over the calls that rlang lists after an error."""
     if output.lines[at] != "Backtrace:":
         return None
-    return Found(output.run_end(at + 1, lambda line: line.startswith(" ")))
+    return ReaderResult(output.run_end(at + 1, lambda line: line.startswith(" ")))
 
 
-def skip_device(output: Output, at: int) -> Found | None:
+def skip_device(output: CommandOutput, at: int) -> ReaderResult | None:
     """Pass over the name and number of a graphics device, which `dev.off()` prints."""
     is_device = _DEVICE.fullmatch(output.lines[at]) and output.line(at + 1).strip().isdecimal()
-    return Found(at + 2) if is_device else None
+    return ReaderResult(at + 2) if is_device else None
 
 
 PROGRAM = Program(

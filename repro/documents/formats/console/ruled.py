@@ -4,7 +4,7 @@ import re
 
 from repro.documents.formats.console.columns import is_value
 from repro.documents.formats.console.frames import read_frame
-from repro.documents.formats.console.parts import Found, Frame, Output, Row
+from repro.documents.formats.console.parts import CommandOutput, Frame, FrameRow, ReaderResult
 from repro.documents.formats.plain.delimited import RULE, delimited_rows
 from repro.documents.formats.plain.spaced import spaced_rows
 from repro.documents.tables import notes
@@ -24,13 +24,13 @@ _MOST_HEADER_PARTS = 4
 _MOST_LINES_BETWEEN_RULES = 2_000
 
 
-def spaced_grid(output: Output, start: int, end: int) -> Grid:
+def spaced_grid(output: CommandOutput, start: int, end: int) -> Grid:
     """Read some lines as a table that is set out with spaces."""
     lines = output.numbered(start, end)
     return Grid(tuple(spaced_rows(lines)), lines=(lines[0][0], lines[-1][0]))
 
 
-def read_ruled(output: Output, at: int) -> Found | None:
+def read_ruled(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a table of fits between rules, as esttab, stargazer, texreg and `summary_col` print."""
     if not _FULL_RULE.fullmatch(output.lines[at]):
         return None
@@ -44,10 +44,10 @@ def read_ruled(output: Output, at: int) -> Found | None:
     if not is_of_fits or any(" | " in line for line in output.lines[at : at + 4]):
         return None
     end = output.run_end(end, _is_note)
-    return Found(end, [spaced_grid(output, at, end)])
+    return ReaderResult(end, [spaced_grid(output, at, end)])
 
 
-def _next_rule(output: Output, start: int, width: int) -> int | None:
+def _next_rule(output: CommandOutput, start: int, width: int) -> int | None:
     """Return the index of the rule that closes the next part of a table, if one follows."""
     first = output.line(start)
     if not first or _is_note(first) or _FULL_RULE.fullmatch(first):
@@ -67,7 +67,7 @@ def _is_note(line: str) -> bool:
     return notes.is_note(line.strip()) or bool(re.search(r"in (parenth|bracket)|p ?< ?0?\.", line))
 
 
-def read_boxed(output: Output, at: int) -> Found | None:
+def read_boxed(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a table in a box, as Stata's `list`, polars, rich and tabulate draw it."""
     top = at + bool(_COLUMN_NUMBERS.fullmatch(output.lines[at]))
     if not _BOX_TOP.fullmatch(output.line(top)):
@@ -75,23 +75,25 @@ def read_boxed(output: Output, at: int) -> Found | None:
     end = output.run_end(top + 1, lambda line: line.lstrip(" .0123456789").startswith(_BOX_EDGES))
     lines = [(n, text) for n, text in output.numbered(at, end) if not _POLARS_TYPES.fullmatch(text)]
     if not any(re.search(r"\d", text) for _, text in lines):
-        return Found(end)
+        return ReaderResult(end)
     if re.search(r"-\+-|[┬┳╤╦]", output.lines[top]):
         cells = [(number, text.replace("┆", "│")) for number, text in lines]
         rows = delimited_rows(cells, "|")
-        return Found(end, [Grid(tuple(rows), lines=(lines[0][0], lines[-1][0]))] if rows else [])
+        return ReaderResult(
+            end, [Grid(tuple(rows), lines=(lines[0][0], lines[-1][0]))] if rows else []
+        )
     inside = [(n, text.replace("|", " ").rstrip()) for n, text in lines if not RULE.fullmatch(text)]
     if not inside[1:]:
-        return Found(end)
+        return ReaderResult(end)
     texts = [re.sub(r"^( *\d+)\.", r"\1 ", text) for _, text in inside]
-    found = read_frame(Output("", texts, [number for number, _ in inside]), 0)
+    found = read_frame(CommandOutput("", texts, [number for number, _ in inside]), 0)
     if found and found.end == len(texts):
-        return Found(end, found.parts)
+        return ReaderResult(end, found.parts)
     grid = Grid(tuple(spaced_rows(inside)), lines=(lines[0][0], lines[-1][0]))
-    return Found(end, [grid])
+    return ReaderResult(end, [grid])
 
 
-def read_rows(output: Output, at: int) -> Found | None:
+def read_rows(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read rows of numbers whose columns are not padded, with the headings above them if any."""
     start = at if _count(output.lines[at]) else at + 1 + bool(RULE.fullmatch(output.line(at + 1)))
     count = _count(output.line(start))
@@ -104,15 +106,15 @@ def read_rows(output: Output, at: int) -> Found | None:
         return None
     end = output.run_end(start, _count)
     if is_headed and ("  " in output.lines[at] or len(output.lines[at].split()) <= count + 1):
-        return Found(end, [spaced_grid(output, at, end)])
+        return ReaderResult(end, [spaced_grid(output, at, end)])
     if is_headed or end == start + 1:
         return None
     rows = []
     for place, (number, line) in enumerate(output.numbered(start, end), 1):
         words, own = line.split(), _count(line)
-        rows.append(Row((" ".join(words[:-own]) or f"[{place}]",), words[-own:], number))
+        rows.append(FrameRow((" ".join(words[:-own]) or f"[{place}]",), words[-own:], number))
     width = max(len(row.values) for row in rows)
-    return Found(end, [Frame([(f"[{place + 1}]",) for place in range(width)], rows)])
+    return ReaderResult(end, [Frame([(f"[{place + 1}]",) for place in range(width)], rows)])
 
 
 def _count(line: str) -> int:

@@ -2,14 +2,14 @@
 
 import re
 
-from repro.documents.formats.console.parts import Banner, Output, Program, one_line
+from repro.documents.formats.console.parts import Banner, CommandOutput, Program, one_line
 
 _PROCEDURE = re.compile(r" *The \w+ Procedure$")
 _PAGE_HEADER = r"(?=.*day, ).*\b\d\d:\d\d \w+day, \w+ \d+, \d{4}"
 """The line with the time and the page's number, which opens each page."""
 
 
-def banner(output: Output, at: int) -> Banner | None:
+def banner(output: CommandOutput, at: int) -> Banner | None:
     """Recognise the name of a procedure, with the model and the variable under it."""
     if not _PROCEDURE.match(output.lines[at]):
         return None

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from repro.documents.formats.columns import nearest, shared_width
-from repro.documents.formats.console.columns import Span, is_value, with_errors_joined, words_of
+from repro.documents.formats.console.columns import Token, is_value, with_errors_joined, words_of
 from repro.documents.formats.console.loose import statistics_in
 from repro.documents.formats.console.parts import (
     Banner,
-    Found,
+    CommandOutput,
     Frame,
-    Output,
+    FrameRow,
     Program,
-    Row,
+    ReaderResult,
     one_line,
     statistics,
 )
@@ -38,7 +38,7 @@ _KEY_REACH = 12
 """How far above a table its key may stand."""
 
 
-def banner(output: Output, at: int) -> Banner | None:
+def banner(output: CommandOutput, at: int) -> Banner | None:
     """Recognise the first line of a fit by its sample size, and a test by its restrictions."""
     line = output.lines[at]
     if "of obs" in line and _SAMPLE_SIZE.search(line):
@@ -51,7 +51,7 @@ def banner(output: Output, at: int) -> Banner | None:
     return None
 
 
-def read_table(output: Output, at: int) -> Found | None:
+def read_table(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read a table whose labels end at a bar, as those of fits, `summarize` and `tabulate` do."""
     if "|" not in output.lines[at]:
         return None
@@ -66,17 +66,19 @@ def read_table(output: Output, at: int) -> Found | None:
     lines, beside = _without_statistics(output.numbered(at, end))
     header, body = [line for _, line in lines[: rule - at]], lines[rule - at :]
     frame = _frame(header, body, bar, _key(output, at, end))
-    return Found(end, [part for part in (statistics(beside), frame) if part.rows])
+    return ReaderResult(end, [part for part in (statistics(beside), frame) if part.rows])
 
 
-def _without_statistics(lines: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], list[Row]]:
+def _without_statistics(
+    lines: list[tuple[int, str]],
+) -> tuple[list[tuple[int, str]], list[FrameRow]]:
     """Take `Number of obs = 74` from the right of a table, and tests from among its rows."""
     kept, rows = [], []
     for number, line in lines:
         if " = " in line:
             label, bar, rest = line.partition("|")
             if test := _TEST.match(rest):
-                rows.append(Row((label.strip(), one_line(test[1])), [test[2]], number))
+                rows.append(FrameRow((label.strip(), one_line(test[1])), [test[2]], number))
                 line = " " * len(label) + bar
             elif found := _BESIDE.search(line):
                 rows += statistics_in(found[0], number)
@@ -85,7 +87,7 @@ def _without_statistics(lines: list[tuple[int, str]]) -> tuple[list[tuple[int, s
     return kept, rows
 
 
-def _key(output: Output, at: int, end: int) -> list[str]:
+def _key(output: CommandOutput, at: int, end: int) -> list[str]:
     """List what the lines of each cell hold, by the key above a table or the legend below it."""
     if legend := re.fullmatch(r" *[Ll]egend: (\w+(?:/\w+)+)", output.line(end + 1)):
         return legend[1].split("/")
@@ -111,7 +113,7 @@ def _frame(header: list[str], body: list[tuple[int, str]], bar: int, key: list[s
         return Frame([], [])
     labels = _labels([line for _, line in body], words, bar, key)
     rows = [
-        Row(label, own if len(own) == len(columns) else _placed(text, columns), number)
+        FrameRow(label, own if len(own) == len(columns) else _placed(text, columns), number)
         for (number, _), text, own, label in zip(body, texts, words, labels, strict=True)
         if own
     ]
@@ -127,7 +129,7 @@ def _values_text(line: str, bar: int) -> str:
     return " " * (bar + 1) + (_REMARK.sub("", text) if text.endswith(")") else text)
 
 
-def _columns(row: str, headings: str, bar: int) -> list[Span]:
+def _columns(row: str, headings: str, bar: int) -> list[Token]:
     """List the columns: those of the fullest row, and one for each heading over no value."""
     columns = words_of(row)
     for piece in _pieces(headings, bar):
@@ -136,21 +138,21 @@ def _columns(row: str, headings: str, bar: int) -> list[Span]:
     return sorted(columns, key=lambda column: column.left)
 
 
-def _pieces(line: str, bar: int) -> list[Span]:
+def _pieces(line: str, bar: int) -> list[Token]:
     """Split the headings of a line at wide gaps and at bars."""
     found = _PIECE.finditer(line.replace("|  ", "   ").replace(" | ", "   ").rstrip("|"), bar + 1)
-    pieces = [Span(piece[0], *piece.span()) for piece in found]
+    pieces = [Token(piece[0], *piece.span()) for piece in found]
     return [_with_bars(piece, line) for piece in pieces]
 
 
-def _with_bars(piece: Span, line: str) -> Span:
+def _with_bars(piece: Token, line: str) -> Token:
     """Give `P>|t|` back the bar that was taken for the edge of a column."""
     if piece.text.count("|") % 2 and line[piece.right : piece.right + 1] == "|":
-        return Span(f"{piece.text}|", piece.left, piece.right + 1)
+        return Token(f"{piece.text}|", piece.left, piece.right + 1)
     return piece
 
 
-def _placed(text: str, columns: Sequence[Span]) -> list[str]:
+def _placed(text: str, columns: Sequence[Token]) -> list[str]:
     """Put the values of a row with gaps under their columns."""
     cells: list[list[str]] = [[] for _ in columns]
     for word in words_of(text):
@@ -158,17 +160,17 @@ def _placed(text: str, columns: Sequence[Span]) -> list[str]:
     return [(" ; " if all(map(is_value, cell)) else " ").join(cell) for cell in cells]
 
 
-def _headings(header: list[str], columns: Sequence[Span], bar: int) -> list[tuple[str, ...]]:
+def _headings(header: list[str], columns: Sequence[Token], bar: int) -> list[tuple[str, ...]]:
     """List the labels of each column, with one from each line of the header."""
     edge = header[-1].find(" | ", bar + 1)
     levels = [_spanners(line, columns, bar, edge) for line in header[:-1]]
     lowest = [""] * len(columns)
     for piece in _pieces(header[-1], bar):
         if (interval := _INTERVAL.search(piece.text)) and len(columns) > 1:
-            last = max(nearest(Span("", piece.right - 1, piece.right), columns), 1)
+            last = max(nearest(Token("", piece.right - 1, piece.right), columns), 1)
             lowest[last - 1 : last + 1] = [f"{interval[1]} lower", f"{interval[1]} upper"]
             piece = piece._replace(text=piece.text[: interval.start()])
-        words = [Span(w, a + piece.left, b + piece.left) for w, a, b in words_of(piece.text)]
+        words = [Token(w, a + piece.left, b + piece.left) for w, a, b in words_of(piece.text)]
         is_shared = sum(shared_width(piece, column) > 0 for column in columns) > 1
         for word in words:
             place = nearest(word if is_shared else piece, columns)
@@ -176,7 +178,7 @@ def _headings(header: list[str], columns: Sequence[Span], bar: int) -> list[tupl
     return list(zip(*filter(any, levels), lowest, strict=True))
 
 
-def _spanners(line: str, columns: Sequence[Span], bar: int, edge: int) -> list[str]:
+def _spanners(line: str, columns: Sequence[Token], bar: int, edge: int) -> list[str]:
     """Place an upper line of headings. A lone one heads all columns up to a bar at `edge`."""
     texts = [""] * len(columns)
     pieces = _pieces(line, bar)
@@ -221,7 +223,7 @@ def _within(key: list[str], depth: int) -> str:
     return f"line {depth + 1}" if depth else ""
 
 
-def read_detail(output: Output, at: int) -> Found | None:
+def read_detail(output: CommandOutput, at: int) -> ReaderResult | None:
     """Read the percentiles and moments that `summarize, detail` prints."""
     if not _DETAIL.fullmatch(output.lines[at]):
         return None
@@ -231,12 +233,14 @@ def read_detail(output: Output, at: int) -> Found | None:
             break
         end += 1
         if found := _PERCENTILE.match(line):
-            rows.append(Row((found[1],), [found[2]], number))
+            rows.append(FrameRow((found[1],), [found[2]], number))
         rows += statistics_in(line[34:], number)
     headings = [row.labels for row in rows]
     values = [row.values[0] for row in rows]
-    frame = Frame([(each[-1],) for each in headings], [Row((name,), values, output.numbers[at])])
-    return Found(end, [frame] if rows else [])
+    frame = Frame(
+        [(each[-1],) for each in headings], [FrameRow((name,), values, output.numbers[at])]
+    )
+    return ReaderResult(end, [frame] if rows else [])
 
 
 PROGRAM = Program(

@@ -13,7 +13,7 @@ _NEW_TYPE = re.compile(r"\\newcolumntype\s*\{?([A-Za-z])\}?")
 _SIUNITX_COLUMN = re.compile(r"(?<![A-Za-z\\])S\s*(?:\[|(?![A-Za-z]))")
 
 
-class Column(NamedTuple):
+class ColumnType(NamedTuple):
     """What a column does to the text of its cells."""
 
     glue: str = ""
@@ -32,7 +32,7 @@ def siunitx_types(source: str) -> dict[str, str]:
     return types
 
 
-def read_columns(spec: str, types: Mapping[str, str], settings: str) -> tuple[Column, ...]:
+def read_columns(spec: str, types: Mapping[str, str], settings: str) -> tuple[ColumnType, ...]:
     r"""List the columns of a specification such as `l*{3}{S[table-format=1.2]}`.
 
     Args:
@@ -43,7 +43,7 @@ def read_columns(spec: str, types: Mapping[str, str], settings: str) -> tuple[Co
     if "=" in re.sub(r"\[[^][]*\]", "", spec):
         return ()
     types = {"S": "", **types}
-    columns: list[Column] = []
+    columns: list[ColumnType] = []
     glue, at = "", 0
     while at < len(spec) and len(columns) < MAX_SPAN:
         letter = spec[at]
@@ -56,6 +56,6 @@ def read_columns(spec: str, types: Mapping[str, str], settings: str) -> tuple[Co
             (own,), at = arguments(spec, at, "[")
             at = arguments(spec, at, "{")[1] if spec[at : at + 1] == "{" else at
             options = f"{settings},{types[letter]},{own}" if letter in types else None
-            columns.append(Column(glue, options))
+            columns.append(ColumnType(glue, options))
             glue = ""
     return tuple(columns)

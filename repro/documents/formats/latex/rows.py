@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from repro.documents.formats.latex.columns import Column
+from repro.documents.formats.latex.columns import ColumnType
 from repro.documents.formats.latex.siunitx import printed_cell
 from repro.documents.formats.latex.source import arguments, newlines
 from repro.documents.formats.latex.text import plain
@@ -41,7 +41,7 @@ _INNER_SPAN = re.compile(r"cell\{([\d,]+)\}\{([\d,]+)\}\s*=\s*\{([^{}]*)\}")
 
 @lru_cache(maxsize=256)  # `includes` reads a manuscript many times, with most tables unchanged.
 def tabular_rows(
-    body: str, line: int, spec: str = "", columns: tuple[Column, ...] = ()
+    body: str, line: int, spec: str = "", columns: tuple[ColumnType, ...] = ()
 ) -> tuple[GridRow, ...]:
     """Split the body of a tabular into rows of boxes.
 
@@ -70,7 +70,7 @@ def tabular_rows(
     return tuple(_raise_upward_spans(rows))
 
 
-def _boxes(sources: list[str], columns: tuple[Column, ...]) -> Iterator[Box]:
+def _boxes(sources: list[str], columns: tuple[ColumnType, ...]) -> Iterator[Box]:
     place = 0
     for source in sources:
         options = columns[place].siunitx if place < len(columns) else None

@@ -17,18 +17,29 @@ from functools import lru_cache
 from pathlib import Path
 
 from repro.documents.formats.pdf import ocr
-from repro.documents.formats.pdf.figures import Figure, find_figures
+from repro.documents.formats.pdf.figures import PdfFigure, find_figures
 from repro.documents.formats.pdf.floats import Float, find_floats
 from repro.documents.formats.pdf.layout import table_rows
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph
 from repro.documents.formats.pdf.margins import without_margins
-from repro.documents.formats.pdf.passages import Kind, Passage, find_passages
+from repro.documents.formats.pdf.passages import Passage, PassageKind, find_passages
 from repro.documents.formats.pdf.rendering import render
 from repro.documents.formats.pdf.sheets import Sheet, opened, read_sheets
 from repro.documents.tables.grid import UNNAMED, Box, Grid, GridRow
 from repro.readers.text import ReadError
 
-__all__ = ["Figure", "Kind", "Passage", "read_figures", "read_grids", "read_passages", "render"]
+__all__ = [
+    "Kind",
+    "Passage",
+    "PassageKind",
+    "PdfFigure",
+    "read_figures",
+    "read_grids",
+    "read_passages",
+    "render",
+]
+
+Kind = PassageKind
 
 _NEEDS_OCR = f"the page is a scan, and its text layer lacks some of the table; run `{ocr.INSTALL}`"
 _PICTURE = (
@@ -62,7 +73,7 @@ def read_grids(path: Path) -> list[Grid]:
     return grids
 
 
-def read_figures(path: Path) -> list[Figure]:
+def read_figures(path: Path) -> list[PdfFigure]:
     """List the figures of a PDF that have a numbered caption. Raises `ReadError`."""
     parsed = _parse(path)
     with opened(path) as document:

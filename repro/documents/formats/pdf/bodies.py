@@ -32,7 +32,7 @@ _NOTE = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class TableArea:
     """The lines and rules of a table on one sheet, from top to bottom."""
 
     sheet: Sheet
@@ -101,7 +101,7 @@ class _Search:
     text_size: float
 
 
-def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[Body]:
+def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list[TableArea]:
     """Find the tables of a sheet.
 
     Grow a body from each line of numbers, and then from each rule that is left.
@@ -125,11 +125,11 @@ def find_bodies(sheet: Sheet, captions: list[Caption], text_size: float) -> list
             continue
         grown = _without_neighbours(_grow(search, places[seed]), search.framed)
         tried.update(grown)
-        if body := _trimmed(Body(sheet, tuple(grown))):
+        if body := _trimmed(TableArea(sheet, tuple(grown))):
             barriers.update(body.items)
             bodies.append(body)
     bodies.sort(key=lambda body: median(line.order for line in body.lines))
-    return [Body(sheet, b.items, _notes(b, barriers, text_size)) for b in bodies]
+    return [TableArea(sheet, b.items, _notes(b, barriers, text_size)) for b in bodies]
 
 
 def _framed(items: list[Item], barriers: set[Item]) -> set[Item]:
@@ -265,7 +265,7 @@ def _enclosed(
     return 0
 
 
-def _trimmed(body: Body) -> Body | None:
+def _trimmed(body: TableArea) -> TableArea | None:
     """Return the body without the loose lines at its ends, or None if it is no table."""
     body = _without_notes(body)
     rows = [line for line in body.lines if _is_row(line, body)]
@@ -276,11 +276,11 @@ def _trimmed(body: Body) -> Body | None:
     solid = {*rows, *body.frame}
     ends = [place for place, item in enumerate(body.items) if item in solid]
     first, last = _first_item(body, ends[0]), _last_item(body, ends[-1], rows)
-    trimmed = Body(body.sheet, body.items[first : last + 1])
+    trimmed = TableArea(body.sheet, body.items[first : last + 1])
     return trimmed if trimmed.lines else None
 
 
-def _first_item(body: Body, first: int) -> int:
+def _first_item(body: TableArea, first: int) -> int:
     """Go up from the first row or rule, over a panel's title and headings with no rule above."""
     is_open = isinstance(body.items[first], TextLine)
     while first and isinstance(line := body.items[first - 1], TextLine):
@@ -292,7 +292,7 @@ def _first_item(body: Body, first: int) -> int:
     return first
 
 
-def _last_item(body: Body, last: int, rows: list[TextLine]) -> int:
+def _last_item(body: TableArea, last: int, rows: list[TextLine]) -> int:
     """Move from the last row or rule back to the closing rule, or on over a wrapped label."""
     items = body.items
     if len(body.frame) > 1 and items[last] in rows:
@@ -310,7 +310,7 @@ def _last_item(body: Body, last: int, rows: list[TextLine]) -> int:
     return last
 
 
-def _without_notes(body: Body) -> Body:
+def _without_notes(body: TableArea) -> TableArea:
     """End a body at the text under its last numbers and rule, which a shade may enclose too."""
     results = [line.y for line in body.lines if line.has_values and _has_results(line)]
     closing = next((rule.y for rule in body.frame if results and rule.y > results[-1]), math.inf)
@@ -322,7 +322,7 @@ def _without_notes(body: Body) -> Body:
             and not PANEL.match(line.text)
             and (_NOTE.match(line.text) or is_loose)
         ):
-            return Body(body.sheet, tuple(item for item in body.items if item.y < line.y))
+            return TableArea(body.sheet, tuple(item for item in body.items if item.y < line.y))
     return body
 
 
@@ -332,13 +332,13 @@ def _has_results(line: TextLine) -> bool:
     return is_full or any(re.search(r"\d[.,]\d", number) for number in numbers)
 
 
-def _is_row(line: TextLine, body: Body) -> bool:
+def _is_row(line: TextLine, body: TableArea) -> bool:
     if re.match(r"notes?:|\*", line.text, re.I):
         return False
     return line.is_split or (line.has_values and line.left > body.left + 2 * line.size)
 
 
-def _notes(body: Body, barriers: set[Item], text_size: float) -> tuple[TextLine, ...]:
+def _notes(body: TableArea, barriers: set[Item], text_size: float) -> tuple[TextLine, ...]:
     """Return the lines under a table that start as notes do, or are set in small type."""
     below = sorted(
         (line for line in body.sheet.lines if line.y > body.bottom and body.spans(line)),

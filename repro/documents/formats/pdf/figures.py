@@ -18,7 +18,7 @@ _LABEL_REACH = 2
 
 
 @dataclass(frozen=True)
-class Figure:
+class PdfFigure:
     """One figure of a paper."""
 
     number: str
@@ -31,7 +31,7 @@ class Figure:
     page as it is displayed. It is the whole page if no drawing was found beside the caption."""
 
 
-def find_figures(document: Any, sheets: list[Sheet], tables: list[Float]) -> list[Figure]:
+def find_figures(document: Any, sheets: list[Sheet], tables: list[Float]) -> list[PdfFigure]:
     """List the figures of an open PDFium document, in the order of its pages."""
     size = text_size(sheets)
     in_tables = {line for t in tables if t.captions for body in t.bodies for line in body.lines}
@@ -45,7 +45,7 @@ def find_figures(document: Any, sheets: list[Sheet], tables: list[Float]) -> lis
             found.append((sheet, caption, above, below))
     habit_is_above = sum(bool(above) - bool(below) for _, _, above, below in found) >= 0
     drawn = {caption.number for _, caption, above, below in found if above or below}
-    figures: list[Figure] = []
+    figures: list[PdfFigure] = []
     for sheet, caption, above, below in found:
         area = (above or below) if habit_is_above else (below or above)
         is_known = any(figure.number == caption.number for figure in figures)
@@ -54,7 +54,7 @@ def find_figures(document: Any, sheets: list[Sheet], tables: list[Float]) -> lis
         ):
             continue
         box = _displayed(area, sheet, document[sheet.page - 1])
-        figures.append(Figure(caption.number, caption.text, sheet.page, box))
+        figures.append(PdfFigure(caption.number, caption.text, sheet.page, box))
     return figures
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
 from repro.documents.formats.columns import overlaps, shared_width
-from repro.documents.formats.pdf.bodies import Body, find_bodies
+from repro.documents.formats.pdf.bodies import TableArea, find_bodies
 from repro.documents.formats.pdf.captions import Caption, find_captions
 from repro.documents.formats.pdf.drawings import Rect, Rule
 from repro.documents.formats.pdf.lines import HEADING_SIZE, TextLine, is_numeric
@@ -28,7 +28,7 @@ class Float:
 
     page: int
     captions: list[Caption] = field(default_factory=list)
-    bodies: list[Body] = field(default_factory=list)
+    bodies: list[TableArea] = field(default_factory=list)
     description: list[TextLine] = field(default_factory=list)
     """The paragraph that some journals put between a caption and its table."""
     unread: list[str] = field(default_factory=list)
@@ -40,7 +40,7 @@ class _Link:
     """A caption that could be a body's."""
 
     caption: Caption
-    body: Body
+    body: TableArea
     is_above: bool
     distance: float
     between: list[TextLine]
@@ -101,7 +101,7 @@ def _hides_table(sheet: Sheet) -> bool:
     return sheet.is_scan and rules >= 2 and len(sheet.marks) > 20
 
 
-def _strays(body: Body) -> list[TextLine]:
+def _strays(body: TableArea) -> list[TextLine]:
     """List the lines just over and under a body that look like its rows."""
     reach = _FURTHEST_CAPTION * body.lines[0].size
     return [
@@ -114,7 +114,7 @@ def _strays(body: Body) -> list[TextLine]:
     ]
 
 
-def _has_picture(body: Body) -> bool:
+def _has_picture(body: TableArea) -> bool:
     """Say whether a picture stands in a body or just under it, where a panel of it could be."""
     reach = _FURTHEST_CAPTION * body.lines[0].size
     return any(
@@ -142,7 +142,7 @@ def _without_bodies(floats: list[Float], captions: dict[Sheet, list[Caption]]) -
     return found
 
 
-def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
+def _links(captions: list[Caption], bodies: list[TableArea]) -> list[_Link]:
     """Link each body to the captions over and under it, if nothing else is nearer."""
     links = []
     for body in bodies:
@@ -177,7 +177,7 @@ def _links(captions: list[Caption], bodies: list[Body]) -> list[_Link]:
     return links
 
 
-def _has_own(caption: Caption, bodies: list[Body]) -> bool:
+def _has_own(caption: Caption, bodies: list[TableArea]) -> bool:
     """Say whether a body stands directly over or under a caption."""
     first, last = caption.lines[0], caption.lines[-1]
     reach = _FURTHEST_CAPTION * first.size
@@ -187,14 +187,14 @@ def _has_own(caption: Caption, bodies: list[Body]) -> bool:
     return any(body.spans(line) for body in near for line in caption.lines)
 
 
-def _is_beside(caption: Caption, body: Body) -> bool:
+def _is_beside(caption: Caption, body: TableArea) -> bool:
     """Say whether a caption stands in the margin, level with the top of a table."""
     first = caption.lines[0]
     gap = max(body.left - max(line.right for line in caption.lines), first.left - body.right)
     return abs(first.y - body.top) < 2 * first.size and 0 < gap < 15 * first.size
 
 
-def _in_one_column(caption: Caption, body: Body) -> bool:
+def _in_one_column(caption: Caption, body: TableArea) -> bool:
     """Say whether a caption and a body are in the same column of the page.
 
     A short caption at the margin may miss a narrow table, but a paragraph spans both.
@@ -205,9 +205,9 @@ def _in_one_column(caption: Caption, body: Body) -> bool:
     )
 
 
-def _choose(links: list[_Link]) -> dict[Body, _Link]:
+def _choose(links: list[_Link]) -> dict[TableArea, _Link]:
     """Pair captions and bodies: first where there is no choice, then as this paper's habit is."""
-    chosen: dict[Body, _Link] = {}
+    chosen: dict[TableArea, _Link] = {}
     choices = Counter(link.caption for link in links)
     sure = [link for link in links if choices[link.caption] == 1 and link.caption.of_table]
     habit_is_above = 2 * sum(link.is_above for link in sure) >= len(sure)
@@ -225,7 +225,7 @@ def _choose(links: list[_Link]) -> dict[Body, _Link]:
     return chosen
 
 
-def _continues(last: Float, body: Body, link: _Link | None) -> bool:
+def _continues(last: Float, body: TableArea, link: _Link | None) -> bool:
     """Say whether a body is a further panel or a further page of the table before it."""
     before = last.bodies[-1]
     if link and last.captions:
@@ -245,7 +245,7 @@ def _continues(last: Float, body: Body, link: _Link | None) -> bool:
     return follows(before, body, after)
 
 
-def _is_finished(table: Float, body: Body, link: _Link | None) -> bool:
+def _is_finished(table: Float, body: TableArea, link: _Link | None) -> bool:
     """Say whether a table has ended with a caption, or with a rule that `body` does not take up."""
     last = table.bodies[-1]
     if isinstance(last.items[-1], Rule):
@@ -256,7 +256,7 @@ def _is_finished(table: Float, body: Body, link: _Link | None) -> bool:
     return any(line in last.sheet.lines and line.y > last.bottom for line in captions)
 
 
-def _follows_below(before: Body, body: Body, after: list[TextLine]) -> bool:
+def _follows_below(before: TableArea, body: TableArea, after: list[TextLine]) -> bool:
     """Say whether a body stands close under another, with no paragraph or heading between."""
     size = before.lines[0].size
     between = [line for line in after if line.y < body.top]
@@ -265,7 +265,7 @@ def _follows_below(before: Body, body: Body, after: list[TextLine]) -> bool:
     return overlaps(before, body) and 0 < gap < 6 * size and len(between) < 3 and not is_set_off
 
 
-def _follows_overleaf(before: Body, body: Body, after: list[TextLine]) -> bool:
+def _follows_overleaf(before: TableArea, body: TableArea, after: list[TextLine]) -> bool:
     """Say whether one body ends its page and the other starts the next."""
     size = before.lines[0].size
     over = [line for line in _over_and_under(body) if line.y < body.top]
@@ -276,17 +276,17 @@ def _follows_overleaf(before: Body, body: Body, after: list[TextLine]) -> bool:
     )
 
 
-def _over_and_under(body: Body) -> list[TextLine]:
+def _over_and_under(body: TableArea) -> list[TextLine]:
     return [line for line in body.sheet.lines if body.spans(line)]
 
 
-def _may_be_plot(body: Body) -> bool:
+def _may_be_plot(body: TableArea) -> bool:
     """Say whether a body may be a plot: few of its lines are a label with numbers."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
     return 4 * sum(not is_numeric(line.pieces[0].text) for line in rows) < len(body.lines)
 
 
-def _stands_alone(body: Body) -> bool:
+def _stands_alone(body: TableArea) -> bool:
     """Say whether a body with no caption is surely a table, and no plot, formula or list."""
     rows = [line for line in body.lines if line.is_split and line.has_values]
     area = Rect(body.left, body.top, body.right, body.bottom)

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from repro.documents.formats.columns import Extent, Placed
-from repro.documents.formats.pdf.rows import Piece, Row
+from repro.documents.formats.columns import Extent, HasEdges
+from repro.documents.formats.pdf.rows import CellRow, CellText
 
 
-def find_gutters(header: Sequence[Row], body: Sequence[Row]) -> list[float]:
+def find_gutters(header: Sequence[CellRow], body: Sequence[CellRow]) -> list[float]:
     """List the fewest places that part the cells of every row, from left to right.
 
     The clearest places are taken first. A gap that many other rows cross is only a wide space in a
@@ -52,7 +52,7 @@ def find_gutters(header: Sequence[Row], body: Sequence[Row]) -> list[float]:
     return _without_empty_columns(gutters, cells + headings)
 
 
-def _without_empty_columns(gutters: list[float], cells: list[Piece]) -> list[float]:
+def _without_empty_columns(gutters: list[float], cells: list[CellText]) -> list[float]:
     """Of two gutters with no cell wholly between them, keep the first."""
     spans = (between(cell, gutters) for cell in cells)
     filled = {span.start for span in spans if len(span) == 1}
@@ -60,10 +60,10 @@ def _without_empty_columns(gutters: list[float], cells: list[Piece]) -> list[flo
 
 
 def column_extents(
-    gutters: list[float], header: Sequence[Row], body: Sequence[Row]
+    gutters: list[float], header: Sequence[CellRow], body: Sequence[CellRow]
 ) -> list[Extent]:
     """Return what the cells between each two gutters cover, with their own headings."""
-    columns: list[list[Piece]] = [[] for _ in range(len(gutters) + 1)]
+    columns: list[list[CellText]] = [[] for _ in range(len(gutters) + 1)]
     for row in body:
         for piece in row.pieces:
             if len(span := between(piece, gutters)) == 1:
@@ -84,12 +84,12 @@ def column_extents(
     ]
 
 
-def between(cell: Placed, gutters: list[float]) -> range:
+def between(cell: HasEdges, gutters: list[float]) -> range:
     """Return the indexes of the columns that a cell reaches into."""
     return range(bisect(gutters, cell.left), bisect(gutters, cell.right) + 1)
 
 
-def _sides(pieces: list[Piece]) -> NDArray[np.float64]:
+def _sides(pieces: list[CellText]) -> NDArray[np.float64]:
     return np.array([(piece.left, piece.right) for piece in pieces]).reshape(-1, 2)
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from repro.documents.formats.columns import Extent, under
-from repro.documents.formats.pdf.bodies import Body
+from repro.documents.formats.pdf.bodies import TableArea
 from repro.documents.formats.pdf.drawings import Rule
 from repro.documents.formats.pdf.gutters import between, column_extents, find_gutters
-from repro.documents.formats.pdf.rows import Piece, Row, body_rows
+from repro.documents.formats.pdf.rows import CellRow, CellText, body_rows
 from repro.documents.formats.pdf.spans import choose_spans
 from repro.documents.tables.grid import Box, GridRow
 from repro.documents.tables.labels import NUMBERING
@@ -17,12 +17,12 @@ from repro.documents.tables.notes import PANEL
 _MOST_HEADER_ROWS = 5
 
 
-def table_rows(bodies: list[Body]) -> tuple[tuple[GridRow, ...], int]:
+def table_rows(bodies: list[TableArea]) -> tuple[tuple[GridRow, ...], int]:
     """Lay out a table that may have several panels and go on over several pages.
 
     Returns its rows, and how many of them a rule marks as the header, or 0 if none does.
     """
-    rows: list[Row] = []
+    rows: list[CellRow] = []
     for part, body in enumerate(bodies):
         first = bodies[0]
         # Two parts of one width differ only by their pages' margins.
@@ -35,21 +35,21 @@ def table_rows(bodies: list[Body]) -> tuple[tuple[GridRow, ...], int]:
     return laid, _ruled_header_length(rows)
 
 
-def _without_repeated_header(more: list[Row], rows: list[Row]) -> list[Row]:
+def _without_repeated_header(more: list[CellRow], rows: list[CellRow]) -> list[CellRow]:
     header = [row.texts for row in rows[: max(_header_length(rows), 1)]]
     return more[len(header) :] if [row.texts for row in more[: len(header)]] == header else more
 
 
-def _is_data(row: Row) -> bool:
+def _is_data(row: CellRow) -> bool:
     values = [piece.text for piece in row.pieces[1:] or row.pieces if piece.is_numeric]
     return bool(values) and not all(map(NUMBERING.fullmatch, values))
 
 
-def _has_fractions(rows: list[Row]) -> bool:
+def _has_fractions(rows: list[CellRow]) -> bool:
     return any(re.search(r"\.\d", text) for row in rows for text in row.texts)
 
 
-def _header_length(rows: list[Row]) -> int:
+def _header_length(rows: list[CellRow]) -> int:
     """Count the rows above the first result. Years and other whole numbers may be headings."""
     first = next((n for n, row in enumerate(rows) if _is_data(row)), 0)
     for index, row in enumerate(rows[first : first + 3], first):
@@ -63,7 +63,7 @@ def _header_length(rows: list[Row]) -> int:
     return max(ruled if is_header else first, _ruled_header_length(rows))
 
 
-def _ruled_header_length(rows: list[Row]) -> int:
+def _ruled_header_length(rows: list[CellRow]) -> int:
     """Count the rows between a table's top rule and its next, if they hold no labelled result."""
     count = next((n for n, row in enumerate(rows[: _MOST_HEADER_ROWS + 1]) if n and row.over), 0)
     if not (count and rows[0].over and len(rows[0].pieces) > 1) or _has_fractions(rows[:count]):
@@ -73,7 +73,7 @@ def _ruled_header_length(rows: list[Row]) -> int:
     return 0 if any(map(_is_data, labelled)) or not _is_data(rows[count]) else count
 
 
-def _tabulars(rows: list[Row]) -> list[list[Row]]:
+def _tabulars(rows: list[CellRow]) -> list[list[CellRow]]:
     """Cut where one ruled tabular ends and another, with columns of its own, starts."""
     cuts = [0]
     last: Rule | None = None
@@ -89,12 +89,12 @@ def _tabulars(rows: list[Row]) -> list[list[Row]]:
     return [rows[a:b] for a, b in pairwise([*cuts, len(rows)]) if a < b]
 
 
-def _has_results(rows: list[Row]) -> bool:
+def _has_results(rows: list[CellRow]) -> bool:
     data = [row for row in rows[_header_length(rows) :] if _is_data(row)]
     return len(data) > 1 or _has_fractions(data)
 
 
-def _opens_tabular(rows: list[Row], start: int, index: int, last: Rule | None) -> bool:
+def _opens_tabular(rows: list[CellRow], start: int, index: int, last: Rule | None) -> bool:
     """Say whether the rule over the row at `index` is a top rule.
 
     It is if it has another length than the `last` rule, or if it follows a closing rule, from the
@@ -110,7 +110,7 @@ def _opens_tabular(rows: list[Row], start: int, index: int, last: Rule | None) -
     return (is_other or is_apart) and not _is_data(ahead)
 
 
-def _laid_out(rows: list[Row]) -> list[GridRow]:
+def _laid_out(rows: list[CellRow]) -> list[GridRow]:
     """Place the cells of one tabular in columns, from its last row up."""
     count = _header_length(rows)
     parts = _columns(rows[:count], rows[count:])
@@ -137,13 +137,13 @@ def _laid_out(rows: list[Row]) -> list[GridRow]:
     return laid[::-1]
 
 
-def _goes_on(above: Row, row: Row, columns: list[Extent]) -> bool:
+def _goes_on(above: CellRow, row: CellRow, columns: list[Extent]) -> bool:
     """Say whether a row only continues headings of single columns in the row above."""
     narrow = [span for piece in above.pieces if len(span := under(piece, columns)) == 1]
     return not (row.over or row.under) and all(under(p, columns) in narrow for p in row.pieces)
 
 
-def _is_title(row: Row, columns: list[Extent], in_header: bool) -> bool:
+def _is_title(row: CellRow, columns: list[Extent], in_header: bool) -> bool:
     """Say whether a row is one title, of a panel or a note, and no label of some columns."""
     piece = row.pieces[0]
     if len(row.pieces) > 1 or piece.is_numeric:
@@ -156,14 +156,16 @@ def _is_title(row: Row, columns: list[Extent], in_header: bool) -> bool:
     return not in_header and (len(span) != 1 or is_centred)
 
 
-def _columns(header: list[Row], body: list[Row]) -> dict[int, list[Extent]]:
+def _columns(header: list[CellRow], body: list[CellRow]) -> dict[int, list[Extent]]:
     """Find the columns of a tabular, for each of the parts in which it is printed.
 
     A part on another page may set its columns elsewhere. If it has fewer, all parts share theirs.
     The pieces of each row that turn out to share a column are joined.
     """
     body = [row for row in body if len(row.pieces) > 1 or row.pieces[0].is_numeric]
-    parts: dict[int, tuple[list[Row], list[Row]]] = {row.part: ([], []) for row in header + body}
+    parts: dict[int, tuple[list[CellRow], list[CellRow]]] = {
+        row.part: ([], []) for row in header + body
+    }
     for side, rows in enumerate((header, body)):
         for row in rows:
             parts[row.part][side].append(row)
@@ -179,7 +181,7 @@ def _columns(header: list[Row], body: list[Row]) -> dict[int, list[Extent]]:
     return {part: column_extents(gutters[part], *rows) for part, rows in parts.items()}
 
 
-def _one_a_column(pieces: list[Piece], gutters: list[float]) -> list[Piece]:
+def _one_a_column(pieces: list[CellText], gutters: list[float]) -> list[CellText]:
     """Join the pieces that no gutter parts."""
     cells = pieces[:1]
     for piece in pieces[1:]:

@@ -1,7 +1,7 @@
 """Put a PDF's text in reading order, and tell tables, captions, footnotes and margins apart."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import groupby
 
@@ -17,7 +17,7 @@ _NOT_A_LABEL = re.compile(r"\^|[A-Z\d][.\d]* [A-Z][a-z]")
 """The start of a footnote, or of a numbered heading."""
 
 
-class Kind(StrEnum):
+class PassageKind(StrEnum):
     """What a passage is to its page."""
 
     TEXT = "text"
@@ -42,9 +42,11 @@ class Passage:
     """
 
     page: int
-    kind: Kind
+    kind: PassageKind
     text: str
     marks: tuple[str, ...] = ()
+    ocr: bool = False
+    """Whether its page is a scan, whose text was recognised here or by whoever scanned it."""
 
 
 def find_passages(
@@ -52,34 +54,41 @@ def find_passages(
 ) -> list[Passage]:
     """List the passages of all the sheets, each with its kind."""
     size = text_size(sheets)
-    kinds: dict[TextLine, Kind] = {}
+    kinds: dict[TextLine, PassageKind] = {}
     for table in floats:
-        kinds |= dict.fromkeys(table.description, Kind.NOTE)
+        kinds |= dict.fromkeys(table.description, PassageKind.NOTE)
         for body in table.bodies:
-            kinds |= dict.fromkeys(body.lines, Kind.TABLE) | dict.fromkeys(body.notes, Kind.NOTE)
+            kinds |= dict.fromkeys(body.lines, PassageKind.TABLE) | dict.fromkeys(
+                body.notes, PassageKind.NOTE
+            )
     found = []
     for before, sheet in zip([None, *sheets], sheets, strict=False):
         if before and before.page == sheet.page:  # Text that is turned against its page's.
             loose = [line for line in sheet.lines if not (line in kinds or line.is_prose)]
-            kinds |= dict.fromkeys(loose, Kind.FIGURE)
+            kinds |= dict.fromkeys(loose, PassageKind.FIGURE)
         _mark_captions_and_figures(sheet, size, kinds)
         marks = _mark_footnotes(sheet, size, kinds)
         for line in sheet.lines:
-            kinds.setdefault(line, Kind.HEADING if line.size > HEADING_SIZE * size else Kind.TEXT)
+            kinds.setdefault(
+                line, PassageKind.HEADING if line.size > HEADING_SIZE * size else PassageKind.TEXT
+            )
         for kind, lines in groupby(sheet.lines, kinds.__getitem__):
             found += [_passage(sheet.page, kind, p, marks) for p in _paragraphs(list(lines), kind)]
-        found += [Passage(sheet.page, Kind.MARGIN, line.text) for line in margins[sheet]]
-    return found
+        found += [Passage(sheet.page, PassageKind.MARGIN, line.text) for line in margins[sheet]]
+    scans = {sheet.page for sheet in sheets if sheet.is_scan}
+    return [replace(passage, ocr=passage.page in scans) for passage in found]
 
 
-def _mark_captions_and_figures(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> None:
+def _mark_captions_and_figures(
+    sheet: Sheet, size: float, kinds: dict[TextLine, PassageKind]
+) -> None:
     """Mark the lines of captions, and the labels and notes of figures.
 
     A figure's labels are typeset next to its caption, and in other sizes than the text.
     """
     captions = find_captions(sheet)
     for caption in captions:
-        kinds |= dict.fromkeys(caption.lines, Kind.CAPTION)
+        kinds |= dict.fromkeys(caption.lines, PassageKind.CAPTION)
     for caption in (caption for caption in captions if not caption.of_table):
         start = sheet.lines.index(caption.lines[0])
         for side in (sheet.lines[:start][::-1], sheet.lines[start + len(caption.lines) :]):
@@ -88,10 +97,10 @@ def _mark_captions_and_figures(sheet: Sheet, size: float, kinds: dict[TextLine, 
                 if line in kinds or abs(line.size - size) < 0.1 or _NOT_A_LABEL.match(line.text):
                     break
                 note_size = line.size if line.is_prose or line.size == note_size else 0.0
-                kinds[line] = Kind.NOTE if note_size else Kind.FIGURE
+                kinds[line] = PassageKind.NOTE if note_size else PassageKind.FIGURE
 
 
-def _mark_footnotes(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> set[str]:
+def _mark_footnotes(sheet: Sheet, size: float, kinds: dict[TextLine, PassageKind]) -> set[str]:
     """Mark the small lines from a footnote's mark to the end of its column; return the marks."""
     marks: set[str] = set()
     before = None
@@ -100,15 +109,15 @@ def _mark_footnotes(sheet: Sheet, size: float, kinds: dict[TextLine, Kind]) -> s
             before = None
         elif start := _FOOTNOTE_START.match(line.text):
             marks.add(start[1] or start[2])
-            kinds[line], before = Kind.FOOTNOTE, line
+            kinds[line], before = PassageKind.FOOTNOTE, line
         elif before and 0 <= line.y - before.y < 2.5 * line.size:
-            kinds[line], before = Kind.FOOTNOTE, line
+            kinds[line], before = PassageKind.FOOTNOTE, line
     return marks
 
 
-def _paragraphs(lines: list[TextLine], kind: Kind) -> list[list[TextLine]]:
+def _paragraphs(lines: list[TextLine], kind: PassageKind) -> list[list[TextLine]]:
     """Group lines of one kind into paragraphs, by their gaps and indents."""
-    if kind in (Kind.TABLE, Kind.FIGURE):
+    if kind in (PassageKind.TABLE, PassageKind.FIGURE):
         return [lines]
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
@@ -120,22 +129,22 @@ def _paragraphs(lines: list[TextLine], kind: Kind) -> list[list[TextLine]]:
         if (
             not -0.5 < (line.y - before.y) / line.size < 2.6
             or (ended and is_set_off)
-            or (kind is Kind.FOOTNOTE and _FOOTNOTE_START.match(line.text))
+            or (kind is PassageKind.FOOTNOTE and _FOOTNOTE_START.match(line.text))
         ):
             paragraphs.append([])
         paragraphs[-1].append(line)
     return paragraphs
 
 
-def _passage(page: int, kind: Kind, lines: list[TextLine], footnotes: set[str]) -> Passage:
+def _passage(page: int, kind: PassageKind, lines: list[TextLine], footnotes: set[str]) -> Passage:
     """Make a passage of lines, and lift the marks of these footnotes out of its text."""
     text = "\n".join(line.text for line in lines)
-    if kind is Kind.FOOTNOTE and (start := _FOOTNOTE_START.match(text)):
+    if kind is PassageKind.FOOTNOTE and (start := _FOOTNOTE_START.match(text)):
         return Passage(page, kind, text[start.end() :], (start[1] or start[2],))
     marks: list[str] = []
 
     def lift(mark: re.Match[str]) -> str:
-        if kind is Kind.TABLE or not footnotes.issuperset(mark[1].split(",")):
+        if kind is PassageKind.TABLE or not footnotes.issuperset(mark[1].split(",")):
             return mark[0]
         marks.extend(mark[1].split(","))
         return ""

@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import mode
 
 from repro.documents.formats.columns import overlaps, shared_width
-from repro.documents.formats.pdf.bodies import Body
+from repro.documents.formats.pdf.bodies import TableArea
 from repro.documents.formats.pdf.drawings import Rule
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph, is_numeric
 from repro.documents.tables.grid import UNNAMED, Word
@@ -22,7 +22,7 @@ _CONTINUED = re.compile(r".{0,30}\bcontinue[sd]\b.{0,30}", re.I)
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class CellText:
     """The text of one cell. `y` is the baseline of its first line, and `low` of its last."""
 
     text: str
@@ -38,10 +38,10 @@ class Piece:
 
 
 @dataclass(eq=False)
-class Row:
+class CellRow:
     """The cells of one row from left to right, and the rules next to it."""
 
-    pieces: list[Piece]
+    pieces: list[CellText]
     page: int
     part: int
     """Which of its table's bodies it is in, counted from 0."""
@@ -55,12 +55,12 @@ class Row:
         return [piece.text for piece in self.pieces]
 
 
-def body_rows(body: Body, part: int, shift: float) -> list[Row]:
+def body_rows(body: TableArea, part: int, shift: float) -> list[CellRow]:
     """List the rows of a body, moved right by `shift`."""
     rules = [item for item in body.items if isinstance(item, Rule)]
     pieces = _level(_unwrapped(_pieces(body, rules), rules), body.left) + _steep_pieces(body)
     pieces += _ink_pieces(body, pieces)
-    rows = [Row(group, body.sheet.page, part) for group in _by_baseline(pieces)]
+    rows = [CellRow(group, body.sheet.page, part) for group in _by_baseline(pieces)]
     heights = [row.pieces[0].y for row in rows]
     for rule in rules:
         below = sum(y < rule.y for y in heights)
@@ -74,9 +74,9 @@ def body_rows(body: Body, part: int, shift: float) -> list[Row]:
     return [row for row in rows if row.texts[1:] or not _CONTINUED.fullmatch(row.texts[0])]
 
 
-def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
+def _pieces(body: TableArea, rules: list[Rule]) -> list[CellText]:
     """List the cells of each line, in the order of typesetting."""
-    lines: list[list[Piece]] = []
+    lines: list[list[CellText]] = []
     starts = Counter(round(piece.left) for line in body.lines for piece in line.pieces)
     for line in sorted(body.lines, key=lambda line: -line.order):
         pieces = [_piece(word, line) for word in _cells(line, body)]
@@ -91,7 +91,7 @@ def _pieces(body: Body, rules: list[Rule]) -> list[Piece]:
     return [piece for pieces in reversed(lines) for piece in pieces]
 
 
-def _cells(line: TextLine, body: Body) -> list[Word]:
+def _cells(line: TextLine, body: TableArea) -> list[Word]:
     """Cut a line into cells: at its wide gaps, and wherever a vertical rule crosses it."""
     if PANEL.match(line.text) and all(
         b.left - a.right < 1.2 * line.size for a, b in pairwise(line.pieces)
@@ -113,7 +113,7 @@ def _cells(line: TextLine, body: Body) -> list[Word]:
     return cells
 
 
-def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
+def _ink_pieces(body: TableArea, pieces: list[CellText]) -> list[CellText]:
     """Stand in for the ink in a table that has no text, so that it is not taken for a blank."""
     size = body.lines[0].size
     inside = [
@@ -126,9 +126,9 @@ def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
         and 0.3 * size < mark.height < 1.3 * size
         and mark.width > 0.2 * size
     ]
-    found: list[Piece] = []
+    found: list[CellText] = []
     for mark in sorted(inside):
-        ink = Piece(UNNAMED, mark.left, mark.right, mark.bottom, mark.bottom, size)
+        ink = CellText(UNNAMED, mark.left, mark.right, mark.bottom, mark.bottom, size)
         for group in (pieces, found):
             near = [n for n, piece in enumerate(group) if _touches(piece, ink)]
             if near:
@@ -139,19 +139,21 @@ def _ink_pieces(body: Body, pieces: list[Piece]) -> list[Piece]:
     return found
 
 
-def _touches(piece: Piece, ink: Piece) -> bool:
+def _touches(piece: CellText, ink: CellText) -> bool:
     is_level = piece.y - 0.6 * piece.size < ink.y < piece.low + 0.4 * piece.size
     return is_level and shared_width(piece, ink) > -0.55 * piece.size
 
 
-def _with_ink(piece: Piece, ink: Piece) -> Piece:
+def _with_ink(piece: CellText, ink: CellText) -> CellText:
     text = piece.text if UNNAMED in piece.text else piece.text + UNNAMED
     return replace(
         piece, text=text, left=min(piece.left, ink.left), right=max(piece.right, ink.right)
     )
 
 
-def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], left: float) -> int:
+def _stretched_from(
+    pieces: list[CellText], after: list[CellText], rules: list[Rule], left: float
+) -> int:
     """Return the index of the first piece that is only a word of a justified cell.
 
     Justifying pulls such words apart. If there are none, return the number of pieces.
@@ -167,14 +169,14 @@ def _stretched_from(pieces: list[Piece], after: list[Piece], rules: list[Rule], 
     return len(pieces)
 
 
-def _piece(word: Word, line: TextLine) -> Piece:
+def _piece(word: Word, line: TextLine) -> CellText:
     text = word.text
     if UNNAMED in text and re.search("[A-Za-z]", text) and not re.search(r"\d", text):
         text = text.replace(UNNAMED, "□")  # A symbol among words hides no number.
-    return Piece(text, word.left, word.right, line.y, line.y, line.size)
+    return CellText(text, word.left, word.right, line.y, line.y, line.size)
 
 
-def _steep_pieces(body: Body) -> list[Piece]:
+def _steep_pieces(body: TableArea) -> list[CellText]:
     """List the headings and the labels that are turned to read upwards."""
     return [
         _piece(line.words[0], line)
@@ -183,10 +185,10 @@ def _steep_pieces(body: Body) -> list[Piece]:
     ]
 
 
-def _unwrapped(pieces: list[Piece], rules: list[Rule]) -> list[Piece]:
+def _unwrapped(pieces: list[CellText], rules: list[Rule]) -> list[CellText]:
     """Join the lines of each cell that has several."""
     results = [piece for piece in pieces if piece.is_numeric and piece.text[0] not in "(["]
-    found: list[Piece] = []
+    found: list[CellText] = []
     start = 0
     while start < len(pieces):
         end = start + 1
@@ -205,7 +207,7 @@ def _unwrapped(pieces: list[Piece], rules: list[Rule]) -> list[Piece]:
     return found
 
 
-def _is_next_line(above: Piece, piece: Piece, rules: list[Rule]) -> bool:
+def _is_next_line(above: CellText, piece: CellText, rules: list[Rule]) -> bool:
     """Say whether a piece may be the next line of the cell above it."""
     return (
         0.5 < (piece.y - above.y) / piece.size < 2.1
@@ -217,7 +219,7 @@ def _is_next_line(above: Piece, piece: Piece, rules: list[Rule]) -> bool:
 
 
 def _wrap_start(
-    stack: list[Piece], before: Piece | None, after: Piece | None, results: list[Piece]
+    stack: list[CellText], before: CellText | None, after: CellText | None, results: list[CellText]
 ) -> int:
     """Return the index at which the last cell starts, in a stack of lines."""
     last = len(stack) - 1
@@ -235,16 +237,16 @@ def _wrap_start(
     return 0 if before and before.right <= stack[0].left and _are_level(before, stack[0]) else last
 
 
-def _reads_on(stack: list[Piece], after: Piece) -> bool:
+def _reads_on(stack: list[CellText], after: CellText) -> bool:
     """Say whether the line that is level with the next cell is the middle of a phrase."""
     return any(abs(piece.y - after.y) < 1 and piece.text[0].islower() for piece in stack[1:])
 
 
-def _are_level(before: Piece, piece: Piece) -> bool:
+def _are_level(before: CellText, piece: CellText) -> bool:
     return piece.y < before.low + 0.75 * piece.size
 
 
-def _level(pieces: list[Piece], left: float) -> list[Piece]:
+def _level(pieces: list[CellText], left: float) -> list[CellText]:
     """Move each label up or down to the numbers that were typeset in one row with it."""
     runs = [[pieces[0]]] if pieces else []
     for before, piece in pairwise(pieces):
@@ -252,7 +254,7 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
             runs[-1].append(piece)
         else:
             runs.append([piece])
-    found: list[Piece] = []
+    found: list[CellText] = []
     by_height = defaultdict(list)
     for piece in pieces:
         by_height[round(piece.y)].append(piece)
@@ -269,9 +271,9 @@ def _level(pieces: list[Piece], left: float) -> list[Piece]:
     return found
 
 
-def _by_baseline(pieces: list[Piece]) -> list[list[Piece]]:
+def _by_baseline(pieces: list[CellText]) -> list[list[CellText]]:
     """Group pieces that are about level and not over each other, each group from left to right."""
-    levels: list[list[Piece]] = []
+    levels: list[list[CellText]] = []
     for piece in sorted(pieces, key=lambda piece: piece.y):
         if levels and piece.y - levels[-1][0].y < 0.3 * piece.size:
             levels[-1].append(piece)

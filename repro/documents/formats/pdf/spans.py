@@ -7,7 +7,7 @@ has a rule under it that is as long as they are.
 from itertools import pairwise
 
 from repro.documents.formats.columns import Extent, overlaps, shared_width, under
-from repro.documents.formats.pdf.rows import Piece, Row
+from repro.documents.formats.pdf.rows import CellRow, CellText
 
 _WIDEST_SPAN = 24
 """The most columns that one heading may span."""
@@ -20,7 +20,7 @@ _RULED_COST = -100
 """Replaces the cost of the span that a rule under the heading marks, which therefore wins."""
 
 
-def choose_spans(row: Row, columns: list[Extent], is_header: bool, widen: bool) -> list[range]:
+def choose_spans(row: CellRow, columns: list[Extent], is_header: bool, widen: bool) -> list[range]:
     """Choose the columns of each cell of a row, which has no more cells than there are columns.
 
     With `widen`, wider spans are favoured, as for headings over repeated labels.
@@ -39,7 +39,7 @@ def choose_spans(row: Row, columns: list[Extent], is_header: bool, widen: bool) 
     return _best_centred(row, columns, _COLUMN_COST - (_WIDENING_GAIN if likely_to_span else 0))
 
 
-def _best_centred(row: Row, columns: list[Extent], column_cost: float) -> list[range]:
+def _best_centred(row: CellRow, columns: list[Extent], column_cost: float) -> list[range]:
     """Find the cheapest spans that do not overlap, by dynamic programming over the cells.
 
     `best` holds the cheapest choice so far for each next free column.
@@ -57,7 +57,7 @@ def _best_centred(row: Row, columns: list[Extent], column_cost: float) -> list[r
     return min(best.values(), key=lambda choice: choice[0])[1]
 
 
-def _mostly_under(piece: Piece, columns: list[Extent]) -> range:
+def _mostly_under(piece: CellText, columns: list[Extent]) -> range:
     """Return a cell's columns, without one that only a number's stars or sign reach into."""
     touched = under(piece, columns)
     most = [
@@ -66,7 +66,7 @@ def _mostly_under(piece: Piece, columns: list[Extent]) -> range:
     return range(most[0], most[0] + 1) if piece.is_numeric and len(most) == 1 else touched
 
 
-def _are_flush_left(row: Row, touched: list[range], columns: list[Extent]) -> bool:
+def _are_flush_left(row: CellRow, touched: list[range], columns: list[Extent]) -> bool:
     """Say whether each heading starts where a column does, and so reaches to the next heading."""
     starts = [span.start for span in touched if span]
     return len(set(starts)) == len(touched) and all(
@@ -76,7 +76,7 @@ def _are_flush_left(row: Row, touched: list[range], columns: list[Extent]) -> bo
 
 
 def _choices(
-    piece: Piece, row: Row, columns: list[Extent], free: range
+    piece: CellText, row: CellRow, columns: list[Extent], free: range
 ) -> list[tuple[range, float]]:
     """List the spans that a cell could have, each with how badly it fits."""
     middle = (piece.left + piece.right) / 2
@@ -101,7 +101,7 @@ def _choices(
     return choices
 
 
-def _ruled_columns(piece: Piece, row: Row, columns: list[Extent]) -> list[int]:
+def _ruled_columns(piece: CellText, row: CellRow, columns: list[Extent]) -> list[int]:
     """List the columns of the rule under a heading, if the rule is that heading's alone."""
     for rule in row.under:
         if [other for other in row.pieces if overlaps(other, rule)] == [piece]:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from repro.documents.formats.pdf import Kind, read_figures, read_passages, sheets
+from repro.documents.formats.pdf import PassageKind, read_figures, read_passages, sheets
 from repro.documents.reading import read_grids
 from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
@@ -275,12 +275,12 @@ def test_the_running_text_is_told_from_all_else(paper):
     paper.page().text("Table 1: Fit").table(*ROWS).text("on after the table.")
     found = read_passages(paper.save())
     assert [(passage.page, passage.kind) for passage in found] == [
-        (1, Kind.TEXT),
-        (1, Kind.FOOTNOTE),
-        (1, Kind.MARGIN),
-        (2, Kind.CAPTION),
-        (2, Kind.TABLE),
-        (2, Kind.TEXT),
+        (1, PassageKind.TEXT),
+        (1, PassageKind.FOOTNOTE),
+        (1, PassageKind.MARGIN),
+        (2, PassageKind.CAPTION),
+        (2, PassageKind.TABLE),
+        (2, PassageKind.TEXT),
     ]
     assert found[0].text == f"{PROSE}. With R^{{2}} at\n0.53 we stop, and the sentence goes"
     assert (found[0].marks, found[1].text) == (("1",), "A remark on 74 cars.")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from repro.documents.reading import parse_grids, pick, read_grids
 from repro.documents.tables.cells import to_table
-from repro.documents.tables.table import Options
+from repro.documents.tables.table import TableOptions
 from repro.readers.text import ReadError
 
 CLEAN = {
@@ -116,7 +116,7 @@ def cells(table):
 
 
 def parse(text, parentheses=None, **options):
-    options = Options(round=parentheses, square=parentheses, **options)
+    options = TableOptions(round=parentheses, square=parentheses, **options)
     return cells(to_table(pick(parse_grids(text), None), options))
 
 

@@ -9,7 +9,7 @@ from repro.documents import numbers
 from repro.documents.formats.columns import Extent, is_aligned, nearest, straddles, under
 from repro.documents.formats.plain.spaced import pieces as split
 from repro.documents.formats.plain.spaced.extents import extents_of, find_columns, is_ragged
-from repro.documents.formats.plain.spaced.pieces import Piece, values_of, whole
+from repro.documents.formats.plain.spaced.pieces import WordGroup, values_of, whole
 from repro.documents.tables import notes
 from repro.documents.tables.grid import CAPTION, Box
 from repro.documents.tables.labels import NUMBERING
@@ -53,7 +53,7 @@ def aligned_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
     return placed
 
 
-def _is_header_of_numbers(lines: list[list[Piece]], index: int) -> bool:
+def _is_header_of_numbers(lines: list[list[WordGroup]], index: int) -> bool:
     """Say whether a line of round numbers, such as years, has no line of names above it."""
     line = lines[index]
     above = [each for each in lines[max(index - 3, 0) : index] if not split.is_text(each, True)]
@@ -63,12 +63,14 @@ def _is_header_of_numbers(lines: list[list[Piece]], index: int) -> bool:
     return all(map(numbers.is_setting, found)) and (indented or not named)
 
 
-def _boxes(stub: Sequence[Piece], pieces: Sequence[Piece], places: Sequence[int]) -> list[Box]:
+def _boxes(
+    stub: Sequence[WordGroup], pieces: Sequence[WordGroup], places: Sequence[int]
+) -> list[Box]:
     boxes = [Box(piece.text, place + 1) for piece, place in zip(pieces, places, strict=True)]
     return [Box(whole(stub), 0), *boxes] if stub else boxes
 
 
-def _peeled(pieces: list[Piece], columns: Sequence[Extent]) -> list[Piece]:
+def _peeled(pieces: list[WordGroup], columns: Sequence[Extent]) -> list[WordGroup]:
     """Part a long label from the values close behind it, where they stand in free columns."""
     if len(pieces) > len(columns):
         return pieces
@@ -76,20 +78,20 @@ def _peeled(pieces: list[Piece], columns: Sequence[Extent]) -> list[Piece]:
     if len(pieces) == 1 and len(columns) > 1 and words[-1].text.isdecimal():
         return pieces
     taken = {place for piece in pieces[1:] for place in under(piece, columns)}
-    values: list[Piece] = []
+    values: list[WordGroup] = []
     while len(words) > 1 and numbers.is_value(words[-1].text):
         places = under(words[-1], columns)
         if not places or places[0] in taken:
             break
         taken.add(places[0])
-        values.insert(0, Piece((words.pop(),)))
+        values.insert(0, WordGroup((words.pop(),)))
     for piece in pieces[1:]:  # `1 234` is two numbers if it stands in two columns.
         apart = len(under(piece, columns)) == len(piece.words) and numbers.is_number(piece.text)
-        values += [Piece((word,)) for word in piece.words] if apart else [piece]
-    return [Piece(tuple(words)), *values]
+        values += [WordGroup((word,)) for word in piece.words] if apart else [piece]
+    return [WordGroup(tuple(words)), *values]
 
 
-def _is_label(piece: Piece, first: Extent, margin: float = 0) -> bool:
+def _is_label(piece: WordGroup, first: Extent, margin: float = 0) -> bool:
     """Say whether a line's first piece lies to the left of the first column, or mostly so."""
     if numbers.is_value(piece.text):
         is_error = numbers.is_error(piece.text) and not NUMBERING.fullmatch(piece.text)
@@ -98,7 +100,7 @@ def _is_label(piece: Piece, first: Extent, margin: float = 0) -> bool:
     return piece.right <= first.left or to_the_left > to_the_right + margin
 
 
-def _place_values(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:
+def _place_values(pieces: list[WordGroup], columns: Sequence[Extent]) -> list[Box] | None:
     """Place a line of values: a full one by their order, and any other by where they stand."""
     only_errors = len(pieces) == len(columns) and split.are_bracketed(pieces)
     count = 1 if len(pieces) > len(columns) or _is_label(pieces[0], columns[0]) else 0
@@ -117,7 +119,7 @@ def _place_values(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] |
     return _boxes(stub, values, places)
 
 
-def _place_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:
+def _place_names(pieces: list[WordGroup], columns: Sequence[Extent]) -> list[Box] | None:
     """Place a line of words. A spanner takes the columns that it is centred over."""
     if len(pieces) == 1 and notes.PANEL.match(pieces[0].text):
         return None
@@ -148,7 +150,7 @@ def _place_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | 
     return boxes
 
 
-def _centred(name: Piece, columns: Sequence[Extent], free: range) -> range:
+def _centred(name: WordGroup, columns: Sequence[Extent], free: range) -> range:
     """Return the widest run of the free columns that has the name about its middle."""
     near = min(max(nearest(name, columns), free.start), free.stop - 1)
     pitch = (columns[-1].right - columns[0].left) / len(columns)
@@ -164,7 +166,7 @@ def _centred(name: Piece, columns: Sequence[Extent], free: range) -> range:
     return max(runs, key=len, default=range(min(start, near), max(stop, near + 1)))
 
 
-def _split_names(pieces: list[Piece], columns: Sequence[Extent]) -> list[Box] | None:
+def _split_names(pieces: list[WordGroup], columns: Sequence[Extent]) -> list[Box] | None:
     """Split names that stand one space apart, as R prints them, if each column gets one."""
     if CAPTION.match(whole(pieces)) or notes.PANEL.match(whole(pieces)):
         return None

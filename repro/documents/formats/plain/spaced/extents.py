@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from repro.documents import numbers
 from repro.documents.formats.columns import Extent, covered, is_aligned, under
-from repro.documents.formats.plain.spaced.pieces import Piece, is_numbering, values_of
+from repro.documents.formats.plain.spaced.pieces import WordGroup, is_numbering, values_of
 
 
-def extents_of(pieces: Sequence[Piece]) -> list[Extent]:
+def extents_of(pieces: Sequence[WordGroup]) -> list[Extent]:
     """List where each piece starts and ends."""
     return [Extent(piece.left, piece.right) for piece in pieces]
 
 
-def find_columns(lines: list[list[Piece]], data: list[int]) -> list[Extent]:
+def find_columns(lines: list[list[WordGroup]], data: list[int]) -> list[Extent]:
     """Find the columns to the right of the labels. `data` lists the lines that are rows of numbers.
 
     They are the stretches that the values cover. Where those do not fit the rows or the header, the
@@ -37,28 +37,28 @@ def find_columns(lines: list[list[Piece]], data: list[int]) -> list[Extent]:
     return extents_of(fullest)
 
 
-def is_ragged(lines: list[list[Piece]], rows: list[int]) -> bool:
+def is_ragged(lines: list[list[WordGroup]], rows: list[int]) -> bool:
     """Say whether the same few spaces part all the columns, so that positions mean nothing."""
     sample = [max(rows[0] - 1, 0), *rows[:30]] if rows else []
     gaps = {b.left - a.right for index in sample for a, b in pairwise(lines[index])}
     return len(gaps) == 1 and min(gaps) in (2, 3, 4)
 
 
-def _close_column(stubs: list[Piece]) -> list[list[Piece]]:
+def _close_column(stubs: list[WordGroup]) -> list[list[WordGroup]]:
     """List the column of fractions that stands only one space from every label, if there is one."""
     tails = [stub.words[-1] for stub in stubs if not numbers.is_value(stub.text)]
     if not all("." in word.text and numbers.is_number(word.text) for word in tails):
         return []
-    return [[Piece((word,))] for word in tails]
+    return [[WordGroup((word,))] for word in tails]
 
 
-def _heads(header: list[list[Piece]], columns: list[Extent]) -> bool:
+def _heads(header: list[list[WordGroup]], columns: list[Extent]) -> bool:
     """Say whether some line has a piece of its own over each column."""
     ends = (pieces[-len(columns) :] for pieces in header if len(pieces) >= len(columns))
     return any(all(len(under(piece, columns)) == 1 for piece in end) for end in ends)
 
 
-def _with_empty_columns(columns: list[Extent], header: list[list[Piece]]) -> list[Extent]:
+def _with_empty_columns(columns: list[Extent], header: list[list[WordGroup]]) -> list[Extent]:
     """Add a column for each name that is over no number, if every other name has one."""
     for pieces in reversed(header):
         names = [piece for piece in pieces if piece.right > columns[0].left]

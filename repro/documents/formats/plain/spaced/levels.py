@@ -7,10 +7,10 @@ from repro.documents import numbers
 from repro.documents.tables.grid import Box
 from repro.documents.tables.labels import JOIN
 
-Placed = list[list[Box] | None]
+HasEdges = list[list[Box] | None]
 
 
-def with_levels(texts: Sequence[str], placed: Placed) -> Placed:
+def with_levels(texts: Sequence[str], placed: HasEdges) -> HasEdges:
     """Give each row all its levels, if every line's label breaks where the indented ones start."""
     stubs = {
         index: _stub(text, boxes[: _labels_in(boxes)])

@@ -18,7 +18,7 @@ _OPEN_BRACKET = re.compile(r"[(\[]([-−+\d.,;e% ]*|df[ =\d;,]*)")
 
 
 @dataclass(frozen=True)
-class Piece:
+class WordGroup:
     """Words that stand one space apart."""
 
     words: tuple[Word, ...]
@@ -76,7 +76,7 @@ def _is_its_error(last: Word, word: Word) -> bool:
     return bool(before and not before.is_error and numbers.is_number(f"{last.text} {word.text}"))
 
 
-def pieces_of(words: Sequence[Word]) -> list[Piece]:
+def pieces_of(words: Sequence[Word]) -> list[WordGroup]:
     """Group words that stand one space apart. Values that stand so close are still apart."""
     runs: list[list[Word]] = []
     for word in words:
@@ -85,28 +85,28 @@ def pieces_of(words: Sequence[Word]) -> list[Piece]:
         else:
             runs.append([word])
     pieces = []
-    for run in (Piece(tuple(run)) for run in runs):
+    for run in (WordGroup(tuple(run)) for run in runs):
         first_group = re.fullmatch(r"[-−]?\d{1,3}", run.words[0].text)
         in_thousands = first_group and numbers.is_number(run.text)
         if all(numbers.is_value(word.text) for word in run.words) and not in_thousands:
-            pieces += [Piece((word,)) for word in run.words]
+            pieces += [WordGroup((word,)) for word in run.words]
         else:
             pieces.append(run)
     return pieces
 
 
-def whole(pieces: Sequence[Piece]) -> str:
+def whole(pieces: Sequence[WordGroup]) -> str:
     """Join the texts of pieces with spaces."""
     return " ".join(piece.text for piece in pieces)
 
 
-def has_error_column(pieces: Sequence[Piece]) -> bool:
+def has_error_column(pieces: Sequence[WordGroup]) -> bool:
     """Say whether a bracketed number stands apart from an estimate on its left."""
     readings = (numbers.read(piece.text) for piece in pieces[1:])
     return any(a and b and b.is_error and not a.is_error for a, b in pairwise(readings))
 
 
-def is_data(pieces: Sequence[Piece]) -> bool:
+def is_data(pieces: Sequence[WordGroup]) -> bool:
     """Say whether a line is a row of numbers."""
     if is_text(pieces, in_body=True):
         return False
@@ -116,12 +116,12 @@ def is_data(pieces: Sequence[Piece]) -> bool:
     return has_fractions or (len(pieces) > 1 and len(found) > words)
 
 
-def is_numbering(pieces: Sequence[Piece]) -> bool:
+def is_numbering(pieces: Sequence[WordGroup]) -> bool:
     """Say whether a line only numbers the columns: `(1) (2) (3)`."""
     return all(NUMBERING.fullmatch(piece.text) for piece in pieces[1:] or pieces)
 
 
-def is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
+def is_text(pieces: Sequence[WordGroup], in_body: bool) -> bool:
     """Say whether a line is a caption or a note, whatever gaps it has."""
     text = whole(pieces)
     if CAPTION.match(pieces[0].text) or notes.is_note(text):
@@ -129,12 +129,12 @@ def is_text(pieces: Sequence[Piece], in_body: bool) -> bool:
     return in_body and len(pieces) == 1 and notes.is_prose(text) and not notes.ends_in_number(text)
 
 
-def are_bracketed(pieces: Sequence[Piece]) -> bool:
+def are_bracketed(pieces: Sequence[WordGroup]) -> bool:
     """Say whether every piece opens with a bracket."""
     return all(piece.text[0] in "([" for piece in pieces)
 
 
-def values_of(pieces: Sequence[Piece]) -> Sequence[Piece]:
+def values_of(pieces: Sequence[WordGroup]) -> Sequence[WordGroup]:
     """Return the pieces after the label.
 
     A line that opens with an error has none, but `(1)` is one.
