@@ -173,7 +173,7 @@ def test_a_number_that_the_run_writes_is_not_compared_with_itself(project, inclu
     project.write("other.tex", "Other words.")
     project.write("paper.tex", body)
     quotes = "quotes: [{file: ../paper.tex, text: 'It is {x}'}]\n"
-    project.case(quotes, run="model:run")
+    project.case(quotes + "in_place: true", run="model:run")
     outcome = project.repro("check", "--in-process")
     assert (outcome.code, "compared with itself" in outcome.text) == (code, bool(code))
     project.case(quotes + r"outputs: {x: {file: ../numbers.tex, pattern: '0\.\d+'}}", run="")
