@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from hypothesis import strategies as st
 
 SPELLINGS = {
@@ -107,3 +108,7 @@ def unrelated_assets(draw, panel):
         times = pd.date_range(start, end, freq=kind) + pd.Timedelta(hours=draw(st.integers(0, 23)))
     columns = {"time": times, "period": -1, "asset_id": "Z", "ret": 0.001, "factor": 0.0}
     return pd.DataFrame(columns | {"noise": 0.0, "price": 5.0}).rename(index=lambda row: row + 1000)
+
+
+def to_polars(frame):
+    return pl.DataFrame({name: list(frame[name]) for name in frame})

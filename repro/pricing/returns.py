@@ -32,7 +32,7 @@ def floats_and_gaps(data: pd.DataFrame | pd.Series, what: str) -> tuple[Floats, 
 
 def has_gaps(values: Floats) -> bool:
     """Whether any value is NaN, found in one pass and with no temporary array."""
-    return bool(values.size and np.isnan(values.min()))
+    return bool(np.isnan(sum_of_squares(values) if values.flags.forc else values.min(initial=0)))
 
 
 def has_infinity(values: Floats) -> bool:

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repro import panel
-from tests.messy import PERIODS, messy_panels, unrelated_assets
+from tests.messy import PERIODS, messy_panels, to_polars, unrelated_assets
 
 few = settings(max_examples=max(settings().max_examples // 2, 25))
 horizons = st.integers(1, 3)
@@ -97,9 +96,7 @@ def test_a_factor_that_is_the_return_has_no_error(messy):
 @given(messy_panels())
 def test_polars_and_other_column_names(messy):
     data, names = messy.frame(), {"date_col": "when", "asset_col": "permno"}
-    other = pl.DataFrame(
-        data.rename(columns={"date": "when", "asset_id": "permno"}).to_dict("list")
-    )
+    other = to_polars(data.rename(columns={"date": "when", "asset_id": "permno"}))
     data, other = (
         panel.compute_forward_return(data, 2),
         panel.compute_forward_return(other, 2, **names),

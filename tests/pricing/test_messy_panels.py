@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repro import pricing
-from tests.messy import ASSETS, PERIODS, messy_panels, unrelated_assets
+from tests.messy import ASSETS, PERIODS, messy_panels, to_polars, unrelated_assets
 
 few = settings(max_examples=max(settings().max_examples // 4, 12))
 horizons, lasts = st.integers(1, 2), st.integers(20, PERIODS - 2)
@@ -153,13 +152,9 @@ def test_the_benchmark_forecast_scores_zero_and_both_clark_west_tests_agree(mess
 @given(messy_panels())
 def test_polars_gives_what_pandas_gives(messy):
     rows = messy.frame()
-    view = pricing.CrossSectionView(
-        pl.DataFrame(rows.to_dict("list")), "factor", asset_col="asset_id"
-    )
+    view = pricing.CrossSectionView(to_polars(rows), "factor", asset_col="asset_id")
     assert_same(view.panel_frame(), long(messy, messy.rows).panel_frame())
-    table = pl.DataFrame(
-        rows.pivot(index="date", columns="asset_id", values="ret").reset_index().to_dict("list")
-    )
+    table = to_polars(rows.pivot(index="date", columns="asset_id", values="ret").reset_index())
     series = pricing.TimeSeriesView(table.rename({"date": "when"}), date_col="when")
     assert_same(series.returns_frame(), view.returns_frame())
     entry = pricing.ComparisonEntry("mean", pricing.UnconditionalMean(), series)

@@ -8,7 +8,7 @@ import numpy as np
 from repro.pricing.backtest.outputs import ALL_DATES, PricingOutput, group_means, group_starts
 from repro.pricing.evaluators.results import Metric, MetricScore
 from repro.pricing.returns import has_gaps
-from repro.stats.arrays import Floats, Ints, is_flat, ratio
+from repro.stats.arrays import Floats, Ints, is_flat, ratio, row_blocks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +45,10 @@ class _OfMeans(Metric[PricingOutput]):
         if not by_asset.any():
             raise ValueError(f"{output.method} has no cell with both a prediction and a return")
         dates, assets = output.predicted.axes
-        values = self._values(predicted, realized, len(dates))
+        blocks = row_blocks(*predicted.shape)
+        values = np.concatenate(
+            [self._values(predicted[b], realized[b], len(dates)) for b in blocks]
+        )
         values = values[~np.isnan(values)]
         value = float(values.sum() / len(values)) if len(values) else np.nan
         scored = assets if by_asset.all() else assets[by_asset > 0]
@@ -73,7 +76,7 @@ class CrossSectionalR2Evaluator(_OfMeans):
     def _values(self, predicted: Floats, realized: Floats, dates: int) -> Floats:
         x, x_level, assets = _centred(predicted)
         y, y_level, _ = _centred(realized)
-        xx, yy, xy = (np.einsum("ij,ij->i", a, b) for a, b in [(x, x), (y, y), (x, y)])
+        xx, yy, xy = ((a[:, None] @ b[..., None]).ravel() for a, b in [(x, x), (y, y), (x, y)])
         terms = dates + predicted.shape[1]
         r2 = np.minimum(ratio(xy**2, xx * yy), 1)
         r2[is_flat(np.sqrt(xx / assets), x_level, terms)] = 0
@@ -100,9 +103,8 @@ class AverageAbsAlphaEvaluator(_OfMeans):
 
 def _centred(table: Floats) -> tuple[Floats, Floats, Floats]:
     """Subtract each row's mean, with 0 for NaN. Also returns the means and the rows' counts."""
-    if not has_gaps(table):
-        counts = np.full(len(table), float(table.shape[1]))
-        means = table.sum(axis=1) / counts
+    counts = np.full(len(table), float(table.shape[1]))
+    if not has_gaps(means := table @ np.ones(table.shape[1]) / counts):
         return table - means[:, None], means, counts
     known = ~np.isnan(table)
     counts = np.maximum(known.sum(axis=1), 1.0)

@@ -22,7 +22,13 @@ class View:
     """
 
     def __init__(
-        self, axes: ViewLabels, returns: Floats, features: Floats, horizon: int, has_gaps: bool
+        self,
+        axes: ViewLabels,
+        returns: Floats,
+        features: Floats,
+        horizon: int,
+        has_gaps: bool,
+        source: pd.DataFrame | None = None,
     ) -> None:
         self.horizon = whole_number(horizon, "horizon")
         if horizon > len(returns):
@@ -32,7 +38,7 @@ class View:
             warnings.warn(message, stacklevel=3)
         listed = read_only(~np.isnan(returns)) if has_gaps else None
         returns, features = read_only(returns), read_only(features)
-        self.arrays = ViewArrays(axes, returns, features, listed, 0, 0, len(returns))
+        self.arrays = ViewArrays(axes, returns, features, listed, 0, 0, len(returns), source)
         self._calendar: pd.DatetimeIndex | None = axes.calendar
 
     def __repr__(self) -> str:

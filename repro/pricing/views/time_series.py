@@ -1,6 +1,5 @@
 """A view of a fixed set of assets, with features that all of them share."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -48,8 +47,7 @@ class TimeSeriesView(View):
                 locate(wanted, dates, "features lacks dates of returns")
             ]
         axes = ViewLabels(calendar, assets, names, np.arange(len(calendar) + 1, dtype=np.int64))
-        super().__init__(axes, values, known, horizon, has_gaps)
-        self.arrays = replace(self.arrays, source=source)
+        super().__init__(axes, values, known, horizon, has_gaps, source)
 
     @property
     def feature_names(self) -> list[str]:
