@@ -18,7 +18,7 @@ from repro.package.software.detect import detect_software
 from repro.package.steps import choose_steps, reached_by
 
 _LOGS = (".log", ".smcl", ".lst", ".rout")
-_TABLES = (".tex", ".csv", ".tsv", ".txt", ".out", ".xls", ".xlsx", ".rtf", ".html", ".docx", ".md")
+_TABLES = (".tex", ".csv", ".tsv", ".txt", ".out", ".xls", ".xlsx", ".rtf", ".html")
 _OUTPUT_NAME = re.compile(r"(^|[/_ -])(tab|out|res|log)(le|put|ult)?s?([\W\d_]|$)", re.IGNORECASE)
 _MOSTLY = 0.75
 
@@ -106,11 +106,20 @@ def _main_language(contents: PackageFiles) -> str:
 
 
 def _shipped(contents: PackageFiles, papers: Sequence[Path]) -> list[str]:
+    """Return the logs and tables among a package's files."""
     own = {paper.resolve().with_suffix("") for paper in papers}
-    files = [path for path in contents.files if path.with_suffix("") not in own]
-    return [
-        contents.name(path)
-        for path in files
-        if path.suffix.lower() in _LOGS
-        or (path.suffix.lower() in _TABLES and _OUTPUT_NAME.search(contents.name(path)))
-    ]
+    names = {
+        path: contents.name(path) for path in contents.files if path.with_suffix("") not in own
+    }
+    return [name for path, name in names.items() if _is_output(path, name)]
+
+
+def _is_output(path: Path, name: str) -> bool:
+    """Say whether a program wrote a file. The paper's own text must never vouch for the paper."""
+    suffix = path.suffix.lower()
+    if suffix not in _TABLES or not _OUTPUT_NAME.search(name) or "readme" in path.stem.lower():
+        return suffix in _LOGS
+    if suffix != ".tex":
+        return True
+    text = path.read_text(encoding="utf-8", errors="replace")
+    return "&" in text and not re.search(r"\\((sub)*section|paragraph|input|include)\b", text)

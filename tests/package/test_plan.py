@@ -192,7 +192,8 @@ def test_without_stata_the_shipped_results_are_named(package, monkeypatch):
             "master.do": "do fit",
             "fit.do": "reg y x",
             "fit.log": "",
-            "tables/t1.tex": "",
+            "tables/t1.tex": "a & 1",
+            "text/results.tex": r"\section{Results} R&D rose by 0.025.",
             "data/x.csv": "",
         },
     )
