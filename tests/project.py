@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -63,6 +64,13 @@ class Project:
             )
             for path in self.root.rglob("*")
         }
+
+    @contextmanager
+    def unchanged(self):
+        """Require that the block leaves the project byte for byte as it was."""
+        before = self.snapshot()
+        yield
+        assert self.snapshot() == before
 
     def edit(self, name, old, new):
         text = (self.root / name).read_text(encoding="utf-8")

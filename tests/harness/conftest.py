@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from repro.harness.cache import Store
+from tests.harness.sessions import WITH_DATA, accept
 from tests.modes import DISABLED, allows
 
 STUDY = """
@@ -103,3 +104,11 @@ def scheduler():
     threads = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp"}
     with distributed.LocalCluster(**threads, **options) as cluster:
         yield cluster.scheduler_address
+
+
+@pytest.fixture
+def locked(project):
+    project.case(WITH_DATA)
+    project.write("references/d.csv", "1")
+    assert accept(a=10) == []
+    return project

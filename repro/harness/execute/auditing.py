@@ -16,15 +16,22 @@ from repro.harness.provenance.trace import Trace, with_files
 from repro.harness.provenance.tracing import is_search
 
 _NEW_PROCESS = ("subprocess.Popen", "os.fork", "os.system", "os.posix_spawn", "os.spawn", "os.exec")
+_WRITE_BY_PYTHON = ("numpy", "pandas", "scipy", "statsmodels", "linearmodels")
+"""Libraries that have Python open the files which they write, though they have native code."""
 _audits: list["Audit"] = []
 """The one that is listening, if any. Python has no way to remove a hook."""
 
 
 class Audit:
-    """Listens from its creation until `end`. `stop` is called if the run is out of bounds."""
+    """Listens from its creation until `end`. `stop` is called if the run is out of bounds.
 
-    def __init__(self, task: Task, stop: Callable[[OutOfBounds], NoReturn]) -> None:
-        self._bounds, self._stop = task.bounds, stop
+    Only a run that has a process of its own can be stopped in the middle of an import.
+    """
+
+    def __init__(
+        self, task: Task, stop: Callable[[OutOfBounds], NoReturn], *, is_own_process: bool
+    ) -> None:
+        self._bounds, self._stop, self._is_own_process = task.bounds, stop, is_own_process
         self._accesses = Accesses(task.bounds.guard, task.folders)
         self._has_children = False
         _add_hook()
@@ -49,6 +56,8 @@ class Audit:
 
     def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
         accesses = self._accesses
+        if event == "import" and self._is_own_process and _may_write_unseen(*arguments[:2]):
+            self._require_workspace()
         match event, arguments:
             case "open", (name, _, flags) if path := _path(name):
                 accesses.open(path, flags)
@@ -74,8 +83,20 @@ class Audit:
                 accesses.alter(path)
             case _ if event in _NEW_PROCESS:
                 self._has_children = True
-                if self._bounds.originals and not self._bounds.private:  # It may write unseen.
-                    raise OutOfBounds(os.path.join(self._bounds.originals[0], ""), "write")
+                self._require_workspace()
+
+    def _require_workspace(self) -> None:
+        """Stop a run that has no workspace, as it is about to start what may write unseen."""
+        if self._bounds.originals and not self._bounds.private:
+            raise OutOfBounds(os.path.join(self._bounds.originals[0], ""), "write")
+
+
+def _may_write_unseen(module: str, file: str | None) -> bool:
+    """Say whether a module that is being imported has native code, or starts processes by it."""
+    top, last = module.partition(".")[0], module.rpartition(".")[2]
+    if last.startswith("popen_"):  # Those of multiprocessing and joblib raise no event.
+        return True
+    return bool(file) and top not in sys.stdlib_module_names and top not in _WRITE_BY_PYTHON
 
 
 @cache

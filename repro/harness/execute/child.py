@@ -43,7 +43,7 @@ def carry_out(
     if not is_observed:
         from repro.harness.execute.auditing import Audit
 
-        audit = Audit(task, stop)
+        audit = Audit(task, stop, is_own_process=True)
     tracer.begin()
     try:
         reply = Call(task, send).run(lambda attempt: send(pickle.dumps(attempt)), compiled)

@@ -20,7 +20,7 @@ OF_TOOLS = frozenset(
 )
 """What version control, Python and its tools keep for themselves, and change at any time."""
 _WORKER_FOLDER = re.compile(r"repro-\w{8}")
-_LOG_STARTS = (b"ended after ", b"running ")
+_LOG_START = re.compile(rb"ended after |running |=+ test session starts ")
 
 
 def files_below(folder: str) -> Iterator[str]:
@@ -42,7 +42,7 @@ def own_folders_in(folders: Iterable[str]) -> tuple[str, ...]:
     """Return the cache and the temporary folder, if they lie inside these, as they may in CI."""
     from tempfile import gettempdir
 
-    own = {*map(os.path.realpath, (cache_folder(), gettempdir()))}
+    own = {os.path.realpath(cache_folder()), os.path.realpath(gettempdir())}
     real = set(map(os.path.realpath, folders))
     return tuple(sorted(each for each in own - real if is_below(each, real)))
 
@@ -59,7 +59,7 @@ def changed_since(before: Mapping[str, str], folders: Iterable[str]) -> list[str
 
 
 def is_ours(path: str) -> bool:
-    """Say whether a file is a report, saved records, a lock, coverage data or a log of `repro`."""
+    """Say whether a file is a report, saved records, a lock, coverage data or a check's log."""
     from repro.harness.project.home import LOCK_NAME
 
     if os.path.basename(path) in (LOCK_NAME, ".coverage"):
@@ -68,7 +68,7 @@ def is_ours(path: str) -> bool:
         with suppress(OSError), open(path, "rb") as file:
             start = file.read(REPORT_HEAD)
             is_junit = start.startswith(b"<?xml") and b"<testsuite" in start
-            return is_report(start) or is_junit or start.startswith(_LOG_STARTS)
+            return is_report(start) or is_junit or bool(_LOG_START.match(start))
     return False
 
 

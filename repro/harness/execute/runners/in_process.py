@@ -70,7 +70,7 @@ def _call(task: Task) -> Reply:
         _no_exit(),
         _heard_warnings() as heard,
     ):
-        audit = Audit(task, stop)
+        audit = Audit(task, stop, is_own_process=False)
         try:
             with suppress(OutOfBounds):
                 reply = Call(task, len).run(done.append)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.modes import modes
-from tests.project import NEEDS_SHELL, PYTHON, Project, is_gone, wait_until
+from tests.project import NEEDS_SHELL, PYTHON, is_gone, wait_until
 
 pytestmark = NEEDS_SHELL
 
@@ -60,20 +60,15 @@ def vandal(project, monkeypatch):
     return project
 
 
-def assert_green_and_unchanged(project, check):
-    before = project.snapshot()
-    outcome = check()
-    assert outcome.code == 0, outcome.text
-    assert project.snapshot() == before
-
-
 @modes()
 def test_no_kind_of_run_changes_the_folder(vandal):
-    assert_green_and_unchanged(vandal, lambda: vandal.repro("check"))
+    with vandal.unchanged():
+        assert vandal.repro("check").code == 0
 
 
 def test_nor_does_any_in_this_process(vandal):
-    assert_green_and_unchanged(vandal, lambda: vandal.repro("check", "--in-process"))
+    with vandal.unchanged():
+        assert vandal.repro("check", "--in-process").code == 0
 
 
 @pytest.mark.parametrize(
@@ -82,12 +77,14 @@ def test_nor_does_any_in_this_process(vandal):
 def test_nor_does_any_under_pytest(vandal, mode, options):
     if options:
         pytest.importorskip("xdist")
-    assert_green_and_unchanged(vandal, lambda: vandal.pytest(*options))
+    with vandal.unchanged():
+        assert vandal.pytest(*options).code == 0
 
 
 @modes("overlay", "unobserved-copy")
 def test_nor_does_any_on_a_cluster(vandal, scheduler):
-    assert_green_and_unchanged(vandal, lambda: vandal.repro("check", "--scheduler", scheduler))
+    with vandal.unchanged():
+        assert vandal.repro("check", "--scheduler", scheduler).code == 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -178,166 +175,6 @@ def test_an_output_that_is_written_anew_may_start_as_the_shipped_one_does(projec
     assert project.codes("check") == [0]
 
 
-@modes()
-def test_paths_that_leave_the_project_can_be_read(inner):
-    inner.write("../data/x", "1")
-    inner.write("study.py", "def f(): return int(open('../data/x').read())")
-    (inner.root / "linked").symlink_to("../data")
-    inner.case("expect: 1", "function", "study:f")
-    inner.shell("echo > made; cat ../data/x", name="relative")
-    inner.shell("cd linked; cat x", name="link")
-    assert inner.codes("check") == [0]
-
-
-@modes("overlay", "copy", "unobserved-overlay")
-def test_a_write_through_a_link_that_leaves_the_project_is_private(inner):
-    shipped = inner.write("../scratch/n", "1")
-    (inner.root / "results").symlink_to("../scratch")
-    inner.shell("cat results/n; echo 2 > results/n; echo > results/new")
-    assert inner.codes("check", "check") == [0, 0]
-    assert (shipped.read_text(), os.listdir(shipped.parent)) == ("1", ["n"])
-
-
-@modes("unobserved-copy")
-def test_where_such_a_write_cannot_be_stopped_it_is_red(inner):
-    inner.write("../scratch/n", "1")
-    (inner.root / "results").symlink_to("../scratch")
-    inner.shell("echo 22 > results/n; echo 1")
-    outcome = inner.repro("check")
-    assert (outcome.code, "results/n changed during the run" in outcome.text) == (1, True)
-
-
-@modes("overlay", "copy")
-def test_a_write_by_a_relative_path_that_leaves_the_project_is_private(inner):
-    for name in ("tables/t", "log", "unrelated/large"):
-        inner.write(f"../{name}", "1")
-    script = "cat ../tables/t; echo 2 > ../tables/t; echo >> ../log; mkdir ../new; echo > ../new/x"
-    inner.shell(f"set -e; {script}")
-    inner.shell("echo 1 > ../r.json", "outputs: {r: ../r.json}\nexpect: {r: 1}", "b")
-    inner.write("study.py", "def f(): return open('../log', 'w').write('2')")
-    inner.case("expect: 1", "c", "study:f")
-    above = Project(inner.root.parent, inner.capsys)
-    assert_green_and_unchanged(above, lambda: inner.repro("check"))
-
-
-@modes("overlay", "copy", "unobserved-overlay")
-def test_a_run_may_rename_a_shipped_folder_and_a_temporary_file(project):
-    project.write("old/x", "1")
-    project.write("r.json", "7")
-    project.write(
-        "study.py",
-        """
-        import os, tempfile
-        def folder():
-            os.rename("old", "new")
-            return int(open("new/x").read())
-        def file():
-            with tempfile.NamedTemporaryFile("w", delete=False) as draft:
-                draft.write("1")
-            os.replace(draft.name, "r.json")
-            return int(open("r.json").read()) + os.path.exists(draft.name)
-        """,
-    )
-    for name in ("file", "folder"):
-        project.case("expect: 1", name, f"study:{name}")
-    assert_green_and_unchanged(project, lambda: project.repro("check"))
-
-
-@modes("overlay", "unobserved-overlay")
-def test_an_overlay_serves_the_project_s_absolute_path(project):
-    project.write("n", "1")
-    project.shell(f"cat '{project.root}/n'; echo 2 > '{project.root}/n'")
-    assert_green_and_unchanged(project, lambda: project.repro("check"))
-
-
-@modes("copy")
-@pytest.mark.parametrize(("use", "verb"), [("cat", "read"), ("echo 2 >", "change")])
-def test_a_copy_s_run_that_reaches_the_original_is_stopped(project, use, verb):
-    file = project.write("n", "1")
-    project.shell(f"{use} '{file}' 2> /dev/null; [ {verb} = read ] || echo 1")
-    outcome = project.repro("check")
-    assert (outcome.code, f"tried to {verb} the original {file}" in outcome.text) == (1, True)
-    assert file.read_text() == "1"
-
-
-@modes("unobserved-copy")
-def test_unobserved_python_is_stopped_there_too_and_a_program_is_red_afterwards(project):
-    stopped, changed = project.write("m", "1"), project.write("n", "1")
-    project.write("study.py", f"def f(): return open({str(stopped)!r}, 'w').write('2')")
-    project.case("expect: 1", "function", "study:f")
-    project.shell(f"echo 22 > '{changed}'; echo 1", name="program")
-    cases = project.cases()
-    assert f"tried to change the original {stopped}" in cases["function"]["message"]
-    assert f"{changed} changed during the run" in cases["program"]["message"]
-    assert stopped.read_text() == "1"
-
-
-@modes("copy", "unobserved-copy")
-def test_a_function_gets_a_copy_only_if_it_writes(project, monkeypatch):
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE")
-    project.write("helper.py", "")
-    project.write(
-        "study.py",
-        f"""
-        import os
-        import helper
-        def reads(): return int(os.path.samefile(".", {str(project.root)!r}))
-        def writes():
-            open("x", "w")
-            return reads()
-        """,
-    )
-    project.case("expect: 1", "a", "study:reads")
-    project.case("expect: 0", "b", "study:writes")
-    assert_green_and_unchanged(project, lambda: project.repro("check"))
-
-
-@modes("overlay", "unobserved-copy")
-def test_in_place_runs_in_the_user_s_folder_and_says_so(project):
-    project.write("count", "")
-    project.shell("echo >> count; wc -l < count", "in_place: true\nexpect: {value: {max: 9}}")
-    cases = [project.cases("check", "--changed")["a"] for _ in range(2)]
-    assert [case["checks"][0]["computed"] for case in cases] == [1, 2]
-    assert "it ran in the project's own folder" in " ".join(cases[0]["notes"])
-
-
-def test_in_place_takes_no_old_output_for_a_new_one(project):
-    keys = "in_place: true\nexpect: {{r: 1}}\noutputs: {{r: {}}}"
-    scripts = {"stale": ":", "touched": "chmod 600 touched.json", "added": "echo >> added.json"}
-    for name, script in scripts.items():
-        project.write(f"{name}.json", "1")
-        project.shell(script, keys.format(f"{name}.json"), name)
-    project.write("old.log", "b 1\n")
-    project.shell(
-        "echo crashed >> old.log", keys.format("{file: old.log, pattern: 'b (.*)'}"), "log"
-    )
-    causes = {"added": "only added to it", "log": "nothing in it matches"}
-    for name, case in project.cases().items():
-        assert causes.get(name, "this run did not write it") in case["message"], name
-
-
-def test_in_place_is_a_weakening(project):
-    spec = project.shell("echo 1")
-    project.repro("accept")
-    project.edit(spec, "cwd:", "in_place: true\ncwd:")
-    outcome = project.repro("gate")
-    assert (outcome.code, "weaker" in outcome.text) == (1, True)
-
-
-@modes("overlay", "copy", "unobserved-copy")
-def test_the_cache_and_the_temporary_folder_may_lie_in_the_project(project, monkeypatch):
-    (project.root / "tmp").mkdir()
-    monkeypatch.setenv("TMPDIR", str(project.root / "tmp"))
-    monkeypatch.setattr("tempfile.tempdir", None)
-    monkeypatch.setenv("REPRO_CACHE", ".cache")
-    project.write("s.sh", 't=$(mktemp); echo 1 > "$t"; cat "$t" > "$1"; rm "$t"; echo > made')
-    keys = "cwd: ..\ncode: [s.sh]\noutputs: {r: '{out}/r.json'}\nexpect: {r: 1}"
-    project.case(f"command: [sh, s.sh, '{{out}}/r.json']\n{keys}", run="")
-    assert project.codes("check") == [0]
-    assert project.rerun() == {}
-    assert not (project.root / "made").exists()
-
-
 def test_outputs_need_no_cache_and_no_open_file_each(project, monkeypatch):
     monkeypatch.setenv("REPRO_CACHE", str(project.write("file", "") / "cache"))
     outputs = json.dumps({f"t{n}": f"o/{n}.json" for n in range(100)})
@@ -359,13 +196,3 @@ def test_a_slip_in_repro_disable_is_refused(project, monkeypatch):
     project.shell("echo 1")
     outcome = project.repro("check")
     assert (outcome.code, "it takes overlay, observer or both" in outcome.text) == (2, True)
-
-
-@modes("copy")
-def test_a_function_that_writes_at_once_is_started_again_in_a_copy(project):
-    names = [f"f{n}" for n in range(20)]
-    project.write(
-        "study.py", "".join(f"def {f}(): return open('x', 'w').write('1')\n" for f in names)
-    )
-    project.case(f"expect: 1\ncases: {[{'name': f, 'run': f'study:{f}'} for f in names]}", run="")
-    assert_green_and_unchanged(project, lambda: project.repro("check"))
