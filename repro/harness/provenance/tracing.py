@@ -69,6 +69,9 @@ class Tracer:
 
     def begin(self) -> None:
         """Start a run."""
+        if sys.meta_path[0] is not self:  # A finder ahead of this one would hide what it finds.
+            sys.meta_path.remove(self)
+            sys.meta_path.insert(0, self)
         self._is_listening = True
         self._last_module = next(reversed(sys.modules))
 
