@@ -114,7 +114,7 @@ def _sketch(picture: Image.Image) -> NDArray[np.float64]:
     small = picture.convert("L").resize((_SKETCH, _SKETCH), Image.Resampling.BOX)
     pixels = np.asarray(small.filter(ImageFilter.BoxBlur(1)), float).ravel()
     pixels -= pixels.mean()
-    return pixels / (float(np.linalg.norm(pixels)) or 1.0)
+    return np.asarray(pixels / (float(np.linalg.norm(pixels)) or 1.0))
 
 
 def _name_score(figure: PaperFigure, name: str) -> float:

@@ -33,7 +33,7 @@ def causes(numbers: CaseNumbers, misses: Sequence[Pair]) -> Iterator[Cause]:
             continue
         if size > 2:
             turn = partial(
-                _within, table, partial(_turned, *(_labels(theirs, a) for a in (-2, -1)))
+                _within, table, partial(_turned, _labels(theirs, -2), _labels(theirs, -1))
             )
             yield _cause(
                 numbers, turn, 2, lambda _: Wording(f"{_TRANSPOSED}, but its labels are not")

@@ -69,11 +69,15 @@ class NamedTable:
         )
         self.table = to_table(pick(grids, keys.table), options)
         self._rows = _renamed(self.table.rows, keys.rows, "row")
-        self._columns = _renamed(self.table.columns, keys.columns, "column")
+        suffixed = {cell.column_name for cell in self.table.cells if cell.suffix}
+        self._roles = {key: new for key, new in keys.columns.items() if key in suffixed}
+        plain = {key: new for key, new in keys.columns.items() if key not in suffixed}
+        self._columns = _renamed(self.table.columns, plain, "column")
 
     def labels(self, row: str, column: str, suffix: str = "") -> tuple[str, str]:
         """Return a result's labels, from the names that the table gives a row and a column."""
-        row, column = self._rows.get(row, row), self._columns.get(column, column) + suffix
+        row = self._rows.get(row, row)
+        column = self._roles.get(column + suffix) or self._columns.get(column, column) + suffix
         return (row, column) if self.keys.transpose else (column, row)
 
     def factor(self, cell: Cell) -> Decimal:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from repro.paper.locate.labels import (
     SAME,
     SAME_INNERMOST,
     Labels,
+    are_crossed,
     contradict,
     likenesses,
     statistic,
@@ -26,6 +27,7 @@ LEARNED = 0.9
 _CLEARLY_ALIKE = 0.7
 _MARGIN = math.log(100)
 """Within a located block, values alone pair two rows if chance would do so once in 100."""
+_MOST_UNCROSSED = 60
 _MISS, _TIE = 1.5, 0.03
 
 
@@ -85,9 +87,18 @@ class LabelFit:
     def _is_error_column(self) -> NDArray[np.bool_]:
         """Mark where an error of the paper meets a column that may be the output's errors."""
         ours, theirs = (np.array([bool(s) for s in a.suffixes]) for a in (self.ours, self.theirs))
-        return np.outer(ours, ~theirs & ~self.decided.any(0)) | np.outer(
-            ~ours & ~self.decided.any(1), theirs
-        )
+        ours_free, theirs_free = ~ours & ~self.decided.any(1), ~theirs & ~self.decided.any(0)
+        return np.asarray(np.outer(ours, theirs_free) | np.outer(ours_free, theirs))
+
+    def uncrossed(self, pairs: Pairs) -> Pairs:
+        """Exchange the partners of two places if the words that tell them apart say so."""
+        pairs = dict(pairs)
+        ours, theirs = self.ours.labels, self.theirs.labels
+        for i, k in combinations(list(pairs), 2) if len(pairs) <= _MOST_UNCROSSED else ():
+            is_alike = self.ours.suffixes[i] == self.ours.suffixes[k]
+            if is_alike and are_crossed(ours[i], ours[k], theirs[pairs[i]], theirs[pairs[k]]):
+                pairs[i], pairs[k] = pairs[k], pairs[i]
+        return pairs
 
     def allows(self, i: int, j: int) -> bool:
         return not self.forbidden[i, j] and (
@@ -148,7 +159,7 @@ def pair_by_values(tally: Tally, fit: LabelFit, strides: Sequence[int], *, sure:
 
 def _run_sums(nets: dict[tuple[int, int], float], stride: int) -> dict[tuple[int, int], float]:
     """Give each pair the sum over the unbroken run of pairs in step that it belongs to."""
-    sums = {}
+    sums: dict[tuple[int, int], float] = {}
     for a, b in nets:
         if (a - 1, b - stride) not in nets:
             run = [(a, b)]

@@ -213,6 +213,23 @@ def _same_words(one: _Spelling, other: _Spelling) -> bool:
     )
 
 
+@lru_cache(maxsize=65_536)
+def are_crossed(one: Labels, other: Labels, ones: Labels, others: Labels) -> bool:
+    """Say whether each of two headings has a word of the other's partner, and none of its own.
+
+    `ones` and `others` are their partners. Only the words that tell the two apart count.
+    """
+    a, b, x, y = (set(words(" ".join(labels))) for labels in (one, other, ones, others))
+    a, b, x, y = a - b, b - a, x - y, y - x
+    return _share(a, y) and _share(b, x) and not _share(a, x) and not _share(b, y)
+
+
+def _share(ours: set[str], theirs: set[str]) -> bool:
+    """Say whether two sets have a word in common, whole or cut short."""
+    pairs = (sorted((a, b), key=len) for a in ours for b in theirs)
+    return any(a == b or (len(a) > 2 and a.isalpha() and b.startswith(a)) for a, b in pairs)
+
+
 def are_opposites(one: str, other: str) -> bool:
     """Say whether one text has a word and the other only its opposite."""
     ours, theirs = set(words(one)), set(words(other))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,8 @@ from repro.paper.locate.labels import statistic
 from repro.paper.locate.roles import MAY_PAIR, Quantity
 from repro.paper.locate.views import Entry, Floats, SeriesView, coarser
 
+_Places = tuple[Any, ...]
+"""An index into the matrices of a view."""
 MOSTLY = 0.7
 """Labels decide if they pair this share of the rows, and of the columns."""
 _WITH_LABELS = 1e-3
@@ -79,13 +81,13 @@ class Comparison:
         ours, theirs = list(items)[:count], list(items.values())[:count]
         return self._tally(np.s_[ours, :, None], np.s_[theirs, None, :], 0)
 
-    def _tally(self, ours: object, theirs: object, axis: int) -> Tally:
+    def _tally(self, ours: _Places, theirs: _Places, axis: int) -> Tally:
         compared, agreeing, close, coarseness = self.compare(ours, theirs)
         rarity = np.maximum(self._rarity[ours] - coarseness, 0) * agreeing
         return Tally(compared.sum(axis), agreeing.sum(axis), close.sum(axis), rarity.sum(axis))
 
     def compare(
-        self, ours: object, theirs: object
+        self, ours: _Places, theirs: _Places
     ) -> tuple[NDArray[np.bool_], NDArray[np.bool_], NDArray[np.bool_], Floats]:
         """Return which places may pair, agree and are close, and how much coarser the output is."""
         paper, output, scale = self.paper, self.output, float(self.scale)
@@ -260,8 +262,10 @@ class Match:
 
     def with_all_items(self) -> "Match":
         """Add the items that labels or order place, and the errors that go with the estimates."""
-        comparison, series = self.comparison, self._with_errors(self.series)
+        comparison = self.comparison
+        series = self._with_errors(comparison.series.uncrossed(self.series))
         items = {i: j for i, j in self.items.items() if comparison.items.allows(i, j)}
+        items = comparison.items.uncrossed(items)
         items = pair_by_structure(items, comparison.tally_items(series), comparison.items)
         return replace(self, items=items, series=series)
 

@@ -1,9 +1,10 @@
 """Try blocks for one table of a paper, and keep the cells that are placed."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from heapq import nlargest
 
 from repro.documents.tables.table import Cell
 from repro.paper.locate import titles
@@ -97,7 +98,7 @@ class TableSearch:
         """List the blocks whose labels are most like the table's, paired by labels alone."""
         if not self.open:
             return []
-        counts: Counter[tuple[Block, bool]] = Counter()
+        scores: dict[tuple[Block, bool], float] = {}
         rows = tuple(dict.fromkeys(self.views[0].items.labels))
         known: dict[int, float] = {}
         for block in self.index.blocks:
@@ -105,8 +106,8 @@ class TableSearch:
                 if (key := hash(theirs)) not in known:
                     alike = {i for i, _, _ in likenesses(rows, theirs)}
                     known[key] = len(alike) ** 2 / (len(rows) + len(theirs))
-                counts[block, bool(across)] = known[key]
-        best = [key for key, count in counts.most_common(_SHORTLIST) if count]
+                scores[block, bool(across)] = known[key]
+        best = [key for key in nlargest(_SHORTLIST, scores, scores.__getitem__) if scores[key]]
         best += [(block, False) for block in self.index.blocks if block in self.named][:_SHORTLIST]
         return [
             self.compare(self.views[0], self.index.view(block, across)).by_labels()

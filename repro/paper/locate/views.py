@@ -97,7 +97,7 @@ class SeriesView:
 
     @cached_property
     def filled(self) -> NDArray[np.bool_]:
-        return ~np.isnan(self.value)
+        return np.asarray(~np.isnan(self.value))
 
     @cached_property
     def series_cells(self) -> list[set[Cell]]:
@@ -114,7 +114,7 @@ class SeriesView:
     def series_quantity(self) -> list[Quantity]:
         """What most numbers of each series are."""
         columns = zip(self.quantity.T, self.filled.T, strict=True)
-        return [Quantity(np.bincount(q[filled], minlength=1).argmax()) for q, filled in columns]
+        return [Quantity(int(np.bincount(q[at], minlength=1).argmax())) for q, at in columns]
 
     @cached_property
     def is_error(self) -> NDArray[np.bool_]:
