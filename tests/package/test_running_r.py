@@ -41,6 +41,7 @@ def test_paths_are_served_and_plots_saved(r_package):
     code = r"""
         setwd("~/Dropbox-of-ana/study")
         setwd(dirname(rstudioapi::getActiveDocumentContext()$path))
+        setwd(projects); setwd("study")
         install.packages("readr")
         x <- read.csv("Data\\X.csv")
         y <- readr::read_csv("C:/Users/ana/data/x.csv", show_col_types = FALSE)

@@ -31,6 +31,8 @@ source_as_prompt <- function(file, local = FALSE, ..., chdir = FALSE, encoding =
   invisible(last)
 }
 
+is_lost <- FALSE # Whether the code has tried to enter a folder that only its author knows.
+
 # Stands in for `setwd`, whose argument often works only in the author's own session.
 enter_folder <- function(dir) {
   asked <- deparse(substitute(dir), nlines = 1)
@@ -38,8 +40,13 @@ enter_folder <- function(dir) {
     is_own <- grepl("rstudioapi|getActiveDocument|getSourceEditor|ofile", asked)
     stays <- if (is_own) "the script's own folder was used" else "the folder stayed as it was"
     record("note", paste0("setwd(", asked, ") cannot be worked out here, so ", stays, "."))
+    assign("is_lost", !is_own, envir = environment(enter_folder))
     if (is_own) dirname(script) else "."
   })
+  if (is_lost && !dir.exists(serve(folder, "enter"))) { # As in `setwd(projects); setwd("study")`.
+    record("note", paste0("There is no folder ", folder, ", so the folder stayed as it was."))
+    folder <- "."
+  }
   base::setwd(folder)
 }
 
