@@ -14,7 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.documents.prose.figures import Figure, usual_decimal_mark
+from repro.documents.prose.figures import Mention, usual_decimal_mark
 from repro.documents.prose.prose import BARRIER, Prose
 from repro.documents.prose.reading import read_prose
 from repro.documents.prose.statements import Statement, statements
@@ -254,13 +254,16 @@ class _Tracer:
         source, scale = min(best, key=standing)
         assert isinstance(source.holder, PaperTable)
         found = self._found[source.holder].get(source.cell)
-        if found and standing((source, scale)) == 2:
-            found = found._replace(scale=found.scale * scale, stars=None, p_value=None)
-            if not agree(number.cell, found.cell, found.scale):  # The cell was rounded twice.
-                return number._replace(found=found)
+        if found:
+            held = found._replace(scale=found.scale * scale, stars=None, p_value=None)
+            # The text has fewer digits, so it can miss where the cell agrees, or the reverse.
+            if agree(number.cell, held.cell, held.scale) != agree(
+                source.cell, found.cell, found.scale
+            ):
+                return number._replace(found=held)
         return number._replace(restates=(source.holder, source.cell))
 
-    def _in_outputs(self, number: TextNumber, figure: Figure) -> TextNumber:
+    def _in_outputs(self, number: TextNumber, figure: Mention) -> TextNumber:
         """Tie a number to a result whose label stands in the words around it."""
         near = _stems(self._prose.text[max(figure.start - 70, 0) : figure.end + 30])
         near &= (stems := _stems(number.sentence))
@@ -275,7 +278,7 @@ class _Tracer:
         return number
 
 
-def _as_cell(figure: Figure, mark: str) -> Cell | None:
+def _as_cell(figure: Mention, mark: str) -> Cell | None:
     readings = figure.readings()
     printed = readings.get(mark) or next(iter(readings.values()), None)
     if printed is None:
@@ -291,7 +294,7 @@ def _is_round(printed: str) -> bool:
     )
 
 
-def _scales(figure: Figure) -> list[Decimal]:
+def _scales(figure: Mention) -> list[Decimal]:
     """List what a cell may be multiplied by to give a number: 71% may restate 71 or 0.71."""
     if figure.is_percent:
         return [Decimal(1), Decimal(100)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from repro.documents.prose.figures import Figure
+from repro.documents.prose.figures import Mention
 from repro.documents.prose.prose import Prose
 from repro.documents.prose.reading import read_prose
 from repro.documents.tables.table import Cell, Heading, Role
@@ -26,7 +26,7 @@ class RenderedText:
     """The numbers of the rendered documents, by the words around them."""
 
     def __init__(self, paper: Prose, documents: Mapping[str, Path]) -> None:
-        self._theirs: dict[_Context, tuple[str, Prose, Figure]] = {}
+        self._theirs: dict[_Context, tuple[str, Prose, Mention]] = {}
         for name, path in documents.items():
             with suppress(ReadError):  # The list of unread files has it.
                 prose = read_prose(path)
@@ -34,7 +34,7 @@ class RenderedText:
                     self._theirs.setdefault(context, (name, prose, figure))
         self._ours = {f: context for context, f in _unique_contexts(paper)} if self._theirs else {}
 
-    def counterpart(self, figure: Figure) -> Found | None:
+    def counterpart(self, figure: Mention) -> Found | None:
         """Return the number that stands among the same words, whatever its digits are."""
         there = self._theirs.get(self._ours.get(figure, ()))
         if there is None:
@@ -56,9 +56,9 @@ class RenderedText:
         )
 
 
-def _unique_contexts(prose: Prose) -> Iterator[tuple[_Context, Figure]]:
+def _unique_contexts(prose: Prose) -> Iterator[tuple[_Context, Mention]]:
     """Yield each number with the words around it, unless another number has the same."""
-    found: dict[_Context, list[Figure]] = defaultdict(list)
+    found: dict[_Context, list[Mention]] = defaultdict(list)
     for figure in prose.figures:
         before = _tokens(prose.text[max(figure.start - 120, 0) : figure.start])[-_BEFORE:]
         after = _tokens(prose.text[figure.end : figure.end + 60])[:_AFTER]

@@ -40,7 +40,7 @@ _NAME = re.compile(rf"(?:[^\W\d{UNSPACED}][-_]?|[A-Z]\.)$")
 _LONGEST = 100
 
 
-class Figure(NamedTuple):
+class Mention(NamedTuple):
     """One number, as the text prints it."""
 
     start: int
@@ -86,7 +86,7 @@ def tidy(text: str) -> str:
     return _SPACED_THOUSANDS.sub(lambda found: found[0].replace(" ", ""), " ".join(text.split()))
 
 
-def find_figures(text: str) -> list[Figure]:
+def find_figures(text: str) -> list[Mention]:
     """List the numbers of tidy text in order. Those in a range share its unit: `10 to 20%`."""
     figures = [figure for found in numbers.numerals(text) for figure in _figures(text, found)]
     for index in range(len(figures) - 2, -1, -1):
@@ -105,22 +105,22 @@ def ends_a_name(text: str, start: int) -> bool:
     return bool(_NAME.search(text, max(start - 2, 0), start))
 
 
-def usual_decimal_mark(figures: list[Figure]) -> str:
+def usual_decimal_mark(figures: list[Mention]) -> str:
     """Return `comma` if more numbers can only be read with a decimal comma than with a point."""
     only = [tuple(figure.readings()) for figure in figures if not figure.digits.isdecimal()]
     return "comma" if only.count(("comma",)) > only.count(("point",)) else "point"
 
 
-def _figures(text: str, found: numbers.Numeral) -> Iterator[Figure]:
+def _figures(text: str, found: numbers.Numeral) -> Iterator[Mention]:
     """Yield the number that was found, or each of a list with no spaces: `[0.1,0.3]`."""
     start, digits = found.start, found.digits
     if "," in digits and _is_list(digits, text[max(start - 2, 0) : start]):
         *firsts, digits = digits.split(",")
         for each in firsts:
-            yield _with_sign(text, Figure(start, start + len(each), start + len(each), each))
+            yield _with_sign(text, Mention(start, start + len(each), start + len(each), each))
             start += len(each) + 1
     is_part = found.has_power and digits.isdecimal() and not YEAR.fullmatch(digits)
-    figure = Figure(start, found.end, found.end, digits, exponent=found.exponent, is_part=is_part)
+    figure = Mention(start, found.end, found.end, digits, exponent=found.exponent, is_part=is_part)
     unit = _UNIT.match(text, figure.end)
     if unit and (unit["percent"] or not ends_a_name(text, start)):
         magnitude = numbers.MAGNITUDES.get((unit["word"] or unit["letter"] or "").lower(), 0)
@@ -136,7 +136,7 @@ def _is_list(digits: str, before: str) -> bool:
     return "point" not in marks and (before.endswith(("[", "{")) or "comma" not in marks)
 
 
-def _with_sign(text: str, figure: Figure) -> Figure:
+def _with_sign(text: str, figure: Mention) -> Mention:
     """Give a number the minus and the bound that stand before it.
 
     A hyphen or a dash that is joined to what stands before it is no minus: `10-20`, `top-5`.

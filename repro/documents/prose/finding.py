@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repro.documents.folding import greek_name
-from repro.documents.prose.figures import UNSPACED, Figure, find_figures, tidy
+from repro.documents.prose.figures import UNSPACED, Mention, find_figures, tidy
 from repro.documents.prose.prose import BARRIER, Prose
 from repro.documents.prose.reading import without_markup
 from repro.documents.prose.statements import points_elsewhere
@@ -40,13 +40,13 @@ _CONTEXT = 60
 """So many characters are shown on each side of the nearest text."""
 
 
-class Found(NamedTuple):
+class QuotedPassage(NamedTuple):
     """A passage, as the manuscript has it."""
 
     start: int
     end: int
     """Its place in the manuscript's text."""
-    figures: tuple[Figure, ...]
+    figures: tuple[Mention, ...]
     """The number that stands at each placeholder."""
 
 
@@ -54,7 +54,7 @@ class _Token(NamedTuple):
     start: int
     end: int
     key: str
-    figure: Figure | None = None
+    figure: Mention | None = None
 
 
 def placeholders(passage: str) -> list[str]:
@@ -71,7 +71,7 @@ class Searcher:
         self._skeleton = "".join(token.key for token in self._tokens)
         self._edges = [0, *accumulate(len(token.key) for token in self._tokens)]
 
-    def find(self, passage: str) -> Found:
+    def find(self, passage: str) -> QuotedPassage:
         """Return the one place where a passage stands. Raises `ReadError` for none or several."""
         pieces = _pieces(passage, self.prose.files[0])
         matches = self._matches(pieces)
@@ -85,7 +85,7 @@ class Searcher:
             )
         return first
 
-    def _matches(self, pieces: Sequence[str]) -> Iterator[Found]:
+    def _matches(self, pieces: Sequence[str]) -> Iterator[QuotedPassage]:
         pattern, at = re.compile("".join(pieces)), 0
         while match := pattern.search(self._skeleton, at):
             first, last = (bisect_left(self._edges, edge) for edge in match.span())
@@ -98,7 +98,7 @@ class Searcher:
             if not self._splits_a_number(tokens, taken):
                 at = max(at, match.start(1) + 1) if taken else at
                 figures = tuple(token.figure for token in taken if token.figure)
-                yield Found(tokens[0].start, tokens[-1].end, figures)
+                yield QuotedPassage(tokens[0].start, tokens[-1].end, figures)
 
     def _splits_a_number(self, tokens: Sequence[_Token], taken: Sequence[_Token]) -> bool:
         """Say whether a placeholder at one end takes half of `1/3`, `12:30` or `e^{2}`."""
@@ -158,7 +158,7 @@ def _piece(token: _Token, text: str) -> str:
     return f"(?:{piece})?+" if points_elsewhere(text, token.figure) else piece
 
 
-def _tokens(text: str, figures: Sequence[Figure]) -> list[_Token]:
+def _tokens(text: str, figures: Sequence[Mention]) -> list[_Token]:
     """List the words and the numbers in order. The marks of footnotes are neither."""
     text = _FOOTNOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
     tokens, at = [], 0
@@ -170,7 +170,7 @@ def _tokens(text: str, figures: Sequence[Figure]) -> list[_Token]:
     return tokens + _words(text, at, len(text))
 
 
-def _key(figure: Figure) -> str:
+def _key(figure: Mention) -> str:
     """Spell a number for the skeleton, in one way whatever its separators."""
     sign = "-" if figure.is_negative else ""
     digits = re.sub(r"[ '’]|,(?=\d{3}(?!\d))", "", figure.digits)

@@ -11,7 +11,7 @@ from repro.documents.formats.latex.source import (
     shapes_by_command,
 )
 from repro.documents.formats.latex.text import plain
-from repro.documents.prose.prose import Kind, Paragraph, require_within_limit
+from repro.documents.prose.prose import Paragraph, ParagraphKind, require_within_limit
 
 _NO_PROSE = re.compile(
     r"(?:\w*tabular\w*|\w*Tabular|\w*tblr|(?:long)?tabu|longtable|deluxetable|booktabs"
@@ -72,7 +72,7 @@ def latex_paragraphs(source: str) -> Iterator[Paragraph]:
     for text, start, kind in pieces:
         if text.strip():
             line = line_at(breaks, start + len(text) - len(text.lstrip()))
-            text = _as_mathematics(text) if kind is Kind.EQUATION else text
+            text = _as_mathematics(text) if kind is ParagraphKind.EQUATION else text
             yield Paragraph(_printed(text), line, kind)
 
 
@@ -81,7 +81,7 @@ def latex_words(source: str) -> str:
     return _printed(_without_unprinted(source))
 
 
-def _pieces(source: str) -> Iterator[tuple[str, int, Kind]]:
+def _pieces(source: str) -> Iterator[tuple[str, int, ParagraphKind]]:
     """Cut the source into paragraphs: the source of each, its place and its kind."""
     kept: list[str] = []
     start = at = hidden = floats = equations = 0
@@ -96,14 +96,20 @@ def _pieces(source: str) -> Iterator[tuple[str, int, Kind]]:
             shape = "{[{" if found["aside"] == "captionof" else "[{"
             values, at = arguments(source, at, shape)
             if found["aside"]:
-                yield values[-1], found.start(), Kind.ASIDE
+                yield values[-1], found.start(), ParagraphKind.ASIDE
                 continue
-        kind = Kind.EQUATION if equations else Kind.ASIDE if floats else Kind.TEXT
+        kind = (
+            ParagraphKind.EQUATION
+            if equations
+            else ParagraphKind.ASIDE
+            if floats
+            else ParagraphKind.TEXT
+        )
         yield "".join(kept), start, kind
         kept, start = [], at
         name, step = found["environment"] or "", 1 if found["edge"] == "begin" else -1
         if found["heading"]:
-            yield values[-1], found.start(), Kind.HEADING
+            yield values[-1], found.start(), ParagraphKind.HEADING
         elif found["display"]:
             equations = 0 if equations or found["display"] == r"\]" else 1
         elif _NO_PROSE.fullmatch(name):
@@ -112,7 +118,7 @@ def _pieces(source: str) -> Iterator[tuple[str, int, Kind]]:
             equations = max(equations + step, 0)
         elif _FLOAT.fullmatch(name):
             floats = max(floats + step, 0)
-    yield "".join(kept) + ("" if hidden else source[at:]), start, Kind.TEXT
+    yield "".join(kept) + ("" if hidden else source[at:]), start, ParagraphKind.TEXT
 
 
 def _without_dead_branches(source: str) -> str:

@@ -8,7 +8,7 @@ import lxml.html
 
 from repro.documents.formats.html import html_text, parse
 from repro.documents.formats.plain.markdown import escaped_mathematics
-from repro.documents.prose.prose import Kind, Paragraph
+from repro.documents.prose.prose import Paragraph, ParagraphKind
 
 _BLOCKS = (
     *("p", "div", "li", "dd", "dt", "blockquote", "section", "article", "main", "aside"),
@@ -33,9 +33,9 @@ def html_paragraphs(source: str) -> Iterator[Paragraph]:
         for caption in element.findall("caption"):
             element.addprevious(caption)
         element.drop_tree()
-    openings = [(1, Kind.TEXT)]
+    openings = [(1, ParagraphKind.TEXT)]
 
-    def mark(element: Any, kind: Kind) -> str:
+    def mark(element: Any, kind: ParagraphKind) -> str:
         line = element.get("data-line", "")
         openings.append((int(line[:9]) if line.isdecimal() else element.sourceline or 1, kind))
         return f"{_MARK}{len(openings) - 1}{_MARK}"
@@ -82,7 +82,11 @@ def _is_left_out(element: Any) -> bool:
     return element.tag in _UNSHOWN or bool(is_hidden) or is_repeat
 
 
-def _kind(element: Any) -> Kind:
+def _kind(element: Any) -> ParagraphKind:
     if re.fullmatch("h[1-6]", element.tag):
-        return Kind.HEADING
-    return Kind.ASIDE if element.tag in ("caption", "figcaption", "aside") else Kind.TEXT
+        return ParagraphKind.HEADING
+    return (
+        ParagraphKind.ASIDE
+        if element.tag in ("caption", "figcaption", "aside")
+        else ParagraphKind.TEXT
+    )

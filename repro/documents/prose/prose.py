@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.documents.prose.figures import Figure, find_figures, tidy
+from repro.documents.prose.figures import Mention, find_figures, tidy
 from repro.readers.text import ReadError
 
 MAX_CHARACTERS = 3_000_000
@@ -21,7 +21,7 @@ BARRIER = "\f"
 _ENDS_SENTENCE = re.compile(r"[.!?][)”’\"']*(\^\{[^{}]*\})?$")
 
 
-class Kind(Enum):
+class ParagraphKind(Enum):
     """What a paragraph is to the running text."""
 
     TEXT = auto()
@@ -38,9 +38,11 @@ class Paragraph(NamedTuple):
     """A superscript is written `R^{2}`."""
     line: int
     """Where it starts, in the `unit` of its manuscript."""
-    kind: Kind = Kind.TEXT
+    kind: ParagraphKind = ParagraphKind.TEXT
     goes_on: bool = False
     """Whether it is the rest of the paragraph before it, as after a page break."""
+    ocr: bool = False
+    """Whether it was recognised from a picture of the page."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Prose:
         return "".join(self._pieces)
 
     @cached_property
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[Mention]:
         return find_figures(self.text)
 
     def paragraph_at(self, offset: int) -> Paragraph:
@@ -84,7 +86,7 @@ class Prose:
             if paragraph.goes_on:
                 gap = "" if re.search(r"\w[-–]$", before[-2:]) else " "
             else:
-                gap = BARRIER if paragraph.kind is Kind.ASIDE else "\n"
+                gap = BARRIER if paragraph.kind is ParagraphKind.ASIDE else "\n"
             pieces.append(gap + paragraph.text)
             before = paragraph.text
         return pieces
@@ -103,7 +105,7 @@ def arranged(paragraphs: Iterable[Paragraph], *, rejoin: bool = False) -> tuple[
         require_within_limit(size)
         if not (text := tidy(paragraph.text)):
             continue
-        if paragraph.kind is Kind.ASIDE:
+        if paragraph.kind is ParagraphKind.ASIDE:
             asides.append(paragraph._replace(text=text))
             continue
         goes_on = rejoin and bool(running) and _is_cut(running[-1], paragraph)
@@ -119,6 +121,8 @@ def require_within_limit(characters: int) -> None:
 
 def _is_cut(before: Paragraph, after: Paragraph) -> bool:
     """Say whether a paragraph stops in mid-sentence, and the next one goes on with it."""
-    if not before.kind == after.kind == Kind.TEXT or _ENDS_SENTENCE.search(before.text[-40:]):
+    if not before.kind == after.kind == ParagraphKind.TEXT or _ENDS_SENTENCE.search(
+        before.text[-40:]
+    ):
         return False
     return not after.text.lstrip()[:1].isupper() or len(before.text) > 60

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from repro.documents.prose.prose import Kind, Paragraph, Prose, arranged
-from repro.readers.text import ReadError, decode, with_unix_newlines
+from repro.documents.decoding import decode
+from repro.documents.prose.prose import Paragraph, ParagraphKind, Prose, arranged
+from repro.readers.text import ReadError, with_unix_newlines
 
 MAX_BYTES = 20_000_000
 """The most that HTML, Markdown or plain text may have. Other formats have their own limits."""
@@ -75,12 +76,18 @@ def _pdf(path: Path) -> Iterator[Paragraph]:
     from repro.documents.formats import pdf
     from repro.documents.formats.pdf.lines import as_paragraph
 
-    kinds = {pdf.Kind.TEXT: Kind.TEXT, pdf.Kind.HEADING: Kind.HEADING}
-    kinds |= dict.fromkeys([pdf.Kind.FOOTNOTE, pdf.Kind.CAPTION, pdf.Kind.NOTE], Kind.ASIDE)
+    kinds = {
+        pdf.PassageKind.TEXT: ParagraphKind.TEXT,
+        pdf.PassageKind.HEADING: ParagraphKind.HEADING,
+    }
+    kinds |= dict.fromkeys(
+        [pdf.PassageKind.FOOTNOTE, pdf.PassageKind.CAPTION, pdf.PassageKind.NOTE],
+        ParagraphKind.ASIDE,
+    )
     for passage in pdf.read_passages(path):
         if passage.kind in kinds:
             lines = re.sub(r"(?<=\s[-−])\n(?=\d)", "", passage.text).split("\n")
-            yield Paragraph(as_paragraph(lines), passage.page, kinds[passage.kind])
+            yield Paragraph(as_paragraph(lines), passage.page, kinds[passage.kind], ocr=passage.ocr)
 
 
 def _word(path: Path) -> Iterator[Paragraph]:
@@ -91,14 +98,20 @@ def _word(path: Path) -> Iterator[Paragraph]:
     for number, block in enumerate(docx.body_blocks(path), 1):
         if block.tag.endswith("}p"):
             style = "".join(block.xpath("*[local-name()='pPr']/*[local-name()='pStyle']/@*"))
-            kind = Kind.HEADING if style.lower().startswith(("heading", "title")) else Kind.TEXT
-            yield Paragraph(docx.text(block), number, Kind.ASIDE if style == "Caption" else kind)
+            kind = (
+                ParagraphKind.HEADING
+                if style.lower().startswith(("heading", "title"))
+                else ParagraphKind.TEXT
+            )
+            yield Paragraph(
+                docx.text(block), number, ParagraphKind.ASIDE if style == "Caption" else kind
+            )
     with open_archive(path) as archive:
         parts = [part for part in _WORD_NOTES if part in archive.namelist()]
     notes = (block for part in parts for block in docx.body_blocks(path, part))
     for place, block in enumerate(notes, number + 1):
         if block.tag.endswith("}p"):
-            yield Paragraph(docx.text(block), place, Kind.ASIDE)
+            yield Paragraph(docx.text(block), place, ParagraphKind.ASIDE)
 
 
 def _plain(source: str) -> Iterator[Paragraph]:

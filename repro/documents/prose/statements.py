@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from repro.documents.prose.figures import YEAR, Figure, ends_a_name
-from repro.documents.prose.prose import BARRIER, Kind, Prose
+from repro.documents.prose.figures import YEAR, Mention, ends_a_name
+from repro.documents.prose.prose import BARRIER, ParagraphKind, Prose
 
 _PART = (
     r"tables?|tab\.|figures?|figs?\.?|sections?|secs?\.|subsections?|chapters?|ch\.|appendix"
@@ -77,10 +77,10 @@ class Statement(NamedTuple):
 
     start: int
     end: int
-    figures: tuple[Figure, ...]
+    figures: tuple[Mention, ...]
 
 
-def statements(prose: Prose, also: Collection[Figure] = ()) -> list[Statement]:
+def statements(prose: Prose, also: Collection[Mention] = ()) -> list[Statement]:
     """List the sentences that state a figure, in order. Those in `also` count in any case."""
     text = prose.text
     edges = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
@@ -96,7 +96,7 @@ def statements(prose: Prose, also: Collection[Figure] = ()) -> list[Statement]:
     ]
 
 
-def points_elsewhere(text: str, figure: Figure) -> bool:
+def points_elsewhere(text: str, figure: Mention) -> bool:
     """Say whether a number is that of a cross-reference (`Table 2`) or a citation (`[12]`)."""
     if figure.has_unit or not re.fullmatch(r"\d{1,4}(\.[1-9]\d?)*", figure.digits):
         return False
@@ -108,7 +108,7 @@ def points_elsewhere(text: str, figure: Figure) -> bool:
     return bool(citation and citation.end() > figure.start)
 
 
-def _is_stated(text: str, figure: Figure) -> bool:
+def _is_stated(text: str, figure: Mention) -> bool:
     """Say whether a number is a figure, and not a year, a reference or part of a name."""
     before = text[max(figure.start - 3, 0) : figure.start]
     if ends_a_name(text, figure.start) and not figure.has_unit:
@@ -123,10 +123,14 @@ def _unread(prose: Prose) -> Iterator[tuple[int, int]]:
     in_bibliography = False
     for index, paragraph in enumerate(prose.paragraphs):
         opens_appendix = _AFTER_BIBLIOGRAPHY.match(paragraph.text)
-        if paragraph.kind is not Kind.ASIDE and _BIBLIOGRAPHY.match(paragraph.text):
+        if paragraph.kind is not ParagraphKind.ASIDE and _BIBLIOGRAPHY.match(paragraph.text):
             in_bibliography = True
-        elif paragraph.kind in (Kind.HEADING, Kind.ASIDE) or opens_appendix:
+        elif paragraph.kind in (ParagraphKind.HEADING, ParagraphKind.ASIDE) or opens_appendix:
             in_bibliography = False
         is_contents = _LEADERS.search(paragraph.text)
-        if in_bibliography or is_contents or paragraph.kind in (Kind.HEADING, Kind.EQUATION):
+        if (
+            in_bibliography
+            or is_contents
+            or paragraph.kind in (ParagraphKind.HEADING, ParagraphKind.EQUATION)
+        ):
             yield prose.starts[index], prose.starts[index + 1]

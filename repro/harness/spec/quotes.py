@@ -8,8 +8,8 @@ from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
 
-from repro.documents.prose.figures import Figure, usual_decimal_mark
-from repro.documents.prose.finding import Found, Searcher, placeholders
+from repro.documents.prose.figures import Mention, usual_decimal_mark
+from repro.documents.prose.finding import QuotedPassage, Searcher, placeholders
 from repro.documents.prose.reading import read_prose
 from repro.harness.errors import nearest
 from repro.harness.results.tables import unscaled
@@ -50,7 +50,7 @@ class _Manuscript:
     def decimal_mark(self) -> str:
         return usual_decimal_mark(self.searcher.prose.figures)
 
-    def sources(self, passage: str, found: Found) -> list[Path]:
+    def sources(self, passage: str, found: QuotedPassage) -> list[Path]:
         """List the included files without which a passage would read otherwise."""
         included = self.searcher.prose.files[1:]
         if not included:
@@ -59,7 +59,7 @@ class _Manuscript:
 
         return needed_files(included, partial(self._is_same_without, passage, found))
 
-    def _is_same_without(self, passage: str, found: Found, files: tuple[Path, ...]) -> bool:
+    def _is_same_without(self, passage: str, found: QuotedPassage, files: tuple[Path, ...]) -> bool:
         try:
             if files not in self._without:
                 self._without[files] = Searcher(read_prose(self.path, frozenset(files)))
@@ -68,7 +68,7 @@ class _Manuscript:
             return False
 
 
-def _as_printed(found: Found) -> list[Figure]:
+def _as_printed(found: QuotedPassage) -> list[Mention]:
     """Return a passage's numbers without their places, which other text may move."""
     return [figure._replace(start=0, unit=0, end=0) for figure in found.figures]
 
@@ -98,7 +98,7 @@ def _read_quote(node: Node, source: Source) -> Quoted:
 
 
 def _numbers(
-    keys: Keys, passage: str, found: Found, manuscript: _Manuscript, source: Source
+    keys: Keys, passage: str, found: QuotedPassage, manuscript: _Manuscript, source: Source
 ) -> Iterator[Number]:
     """Yield a check for the number at each placeholder, in the result's units."""
     prose, place = manuscript.searcher.prose, source.place(keys["text"].line)
@@ -136,7 +136,7 @@ def _bands(keys: Keys, results: list[str], source: Source) -> dict[str, Keys]:
     return bands
 
 
-def _factor(keys: Keys, figure: Figure, printed: str) -> tuple[Decimal, str]:
+def _factor(keys: Keys, figure: Mention, printed: str) -> tuple[Decimal, str]:
     """Return what the result is multiplied by to give the digits, and advice in case of a miss."""
     percent = values.choice(keys["percent"], ("fraction", "points")) if "percent" in keys else ""
     if "scale" in keys:
@@ -151,7 +151,7 @@ def _factor(keys: Keys, figure: Figure, printed: str) -> tuple[Decimal, str]:
     return Decimal(1), ""
 
 
-def _digits(keys: Keys, figure: Figure, manuscript: _Manuscript, printed: str) -> str:
+def _digits(keys: Keys, figure: Mention, manuscript: _Manuscript, printed: str) -> str:
     """Read a number. `1,234` is ambiguous in a manuscript that mostly has decimal commas."""
     readings = figure.readings()
     if "decimal" in keys:

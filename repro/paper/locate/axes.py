@@ -93,7 +93,12 @@ class LabelFit:
     def uncrossed(self, pairs: Pairs) -> Pairs:
         """Exchange the partners of two places if the words that tell them apart say so."""
         pairs = dict(pairs)
-        ours, theirs = self.ours.labels, self.theirs.labels
+        ours, theirs = (
+            [(*labels, number) for labels, number in zip(axis.labels, axis.numbers, strict=True)]
+            for axis in (self.ours, self.theirs)
+        )
+        if any(self.theirs.numbers):  # Two tables may number the same models differently.
+            ours, theirs = list(self.ours.labels), list(self.theirs.labels)
         for i, k in combinations(list(pairs), 2) if len(pairs) <= _MOST_UNCROSSED else ():
             is_alike = self.ours.suffixes[i] == self.ours.suffixes[k]
             if is_alike and are_crossed(ours[i], ours[k], theirs[pairs[i]], theirs[pairs[k]]):

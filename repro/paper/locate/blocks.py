@@ -48,12 +48,18 @@ class Block:
         }
 
     @cached_property
+    def by_row(self) -> dict[str, list[tuple[Cell, Quantity]]]:
+        """The cells of each row, each with what it is."""
+        rows: dict[str, list[tuple[Cell, Quantity]]] = {}
+        for pair in zip(self.cells, self.quantities, strict=True):
+            rows.setdefault(pair[0].row.name, []).append(pair)
+        return rows
+
+    @cached_property
     def statistics(self) -> dict[str, Cell]:
         """The cells that are alone in their rows, such as the N of a fit, by the row's name."""
-        rows: dict[str, list[Cell]] = {}
-        for cell in self.cells:
-            rows.setdefault(cell.row.name, []).append(cell)
-        return {n: c[0] for n, c in rows.items() if len(c) == 1 and c[0].column.name == "value"}
+        alone = (row[0][0] for row in self.by_row.values() if len(row) == 1)
+        return {cell.row.name: cell for cell in alone if cell.column.name == "value"}
 
     @cached_property
     def row_names(self) -> set[str]:

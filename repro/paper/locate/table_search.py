@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from heapq import nlargest
 
 from repro.documents.tables.table import Cell
@@ -96,8 +97,11 @@ class TableSearch:
 
     def label_matches(self) -> list[Match]:
         """List the blocks whose labels are most like the table's, paired by labels alone."""
-        if not self.open:
-            return []
+        views = self._like_views if self.open else []
+        return [self.compare(self.views[0], view).by_labels() for view in views]
+
+    @cached_property
+    def _like_views(self) -> list[SeriesView]:
         scores: dict[tuple[Block, bool], float] = {}
         rows = tuple(dict.fromkeys(self.views[0].items.labels))
         known: dict[int, float] = {}
@@ -110,9 +114,7 @@ class TableSearch:
         best = [key for key in nlargest(_SHORTLIST, scores, scores.__getitem__) if scores[key]]
         best += [(block, False) for block in self.index.blocks if block in self.named][:_SHORTLIST]
         return [
-            self.compare(self.views[0], self.index.view(block, across)).by_labels()
-            for block, across in dict.fromkeys(best)
-            if block not in self._excluded
+            self.index.view(*key) for key in dict.fromkeys(best) if key[0] not in self._excluded
         ]
 
     def try_values(self, labelled: Sequence[Match]) -> None:

@@ -29,7 +29,12 @@ def names(block: Block, table: PaperTable) -> bool:
 
 def excludes(block: Block, text: str) -> bool:
     """Say whether a file's name plainly disagrees with a caption or label, as men and women do."""
-    return are_opposites(PurePosixPath(block.file).stem, text)
+    return _excludes(block.file, text)
+
+
+@lru_cache(maxsize=4096)
+def _excludes(file: str, text: str) -> bool:
+    return are_opposites(PurePosixPath(file).stem, text)
 
 
 @lru_cache(maxsize=4096)

@@ -251,8 +251,8 @@ def stack_view(blocks: Iterable[Block], row: str) -> SeriesView:
         if is_single != (not row) or not (is_single or row in block.row_names):
             continue
         item = Heading(block.table.rows[0].labels if is_single else (), block.name)
-        for cell, quantity in zip(block.cells, block.quantities, strict=True):
-            if is_single or cell.row.name == row or cell.row.name in block.statistics:
+        for name in block.by_row if is_single else dict.fromkeys([row, *block.statistics]):
+            for cell, quantity in block.by_row.get(name, ()):
                 labels = cell.column.labels if is_single else cell.row.labels + cell.column.labels
                 series = Heading(labels, stacked_series(block, cell))
                 entries.append(Entry(item, series, cell, quantity, block))

@@ -313,7 +313,6 @@ def test_sentences_end_at_full_stops_and_not_at_abbreviations(tmp_path):
         ("a.tex", "word " * 300, "1,000 characters"),
         ("a.tex", "{" * 450 + "}" * 450, "nested too deeply"),
         ("a.tex", r"\input{/etc/hostname}", "outside the project"),
-        ("a.txt", b"caf\xe9", "not UTF-8"),
         ("a.docx", b"no archive", "not a whole docx"),
         ("a.pdf", b"no PDF", "cannot be opened"),
         ("a.doc", b"old", "save the manuscript as"),
