@@ -63,6 +63,11 @@ def test_an_error_of_the_tidyverse_keeps_its_message(r_package):
     assert "does not exist" in step.error and step.advice.startswith("A file is missing")
 
 
+def test_a_missing_file_is_named(r_package):
+    (step,) = r_package.write({"a.R": "read.csv('raw/absent.csv')"}).run("a.R").steps
+    assert "cannot open the connection to raw/absent.csv" in step.error
+
+
 DOCUMENT = """
     ---
     output: pdf_document

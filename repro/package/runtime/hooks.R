@@ -17,6 +17,8 @@ record_versions <- function(...) {
   }
 }
 
+last_missing <- "" # R's own error leaves out the name of a file that it cannot open.
+
 # Return the path to use in place of `path`. repro_paths.py decides, unless all is plainly well.
 serve <- function(path, purpose) {
   if (!is.character(path) || length(path) != 1 || is.na(path) || !validEnc(path)) return(path)
@@ -28,7 +30,9 @@ serve <- function(path, purpose) {
   if (is_there && !is_declared && !grepl("\\", path, fixed = TRUE)) return(path)
   arguments <- c("-S", "-E", "-B", shQuote(resolver), purpose, shQuote(path))
   place <- system2(Sys.getenv("REPRO_PYTHON"), arguments, stdout = TRUE)
-  if (length(place) == 1) place else path
+  if (length(place) != 1) place <- path
+  if (!file.exists(place)) assign("last_missing", path, envir = environment(serve))
+  place
 }
 
 replace <- function(name, package, value) {

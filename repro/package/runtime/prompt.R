@@ -1,11 +1,16 @@
 # What a step that is an R file gets: it prints what a prompt would, and goes on after an error.
 
+record_error <- function(place, text) {
+  if (grepl("cannot open the connection$", text)) text <- paste(text, "to", last_missing)
+  record("error", paste0(place, ": ", text))
+}
+
 report <- function(error, place) {
   call <- conditionCall(error)
   is_own <- !is.null(call) && !identical(call[[1]], quote(eval))
   start <- if (is_own) paste0("Error in ", deparse(call, nlines = 1), " : ") else "Error: "
   message(start, conditionMessage(error))
-  record("error", paste0(place, ": ", start, conditionMessage(error)))
+  record_error(place, paste0(start, conditionMessage(error)))
 }
 
 # Stands in for `source`, which prints nothing and stops at the first error.
@@ -108,7 +113,7 @@ act_as_prompt <- function(file) {
       if (endsWith(text, ":") && isNamespaceLoaded("rlang")) { # It keeps the message to itself.
         text <- paste(text, tryCatch(conditionMessage(rlang::last_error()), error = function(e) ""))
       }
-      record("error", paste0(basename(file), ": ", text))
+      record_error(basename(file), text)
     })),
     showErrorCalls = FALSE, width = 200,
     pillar.sigfig = 7, pillar.print_max = 500, pillar.width = Inf # Or tibbles would lose cells.
