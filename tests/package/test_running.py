@@ -168,3 +168,9 @@ def test_what_is_written_stays_in_the_package_and_can_be_read_again(package):
     )
     assert not package.run("a.py").steps[0].error
     assert package.read("out/t/a.txt") == package.read("repro-outputs/b.txt") == "x"
+
+
+def test_a_quarto_document_in_python_runs_as_a_notebook(package):
+    package.write({"p.qmd": "Text.\n\n```{python}\n6 * 7\n```\n"})
+    assert not package.run("p.qmd").steps[0].error
+    assert '"42"' in package.read("p.executed.ipynb")

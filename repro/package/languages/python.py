@@ -65,8 +65,8 @@ def arguments(source: CodeFile, search_path: str, scratch: Path) -> list[str]:
     notebook = source.path
     if notebook.suffix.lower() != ".ipynb":
         notebook = scratch / "chunks.ipynb"
-        empty = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-        cells = [empty | {"source": code} for code in source.cells]
+        empty: dict[str, object] = {"metadata": {}, "outputs": [], "execution_count": None}
+        cells = [empty | {"cell_type": "code", "source": code} for code in source.cells]
         fields = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}
         notebook.write_text(json.dumps(fields), encoding="utf-8")
     result = source.path.with_suffix(".executed.ipynb")
