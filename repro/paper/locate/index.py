@@ -24,7 +24,6 @@ SCALES = {
 }
 """The changes of unit that are tried, each with its share of the chance that a search may take."""
 _DOWN, _ACROSS, _STACKED = range(3)
-_LEAST_VOTE = 2.0
 _MOST_SEEDS = 6
 """So many series of the outputs are compared with one of the paper's."""
 
@@ -64,6 +63,8 @@ class Index:
         stacked = (self._keys[n] for n in np.flatnonzero(self._is_usable))
         self.view_count = len({self._view_key(*key[:3]) for key in stacked})
         """How many views a search could compare a table with."""
+        self._least_vote = max(2, 2 * math.log(len(values) + 1) - 10)
+        """Among more numbers, unrelated series get more votes, and a match needs more."""
         self.density = Density(values.tolist())
 
     def _number_series(self) -> tuple[list[tuple[int, Block, str, str]], NDArray[np.intp]]:
@@ -111,7 +112,7 @@ class Index:
         found: list[Seed] = []
         for scale, share in SCALES.items():
             votes = self._votes(paper, series, scale) + math.log(share)
-            best = np.flatnonzero((votes > _LEAST_VOTE) & self._is_usable)
+            best = np.flatnonzero((votes > self._least_vote) & self._is_usable)
             best = best[np.argsort(-votes[best], kind="stable")[:_MOST_SEEDS]]
             found += [Seed(votes[n], scale, int(n)) for n in best]
         found.sort(key=lambda seed: -seed.vote)

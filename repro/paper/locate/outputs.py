@@ -8,6 +8,7 @@ from repro.documents.numbers import is_number
 from repro.documents.reading import read_grids
 from repro.documents.tables.cells import NoNumbers, to_table
 from repro.documents.tables.table import Table
+from repro.harness.collecting import collection_paused
 from repro.harness.errors import ResultError
 from repro.harness.results.outputs import Output, read_output
 from repro.harness.results.values import Value
@@ -29,6 +30,7 @@ _LEAST_NUMBERS = 2
 _NAME_LENGTH = 70
 
 
+@collection_paused()
 def read_outputs(files: Mapping[str, Path], returned: Mapping[str, Value] | None = None) -> Outputs:
     """Read every file into blocks. A file that cannot be read is listed, and spoils no other.
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from repro.documents.tables.table import Cell
+from repro.harness.collecting import collection_paused
 from repro.harness.errors import nearest
 from repro.harness.spec.located import Link
 from repro.paper.locate.blocks import (
@@ -25,6 +26,7 @@ from repro.paper.locate.table_search import Settled, TableSearch
 _Lines = list[tuple[Link, Block | None]]
 
 
+@collection_paused()
 def locate(
     tables: Sequence[PaperTable], outputs: Outputs, kept: Sequence[Link] = ()
 ) -> list[Location]:
