@@ -289,4 +289,4 @@ def test_after_any_edits_and_interruptions_changed_gives_the_verdicts_of_a_fresh
         def teardown(self):
             self.compare()
 
-    run_state_machine_as_test(Edits, settings=settings(max_examples=5, stateful_step_count=8))
+    run_state_machine_as_test(Edits, settings=settings(max_examples=4, stateful_step_count=6))

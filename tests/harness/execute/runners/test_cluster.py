@@ -6,7 +6,7 @@ from tests.project import is_gone, wait_until
 distributed = pytest.importorskip("distributed")
 
 STUDY = """
-import os, pathlib, time
+import os, sys, time
 import psutil
 
 def noisy(rng):
@@ -26,7 +26,7 @@ def hangs():
 def loses_its_worker():
     if os.path.exists(f"{OUTSIDE}/kill"):
         os.remove(f"{OUTSIDE}/kill")
-        psutil.Process().parent().parent().kill()
+        psutil.Process().parents()[2 if sys.platform == "linux" else 1].kill()  # Dask's process.
         time.sleep(100)
     return {"x": 1}
 """
