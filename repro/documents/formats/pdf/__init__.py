@@ -2,7 +2,8 @@
 
 | Step | Modules |
 |---|---|
-| Read a page as upright sheets | `sheets`, from `characters`, `glyphs`, `drawings` and `marks` |
+| Read a page as upright sheets | `sheets`, from `characters`, `glyphs` and `drawings` |
+| Put back the signs that its text lacks | `marks`, `dropped` |
 | Read a scanned page | `scans`, from `segmentation` and `ocr` |
 | Tell its lines apart | `lines`, `margins`, `captions`, `bodies` |
 | Pair captions with what they name | `floats`, `figures` |

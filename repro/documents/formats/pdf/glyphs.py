@@ -15,7 +15,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from repro.documents.formats.pdf.drawings import Rect, upright
+from repro.documents.formats.pdf.drawings import Bounds, Rect, upright
 from repro.documents.tables.grid import UNNAMED
 
 
@@ -138,8 +138,15 @@ def _is_drawn(page: Any, text: Any, index: int) -> bool:
 
 def _ink(page: Any, text: Any, index: int) -> NDArray[np.bool_]:
     """Draw the part of the page that a glyph covers, and say which pixels differ from the paper."""
-    left, bottom, right, top = text.get_charbox(index)
-    scale = _PIXELS / max(right - left, top - bottom)
+    left, bottom, right, top = bounds = text.get_charbox(index)
+    pixels = draw(page, bounds, _PIXELS / max(right - left, top - bottom))
+    dark: NDArray[np.bool_] = pixels < (int(pixels.min()) + int(pixels.max())) / 2
+    return dark
+
+
+def draw(page: Any, bounds: Bounds, scale: float) -> NDArray[np.uint8]:
+    """Draw a part of a page in grey, at `scale` pixels a point, whatever the page's rotation."""
+    left, bottom, right, top = bounds
     width, height = math.ceil((right - left) * scale), math.ceil((top - bottom) * scale)
     bitmap = pypdfium2.PdfBitmap.new_native(width, height, pdfium.FPDFBitmap_Gray)
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
@@ -157,9 +164,8 @@ def _ink(page: Any, text: Any, index: int) -> NDArray[np.bool_]:
     pdfium.FPDF_RenderPageBitmapWithMatrix(
         bitmap, page, matrix.scale(scale, scale).to_raw(), clip, 0
     )
-    pixels = bitmap.to_numpy().reshape(height, width)
-    dark: NDArray[np.bool_] = pixels < (int(pixels.min()) + int(pixels.max())) / 2
-    return dark
+    pixels: NDArray[np.uint8] = bitmap.to_numpy().reshape(height, width)
+    return pixels
 
 
 def _closest_sign(ink: NDArray[np.bool_]) -> str:

@@ -64,6 +64,11 @@ class Span:
     spaced: bool
     """Whether a space character stands before it."""
 
+    @property
+    def is_number(self) -> bool:
+        """Whether it starts as a number without a sign does."""
+        return self.text.lstrip(".$€£")[:1].isdigit()
+
     def is_continued_at(self, left: float, y: float) -> bool:
         """Say whether a character at this place touches the span and shares its baseline."""
         gap = (left - self.right) / self.size

@@ -54,5 +54,4 @@ def _sign(mark: Rect, span: Span) -> str:
     gap, rise = (span.left - mark.right) / span.size, (span.y - mark.bottom) / span.size
     if rise < 0.08:
         return "_" if gap < 0.2 else ""
-    is_number = span.text.lstrip(".$€£")[:1].isdigit()
-    return "−" if is_number and gap < 0.6 and rise < 0.5 else ""
+    return "−" if span.is_number and gap < 0.6 and rise < 0.5 else ""

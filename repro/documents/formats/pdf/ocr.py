@@ -21,6 +21,8 @@ from numpy.typing import NDArray
 from repro.documents.formats.pdf.drawings import Rect
 
 INSTALL = "pip install 'repro-harness[ocr]'"
+MAX_KEPT = 2_000
+"""How many readings the cache holds. Each is of one page, and takes a few kilobytes."""
 
 
 def is_installed() -> bool:
@@ -41,14 +43,25 @@ def recognise(pixels: NDArray[np.uint8], boxes: list[Rect], size: float) -> list
     folder = Path(os.environ.get("REPRO_CACHE") or platformdirs.user_cache_dir("repro"), "ocr")
     kept = folder / f"{digest.hexdigest()}.json"
     with suppress(OSError, ValueError):
-        return [(text, confidence) for text, confidence in json.loads(kept.read_bytes())]
+        readings = [(text, confidence) for text, confidence in json.loads(kept.read_bytes())]
+        with suppress(OSError):  # The cache may be read-only.
+            kept.touch()
+        return readings
     readings = [_read(crop) for crop in crops]
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as file:
             json.dump(readings, file)
         Path(file.name).replace(kept)
+        _prune(folder)
     return readings
+
+
+def _prune(folder: Path) -> None:
+    """Delete all but the `MAX_KEPT` readings that were used last."""
+    by_last_use = sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime_ns)
+    for path in by_last_use[:-MAX_KEPT]:
+        path.unlink(missing_ok=True)
 
 
 def _crop(pixels: NDArray[np.uint8], box: Rect, size: float) -> NDArray[np.uint8]:

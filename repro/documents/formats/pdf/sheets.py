@@ -22,6 +22,7 @@ from repro.documents.formats.pdf.drawings import (
     shade_edges,
     upright,
 )
+from repro.documents.formats.pdf.dropped import dropped_signs
 from repro.documents.formats.pdf.lines import Span, TextLine, text_lines
 from repro.documents.formats.pdf.marks import with_drawn_signs
 from repro.documents.tables.grid import UNNAMED
@@ -125,7 +126,10 @@ def _typeset_sheets(number: int, page: Any, text: Any, drawing: Drawing) -> list
     found = read_text(page, text, check_glyphs=True)
     marks = drawing.marks + _textless(drawing, found.objects)
     by_turn = {
-        turn: _lines(spans, [upright(mark, turn) for mark in marks])
+        turn: _lines(
+            spans,
+            [upright(mark, turn) for mark in marks] + dropped_signs(page, drawing, spans, turn),
+        )
         for turn, spans in (found.spans or {0: []}).items()
     }
     sheets = []

@@ -13,9 +13,15 @@ SYMBOL_CODES |= {"1": 0x31, "2": 0x32, ",": 0x2C, "♣": 0xA7}
 def read_misnamed(path, shown, name, turned=False):
     """Read `p ? 0.5`, where `?` is a glyph of the Symbol font that the PDF calls `name`."""
     code = f"<{SYMBOL_CODES[shown]:02X}>"
+    text = f"/T 10 Tf (p) Tj /S 10 Tf 8 0 Td {code} Tj /T 10 Tf 10 0 Td (0.5) Tj"
+    return read_operators(path, text, code, name, turned)
+
+
+def read_operators(path, text, code, name, turned):
+    """Read text in the fonts `T`, Times, and `S`, Symbol, whose glyph `code` is called `name`."""
     matrix = "0 1 -1 0 300 300" if turned else "1 0 0 1 72 700"
     streams = [
-        f"BT {matrix} Tm /T 10 Tf (p) Tj /S 10 Tf 8 0 Td {code} Tj /T 10 Tf 10 0 Td (0.5) Tj ET",
+        f"BT {matrix} Tm {text} ET",
         f"1 begincodespacerange <00> <FF> endcodespacerange "
         f"1 beginbfchar {code} <{ord(name):04X}> endbfchar",
     ]
@@ -73,3 +79,20 @@ def test_ink_without_text_is_unreadable(tmp_path, row, x):
     grid = only(paper)
     assert "Mean[Large]" not in cells(grid)
     assert len(doubts(grid)) == 1
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("/S 10 Tf (1.5 -0.5 2) Tj", "1.5 −0.5 2"),
+        ("/S 7 Tf (1.5      -.5) Tj", "1.5 −.5"),
+        ("/S 10 Tf [(1.5) -3000 (-0.5)] TJ", "1.5 −0.5"),
+        ("/T 10 Tf (is ) Tj /S 10 Tf (-0.5) Tj", "is −0.5"),
+        ("/T 10 Tf (is) Tj /S 10 Tf ( -) Tj /T 10 Tf (0.5) Tj", "is −0.5"),
+        ("/S 10 Tf (1.5      0.5) Tj", "1.5 0.5"),
+        ("/S 10 Tf [(1.5) -3000 (0.5)] TJ", "1.5 0.5"),
+    ],
+)
+def test_a_minus_named_as_a_space_survives_after_another(tmp_path, text, shown, turned):
+    assert read_operators(tmp_path / "p.pdf", text, "<2D>", " ", turned) == shown

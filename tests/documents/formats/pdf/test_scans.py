@@ -1,6 +1,10 @@
+import os
+
+import numpy as np
 import pytest
 
-from repro.documents.formats.pdf import ocr
+from repro.documents.formats.pdf import ocr, read_passages
+from repro.documents.formats.pdf.drawings import Rect
 from repro.documents.reading import read_grids
 from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
@@ -71,3 +75,24 @@ def test_without_the_extra_what_the_layer_lacks_is_unreadable(paper):
 def test_without_the_extra_a_table_that_the_layer_lacks_is_listed(paper):
     paper.text(PROSE).text("Table 1: Fit").table(*ROWS, *ROWS[1:])
     assert "repro-harness[ocr]" in only(paper.scanned([(PROSE, 72, 720)])).unreadable
+
+
+@pytest.mark.usefixtures("without_ocr")
+def test_the_sentences_of_a_scan_are_marked(paper):
+    scan = paper.text(PROSE).scanned([(PROSE, 72, 720)]).save()
+    assert [passage.ocr for passage in read_passages(scan)] == [True]
+    assert [passage.ocr for passage in read_passages(paper.path)] == [False]
+
+
+def test_the_cache_keeps_the_readings_that_were_used_last(tmp_path, monkeypatch):
+    read = []
+    monkeypatch.setenv("REPRO_CACHE", str(tmp_path))
+    monkeypatch.setattr(ocr, "MAX_KEPT", 2)
+    monkeypatch.setattr(ocr, "version", lambda name: "1")
+    monkeypatch.setattr(ocr, "_read", lambda crop: read.append(crop.min()) or ("1", 1))
+    for shade in (1, 2, 1, 3, 1, 2):
+        ocr.recognise(np.full((9, 9), shade, np.uint8), [Rect(0, 0, 9, 9)], 9)
+        for path in (tmp_path / "ocr").iterdir():  # Let a minute pass.
+            os.utime(path, (0, path.stat().st_mtime - 60))
+    assert read == [1, 2, 3, 2]
+    assert len(list((tmp_path / "ocr").iterdir())) == 2
