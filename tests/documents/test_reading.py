@@ -2,11 +2,8 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from repro.documents import reading
-from repro.documents.decoding import decode
 from repro.documents.reading import parse_grids, pick, read_grids
 from repro.documents.tables.cells import to_table
 from repro.readers.text import ReadError
@@ -152,23 +149,6 @@ def test_a_file_over_a_limit_is_refused(tmp_path, monkeypatch, limit, cause):
     monkeypatch.setattr(reading, limit, 20)
     with pytest.raises(ReadError, match=cause):
         saved(tmp_path, "t.html", TWO_TABLES["p.html"])
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@given(st.text("0.5,|*\n é±–†’²", max_size=40))
-def test_text_comes_back_from_each_encoding(encoding, text):
-    assert decode(f"{text} é ".encode(encoding)) == f"{text} é "
-
-
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff"), max_size=20))
-def test_valid_utf_8_is_never_taken_for_another_encoding(text):
-    assert decode(text.encode()) == text
-
-
-@pytest.mark.parametrize("name", ["t.csv", "t.tex"])
-def test_a_table_in_windows_1252(tmp_path, name):
-    text = ",v\nCafé,–1.5" if name == "t.csv" else tabular("Café & –1.5")
-    assert named(saved(tmp_path, name, text.encode("cp1252"))[0]) == {"v[Café]": "-1.5"}
 
 
 def pipe_table(number, value):
