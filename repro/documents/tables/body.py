@@ -203,6 +203,8 @@ class _Rows:
         texts[0], self.opening = f"{self.opening} {texts[0]}".strip(), ""
         bare = bool(self.labels and row.numbers and not own and not row.above)
         self.above = LabelledRow(self.body.panel, texts, boxes, self.columns, unlabelled=bare)
+        columns = zip(self.corners, self.labels, strict=True)
+        self.above.label_boxes = [(name, row.boxes[c]) for name, c in columns if c in row.boxes]
         self.body.entries.append(self.above)
         self.body.unused.clear()
 

@@ -1,7 +1,8 @@
 """Turn a grid of any format into labelled cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from repro.documents import numbers
 from repro.documents.tables import legends
@@ -9,15 +10,25 @@ from repro.documents.tables.body import read_section
 from repro.documents.tables.entries import Body, LabelledRow, read_laid_out, row_headings
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.ignoring import IGNORED, without_ignored
-from repro.documents.tables.labels import NUMBERING
+from repro.documents.tables.labels import NUMBERING, present
 from repro.documents.tables.misreads import misreads
 from repro.documents.tables.roles import read_entry
 from repro.documents.tables.sections import sections
-from repro.documents.tables.table import Cell, Piece, Role, Skipped, Table, TableOptions, TextCell
+from repro.documents.tables.table import (
+    Cell,
+    Heading,
+    Piece,
+    Role,
+    Skipped,
+    Table,
+    TableOptions,
+    TextCell,
+)
 from repro.readers import decimals
 from repro.readers.text import ReadError
 
 _DEFAULTS = TableOptions()
+_BARE_NUMBER = re.compile(r"[-+−–]?[$€£]?[\d.,·]*\d ?%?")
 _MARKS = {"point": ".", "comma": ","}
 
 
@@ -58,7 +69,25 @@ def to_table(grid: Grid, options: TableOptions = _DEFAULTS) -> Table:
     texts = tuple(piece for piece in others if isinstance(piece, TextCell))
     distinct_rows = tuple(dict.fromkeys(rows))
     levels = legends.star_levels(notes)
-    return Table(grid, distinct_rows, columns, cells, texts, tuple(skipped), body.header, levels)
+    labels = tuple(_label_numbers(body.entries, rows, mark))
+    return Table(
+        grid, distinct_rows, columns, cells, texts, tuple(skipped), body.header, levels, labels
+    )
+
+
+def _label_numbers(
+    entries: Sequence[LabelledRow], rows: Sequence[Heading], mark: str
+) -> Iterator[Cell]:
+    """Yield as a cell each row label that is one number, with no words and no brackets."""
+    for entry, row in zip(entries, rows, strict=True):
+        for name, box in entry.label_boxes:
+            if not _BARE_NUMBER.fullmatch(box.text) or not (found := numbers.read(box.text)):
+                continue
+            source, number = entry.boxes[0][0], found.numbers[0]
+            column, place = Heading(present([name]), name), (source.index, box.column)
+            with suppress(ValueError):  # `1,2` is no number where the decimal mark is a point.
+                digits = decimals.plain(number.digits, mark)
+                yield Cell(row, column, Role.ESTIMATE, digits, source.line, place, number.unit)
 
 
 def _read_body(grid: Grid, options: TableOptions) -> Body:

@@ -24,6 +24,8 @@ class LabelledRow:
     boxes: list[tuple[Row, Box]]
     columns: dict[int, Heading]
     unlabelled: bool = False
+    label_boxes: list[tuple[str, Box]] = field(default_factory=list)
+    """The labels that its first row prints, each with the heading of its column."""
 
 
 @dataclass

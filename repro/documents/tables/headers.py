@@ -31,7 +31,7 @@ def _is_bare(text: str) -> bool:
     return not re.search(r"[*∗(±/]|\[.*\]", text)
 
 
-def _is_ordered(texts: Sequence[str]) -> bool:
+def is_ordered(texts: Sequence[str]) -> bool:
     """Say whether numbers run one way, as years do, perhaps once under each spanner."""
     try:
         values = [float(re.sub(r"[ %×A-Za-z]+$", "", text).replace("−", "-")) for text in texts]
@@ -49,6 +49,8 @@ def is_first_header(rows: list[Row]) -> bool:
         return False
     if not row.stub or row.is_numbering:
         return True
+    if _starts_matrix(row, rows[1:]):
+        return False
     if _is_like(row, rows[1:]) and not rows[1].ruled:
         return False
     if 2 * len(row.numbers) <= len(row.rest):
@@ -60,6 +62,25 @@ def is_first_header(rows: list[Row]) -> bool:
     return all(numbers.is_setting(text) or NUMBERING.fullmatch(text) for text in row.numbers)
 
 
+def _starts_matrix(row: Row, below: list[Row]) -> bool:
+    """Say whether a row has numbers alone, even in its corner, and they name no columns.
+
+    They do if they are years, a count from 0, or round sizes in order above results that are not.
+    """
+    texts = [row.stub, *row.rest]
+    if not below or not all(map(numbers.is_number, texts)) or _is_ruled_off(row, below):
+        return False
+    if texts == [str(count) for count in range(len(texts))] or are_years(texts):
+        return False
+    are_sizes = is_ordered(texts) and _are_round(texts)
+    return not are_sizes or all(map(numbers.is_setting, below[0].numbers))
+
+
+def are_years(texts: Sequence[str]) -> bool:
+    """Say whether all the texts are years."""
+    return all(re.fullmatch(r"(1[89]|20)\d\d", text) for text in texts)
+
+
 def _is_like(row: Row, below: list[Row]) -> bool:
     """Say whether a row is results, with words, counts and fractions where the next two have them.
 
@@ -68,7 +89,7 @@ def _is_like(row: Row, below: list[Row]) -> bool:
     if (
         _are_round(row.numbers)
         or len(below) < 2
-        or (row.numbers == row.rest and _is_ordered(row.numbers))
+        or (row.numbers == row.rest and is_ordered(row.numbers))
     ):
         return False
     return _kinds(row) == _kinds(below[0]) == _kinds(below[1])
@@ -150,7 +171,7 @@ def _may_be_value(text: str) -> bool:
 
 def _numbers_name_columns(header: list[Row], row: Row, below: list[Row]) -> bool:
     """Say whether a row of bare numbers under the header belongs to it, as years or sizes do."""
-    whole, ordered = not any(map(_is_measure, row.numbers)), _is_ordered(row.numbers)
+    whole, ordered = not any(map(_is_measure, row.numbers)), is_ordered(row.numbers)
     ruled_off = _is_ruled_off(row, below)
     above_labels = not row.stub and bool(below[0].stub)
     if is_complete(header, below):

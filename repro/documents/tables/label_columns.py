@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 from repro.documents import numbers
 from repro.documents.tables import notes
 from repro.documents.tables.columns import contents, header_levels
+from repro.documents.tables.headers import are_years, is_ordered
 from repro.documents.tables.labels import NUMBERING
 from repro.documents.tables.rows import Row
 from repro.documents.tables.sections import Section
@@ -16,6 +17,12 @@ from repro.documents.tables.sections import Section
 _MOST_LABELS = 8
 """So many further columns are tried as labels."""
 _COUNT = re.compile(r"n|obs\.?|observations|count|freq\.?|frequency", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|median|average|avg|s\.?[de]|std\.? ?(dev|err)\w*|estimate|coef\w*|effect|bias|r?mse"
+    r"|accuracy|auc|f1|p[- ]?value|r\^?\{?[2²]\}?)\.?( ?\(.*\))?",
+    re.IGNORECASE,
+)
+"""A heading that names a result, however round the numbers under it are."""
 _NAMED_BY_DIGITS = re.compile(r"\d+/\d+|\d+ ?[A-Za-z]+|[<>≤≥] ?\d+ ?[A-Za-z]*|\d+\+")
 """A name that reads as a number, such as `60/40`, `3M` or `>65`."""
 
@@ -35,7 +42,8 @@ def leading_labels(section: Section, held: dict[int, list[str]], ignored: set[in
     first = held.get(stub, [])
     others = [column for column in held if column > stub and column not in ignored]
     corner = " ".join(header_levels(section, [stub])[stub]).strip()
-    may_be_results = _COUNT.fullmatch(corner) or not all(map(numbers.is_setting, first))
+    is_named_as_results = _COUNT.fullmatch(corner) or _STATISTIC.fullmatch(corner)
+    may_be_results = is_named_as_results or not all(map(numbers.is_setting, first))
     if may_be_results and all(map(numbers.is_number, first)):
         for column in others:
             if _are_names(held[column]) and len(set(held[column])) == len(held[column]) > 1:
@@ -82,6 +90,10 @@ def _holds_results(section: Section, held: dict[int, list[str]], stub: int, corn
         return False
     if any(re.search(r"\d.*[*∗±(]|^\(.*\.", text) for text in texts):
         return True
+    if _is_matrix(section, held, texts):
+        return True
+    if _STATISTIC.fullmatch(corner) and not _repeat(texts) and not _are_evenly_spaced(texts):
+        return True
     if len(texts) > 1 and _has_heading_for_each_row(section):
         return not all(map(numbers.is_setting, texts))
     if all(numbers.is_chosen(text.lstrip("±")) for text in texts):
@@ -90,6 +102,21 @@ def _holds_results(section: Section, held: dict[int, list[str]], stub: int, corn
         return len(held) > 2 or bool(corner)
     is_index = bool(section.header) and not corner
     return not is_index and not _are_evenly_spaced(texts) and not _repeat(texts)
+
+
+def _is_matrix(section: Section, held: dict[int, list[str]], first: list[str]) -> bool:
+    """Say whether a section has no header, and nothing sets its first column apart as labels.
+
+    Years and even steps do. So does order, if the numbers beside them are not all round.
+    """
+    if section.header or section.inherited or len(first) < 2:
+        return False
+    if are_years(first) or _are_evenly_spaced(first):
+        return False
+    others = [text for texts in held.values() if texts is not first for text in texts]
+    if not others or not all(map(numbers.is_number, others)):
+        return False
+    return all(map(numbers.is_setting, others)) or not is_ordered(first)
 
 
 def _has_heading_for_each_row(section: Section) -> bool:

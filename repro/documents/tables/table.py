@@ -150,6 +150,8 @@ class Table:
     """The rows of the grid that are its header."""
     star_levels: tuple[float, ...] = ()
     """What the table's own note says of one star, two stars and so on."""
+    label_numbers: tuple[Cell, ...] = ()
+    """The bare numbers that were taken for row labels. They look chosen, but may be results."""
 
 
 @dataclass(frozen=True, kw_only=True)

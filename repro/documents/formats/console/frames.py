@@ -20,6 +20,7 @@ from repro.documents.formats.console.columns import (
     labelled,
     words_of,
 )
+from repro.documents.formats.console.loose import NUMBER
 from repro.documents.formats.console.parts import (
     CommandOutput,
     Frame,
@@ -250,6 +251,8 @@ def _whole_frame(output: CommandOutput, header: _Header) -> ReaderResult | None:
         rows = rows[:good]
         columns = _columns(output, header, rows) or []
     end = rows[-1] + 1
+    if _is_bare_matrix(output, header, end):
+        return None
     if all(column.holds_values and column.heading[-1] for column in columns) and _is_vector(
         columns
     ):
@@ -259,6 +262,20 @@ def _whole_frame(output: CommandOutput, header: _Header) -> ReaderResult | None:
         columns += more
     frame = labelled(_with_limits(columns), [output.numbers[index] for index in rows])
     return ReaderResult(end, [frame] if frame.headings else [])
+
+
+def _is_bare_matrix(output: CommandOutput, header: _Header, end: int) -> bool:
+    """Say whether the headings are only the first of several like lines of numbers.
+
+    A vector that is named by numbers, such as a table of counts, has them in rising order.
+    """
+    lines = [line.split() for line in (header.lines[-1], *output.lines[header.end : end])]
+    if header.lines[1:] or header.below or header.stacked or len(set(map(len, lines))) > 1:
+        return False
+    if not all(re.fullmatch(NUMBER, word) for words in lines for word in words):
+        return False
+    names = [float(re.sub("[−–]", "-", word.replace(",", ""))) for word in lines[0]]
+    return names != sorted(set(names))
 
 
 def _with_limits(columns: list[FrameColumn]) -> list[FrameColumn]:

@@ -14,6 +14,8 @@ from repro.documents.tables.labels import NUMBERING
 def counted_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
     """List the boxes of each line, or None for one that has too few values or too many."""
     lines = [[word.text for word in words_of(text)] for text in texts]
+    if _is_matrix(lines):
+        return [[Box(text, column) for column, text in enumerate(words)] for words in lines]
     top, names = _best_header(lines)
     placed: list[list[Box] | None] = []
     for index, words in enumerate(lines):
@@ -24,6 +26,12 @@ def counted_boxes(texts: Sequence[str]) -> list[list[Box] | None]:
             row = next((["", *h] for h in _headers(words) if len(h) == len(names) > 2), None)
         placed.append([Box(text, column) for column, text in enumerate(row)] if row else None)
     return placed
+
+
+def _is_matrix(lines: list[list[str]]) -> bool:
+    """Say whether lines of one length have numbers alone, under at most one line of names."""
+    is_even = len(lines) > 1 and len(set(map(len, lines))) == 1
+    return is_even and all(numbers.is_number(word) for words in lines[1:] for word in words)
 
 
 def _best_header(lines: list[list[str]]) -> tuple[int, list[str]]:
