@@ -1,4 +1,4 @@
-"""Tables as a user meets them: in a spec, as a run's output, in `repro table` and on the page."""
+"""Tables as a user meets them: in a spec, as a run's output and on the page."""
 
 import json
 import re
@@ -172,43 +172,6 @@ def test_a_manuscript_that_includes_the_output_is_not_compared_with_it(project):
     project.case("outputs: {t: out.tex}\ntables: [{file: paper.tex}]", run="")
     outcome = project.repro("check")
     assert (outcome.code, "compared with itself" in outcome.text) == (2, True)
-
-
-def test_the_command_shows_every_table_and_what_it_skipped(project):
-    words = "Table 2: Words\n\n| a | b |\n|-|-|\n| c | d |\n"
-    project.write(
-        "p.md", f"Table 1: Fit\n\n| | v |\n|-|-|\n| x | 1.5 (0.1) |\n| y | Yes |\n\n{words}"
-    )
-    outcome = project.repro("table", "p.md", "--json", "out.json")
-    assert outcome.code == 0
-    assert "needs `parentheses:`" in outcome.text
-    assert "not read: p.md:12: the table has no numbers" in outcome.text
-    first, second = json.loads((project.root / "out.json").read_text())["tables"]
-    assert (first["id"], first["caption"], second["cells"]) == ("1", "Fit", [])
-    assert [(c["name"], c["row"], c["role"], c["printed"]) for c in first["cells"]] == [
-        ("v[x]", ["x"], "estimate", "1.5"),
-        ("v_round[x]", ["x"], "unknown_round", "0.1"),
-    ]
-    assert [piece["text"] for piece in first["skipped"]] == ["Yes"]
-    assert (
-        "v_se"
-        in project.repro("table", "p.md", "--table", "1", "--parentheses", "standard_error").text
-    )
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["t.tsv"], "t.tsv:2: '1,234' is ambiguous.*--decimal"),
-        (["gone.csv"], "no file gone.csv"),
-        (["t.tsv", "--decimal", "point", "--json", "t.tsv"], "named twice"),
-    ],
-)
-def test_the_command_refuses_with_the_cause(project, arguments, cause):
-    project.write("t.tsv", "m\tv\nx\t1,234\n")
-    outcome = project.repro("table", *arguments)
-    assert outcome.code == 2
-    assert re.search(cause, outcome.text)
 
 
 def test_the_page_draws_spanners_panels_and_errors_as_the_paper_does(project):
