@@ -41,10 +41,25 @@ def _judge_spec(path: Path, options: Namespace) -> tuple[Outcome, list[str]]:
             f"{short_path(path)} exists and does not answer for {others[0]}; "
             "add that file to its `paper`, or give another folder with --dir"
         )
-    given = [f"--{name}" for name in ("command", "outputs", "timeout") if getattr(options, name)]
+    if not all(_runs_as_asked(case, options) for case in cases if case.paper):
+        raise UsageError(
+            f"{short_path(path)} exists and names another command or other outputs; "
+            "edit or delete it, or give another folder with --dir"
+        )
     note = f"used {short_path(path)} as it stands"
-    note += f", and not {' or '.join(given)}; edit or delete it to change those" if given else ""
+    if options.timeout:
+        cases = [replace(c, run=c.run._replace(timeout=float(options.timeout))) for c in cases]
+        note += f", with a timeout of {options.timeout:,} s"
     return _judged(path, cases, options, changed=True), [note]
+
+
+def _runs_as_asked(case: Case, options: Namespace) -> bool:
+    """Say whether a case has the command, or else the outputs, that the command line gives."""
+    if options.command:
+        return draft.command_words(options.command) == list(case.run.command)
+    named = {Path(path).resolve() for path in case.run.output_paths().values()}
+    is_same = case.run.only_reads and named == {path.resolve() for path in options.outputs}
+    return is_same or not options.outputs
 
 
 def draft_and_judge(

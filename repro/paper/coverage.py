@@ -12,7 +12,7 @@ from repro.documents.prose.finding import Searcher
 from repro.documents.prose.prose import Prose
 from repro.documents.tables.cells import to_table
 from repro.documents.tables.grid import Grid
-from repro.documents.tables.table import Cell, Heading, Options, Role
+from repro.documents.tables.table import Cell, Heading, Role, TableOptions
 from repro.harness.results.names import Name
 from repro.harness.spec.case import Number, Shape, Shown
 from repro.paper.reading import Paper, ReadTable
@@ -64,7 +64,9 @@ def cover_table(
     """Say which cells of one table its own entries, and pasted copies of it, check."""
     if read.unreadable and own:  # The spec may say what the table does not: its decimal mark.
         with suppress(ReadError):
-            read = ReadTable(read.grid, to_table(read.grid, Options(decimal=own[0].keys.decimal)))
+            read = ReadTable(
+                read.grid, to_table(read.grid, TableOptions(decimal=own[0].keys.decimal))
+            )
     if read.table is None:
         return CoveredTable(read, {}, own)
     cells = read.table.cells

@@ -103,7 +103,7 @@ class RunInputs:
                 suffix in DOCUMENTS + LITERATE and path.resolve().with_suffix("") in self._papers
             )
             try:
-                numbers = numbers_in(path, is_executed=self.was_executed(path))
+                numbers = numbers_in(path, self._notebook_parts(path))
             except READ_ERRORS:
                 left_out += [name] if suffix != ".pdf" else []  # A figure has no text to read.
                 continue
@@ -144,10 +144,17 @@ class RunInputs:
 
     def was_executed(self, path: Path) -> bool:
         """Say whether a file is a notebook that was run, and not only converted as it stood."""
-        if path.suffix != ".ipynb":
-            return False
-        files = (Path(self._run.folder, step) for step in self._run.steps if isinstance(step, str))
-        return any(file.resolve() == path.resolve() for file in files) or self._executes_notebooks
+        return path.suffix == ".ipynb" and (self._is_step(path) or self._executes_notebooks)
+
+    def _is_step(self, path: Path) -> bool:
+        ending = re.compile(rf"(?:^|[/ ]){re.escape(path.name)}$")
+        return any(isinstance(step, str) and ending.search(step) for step in self._run.steps)
+
+    def _notebook_parts(self, path: Path) -> tuple[str, ...]:
+        """Name the parts of a notebook that may have reached an output that is searched."""
+        if not self.was_executed(path):
+            return ("code", "markdown", "outputs")
+        return ("code",) if self._is_step(path) else ("code", "markdown")
 
     @cached_property
     def _executes_notebooks(self) -> bool:

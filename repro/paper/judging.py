@@ -46,7 +46,10 @@ def with_papers(verdict: Verdict) -> Verdict:
     papers = read_papers([(_name(file.path, root), file.path) for file in case.paper])
     files, inputs = output_files(case, records, papers), RunInputs(case.run, records, papers)
     checks = SpecChecks(verdict)
-    outputs = read_outputs(files.made | files.shipped, checks.returned)
+    made = {
+        name: path for name, path in files.made.items() if not _is_paper_again(path, papers, inputs)
+    }
+    outputs = read_outputs(made | files.shipped, checks.returned)
     tables, texts, locations = _entries(verdict, papers, outputs, checks)
     entries = [*(table.numbers for own in tables for table in own), *texts]
     origins = Origins(entries, outputs.blocks, files, None if case.run.only_reads else inputs)
@@ -78,6 +81,11 @@ def with_papers(verdict: Verdict) -> Verdict:
         for paper, own, text in zip(papers, tables, texts, strict=True)
     ]
     return _with_status(verdict, _with_verdicts(ledgers))
+
+
+def _is_paper_again(output: Path, papers: Sequence[Paper], inputs: RunInputs) -> bool:
+    """Say whether an output is a shipped file that the run copied to the paper's name."""
+    return any(output.name == paper.path.name for paper in papers) and bool(inputs.same_as(output))
 
 
 def _name(path: Path, root: str) -> str:
@@ -140,6 +148,15 @@ def _titled(name: str, tables: Sequence[CoveredTable]) -> Iterator[tuple[Covered
 def _obstacles(verdict: Verdict, papers: Sequence[Paper]) -> Iterator[str]:
     yield from dict.fromkeys(record.error for record in verdict.records if record.error)
     yield from (f"{paper.name} cannot be read: {paper.fault}" for paper in papers if paper.fault)
+    ids = {
+        (name, table.id)
+        for file, paper in zip(verdict.case.paper, papers, strict=True)
+        for table in paper.tables
+        for name in ("", file.name)
+    }
+    lost = (link for link in verdict.case.located if (link.paper, link.table) not in ids)
+    for table in dict.fromkeys(link.table for link in lost):
+        yield f"`located` names Table {table}, which the paper does not have; correct or remove it"
     if not any(paper.tables or paper.fault for paper in papers) and not verdict.numbers:
         yield "no table was found in the paper; hold the numbers of its text with `quotes`"
 

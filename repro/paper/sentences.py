@@ -64,4 +64,5 @@ def text_entries(
                 sentence=sentence,
                 where=prose.where(figure.start),
                 is_quoted=number is not None,
+                ocr=prose.paragraph_at(figure.start).ocr,
             )

@@ -8,7 +8,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -58,12 +58,12 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+,\d+(?![\d.,])")
 _UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 
 
-def numbers_in(path: Path, *, is_executed: bool = False) -> Floats:
+def numbers_in(path: Path, notebook_parts: Collection[str]) -> Floats:
     """Return the sizes of a file's numbers, in the order of the file. Raises `READ_ERRORS`.
 
     Args:
         path: A script, a document, a table, or a binary file such as a saved fit.
-        is_executed: Whether a notebook was run, so that its stored outputs played no part.
+        notebook_parts: What counts of a notebook: any of `code`, `markdown` and `outputs`.
     """
     suffix = path.suffix.lower()
     if suffix in _TABLE_FORMATS:
@@ -74,7 +74,7 @@ def numbers_in(path: Path, *, is_executed: bool = False) -> Floats:
         return _doubles(content)
     text = content.replace(b"\0", b"").decode(errors="replace")  # Digits are ASCII, even in UTF-16.
     if suffix == ".ipynb":
-        text = "\n".join(_notebook_parts(text, is_executed))
+        text = "\n".join(_notebook_texts(text, notebook_parts))
     elif suffix in LITERATE + MARKUP:
         parts = _CHUNK.split(text)
         if suffix in (".tex", ".rnw"):
@@ -120,13 +120,15 @@ def _without_sentences(markup: str) -> str:
     )
 
 
-def _notebook_parts(text: str, is_executed: bool) -> Iterator[str]:
+def _notebook_texts(text: str, parts: Collection[str]) -> Iterator[str]:
     try:
         for cell in json.loads(text)["cells"]:
             source = "".join(cell.get("source", ""))
-            is_code = cell.get("cell_type") == "code"
-            yield _without_comments(source, ".py") if is_code else _without_sentences(source)
-            for output in () if is_executed else cell.get("outputs", ()):
+            if cell.get("cell_type") == "code":
+                yield _without_comments(source, ".py")
+            elif "markdown" in parts:
+                yield _without_sentences(source)
+            for output in cell.get("outputs", ()) if "outputs" in parts else ():
                 shown = output.get("data", {})
                 yield "".join(output.get("text", ""))
                 yield from ("".join(shown[kind]) for kind in shown if kind.startswith("text/"))

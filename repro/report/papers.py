@@ -97,7 +97,10 @@ def text_detail(paper: PaperVerdict) -> str:
     """Count the numbers of a file's text. Many are no results, so none is called not found."""
     traced = [e for e in paper.text if e.is_quoted or e.result is not Agreement.NOT_FOUND]
     rest = len(paper.text) - len(traced)
-    return ", ".join(filter(None, [results_text(traced), f"{rest:,} not checked" * bool(rest)]))
+    ocr = "; read by OCR" if any(entry.ocr for entry in paper.text) else ""
+    return (
+        ", ".join(filter(None, [results_text(traced), f"{rest:,} not checked" * bool(rest)])) + ocr
+    )
 
 
 def table_detail(table: TableLedger) -> str:
@@ -280,7 +283,17 @@ def unchecked_text(papers: Sequence[PaperVerdict]) -> str:
 
 def verdict_line(papers: Sequence[PaperVerdict]) -> str:
     """Give the verdict on a paper in one line that can be read alone."""
-    parts = [tables_text(papers), numbers_text(papers), run_text(papers), unchecked_text(papers)]
+    run = papers[0].run
+    others = (
+        counted(len(run.obstacles), "other problem") if run.obstacles and run.has_results else ""
+    )
+    parts = [
+        tables_text(papers),
+        numbers_text(papers),
+        run_text(papers),
+        others,
+        unchecked_text(papers),
+    ]
     return f"{VERDICT_WORDS[whole_verdict(papers)]}: {'; '.join(filter(None, parts))}"
 
 

@@ -30,9 +30,19 @@ def test_it_writes_only_the_registry_and_judges_an_edit_on_the_kept_run(project)
     assert judged(project, "verify", "paper.md").verdict == "differences"
 
 
-def test_a_spec_is_used_as_it_stands_but_not_for_another_file(project):
+def test_a_longer_timeout_applies_to_a_spec_that_exists(project):
+    project.write("paper.md", PLOTS)
+    project.write("a.py", "import time; time.sleep(1.5)\n" + computes("table1.csv", PLOTS_CSV))
+    assert verify(project, "--command", RUN, "--timeout", "1").verdict == "incomplete"
+    assert judged(project, "verify", "paper.md", "--command", RUN, "--timeout", "60").code == 0
+
+
+def test_a_spec_is_used_as_it_stands_but_not_for_another_run_or_file(project):
     verify_outputs(project, PLOTS, table1=PLOTS_CSV)
-    assert "and not --command" in project.repro("verify", "paper.md", "--command", "false").text
+    assert project.repro("verify", "paper.md", "--outputs", "./out").code == 0
+    for other in ("--command", "false"), ("--outputs", "out/table1.csv"):
+        outcome = project.repro("verify", "paper.md", *other)
+        assert outcome.code == 2 and "names another command or other outputs" in outcome.text
     project.write("si.md", EFFECTS)
     outcome = project.repro("verify", "paper.md", "si.md")
     assert outcome.code == 2 and "does not answer for si.md" in outcome.text

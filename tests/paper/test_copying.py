@@ -175,7 +175,7 @@ def notebook(source, printed):
 )
 def test_a_file_s_numbers_are_read_without_its_comments(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    numbers = set(numbers_in(tmp_path / name, is_executed=True))
+    numbers = set(numbers_in(tmp_path / name, ["code"]))
     assert 1.5 in numbers and not numbers & {7.5, 8.5, 9.5}
 
 

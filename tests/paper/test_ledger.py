@@ -178,6 +178,13 @@ def test_a_table_that_is_added_later_must_be_found_too(project):
     assert judged(project, "check").code == 0
 
 
+def test_a_located_table_that_the_paper_has_lost_is_not_green(project):
+    verify_outputs(project, PLOTS + EFFECTS, table1=PLOTS_CSV, table2=EFFECTS_CSV)
+    project.write("paper.md", PLOTS)
+    found = judged(project, "check")
+    assert found.verdict == "incomplete" and "`located` names Table 2, which the" in found.text
+
+
 def test_a_paper_and_its_supplement_have_one_exit_code(project):
     project.write("si.md", EFFECTS.replace("Table 2", "Table S1"))
     verify_outputs(project, PLOTS, table1=PLOTS_CSV)

@@ -55,6 +55,14 @@ def test_a_draft_of_the_paper_in_its_own_folder_is_no_output(project):
     assert verify(project, "--outputs", "old").verdict == "matches_outputs"
 
 
+def test_a_shipped_copy_that_replaces_the_paper_hides_no_output(project):
+    project.write("report.md", PLOTS)
+    program = (
+        computes("plots.csv", PLOTS_CSV) + "import shutil; shutil.copy('report.md', 'paper.md')"
+    )
+    assert verify_program(project, PLOTS, program).verdict == "reproduced"
+
+
 def test_an_output_that_is_gone_is_named(project):
     verify_outputs(project, PLOTS, table1=PLOTS_CSV)
     project.edit("references/paper.yaml", "outputs:", "outputs:\n  more: gone")

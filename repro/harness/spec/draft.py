@@ -43,12 +43,11 @@ def run_keys(
     """Return the keys that say what the spec at `path` runs. A command runs where it was typed."""
     try:
         typed = {name: plain_data(parse_yaml(text.encode(), [])) for name, text in params.items()}
-        words = _words(command) if command else None
     except ValueError as error:
         raise UsageError(str(error)) from None
     keys = {
         "run": function,
-        "command": words,
+        "command": command_words(command) if command else None,
         "cwd": None if function else relative(Path.cwd(), path.parent),
         "params": typed,
         "data": {
@@ -59,14 +58,17 @@ def run_keys(
     return {key: value for key, value in keys.items() if value and value != "."}
 
 
-def _words(command: str) -> list[str]:
+def command_words(command: str) -> list[str]:
     """Split a typed command into the words of a spec's `command`.
 
     A spec's command gets no shell, so one that was typed for a shell is given to `sh`.
     """
     if _NEEDS_A_SHELL.search(_QUOTED.sub("", command)):
         return ["sh", "-c", command]
-    return shlex.split(command, posix=os.name != "nt")
+    try:
+        return shlex.split(command, posix=os.name != "nt")
+    except ValueError as error:
+        raise UsageError(f"the command cannot be split into words: {error}") from None
 
 
 def files_in(places: Sequence[Path], must_exist: bool = True) -> list[Path]:
