@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from repro.documents.formats.console import markup, python, r, ruled, sas, stata
+from repro.documents.formats.console import gretl, markup, python, r, ruled, sas, stata
 from repro.documents.formats.console.blocks import ResultBlock, block_grids
 from repro.documents.formats.console.commands import PROMPTS, outputs
 from repro.documents.formats.console.frames import read_frame
@@ -26,7 +26,7 @@ from repro.documents.formats.plain.delimited import RULE
 from repro.documents.tables.grid import Grid
 from repro.readers.text import ReadError
 
-PROGRAMS = (stata.PROGRAM, r.PROGRAM, python.PROGRAM, sas.PROGRAM)
+PROGRAMS = (stata.PROGRAM, r.PROGRAM, python.PROGRAM, sas.PROGRAM, gretl.PROGRAM)
 """The programs whose output has forms of its own. Their readers are tried in this order."""
 
 _MARKUP: tuple[Reader, ...] = (markup.read_latex, markup.read_html, markup.read_markdown)

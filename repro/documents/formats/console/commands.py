@@ -33,8 +33,9 @@ PROMPTS = (
         r"R?> +(?:#|[\w.$:]+ ?(?:\(|<-|=|%>%|\|>)|[A-Za-z][\w.$]*$)", r"R?>(?: |$)", r"\+(?: |$)"
     ),
     _prompt(r"(?i:\d+ +(?:proc|data) \w.*;)", r"\d+ +(?=\D.*; *$)", r"\d+ +(?=\D.*; *$)"),
+    _prompt(r"\? (?:open|nulldata|ols|series|scalar|eval|smpl) \S", r"\? ", r">(?: |$)"),
 )
-"""Those of Stata, Python, R and SAS. A log has the first whose sign it shows."""
+"""Those of Stata, Python, R, SAS and gretl. A log has the first whose sign it shows."""
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)|[\ufeff\u200b\0\f]")
 """A terminal's colours and links, and characters that print nothing."""
 _KNITTED = re.compile(r"(?:##|#>)(?: |$)")
@@ -93,6 +94,8 @@ def _split(lines: _Lines, prompt: Prompt) -> Iterator[tuple[list[str], _Lines]]:
     for number, line in lines:
         if echo and not printed and (found := prompt.further.match(line)):
             echo.append(line[found.end() :])
+        elif echo and not printed and echo[-1].endswith(" \\"):  # gretl prints no prompt here.
+            echo[-1:] = [echo[-1][:-1], line]
         elif found := prompt.first.match(line):
             yield echo, printed
             echo, printed = [line[found.end() :]], []

@@ -1,6 +1,6 @@
 """Logs of made-up data, and a view of what is read from them.
 
-R and Python printed their samples. Those of Stata and SAS were typed in those programs' layouts.
+R and Python printed their samples. The others were typed in their programs' layouts.
 """
 
 from functools import cache

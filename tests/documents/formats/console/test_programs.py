@@ -197,3 +197,24 @@ def test_pythons_frames_and_values(cell, digits):
 )
 def test_sas(caption, cell, digits):
     assert block("sas.lst", caption)[cell] == digits
+
+
+@pytest.mark.parametrize(
+    ("caption", "cell", "digits"),
+    [
+        ("ols lwage const educ exper --robust", "exper @ coefficient", "-0.00413377"),
+        ("ols", "const @ p-value", "1.31e-68"),
+        ("ols", "Observations @ value", "200"),
+        ("ols", "Adjusted R-squared @ value", "0.066555"),
+        ("ols", "Log-likelihood @ value", "-212.8713"),
+        ("logit", "educ @ slope", "-0.0317712"),
+        ("logit", "Observations @ value", "188"),
+        ("logit", "McFadden R-squared @ value", "0.030514"),
+    ],
+)
+def test_gretl(caption, cell, digits):
+    assert block("gretl.txt", caption)[cell] == digits
+
+
+def test_gretl_s_messages_hold_no_results():
+    assert [grid.caption.split()[0] for grid in sample("gretl.txt")] == ["ols", "logit", "eval"]
