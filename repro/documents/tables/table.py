@@ -174,7 +174,5 @@ class TableOptions:
     only_rows: tuple[str, ...] = ()
 
 
-Options = TableOptions
-
 BRACKETS = ("negative", "standard_error", "t_statistic", "p_value", "interval", "sd", "ignore")
 PLUS_MINUS = ("standard_error", "sd", "band", "ignore")

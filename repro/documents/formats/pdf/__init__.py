@@ -30,7 +30,6 @@ from repro.documents.tables.grid import UNNAMED, Box, Grid, GridRow
 from repro.readers.text import ReadError
 
 __all__ = [
-    "Kind",
     "Passage",
     "PassageKind",
     "PdfFigure",
@@ -39,8 +38,6 @@ __all__ = [
     "read_passages",
     "render",
 ]
-
-Kind = PassageKind
 
 _NEEDS_OCR = f"the page is a scan, and its text layer lacks some of the table; run `{ocr.INSTALL}`"
 _PICTURE = (
