@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace.bounds import Bounds, Breach
 from repro.harness.execute.workspace.containment import NOT_CONTAINED, confine_files
+from repro.harness.execute.workspace.leftovers import is_left_in_place, is_only_touched, old_files
 from repro.harness.execute.workspace.system import can_cut_off_network
 from repro.harness.files import is_below, remove_folder
 from repro.harness.project.home import walk
@@ -98,6 +99,7 @@ class PrivateRuns:
         is_unguarded = task.runs_code and not (self._is_observed or task.in_place or has_overlay)
         is_surveyed = is_unguarded or (task.in_place and task.kept)
         before = survey.signatures(folders) if is_surveyed else {}
+        old = old_files(before) if task.in_place and not self._is_observed else {}
 
         if workspace and task.bounds.is_copy:
             reply = workspace.outside(carry_out(_moved(task, workspace.inside)))
@@ -110,16 +112,29 @@ class PrivateRuns:
         reply = _with_notes(task, reply)
         if task.scratch or task.bounds.is_copy:
             reply = reply._replace(trace=_without(reply.trace, self._folder))
+        left = {path for path in old if is_left_in_place(path, old[path])}  # Before any is read.
         changed = survey.changed_since(before, folders) if is_surveyed else []
         if changed and is_unguarded:
             reply = Reply(error=_explain_change(changed[0]))
         if task.kept:
             self._unmount()
-            written = workspace.written() if workspace else ((path, path) for path in changed)
+            if workspace:
+                written = self._made_in(workspace, task)
+            else:
+                written = [(path, path) for path in changed if path not in left]
             reply = reply._replace(written=_keep(task, written))
         if task.kept or task.offline or not (workspace and workspace.is_untouched()):
             self.close()
         return reply
+
+    def _made_in(self, workspace: Workspace, task: Task) -> list[tuple[str, str]]:
+        """List what a run wrote. The observer would have noted a touched file as one it read."""
+        outputs = set(_relative_outputs(task))  # They were absent when it started.
+        return [
+            (path, source)
+            for path, source in workspace.written()
+            if self._is_observed or path in outputs or not is_only_touched(path, source)
+        ]
 
     def _placed(self, task: Task, folders: tuple[str, ...]) -> Task:
         """Give a task its bounds and its scratch folder, and contain it if it asks for that."""
@@ -197,13 +212,19 @@ class PrivateRuns:
                 found += _linked_folders(task.setting.root)
             self._folders[key] = _outermost(found)
         folders = self._folders[key]
-        for output in task.outputs if task.runs_code else ():
-            path = fill(output.file, task.params)
-            if path and OUT not in path and not os.path.isabs(path):
-                folder, name = os.path.split(os.path.join(task.folder, path))
-                if not is_below(real := os.path.join(os.path.realpath(folder), name), folders):
-                    folders = _with(folders, real)
+        for path in _relative_outputs(task) if task.outputs and task.runs_code else ():
+            if not is_below(path, folders):
+                folders = _with(folders, path)
         return folders
+
+
+def _relative_outputs(task: Task) -> Iterator[str]:
+    """Yield the real path of each output that is named from the working folder."""
+    for output in task.outputs:
+        path = fill(output.file, task.params)
+        if path and OUT not in path and not os.path.isabs(path):
+            folder, name = os.path.split(os.path.join(task.folder, path))
+            yield os.path.join(os.path.realpath(folder), name)
 
 
 def _linked_folders(root: str) -> list[str]:
