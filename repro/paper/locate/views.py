@@ -85,7 +85,7 @@ class SeriesView:
         self.half[places] = list(map(_output_half if entries[0].block else half_unit, printed))
         self.bound[places] = [_BOUNDS[cell.bound] for cell in cells]
         self.quantity[places] = [entry.quantity for entry in self.entries.values()]
-        self.value[np.isinf(self.value)] = np.nan
+        self.value[np.abs(self.value) > 1e250] = np.nan  # So that no difference overflows.
         self._densities: dict[int, Density] = {}
         self._rarities: dict[Decimal, Floats] = {}
 

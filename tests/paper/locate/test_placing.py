@@ -198,3 +198,10 @@ def test_the_ends_of_an_interval_can_be_mapped_in_a_table_of_the_spec(project):
     table = "{file: p.md, parentheses: interval, prefix: t, columns: {CI_low: lo, CI_high: hi}}"
     project.case(f"outputs: {{t: t.csv}}\ntables: [{table}]", run=None)
     assert project.repro("check").code == 0
+
+
+@pytest.mark.filterwarnings("error")
+def test_extreme_numbers_spoil_no_other():
+    rows = [*MEN, ["Odds", "1e400", "-1e308"], ["Risk", "1e-400", "<0.001"]]
+    (cells,) = results(markdown("1: Men", SUMMARY, rows), {"table1.csv": csv(SUMMARY, rows)})
+    assert cells["Mean[Wage]"] == cells["SD[Age]"] == "agrees"
