@@ -235,6 +235,11 @@ def is_number(text: str) -> bool:
     return read(text) is not None
 
 
+def is_bare(text: str) -> bool:
+    """Say whether a text is one number, with no words, stars or brackets."""
+    return bool(re.fullmatch(r"[-+−–]?[$€£]?[\d.,·]*\d(?:[eE][-+]?\d\d?)? ?%?", text))
+
+
 def is_error(text: str) -> bool:
     """Say whether a text only qualifies an estimate that stands elsewhere, as `(0.12)` does."""
     contents = read(text)

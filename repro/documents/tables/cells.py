@@ -28,7 +28,6 @@ from repro.readers import decimals
 from repro.readers.text import ReadError
 
 _DEFAULTS = TableOptions()
-_BARE_NUMBER = re.compile(r"[-+−–]?[$€£]?[\d.,·]*\d ?%?")
 _MARKS = {"point": ".", "comma": ","}
 
 
@@ -81,7 +80,7 @@ def _label_numbers(
     """Yield as a cell each row label that is one number, with no words and no brackets."""
     for entry, row in zip(entries, rows, strict=True):
         for name, box in entry.label_boxes:
-            if not _BARE_NUMBER.fullmatch(box.text) or not (found := numbers.read(box.text)):
+            if not numbers.is_bare(box.text) or not (found := numbers.read(box.text)):
                 continue
             source, number = entry.boxes[0][0], found.numbers[0]
             column, place = Heading(present([name]), name), (source.index, box.column)

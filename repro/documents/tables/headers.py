@@ -26,7 +26,7 @@ def _is_measure(text: str) -> bool:
     return not re.fullmatch(r"\d+ ?[%×A-Za-z]*", text)
 
 
-def _is_bare(text: str) -> bool:
+def _may_name_column(text: str) -> bool:
     """Say whether a number may name a column: it has no stars and no error."""
     return not re.search(r"[*∗(±/]|\[.*\]", text)
 
@@ -137,7 +137,7 @@ def continues(header: list[Row], rows: list[Row], marked: int) -> bool:
     if not row.rest or not any(other.numbers for other in below):
         return False
     if row.numbers:
-        return all(map(_is_bare, row.numbers)) and _numbers_name_columns(header, row, below)
+        return all(map(_may_name_column, row.numbers)) and _numbers_name_columns(header, row, below)
     return _words_name_columns(header, row, below, after_marked=header[-1].index == marked - 1)
 
 

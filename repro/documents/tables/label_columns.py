@@ -107,11 +107,11 @@ def _holds_results(section: Section, held: dict[int, list[str]], stub: int, corn
 def _is_matrix(section: Section, held: dict[int, list[str]], first: list[str]) -> bool:
     """Say whether a section has no header, and nothing sets its first column apart as labels.
 
-    Years and even steps do. So does order, if the numbers beside them are not all round.
+    Units, years and even steps do. So does order, if the numbers beside them are not all round.
     """
     if section.header or section.inherited or len(first) < 2:
         return False
-    if are_years(first) or _are_evenly_spaced(first):
+    if not all(map(numbers.is_bare, first)) or are_years(first) or _are_evenly_spaced(first):
         return False
     others = [text for texts in held.values() if texts is not first for text in texts]
     if not others or not all(map(numbers.is_number, others)):

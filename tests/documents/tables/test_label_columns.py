@@ -39,3 +39,8 @@ def test_numbers_that_are_taken_for_labels_are_listed():
     table = table_of('n,SD\n100,0.131\n"1,000",0.272\nAll 3,0.393\n')
     listed = [(cell.name, cell.printed) for cell in table.label_numbers]
     assert listed == [("n[100]", "100"), ("n[1,000]", "1000")]
+
+
+def test_numbers_with_units_label_the_rows_of_a_fragment():
+    table = table_of("±20 min,0.131,0.272\n±10 min,0.393,0.414\n±30 min,0.535,0.656\n")
+    assert [row.name for row in table.rows] == ["±20 min", "±10 min", "±30 min"]

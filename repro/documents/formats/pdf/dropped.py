@@ -17,6 +17,8 @@ from repro.documents.formats.pdf.lines import Span
 
 _NARROWEST_GAP = 0.5
 """A space and a hyphen take up more than this share of the type's size."""
+_NARROWEST_SIGN = 0.22
+"""A hyphen is wider than this share of the type's size. The overhang of a letter is not."""
 _LARGEST_TYPE = 100
 _TILE = 1_000
 """In points. The gaps within a square of this size are drawn together, which bounds the memory."""
@@ -83,7 +85,8 @@ def _last_ink(pixels: NDArray[np.uint8], area: Rect, gap: Rect) -> Rect | None:
         return None
     shape = np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1)[-1]
     rows = np.flatnonzero(ink[:, shape].any(axis=1))
-    if not shape[0] or len(shape) < 3 or rows[-1] == len(ink) - 1:
+    is_speck = len(shape) < _NARROWEST_SIGN * len(ink)
+    if is_speck or not shape[0] or rows[-1] == len(ink) - 1:
         return None
     edges = left + shape[0], top + rows[0], left + shape[-1] + 1, top + rows[-1] + 1
     return Rect(*(float(n / _SCALE + at) for n, at in zip(edges, area[:2] * 2, strict=True)))
