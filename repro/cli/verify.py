@@ -46,6 +46,13 @@ def _judge_spec(path: Path, options: Namespace) -> tuple[Outcome, list[str]]:
             f"{short_path(path)} exists and names another command or other outputs; "
             "edit or delete it, or give another folder with --dir"
         )
+    here = Path.cwd().resolve()
+    for folder in (Path(case.run.folder).resolve() for case in cases if case.paper):
+        if not (here.is_relative_to(folder) or folder.is_relative_to(here)):
+            raise UsageError(
+                f"{short_path(path)} exists and is for the package in {short_path(folder)}; "
+                "run this there, or give another folder with --dir"
+            )
     note = f"used {short_path(path)} as it stands"
     if options.timeout:
         cases = [replace(c, run=c.run._replace(timeout=float(options.timeout))) for c in cases]

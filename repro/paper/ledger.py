@@ -49,7 +49,7 @@ class LedgerEntry(NamedTuple):
     name: str = ""
     """Its name as `repro table` shows it or, in the text, its digits with their unit."""
     kind: str = "number"
-    """`number`, `stars`, `yes_no` or `words`."""
+    """`number`, `stars`, `yes_no`, `words`, or `label` for a number among the row labels."""
     role: str = ""
     place: tuple[int, int] | None = None
     """Its row and column in the table's grid."""

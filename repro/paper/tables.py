@@ -17,6 +17,7 @@ from repro.paper.coverage import CoveredTable
 from repro.paper.ledger import LedgerEntry, TableLedger
 from repro.paper.locate import Location, link_line
 from repro.paper.marks import Significance, significance_of, star_entries, word_entries
+from repro.paper.row_labels import label_entries
 
 _WORST_FIRST = (
     Agreement.DIFFERS,
@@ -119,6 +120,7 @@ def table_ledger(
                 significance[cell] = significance_of(found)
     unread = [_unread_entry(piece, location) for piece in table.skipped if piece.may_be_result]
     marks = [*star_entries(table, significance), *word_entries(table, location.texts)]
+    marks += label_entries(table, location.found, covered.cells)
     for shape in covered.shapes:
         marks = _with_spec_marks(marks, shape, checks, table)
     nearest = location.nearest

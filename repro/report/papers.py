@@ -88,6 +88,7 @@ def marks_text(marks: Sequence[LedgerEntry], result: Agreement) -> list[str]:
         "stars": ("set", "of stars"),
         "yes_no": ("Yes/No cell", ""),
         "words": ("cell", "of words"),
+        "label": ("number", "taken for row labels"),
     }
     counts = {kind: sum(m.kind == kind and m.result is result for m in marks) for kind in nouns}
     return [counted(count, *nouns[kind]) for kind, count in counts.items() if count]

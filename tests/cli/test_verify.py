@@ -30,6 +30,16 @@ def test_it_writes_only_the_registry_and_judges_an_edit_on_the_kept_run(project)
     assert judged(project, "verify", "paper.md").verdict == "differences"
 
 
+def test_a_spec_is_not_used_for_another_copy_of_the_package(project, monkeypatch):
+    project.write("paper.md", PLOTS)
+    codes = []
+    for version in ("v1", "v2"):
+        monkeypatch.chdir(project.write(f"{version}/out/table1.csv", PLOTS_CSV).parents[1])
+        words = ["--outputs", "out"] if version == "v1" else []
+        codes.append(project.repro("verify", "../paper.md", "--dir", "../report", *words).code)
+    assert codes == [0, 2]
+
+
 def test_a_longer_timeout_applies_to_a_spec_that_exists(project):
     project.write("paper.md", PLOTS)
     project.write("a.py", "import time; time.sleep(1.5)\n" + computes("table1.csv", PLOTS_CSV))
