@@ -15,6 +15,7 @@ Move = Callable[[Key], Key | None]
 """Takes the key of a published number, and returns that of the result which it is."""
 
 _MOST_TABLES, _MOST_SWAPS, _MOST_SHOWN = 5, 12, 4
+_MOST_LABELS = 50
 _TRANSPOSED = "the table is transposed"
 _ROLES = {"": "estimate", "_se": "standard error", "_t": "t statistic", "_p": "p-value"}
 
@@ -64,6 +65,8 @@ def _paired(
     def place(key: Key) -> tuple[str, str]:
         return key[axis], repr(relabelled(key, axis, ""))
 
+    if len({key[axis] for key in missed}) > _MOST_LABELS:  # A few of so many show a shift.
+        missed = missed[:_MOST_SWAPS]
     published = {place(key): ours[key] for key in missed}
     lines = {relabelled(key, axis, "") for key in missed}
     results = {place(k): numbers.digits(k) for k in theirs if relabelled(k, axis, "") in lines}
