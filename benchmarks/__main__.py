@@ -23,6 +23,7 @@ SUITES = [
     "ranking",
     "pricing",
     "papers",
+    "locating",
     "package",
 ]
 HEADER = "| Feature | Size | repro | MB | Peer | Time | MB | Ratio | Target |\n" + "|---" * 9 + "|"

@@ -1,12 +1,11 @@
 """Load a registry's files, with every problem reported at once."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 from repro.harness import limits
+from repro.harness.collecting import collection_paused
 from repro.harness.errors import Problem, SpecError, UsageError, short_path
 from repro.harness.project.home import home_of
 from repro.harness.spec.case import Case
@@ -21,7 +20,7 @@ def load_cases(paths: Iterable[Path]) -> list[Case]:
     """Load the cases in these files and folders. Finding none is an error."""
     paths = list(paths)
     problems: list[Problem] = []
-    with _no_collection():
+    with collection_paused():
         files = dict.fromkeys(file for path in paths for file in spec_files(path))
         homes = cache(home_of)
         sources = (Source(file, problems, homes(file.parent)) for file in files)
@@ -78,15 +77,3 @@ def _duplicate_names(cases: list[Case]) -> Iterator[Problem]:
     for case in cases:
         if (other := first.setdefault(case.name, case)) is not case:
             yield Problem(case.place, f"duplicate case name {case.name!r}, first at {other.place}")
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Loading makes many objects and no cycles; collecting meanwhile doubles its time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
