@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,11 +12,14 @@ from repro.harness import limits
 from repro.harness.errors import ResultError
 from repro.harness.execute.kinds.command import command_inputs, printed_results
 from repro.harness.execute.task import Task
+from repro.harness.execute.workspace.leftovers import was_touched
 from repro.harness.files import is_below, remove_folder, signature
 from repro.harness.results.flatten import flatten
 from repro.harness.results.outputs import Output, match_log, read_output
 from repro.harness.results.placeholders import fill, with_out
 from repro.harness.results.values import Attempt, Results
+
+_CLOCK_TICK = 0.02
 
 Compute = Callable[[int | None, Mapping[str, Any]], Any]
 
@@ -36,6 +40,8 @@ def attempt_with_outputs(
     if not task.runs_code:
         return Attempt(files={o.key: read_file(o, path) for o, path in paths.items()}), {}
     leftovers = {path: _clear(path, task) for path in paths.values()}
+    if any(leftovers.values()):  # A write must not get the same time as our own read of the file.
+        time.sleep(_CLOCK_TICK)
     computed = compute(replicate, params if task.function else {"out": out} | params)
     files, digests = {}, {}
     for output in task.outputs:
@@ -84,7 +90,7 @@ def _unless_left_over(output: Output, path: str, old: tuple[str, int, str] | Non
     """Read an output, but nothing of it that was there before the run."""
     if not output.is_read or (old is None and os.path.isfile(path)):
         return read_file(output, path)
-    if old is None or _last_write(path) in (old[0], ""):
+    if old is None or _last_write(path) in (old[0], "") or _is_touched(path, old):
         advice = "; if a build tool found it up to date, force the build, as `make -B` does"
         return _fault(output, "this run did not write it" + advice * bool(old))
     _, size, digest = old
@@ -93,6 +99,11 @@ def _unless_left_over(output: Output, path: str, old: tuple[str, int, str] | Non
     if output.pattern:
         return read_file(output, path, size)
     return _fault(output, "this run only added to it, so its earlier part may be stale")
+
+
+def _is_touched(path: str, old: tuple[str, int, str]) -> bool:
+    is_same_file = _last_write(path).rpartition(":")[0] == old[0].rpartition(":")[0]
+    return is_same_file and was_touched(os.stat(path)) and _sha256(path) == old[2]
 
 
 def _last_write(path: str) -> str:

@@ -44,10 +44,13 @@ def is_only_touched(original: str, copy: str) -> bool:
     return shows_no_write and filecmp.cmp(original, copy, shallow=False)
 
 
+def was_touched(facts: os.stat_result) -> bool:
+    """Say whether `touch` set a file's times. It sets that of access too, as no write does."""
+    return os.name == "posix" and facts.st_atime_ns == facts.st_mtime_ns
+
+
 def _shows_no_write(new: os.stat_result, old: os.stat_result) -> bool:
-    """`touch` sets the time of access too, which a write does only on Windows."""
-    was_touched = os.name == "posix" and new.st_atime_ns == new.st_mtime_ns
-    return was_touched or new.st_mtime_ns == old.st_mtime_ns
+    return was_touched(new) or new.st_mtime_ns == old.st_mtime_ns
 
 
 def _bytes_before(path: str, end: int) -> bytes:

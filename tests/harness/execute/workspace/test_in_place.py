@@ -17,7 +17,8 @@ def test_in_place_runs_in_the_user_s_folder_and_says_so(project):
 
 def test_in_place_takes_no_old_output_for_a_new_one(project):
     keys = "in_place: true\nexpect: {{r: 1}}\noutputs: {{r: {}}}"
-    scripts = {"stale": ":", "touched": "chmod 600 touched.json", "added": "echo >> added.json"}
+    scripts = {"stale": ":", "locked": "chmod 600 locked.json", "added": "echo >> added.json"}
+    scripts["touched"] = "touch touched.json"
     for name, script in scripts.items():
         project.write(f"{name}.json", "1")
         project.shell(script, keys.format(f"{name}.json"), name)
@@ -28,6 +29,12 @@ def test_in_place_takes_no_old_output_for_a_new_one(project):
     causes = {"added": "only added to it", "log": "nothing in it matches"}
     for name, case in project.cases().items():
         assert causes.get(name, "this run did not write it") in case["message"], name
+
+
+def test_in_place_takes_an_output_that_is_written_again_as_it_was(project):
+    project.write("r.json", "1\n")
+    project.shell("echo 1 > r.json", "in_place: true\nexpect: {r: 1}\noutputs: {r: r.json}")
+    assert project.codes("check", "check") == [0, 0]
 
 
 def test_in_place_is_a_weakening(project):
