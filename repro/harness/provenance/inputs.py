@@ -78,7 +78,7 @@ class InputFinder:
     def inputs(self, run: FinishedRun) -> Inputs:
         """Work out all that a run depended on. Runs that differ only in parameters are alike."""
         if self._last is None or self._last[0] != run:
-            self._last = run, _Sorting(self, run).inputs()
+            self._last = run, _InputBuilder(self, run).inputs()
         return self._last[1]
 
     def has_changed(self, path: str) -> bool:
@@ -90,7 +90,7 @@ class InputFinder:
         return bool(mark) and int(mark.rpartition(":")[2]) >= self._started
 
 
-class _Sorting:
+class _InputBuilder:
     """Sorts the paths of one trace into those of the project and those of this machine."""
 
     def __init__(self, finder: InputFinder, run: FinishedRun) -> None:
@@ -173,7 +173,7 @@ class _Sorting:
         for path in paths - self._trace.read.keys() - self._data:
             if path.startswith(_HARNESS):
                 continue
-            key = f"file {path}"
+            key = f"library {path}"
             reading = finder.machine.reading(key)
             is_file = ":" in reading
             has_changed = is_file and finder.is_recent(reading)

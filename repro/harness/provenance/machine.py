@@ -30,6 +30,7 @@ _SENTENCES = {
     "variable": "the environment variable {} has changed",
     "variables": "an environment variable was set or unset",
     "file": "{} has changed",
+    "library": "{} has changed",
     "path": "{} has changed",
     "present": "{} has come or gone",
     "link": "{} leads elsewhere",
@@ -92,6 +93,8 @@ class Machine:
                 return short_hash(sorted(self._lasting_variables()))
             case "file":
                 return _file_reading(name)
+            case "library":  # Installers link one file into many environments, changing its status.
+                return ":".join(_file_reading(name).split(":")[:3])
             case "path":
                 with suppress(OSError):
                     return found_by(os.stat(name))
