@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from repro.harness.files import mutex
 from repro.harness.judge.verdict import Status, Verdict, unjudged
+from repro.harness.lock.base import bases_of
 from repro.harness.lock.comparison import EntryComparison, reasons_since, unexcused_since
 from repro.harness.lock.diff import CaseDiff, diff_locks
 from repro.harness.lock.entries import AcceptedNumber, AcceptedResult, Lock, LockEntry, Reason
@@ -21,7 +22,7 @@ from repro.harness.lock.evidence import (
     write_local_evidence,
 )
 from repro.harness.lock.file import LockError, NewerLock, read_sides, write_lock
-from repro.harness.lock.gate import base_of, removed_since
+from repro.harness.lock.gate import removed_since
 from repro.harness.lock.history import first_band
 from repro.harness.lock.registries import Registry
 from repro.harness.lock.weakening import Violation, first_few, removal
@@ -56,12 +57,16 @@ def accept(
         return Acceptance({}, [f"a case that does not pass is never accepted: {', '.join(red)}"])
     by_name = {verdict.case.name: verdict for verdict in verdicts}
     updates, refused = {}, []
+    try:
+        bases = bases_of(registries, base)
+    except LockError as error:
+        return Acceptance({}, [str(error)])
     with ExitStack() as held:
         for registry in sorted(registries, key=lambda registry: registry.folder):
             held.enter_context(mutex(registry.lock_path))  # Two at once must lose no entry.
             try:
                 sides = _current(registry.lock_path, reason)
-                update = _Update(sides, base_of(registry, base), registry, reason, state)
+                update = _Update(sides, bases.get(registry.folder), registry, reason, state)
             except LockError as error:
                 return Acceptance({}, [str(error)])
             new = update.apply(by_name)

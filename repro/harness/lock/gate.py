@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from repro.harness.errors import short_path
 from repro.harness.judge.verdict import GateResult, Status, Verdict
+from repro.harness.lock.base import bases_of
 from repro.harness.lock.comparison import EntryComparison, reasons_since, unexcused_since
 from repro.harness.lock.entries import Lock
 from repro.harness.lock.evidence import Baseline, ProjectState
-from repro.harness.lock.file import LockError, read_lock, read_lock_at
+from repro.harness.lock.file import LockError, read_lock
 from repro.harness.lock.history import growth_notes
 from repro.harness.lock.registries import Registry
 from repro.harness.lock.weakening import first_few, removal
@@ -26,9 +27,13 @@ class Gate:
         self.blocks: list[str] = []
         self._state = state
         self._baselines: dict[str, tuple[Baseline, Baseline | None]] = {}
+        try:
+            bases = bases_of(registries, base)
+        except LockError as error:
+            bases, self.blocks = {}, [str(error)]
         for registry in registries:
             try:
-                self._read(registry, base)
+                self._read(registry, bases.get(registry.folder))
             except LockError as error:
                 self.blocks.append(str(error))
 
@@ -39,8 +44,7 @@ class Gate:
         """
         return verdict._replace(gate=self._result(verdict, enforce))
 
-    def _read(self, registry: Registry, revision: str) -> None:
-        base = base_of(registry, revision)
+    def _read(self, registry: Registry, base: Baseline | None) -> None:
         lock = read_lock(registry.lock_path)
         if lock is None:
             raise LockError(f"there is no {short_path(registry.lock_path)}; run `repro accept`")
@@ -51,11 +55,13 @@ class Gate:
             for name, entry in lock.cases.items()
             if name not in names
         ]
-        self.blocks += [
-            f"weaker than at {revision}: the case {name} was removed; {_ask_for_reason(revision)}"
-            for name in (removed_since(base, lock) if base else ())
-            if name not in names
-        ]
+        if base:
+            self.blocks += [
+                f"weaker than at {base.revision}: the case {name} was removed from "
+                f"{base.lock.cases[name].file}; {_ask_for_reason(base.revision)}"
+                for name in removed_since(base, lock)
+                if name not in names
+            ]
 
     def _result(self, verdict: Verdict, gated: bool) -> GateResult:
         name = verdict.case.name
@@ -111,13 +117,6 @@ class Gate:
         found = unexcused_since(EntryComparison(verdict, base, self._state, current.entry), history)
         texts = [f"since {base.revision}, {each.text}" for each in found if each.key not in known]
         return first_few(texts, _MOST_VIOLATIONS) + [_ask_for_reason(base.revision)] * bool(texts)
-
-
-def base_of(registry: Registry, revision: str) -> Baseline | None:
-    """Read a registry's lock at a revision. Return None if there is no revision, or had no lock."""
-    names = [case.name for case in registry.cases]
-    lock = read_lock_at(registry.lock_path, revision, names) if revision else None
-    return None if lock is None else Baseline(lock, registry.lock_path, revision)
 
 
 def removed_since(base: Baseline, lock: Lock) -> list[str]:

@@ -72,6 +72,56 @@ def test_a_registry_that_moved_is_still_held_to_its_old_lock(branch):
     assert branch.codes("accept refs", "gate refs", "gate refs --base=main") == [0, 0, 1]
 
 
+@pytest.fixture
+def two(project):
+    """Two registries that `repro_paths` names, and a lock that is only a test's file."""
+    band(project, "b", "1%")
+    (project.root / "references").rename(project.root / "slow")
+    band(project, "a", "1%")
+    project.write("pytest.ini", "[pytest]\nrepro_paths = references slow")
+    project.write("tests/files/repro.lock", "not a lock")
+    project.git("init", "-b", "main")
+    commit(project)
+    return project
+
+
+@pytest.mark.parametrize("fate", ["kept", "deleted", "moved"])
+def test_a_registry_that_left_repro_paths_needs_a_reason(two, fate):
+    two.edit("pytest.ini", " slow", "")
+    if fate != "kept":
+        (two.root / "slow").rename(two.root / "old" if fate == "moved" else two.outside / "old")
+    outcome = two.repro("gate", "--base=main")
+    assert (outcome.code, "case b was removed from ../slow/b.yaml" in outcome.text) == (1, True)
+    steps = "accept --base=main", "accept --base=main --reason=Why.", "gate --base=main"
+    assert two.codes(*steps) == [1, 0, 0]
+
+
+def test_a_deleted_registry_needs_a_reason_where_the_command_names_the_others(two):
+    two.git("rm", "pytest.ini")
+    commit(two, "references", "slow")
+    assert two.repro("gate", "references", "--base=main").code == 0
+    two.git("rm", "-r", "slow")
+    assert two.repro("gate", "references", "--base=main").code == 1
+
+
+def test_a_case_that_joined_another_registry_is_held_to_its_old_entry(two):
+    two.edit("pytest.ini", " slow", "")
+    two.git("mv", "slow/b.yaml", "references")
+    two.git("rm", "-r", "slow")
+    assert two.codes("accept", "gate --base=main") == [0, 0]
+    band(two, "b", "70%")
+    reset(two)
+    assert "since main, weaker: x: the band was widened" in two.repro("gate", "--base=main").text
+
+
+def test_the_deleted_lock_of_another_project_in_the_repository_does_not_count(two):
+    two.edit("pytest.ini", " slow", "")
+    two.write("slow/pyproject.toml", "")
+    commit(two)
+    two.git("rm", "slow/repro.lock")
+    assert two.repro("gate", "--base=main").code == 0
+
+
 def test_a_reset_hides_no_drift_of_a_case_that_is_carried_over(project, monkeypatch):
     monkeypatch.setenv("TOKEN", "1")
     library(project, "tier: restricted\nenv: [TOKEN]\n")
