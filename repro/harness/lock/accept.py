@@ -24,6 +24,7 @@ from repro.harness.lock.evidence import (
 from repro.harness.lock.file import LockError, NewerLock, read_sides, write_lock
 from repro.harness.lock.gate import removed_since
 from repro.harness.lock.history import first_band
+from repro.harness.lock.papers import waived_numbers
 from repro.harness.lock.registries import Registry
 from repro.harness.lock.weakening import Violation, first_few, removal
 from repro.harness.spec.case import Case
@@ -181,6 +182,7 @@ class _Update:
             numbers=_numbers(verdict, before),
             invariants=sorted({invariant.text for invariant in case.invariants}),
             results=_results(verdict, before),
+            waived=waived_numbers(verdict),
             **fields,
         )
         evidence, listing = evidence_of(verdict)

@@ -44,7 +44,9 @@ def bases_of(registries: Sequence[Registry], revision: str) -> dict[Path, Baseli
             base.cases[key] = replace(entry, file=file.as_posix())
             base.history[key] = lock.history.get(name, [])
             base.listings.update(lock.listings)
-    return {each.folder: Baseline(own[each.folder], each.lock_path, revision) for each in registries}
+    return {
+        each.folder: Baseline(own[each.folder], each.lock_path, revision) for each in registries
+    }
 
 
 def _read_locks(
@@ -65,7 +67,9 @@ def _read_locks(
             is_dropped = path.parent in dropped
             if not is_own and (path in gated or (path.exists() and not is_dropped)):
                 continue
-            lock = parse_lock(repository.blob(blob), f"{path.parent.name}/{LOCK_NAME} at {revision}")
+            lock = parse_lock(
+                repository.blob(blob), f"{path.parent.name}/{LOCK_NAME} at {revision}"
+            )
             if is_own:
                 own[registry.folder] = lock
             elif is_dropped or project_root(path.parent) == root or lock.cases.keys() & names:

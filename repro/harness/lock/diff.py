@@ -54,6 +54,8 @@ def _differences(old: LockEntry, new: LockEntry) -> Iterator[FieldDiff]:
         yield from _number_differences(name, old.numbers.get(name), new.numbers.get(name))
     for text in sorted({*old.invariants} ^ {*new.invariants}):
         yield FieldDiff("invariant", *((text, "") if text in old.invariants else ("", text)))
+    for text in sorted({*old.waived} ^ {*new.waived}):
+        yield FieldDiff("waived", *((text, "") if text in old.waived else ("", text)))
     for name in old.results | new.results:
         values = _value(old.results.get(name)), _value(new.results.get(name))
         if values[0] != values[1] and not new.is_of_format_1 and not old.is_of_format_1:

@@ -57,7 +57,7 @@ class AcceptedNumber(_Strict, frozen=True):
 class LockEntry(_Strict, frozen=True):
     """One case, as it was when it was accepted.
 
-    The fields from `code` on are the evidence of a restricted case, and mirror its `Inputs`.
+    The fields from `code` on are the evidence of a restricted case. Most mirror its `Inputs`.
     """
 
     file: str
@@ -65,6 +65,8 @@ class LockEntry(_Strict, frozen=True):
     numbers: dict[str, AcceptedNumber] = {}
     invariants: list[str] = []
     results: dict[str, AcceptedResult] = {}
+    waived: list[str] = []
+    """The numbers of its paper that are waived."""
     data: dict[str, str] = {}
     data_content: dict[str, str] = {}
     """A second digest that ignores line ends, for text data with Windows line ends."""
@@ -78,6 +80,8 @@ class LockEntry(_Strict, frozen=True):
     imports: list[str] = []
     others: str = ""
     has_children: bool = False
+    tables: dict[str, str] = {}
+    """A digest of each table of its paper."""
 
     @property
     def is_of_format_1(self) -> bool:

@@ -17,6 +17,7 @@ from repro.harness.judge.verdict import Status, Verdict
 from repro.harness.lock.entries import Lock, LockEntry
 from repro.harness.lock.file import commits_of_values
 from repro.harness.lock.git import GitError, Repository
+from repro.harness.lock.papers import table_digests
 from repro.harness.provenance.checkout import Change, Checkout
 from repro.harness.provenance.dependencies import (
     ANY_CONTENT,
@@ -225,6 +226,7 @@ def evidence_of(verdict: Verdict) -> tuple[dict[str, Any], Listing | None]:
         "imports": sorted({name for each in all_inputs for name in each.imports}),
         "others": widest.others.id if widest.others else "",
         "reads": widest.reads,
+        "tables": table_digests(verdict),
     }
     return fields, widest.others
 

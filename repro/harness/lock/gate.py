@@ -10,6 +10,7 @@ from repro.harness.lock.entries import Lock
 from repro.harness.lock.evidence import Baseline, ProjectState
 from repro.harness.lock.file import LockError, read_lock
 from repro.harness.lock.history import growth_notes
+from repro.harness.lock.papers import changed_tables
 from repro.harness.lock.registries import Registry
 from repro.harness.lock.weakening import first_few, removal
 
@@ -144,6 +145,8 @@ def _gaps_in_evidence(comparison: EntryComparison) -> list[str]:
     if comparison.entry.code is None or not comparison.changes.is_code_known:
         return ["it is unavailable, and the lock holds too little of what it depended on"]
     gaps = [] if comparison.is_same_spec else ["its spec has changed"]
+    tables = changed_tables(comparison.verdict, comparison.entry)
+    gaps += [f"{title} has changed" for title in first_few(tables)]
     gaps += [f"its data {name} has changed" for name in comparison.changes.data]
     gaps += first_few(list(map(str, comparison.changes.code)))
     return [f"it is unavailable, and {gap} since it last passed" for gap in gaps]
