@@ -48,12 +48,12 @@ def wheel(tmp_path_factory):
 def installed(project, wheel, tmp_path_factory, monkeypatch):
     """Writes the checkout with a `run` case and a `test` case, and returns the installed package."""
     site = tmp_path_factory.mktemp("env") / "site-packages"
+    for name, text in SOURCES.items():
+        project.write(name, text)
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site)
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", str(site))
-    for name, text in SOURCES.items():
-        project.write(name, text)
     project.write("pytest.ini", "[pytest]\npythonpath = .")
     project.write(
         "tests/test_f.py", "import mylib\ndef test_f(reference): reference.check(mylib.f())"
@@ -71,6 +71,24 @@ def test_by_default_the_checkout_runs_with_the_installed_extension(project, inst
     assert "ran the checkout's mylib" in outcome.text
     outcome = project.repro("gate", "--installed")
     assert (outcome.code, "ran the installed mylib" in outcome.text) == (0, True)
+
+
+@pytest.mark.parametrize("disabled", ["", "overlay,observer"])
+@pytest.mark.parametrize("where", ["installed", "in the checkout"])
+def test_an_extension_that_is_older_than_its_source_is_an_error(
+    project, installed, monkeypatch, where, disabled
+):
+    monkeypatch.setenv("REPRO_DISABLE", disabled)
+    (extension,) = installed.glob("_fast.*")
+    if where == "in the checkout":
+        extension = Path(shutil.move(extension, project.root / "mylib"))
+        shutil.rmtree(installed)
+    assert project.repro("check", "--changed").code == 0
+    project.edit("fast.c", "3);", "4);")
+    outcome = project.repro("check", "--changed")
+    assert (outcome.code, outcome.text.count("fast.c has changed since _fast.")) == (1, 2)
+    extension.write_bytes(extension.read_bytes())  # As a new build does.
+    assert project.repro("check", "-k", "function").code == 0
 
 
 @INTERFACES

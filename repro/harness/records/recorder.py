@@ -9,6 +9,7 @@ from typing import Literal
 
 from repro.harness.digests import size_of
 from repro.harness.errors import UsageError, short_path
+from repro.harness.execute.extensions import loaded_extensions, native_sources, outdated_build
 from repro.harness.execute.jobs import Blocks, Job, tasks_of
 from repro.harness.execute.measuring import add_to_coverage
 from repro.harness.execute.setting import project_setting, run_setting
@@ -49,6 +50,7 @@ class Recorder:
         self._runner, self._finder = runner, finder
         self._documents, self._detail = documents, detail
         self._project_setting = cache(partial(project_setting, runs_installed=runs_installed))
+        self._native_sources = cache(native_sources)
         self._settings: dict[object, Setting] = {}
 
     def run(
@@ -98,6 +100,8 @@ class Recorder:
     def _record(self, job: Job, reply: Reply) -> Record:
         setting, trace = self._setting(job), reply.trace
         error = reply.error or self._rewritten_document(job) or _ran_checkout(setting, trace)
+        if not error and not setting.runs_installed:
+            trace, error = self._with_native_sources(setting, trace)
         if not error and not job.run.is_of_a_paper:  # A paper's ledger has the failed steps.
             failed = (step for step in reply.steps if step.error)
             error = "\n".join(
@@ -125,6 +129,15 @@ class Recorder:
             files=files,
             exception=reply.exception if error else None,
         )
+
+    def _with_native_sources(self, setting: Setting, trace: Trace) -> tuple[Trace, str]:
+        """Count the source of the run's compiled modules as read, and say if it is the newer."""
+        built = {name: setting.installed[name] for name in _used(setting.installed, trace)}
+        if not (extensions := loaded_extensions(built, trace, setting.root)):
+            return trace, ""
+        sources = self._native_sources(setting.root)
+        read = {path: signature(path) for path in sources} | dict(trace.read)
+        return trace._replace(read=read), outdated_build(extensions, sources)
 
     def _inputs(self, job: Job, setting: Setting, trace: Trace) -> Inputs:
         if self._detail == "none" or (
