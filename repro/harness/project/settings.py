@@ -1,6 +1,7 @@
 """The registries that a project names in pytest's configuration, for the CLI to use too."""
 
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,20 @@ _SECTIONS = {
 """The files that pytest reads, in its order, and its sections in each."""
 
 
-def default_paths() -> list[Path]:
-    """Return `repro_paths` from the nearest pytest configuration, or else `references`."""
+def _on_disk(file: Path) -> bytes | None:
+    return file.read_bytes() if file.is_file() else None
+
+
+def default_paths(read: Callable[[Path], bytes | None] = _on_disk) -> list[Path]:
+    """Return `repro_paths` from the nearest pytest configuration, or else `references`.
+
+    `read` gives a file's content, or None if there is no such file.
+    """
     for folder in (Path.cwd(), *Path.cwd().parents):
-        files = [folder / name for name in _SECTIONS if (folder / name).is_file()]
-        texts = {file: file.read_text("utf-8-sig", errors="replace") for file in files}
+        found = {folder / name: read(folder / name) for name in _SECTIONS}
+        texts = {
+            f: raw.decode("utf-8-sig", "replace") for f, raw in found.items() if raw is not None
+        }
         for file, text in texts.items():
             if _KEY in text and (entries := _entries(file, text)):
                 return [folder / entry for entry in entries]
