@@ -1,4 +1,4 @@
-"""The rows that docs/performance.md shows, by feature, size and peer."""
+"""The rows that docs/explanation/performance.md shows, by feature, size and peer."""
 
 SHORT = {
     ("`repro check`", "1 case", "numeraire"),

@@ -1,17 +1,17 @@
-"""Write docs/api.md from the docstrings of the public names."""
+"""Write docs/reference/libraries/api.md from the docstrings of the public names."""
 
 import inspect
 import re
 from importlib import import_module
 from pathlib import Path
 
-PAGE = Path(__file__).with_name("api.md")
+PAGE = Path(__file__).parent / "reference/libraries/api.md"
 MODULES = ["repro", "repro.stats", "repro.panel", "repro.pricing", "repro.ranking", "repro.readers"]
 HEAD = """\
 # API reference
 
 This page is generated from the docstrings. The manual's pages have the examples: for
-[`repro`](commands.md#python), [`stats`](stats.md), [`panel`](panel.md), [`pricing`](pricing.md),
+[`repro`](../commands.md#python), [`stats`](stats.md), [`panel`](panel.md), [`pricing`](pricing.md),
 [`ranking`](ranking.md) and [`readers`](data.md).
 """
 

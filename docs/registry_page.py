@@ -1,4 +1,4 @@
-"""Write docs/registry.md from the bundled registry and its lock."""
+"""Write docs/reference/registry.md from the bundled registry and its lock."""
 
 from collections import Counter
 from pathlib import Path
@@ -8,7 +8,7 @@ from repro.harness.lock.file import read_lock
 from repro.harness.project.home import LOCK_NAME, bundled_registry
 from repro.harness.spec.case import Number
 
-PAGE = Path(__file__).with_name("registry.md")
+PAGE = Path(__file__).parent / "reference/registry.md"
 TEXT = """\
 # What reproduces
 
@@ -58,7 +58,7 @@ def render() -> str:
         totals.update(
             counts, reproduced=reproduced, public=reproduced if case.tier == "public" else 0
         )
-        link = f"[{case.name}](../references/{case.file.name})"
+        link = f"[{case.name}](../../references/{case.file.name})"
         columns = counts["printed"], counts["in_band"], counts["disputed"], len(case.invariants)
         cases.append(_row(link, case.tier, *columns, case.source))
         disputes += [

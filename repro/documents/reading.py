@@ -48,7 +48,7 @@ def read_grids(path: Path) -> list[Grid]:
     """Read every table in a file.
 
     Args:
-        path: A file of any format that docs/tables.md lists.
+        path: A file of any format that docs/reference/tables.md lists.
 
     Returns:
         The tables in the order of the file, each with a number. Unreadable ones are among them.

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. docs/spec.md lists them."""
+"""Sizes past which input is refused. docs/reference/spec.md lists them."""
 
 SPEC_BYTES = 20_000_000
 SPEC_NODES = 3_000_000

@@ -1,4 +1,7 @@
-"""Combine rankings, rate teams, and compare methods by their ranks. See docs/ranking.md."""
+"""Combine rankings, rate teams, and compare methods by their ranks.
+
+See docs/reference/libraries/ranking.md.
+"""
 
 from repro.ranking.methods.combine import METHODS, combine, learn_confidence
 from repro.ranking.methods.fusion import fuse

@@ -1,4 +1,4 @@
-"""The report as JSON. docs/commands.md lists its fields."""
+"""The report as JSON. docs/reference/commands.md lists its fields."""
 
 import json
 from collections import Counter

@@ -182,7 +182,7 @@ def test_values_are_typed_as_in_a_spec(text, values):
 
 
 def test_the_manual_s_search_of_welch_and_goyal(project, outside_data):
-    page = (Path(__file__).parents[2] / "docs/misses.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/how-to/misses.md").read_text(encoding="utf-8")
     line, shown = re.search(
         r"```text\n\$ repro (explain welch.*?)\n(.*?)```", page, re.DOTALL
     ).groups()

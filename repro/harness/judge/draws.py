@@ -1,4 +1,7 @@
-"""Whether published numbers could be one more run of our code. docs/random.md has the method."""
+"""Whether published numbers could be one more run of our code.
+
+docs/reference/random.md has the method.
+"""
 
 import math
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Read and write `repro.lock`. docs/gate.md describes the format."""
+"""Read and write `repro.lock`. docs/reference/gate.md describes the format."""
 
 import json
 import re

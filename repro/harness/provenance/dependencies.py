@@ -1,4 +1,4 @@
-"""What a run depended on, as a record keeps it. docs/inputs.md gives the rule."""
+"""What a run depended on, as a record keeps it. docs/reference/inputs.md gives the rule."""
 
 import re
 from collections.abc import Mapping, Sequence
