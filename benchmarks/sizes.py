@@ -1,4 +1,4 @@
-"""Print how often each test rejects a true null at 5%, as rows of the table in docs/reference/libraries/stats.md."""
+"""Print how often each test rejects a true null at 5%, as rows of the manual's table."""
 
 from collections import defaultdict
 from collections.abc import Iterator
