@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from repro.harness.files import mutex
-from repro.harness.judge.verdict import Status, Verdict, unjudged
+from repro.harness.judge.verdict import Agreement, Status, Verdict, unjudged
 from repro.harness.lock.base import bases_of
 from repro.harness.lock.comparison import EntryComparison, reasons_since, unexcused_since
 from repro.harness.lock.diff import CaseDiff, diff_locks
@@ -24,7 +24,7 @@ from repro.harness.lock.evidence import (
 from repro.harness.lock.file import LockError, NewerLock, read_sides, write_lock
 from repro.harness.lock.gate import removed_since
 from repro.harness.lock.history import first_band
-from repro.harness.lock.papers import waived_numbers
+from repro.harness.lock.papers import marks_with, waived_numbers
 from repro.harness.lock.registries import Registry
 from repro.harness.lock.weakening import Violation, first_few, removal
 from repro.harness.spec.case import Case
@@ -183,6 +183,7 @@ class _Update:
             invariants=sorted({invariant.text for invariant in case.invariants}),
             results=_results(verdict, before),
             waived=waived_numbers(verdict),
+            marks=marks_with(Agreement.AGREES, verdict),
             **fields,
         )
         evidence, listing = evidence_of(verdict)

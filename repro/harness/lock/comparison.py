@@ -9,7 +9,7 @@ from repro.harness.judge.verdict import Measure, NumberCheck, Spread, Status, Ve
 from repro.harness.lock.drift import Move, moves
 from repro.harness.lock.entries import LockEntry, Reason
 from repro.harness.lock.evidence import Baseline, Changes, ProjectState
-from repro.harness.lock.papers import newly_waived
+from repro.harness.lock.papers import newly_waived, undecided_marks
 from repro.harness.lock.weakening import (
     Violation,
     is_same_spec,
@@ -69,6 +69,7 @@ class EntryComparison:
         weaker = [] if self.is_same_spec else weakenings(self.verdict.case, self.entry)
         weaker += vanished_results(self.verdict, self.entry)
         weaker += newly_waived(self.verdict, self.entry)
+        weaker += undecided_marks(self.verdict, self.entry)
         return [each._replace(text=f"weaker: {each.text}") for each in weaker] + self._drift()
 
     def _drift(self) -> list[Violation]:

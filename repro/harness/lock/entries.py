@@ -67,6 +67,8 @@ class LockEntry(_Strict, frozen=True):
     results: dict[str, AcceptedResult] = {}
     waived: list[str] = []
     """The numbers of its paper that are waived."""
+    marks: list[str] = []
+    """The cells of its paper whose stars, or whose Yes or No, agreed with the output."""
     data: dict[str, str] = {}
     data_content: dict[str, str] = {}
     """A second digest that ignores line ends, for text data with Windows line ends."""

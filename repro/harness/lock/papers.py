@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from repro.harness.digests import short_hash
-from repro.harness.judge.verdict import Agreement, Verdict
+from repro.harness.judge.verdict import Agreement, Status, Verdict
 from repro.harness.lock.entries import LockEntry
 from repro.harness.lock.weakening import Violation
 
@@ -27,6 +27,28 @@ def newly_waived(verdict: Verdict, entry: LockEntry) -> list[Violation]:
     known = set(entry.waived)
     fresh = (name for name in waived_numbers(verdict) if name not in known)
     return [Violation(f"{name} waived", "", f"{name} is newly waived") for name in fresh]
+
+
+def marks_with(result: Agreement, verdict: Verdict) -> list[str]:
+    """Name the cells whose stars, or whose Yes or No, came out with this result."""
+    return [
+        f"{title}: {mark.name}"
+        for title, table in _tables(verdict)
+        for mark in table.marks
+        if mark.result is result
+    ]
+
+
+def undecided_marks(verdict: Verdict, entry: LockEntry) -> list[Violation]:
+    """List the accepted stars and Yes/No cells that the output no longer decides."""
+    if verdict.status is not Status.PASSED:
+        return []
+    lost = {*marks_with(Agreement.INCONCLUSIVE, verdict), *marks_with(Agreement.WAIVED, verdict)}
+    return [
+        Violation(f"{name} mark", "", f"{name}: its stars or words are no longer checked")
+        for name in entry.marks
+        if name in lost
+    ]
 
 
 def table_digests(verdict: Verdict) -> dict[str, str]:

@@ -65,3 +65,13 @@ def test_it_is_carried_over_only_with_the_same_tables(project, monkeypatch, old,
     monkeypatch.delenv("PLOTS")
     project.edit("paper.md", old, new)
     assert project.repro("gate").code == code
+
+
+def test_a_cell_of_words_that_the_output_no_longer_decides_needs_a_reason(project):
+    text = f"{PLOTS.strip()}\n| Controls | Yes | No |\n"
+    verify_program(project, text, computes("table1.csv", f"{PLOTS_CSV}Controls,Yes,No\n"))
+    assert project.codes("accept", "gate") == [0, 0]
+    project.write("a.py", computes("table1.csv", PLOTS_CSV))
+    outcome = project.repro("gate")
+    assert (outcome.code, outcome.text.count("are no longer checked")) == (1, 2)
+    assert project.codes("check", "accept --reason=Why.", "gate") == [0, 0, 0]
