@@ -216,6 +216,7 @@ def test_an_entry_of_tables_gives_its_band_and_what_it_ignores_still_counts(proj
     )
     found = judged(project, "check")
     assert (found.code, found.results("1")) == (1, ["agrees", "not_found", "agrees", "not_found"])
+    assert "not as printed: 2 numbers only inside a band that the spec gives" in found.text
 
 
 def test_a_check_beside_the_paper_can_fail_the_case(project):
