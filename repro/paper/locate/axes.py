@@ -1,6 +1,7 @@
 """Pair the items, or the series, of two views. This is the one matcher of rows and columns."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
@@ -83,6 +84,7 @@ class LabelFit:
         self.forbidden = np.outer(mutual.any(1), mutual.any(0)) & elsewhere
         taken = np.logical_or.outer(self.decided.any(1), self.decided.any(0))
         self.forbidden |= taken & ~self.decided & ~self._is_error_column()
+        self.forbidden |= _other_models(ours, theirs) & ~self.decided
 
     def _is_error_column(self) -> NDArray[np.bool_]:
         """Mark where an error of the paper meets a column that may be the output's errors."""
@@ -93,12 +95,7 @@ class LabelFit:
     def uncrossed(self, pairs: Pairs) -> Pairs:
         """Exchange the partners of two places if the words that tell them apart say so."""
         pairs = dict(pairs)
-        ours, theirs = (
-            [(*labels, number) for labels, number in zip(axis.labels, axis.numbers, strict=True)]
-            for axis in (self.ours, self.theirs)
-        )
-        if any(self.theirs.numbers):  # Two tables may number the same models differently.
-            ours, theirs = list(self.ours.labels), list(self.theirs.labels)
+        ours, theirs = self.ours.labels, self.theirs.labels
         for i, k in combinations(list(pairs), 2) if len(pairs) <= _MOST_UNCROSSED else ():
             is_alike = self.ours.suffixes[i] == self.ours.suffixes[k]
             if is_alike and are_crossed(ours[i], ours[k], theirs[pairs[i]], theirs[pairs[k]]):
@@ -118,6 +115,15 @@ def _same_numbers(ours: Axis, theirs: Axis) -> bool:
         and len(set(ours.numbers)) > 1
         and set(ours.numbers) == set(theirs.numbers)
     )
+
+
+def _other_models(ours: Axis, theirs: Axis) -> NDArray[np.bool_]:
+    """Mark where (1) meets `est2`, if the output's names count the same models as the paper."""
+    counted = len(set(ours.numbers)) > 1 and all(ours.numbers)
+    inside = ["".join(re.findall(r"\d+", "".join(t[-1:]))) for t in theirs.labels if counted]
+    if set(inside) != set(ours.numbers):
+        return np.zeros((len(ours), len(theirs)), bool)
+    return np.asarray(np.not_equal.outer(np.array(ours.numbers), np.array(inside)))
 
 
 def _best(scores: Floats, axis: int) -> NDArray[np.bool_]:

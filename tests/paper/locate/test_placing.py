@@ -87,6 +87,7 @@ def test_an_estimate_never_pairs_with_an_error():
         (["Season 1", "Season 2"], ["s1", "s2"]),
         (["Education", "Experience"], ["educ", "exper"]),
         (["(1)", "(2)"], ["(1)", "(2)"]),
+        (["(1)", "(2)"], ["fit1", "fit2"]),
         (["Power cost of effort", "Exponential cost of effort"], ["fit_pow_b", "fit_exp_b"]),
     ],
 )
