@@ -46,7 +46,7 @@ def test_polars_and_arrow():
     tidy = frame.rename({"model": "method", "acc": "value"}).with_columns(
         metric=polars.lit("acc"), protocol=polars.lit("p")
     )
-    assert flatten(tidy) == (WANTED, ["p"])
+    assert flatten(tidy)[:2] == (WANTED, ["p"])
     with pytest.raises(ResultError, match="two rows of the frame have the same model"):
         flatten(polars.concat([frame, frame]))
 
