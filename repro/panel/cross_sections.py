@@ -73,12 +73,12 @@ def cross_sections(
     dropped = np.empty(0, dtype=np.int64)
     kept: np.ndarray | slice = rows
     if not usable.all():
-        usable = usable[rows]
+        usable = usable[rows] if isinstance(rows, slice) else usable.take(rows)
         dropped = np.flatnonzero(~usable)
         sizes = sizes - np.diff(dropped.searchsorted(sizes.cumsum()), prepend=0)
         kept = usable if isinstance(rows, slice) else rows[usable]
     return CrossSections(
-        columns=[values[kept] for values in columns],
+        columns=[_rows(values, kept) for values in columns],
         dates=index.groups.dates[dates],
         sizes=sizes,
         dropped_rows=len(dropped) + whole.groups.undated,
@@ -86,6 +86,13 @@ def cross_sections(
         stride=dates.step,
         horizon=horizon,
     )
+
+
+def _rows(values: Floats, rows: np.ndarray | slice) -> Floats:
+    """Return `values[rows]`. For row numbers, `take` is quicker, the more so if it checks none."""
+    if isinstance(rows, slice) or rows.dtype == bool:
+        return values[rows]
+    return values.take(rows, mode="wrap")
 
 
 def default_dates(sizes: Ints, horizon: int, stated: int | None, least_stride: int = 1) -> slice:
