@@ -1,5 +1,6 @@
 """The dates and assets of a panel: checked for duplicates, and put on one calendar."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from repro.stats.calendars.days import as_days
 from repro.stats.calendars.frequency import Observations
 
 _CELLS_A_ROW = 6  # A table of every date and asset may be this much larger than the panel.
+_ROWS_FOR_A_THREAD = 100_000
 _NO_ROWS = np.empty(0, dtype=np.int64)
 
 
@@ -58,10 +60,15 @@ class PanelIndex:
 def read_index(data: Frame, date_col: str, asset_col: str) -> PanelIndex:
     """Read a panel's dates and assets, refuse a duplicate row, and infer the panel's calendar."""
     date_column, assets = column(data, date_col), column(data, asset_col)
-    groups = group_by_date(date_column)
-    if groups.codes is None and _plainly_unique(assets, groups):
-        return on_common_calendar(PanelIndex(groups, assets, None, None, _NO_ROWS))
-    codes = assets.codes()
+    if _is_long_and_shuffled(date_column):  # Both columns must be hashed, so use two cores.
+        with ThreadPoolExecutor(1) as pool:
+            hashing = pool.submit(assets.codes)
+            groups, codes = group_by_date(date_column), hashing.result()
+    else:
+        groups = group_by_date(date_column)
+        if groups.codes is None and _plainly_unique(assets, groups):
+            return on_common_calendar(PanelIndex(groups, assets, None, None, _NO_ROWS))
+        codes = assets.codes()
     unnamed = np.flatnonzero(codes < 0) if codes.min(initial=0) < 0 else _NO_ROWS
     order = None if groups.undated or len(unnamed) else _order_by_table(groups, codes)
     if order is None:
@@ -70,6 +77,12 @@ def read_index(data: Frame, date_col: str, asset_col: str) -> PanelIndex:
         order = _order_by_sorting(groups)
     order = None if groups.codes is None else order
     return on_common_calendar(PanelIndex(groups, assets, codes, order, unnamed))
+
+
+def _is_long_and_shuffled(dates: Column) -> bool:
+    """Say whether a panel is worth a second thread, and its first dates are out of order."""
+    ticks = dates.ticks() if len(dates.series) >= _ROWS_FOR_A_THREAD else None
+    return ticks is not None and bool((np.diff(ticks[:100]) < 0).any())
 
 
 def on_common_calendar(index: PanelIndex) -> PanelIndex:

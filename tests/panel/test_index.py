@@ -147,3 +147,11 @@ def test_a_long_panel_in_another_order(arrange):
     )
     with pytest.raises(ValueError, match="duplicate"):
         ic(rows.replace({"A0007": "A0008"}))
+
+
+def test_a_long_shuffled_panel_gives_what_a_sorted_one_does():
+    panel = compute_forward_return(make_cs_panel(400, 300, seed=1), forward_periods=1)
+    shuffled = panel.sample(frac=1, random_state=1)
+    assert fama_macbeth(shuffled).value == pytest.approx(fama_macbeth(panel).value, rel=1e-12)
+    with pytest.raises(ValueError, match="duplicate"):
+        fama_macbeth(pd.concat([shuffled, shuffled[:1]]))
