@@ -9,6 +9,7 @@ from repro.harness.execute.call import Call, enter
 from repro.harness.execute.compiled import Compiled
 from repro.harness.execute.task import Reply, Task
 from repro.harness.execute.workspace.bounds import OutOfBounds
+from repro.harness.provenance.trace import Trace
 from repro.harness.provenance.tracing import Tracer
 
 
@@ -18,7 +19,7 @@ def carry_out(
     """Do a task and exit.
 
     The file `replies` gets pickles: each replicate's results as bytes, the name of each step as it
-    starts, and last a `Reply`.
+    starts, and last the fields of a `Reply` with those of its `Trace`.
     """
     own_id = os.getpid()
 
@@ -28,7 +29,7 @@ def carry_out(
         _write(replies, message)
 
     def stop(cause: OutOfBounds) -> NoReturn:
-        _write(replies, Reply(breach=cause.breach))
+        _write(replies, _as_tuples(Reply(breach=cause.breach), Trace()))
         os._exit(0)
 
     if task.offline:
@@ -49,16 +50,17 @@ def carry_out(
         reply = Call(task, send).run(lambda attempt: send(pickle.dumps(attempt)), compiled)
     except KeyboardInterrupt:
         reply = Reply(error="the run raised KeyboardInterrupt")
-    trace = tracer.end()
-    if compiled:  # The worker read it for this run.
-        trace = trace._replace(read={compiled.code.co_filename: compiled.signature})
-    trace = audit.end(trace) if audit else trace
-    send(
-        reply._replace(
-            trace=trace, exception=None, warnings=tracer.warnings, lines=stop_measuring()
-        )
-    )
+    # The forker read the first module for this run.
+    trace = tracer.end({compiled.code.co_filename: compiled.signature} if compiled else {})
+    if reply.exception or tracer.warnings or task.setting.coverage:
+        reply = reply._replace(exception=None, warnings=tracer.warnings, lines=stop_measuring())
+    send(_as_tuples(reply, audit.end(trace) if audit else trace))
     os._exit(0)
+
+
+def _as_tuples(reply: Reply, trace: Trace) -> tuple[object, ...]:
+    """Spell a reply in plain tuples, since pickling a class is dear in a fork."""
+    return tuple(None if field is reply.trace else field for field in reply), tuple(trace)
 
 
 def _write(file: int, message: object) -> None:

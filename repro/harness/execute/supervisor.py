@@ -20,7 +20,7 @@ from repro.harness.execute.workspace.bounds import OutOfBounds
 from repro.harness.execute.workspace.private import PrivateRuns
 from repro.harness.execute.workspace.system import own_mounts
 from repro.harness.files import mutex, remove_folder
-from repro.harness.provenance.trace import with_files
+from repro.harness.provenance.trace import Trace, with_files
 
 READY = b"\0repro worker ready\n"
 _POLL_SECONDS = 0.05
@@ -117,12 +117,14 @@ class _Supervisor:
         seconds = time.monotonic() - started
         messages = list(_unpickled(_take(self._replies, sys.maxsize)))
         self._attempts = [each for each in messages if isinstance(each, bytes)]
-        reply = next((each for each in messages if isinstance(each, Reply)), None)
-        if reply is None:
-            reply = Reply(error=f"the process {how_it_ended(code)} before the run returned results")
+        if ending := next((each for each in messages if isinstance(each, tuple)), None):
+            reply, trace = Reply(*ending[0]), Trace(*ending[1])
+        else:
+            error = f"the process {how_it_ended(code)} before the run returned results"
+            reply, trace = Reply(error=error), Trace()
         return reply._replace(
             error=cause or reply.error,
-            trace=with_files(reply.trace, seen) if seen else reply.trace,
+            trace=with_files(trace, seen) if seen else trace,
             seconds=seconds,
             breach=breach or reply.breach,
         )

@@ -75,12 +75,13 @@ class Tracer:
         self._is_listening = True
         self._last_module = next(reversed(sys.modules))
 
-    def end(self) -> Trace:
-        """Stop listening, and return what was seen."""
+    def end(self, read: Mapping[str, str]) -> Trace:
+        """Stop listening, and return what was seen, with the files that are known to be `read`."""
         self._is_listening = False
         self.settle()
         imports = (n for n in self._imports if n.partition(".")[0] not in sys.stdlib_module_names)
         return Trace(
+            read,
             listed=self._searched,
             variables=sorted(self._variables),
             libraries=self._libraries,
