@@ -227,8 +227,8 @@ def table_remarks(table: TableLedger) -> Iterator[str]:
     for scale in dict.fromkeys(filter(None, (entry.scale for entry in table.numbers))):
         count = counted(sum(entry.scale == scale for entry in table.numbers), "number")
         yield f"change of unit: for {count}, the output was multiplied by {scale}"
-    if count := sum(bool(e.check and e.check.grade is Grade.IN_BAND) for e in table.numbers):
-        yield f"not as printed: {counted(count, 'number')} only inside a band that the spec gives"
+    if banded := sum(bool(e.check and e.check.grade is Grade.IN_BAND) for e in table.numbers):
+        yield f"not as printed: {counted(banded, 'number')} only inside a band that the spec gives"
     if table.nearest and table.lacks_numbers:
         yield f"nearest output: {table.nearest}"
 
