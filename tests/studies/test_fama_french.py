@@ -12,7 +12,8 @@ from repro.harness.project.home import bundled_registry
 @pytest.fixture
 def run(project, outside_data):
     """Runs a copy of the package on a copy of the registry that has only these cases."""
-    shutil.copytree(Path(repro.__file__).parent, project.root / "repro")
+    bytecode = shutil.ignore_patterns("__pycache__")  # Other tests' processes write there.
+    shutil.copytree(Path(repro.__file__).parent, project.root / "repro", ignore=bytecode)
     spec = bundled_registry() / "fama-french-2015.yaml"
     project.write(f"references/{spec.name}", spec.read_text(encoding="utf-8"))
 
