@@ -10,7 +10,7 @@ import pytest
 from repro.harness.judge.verdict import Status, Verdict, tally
 from repro.harness.session import Session, is_verified
 from repro.harness.spec.case import Case
-from repro.plugin.summary import CASES, NOTE, RUN_NOTE, VERIFIED
+from repro.plugin.summary import CASES, CHECKED, NOTE, RUN_NOTE, UNCHECKED, VERIFIED
 from repro.plugin.warnings import reissue
 from repro.report.summary import origin, outcome_word, rerun_command
 from repro.report.terminal import details
@@ -98,6 +98,14 @@ def outcome_of(verdict: Verdict, item: pytest.Item) -> tuple[str, str]:
     item.user_properties += counts.items()
     notes = dict.fromkeys(note for record in verdict.records for note in record.notes)
     item.user_properties += [(RUN_NOTE, inert(note)) for note in notes]
+    if verdict.case.documents and not verdict.papers:
+        from repro.paper.excerpts import table_excerpts
+
+        for table in table_excerpts([verdict]):
+            key = CHECKED if table.parts else UNCHECKED
+            item.user_properties.append(
+                (key, (inert(table.file), table.title.partition(" of ")[0]))
+            )
     gate = verdict.gate
     has_remarks = gate.blocks or gate.notes or verdict.case.run.only_reads or verdict.papers
     if verdict.status is Status.PASSED and not has_remarks:

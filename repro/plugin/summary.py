@@ -11,6 +11,7 @@ import pytest
 
 CASES, VERIFIED = "repro cases", "repro verified"
 NOTE, RUN_NOTE = "repro note", "repro run note"
+CHECKED, UNCHECKED = "repro checked table", "repro unchecked table"
 """The properties of a report that carry a session's findings, also from xdist's workers."""
 
 
@@ -23,6 +24,8 @@ class Summary:
         self.judged: set[str] = set()
         self.notes: list[str] = []
         self.run_notes: dict[str, None] = {}
+        self.tables: dict[str, set[tuple[str, str]]] = {CHECKED: set(), UNCHECKED: set()}
+        """The file and the title of each table of the papers that cases draw on."""
         self.other_test_passed = False
         self.blocks: list[str] = []
 
@@ -39,6 +42,8 @@ class Summary:
                 self.notes.append(f"{report.nodeid}: {value}")
             elif key == RUN_NOTE:
                 self.run_notes[f"repro: {value}"] = None
+            elif key in self.tables and isinstance(value, tuple):
+                self.tables[key].add(value)
             elif isinstance(value, int):
                 self.counts[key] += value
         if properties and report.skipped and isinstance(report.longrepr, tuple):
@@ -63,15 +68,16 @@ class Summary:
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.judged:
-            from repro.report.summary import counts_line, grades_line
+            from repro.report.summary import counts_line, grades_line, unchecked_text
 
+            unchecked = Counter(file for file, _ in self.tables[UNCHECKED] - self.tables[CHECKED])
             grades = [f"repro grades: {line}" for line in [grades_line(self.counts)] if line]
             lines = [
                 "",
                 *self.notes,
                 *self.run_notes,
                 *grades,
-                f"repro: {counts_line(self.counts)}",
+                f"repro: {counts_line(self.counts)}{unchecked_text(unchecked)}",
             ]
             terminalreporter.write_line("\n".join(lines))
         for line in self._left_out(terminalreporter.config):

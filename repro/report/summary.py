@@ -71,10 +71,7 @@ class Report:
         """Count the other tables of each paper that some case takes a table or a quote from."""
         if not any(verdict.case.documents and not verdict.papers for verdict in self.verdicts):
             return ""
-        counts = self.overview.unchecked.items()
-        return "".join(
-            f"; {n:,} other table{'s' * (n > 1)} of {file} not checked" for file, n in counts
-        )
+        return unchecked_text(self.overview.unchecked)
 
     @cached_property
     def _tally(self) -> Counter[str]:
@@ -193,6 +190,14 @@ def is_quiet(verdict: Verdict) -> bool:
     remarks = verdict.gate.notes, verdict.papers, verdict.warnings, verdict.case.run.only_reads
     has_remarks = is_disputed or any(remarks)
     return verdict.status is Status.PASSED and not verdict.is_red and not has_remarks
+
+
+def unchecked_text(tables: Counter[str]) -> str:
+    """Spell how many tables of each paper no case checks, to follow `counts_line`."""
+    return "".join(
+        f"; {n:,} other table{'s' * (n > 1)} of {file} not checked"
+        for file, n in sorted(tables.items())
+    )
 
 
 def counts_line(counts: Mapping[str, int]) -> str:

@@ -139,6 +139,16 @@ def test_the_last_line_counts_the_other_tables_of_the_paper(paper):
     assert outcome.text.splitlines()[-1].endswith("; 2 other tables of paper.md not checked")
 
 
+@pytest.mark.parametrize("options", [(), ("-n", "2")])
+def test_pytest_counts_the_tables_that_none_of_its_cases_checks(paper, options):
+    paper.case(RESULTS + SLOPES)
+    summary = "params: {mean: {price: 6.17, mpg: 21.3}, sd: {price: 2.95, mpg: 5.79}}\n"
+    paper.case(summary + "tables: [{file: ../paper.md, table: 1}]", name="summary")
+    outcome = paper.pytest(*options)
+    assert outcome.code == 0
+    assert "0 not checked; 1 other table of paper.md not checked\n" in outcome.text
+
+
 def test_a_registry_with_no_tables_has_no_rows(project):
     project.case("params: {x: 1}\nexpect: {x: 1}")
     assert rows(project) == {}
