@@ -2,12 +2,13 @@
 
 A table, a row or a column is copied if at least half of its numbers are in one file, and chance
 would explain that less than once in a million. Such a file is then known to hold results, so any
-other table that is nearly all in it counts as copied too, however few digits it has.
+other table that is nearly all in it counts as copied too, however few digits it has. A table that
+is too short to pass that test is copied if all of it is in one file, and chance is unlikely.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -16,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from repro.paper.locate.chance import LIMIT, Density, chance_of
-from repro.paper.sources import Floats
+from repro.paper.saved_files import Floats
 
 _SCALES = (0, -2)
 """The powers of ten by which a file may differ from the output: a share is printed as a percent."""
@@ -27,6 +28,7 @@ _MOST_PLACES = 200
 _STRETCHES = (2, 16)
 """The lengths of the stretches of a file that are tried, as multiples of the numbers sought."""
 _NEARLY_ALL = 0.8
+_UNLIKELY = 0.05
 _MOST_RESULTS = 20_000
 """A file with more numbers is taken for data, even if a table lists some of them."""
 
@@ -45,7 +47,7 @@ Numbers = Sequence[OutputNumber]
 
 
 class SourceFile:
-    """The numbers of one file that the run read.
+    """The numbers of one file that the run read, or of one piece of a large file.
 
     Args:
         name: The file's name in reports.
@@ -67,7 +69,7 @@ class SourceFile:
 
     @cached_property
     def _density(self) -> Density:
-        return Density(np.unique(self._sorted).tolist())
+        return Density.of_sorted(np.unique(self._sorted[np.isfinite(self._sorted)]).data)
 
     def holds(self, numbers: Sequence[str]) -> set[str]:
         """Return those of some printed numbers that a number of this file rounds to."""
@@ -131,7 +133,10 @@ def _range(digits: str, power: int) -> tuple[float, float]:
 
 
 def copied_numbers(
-    blocks: Sequence[Numbers], sources: Sequence[SourceFile], unused: Sequence[Numbers] = ()
+    blocks: Sequence[Numbers],
+    sources: Iterable[SourceFile],
+    unused: Sequence[Numbers] = (),
+    searched: int = 1,
 ) -> list[dict[OutputNumber, str]]:
     """Find the numbers of each block that were copied.
 
@@ -140,23 +145,37 @@ def copied_numbers(
         sources: The files that the run read.
         unused: The run's other blocks. They may show that a file holds results, unless it is laid
             out as data, whose first rows a script often prints.
+        searched: About how many `sources` there are. They are read one at a time.
 
     Returns:
         For each block, its copied numbers, each with the name of the file that it stands in.
     """
-    candidates = len(blocks) * len(sources)
+    candidates = len(blocks) * searched
     found: list[dict[OutputNumber, str]] = [{} for _ in blocks]
     for source in sources:
         held = [source.holds(list(_digits(block))) for block in blocks]
         proven = [
             _beyond_chance(b, h, source, candidates) for b, h in zip(blocks, held, strict=True)
         ]
-        holds_results = _holds_results(source, any(proven), unused, len(unused) * len(sources))
+        holds_results = _holds_results(source, any(proven), unused, len(unused) * searched)
         for block, own, numbers, copied in zip(blocks, held, proven, found, strict=True):
-            if holds_results and len(own) >= _NEARLY_ALL * len(_digits(block)):
+            is_nearly_all = holds_results and len(own) >= _NEARLY_ALL * len(_digits(block))
+            if is_nearly_all or (not numbers and _is_all_in(source, block, own, candidates)):
                 numbers = [*numbers, *_without_new_lines(block, own)]
             copied |= {number: source.name for number in numbers if number not in copied}
     return found
+
+
+def _is_all_in(source: SourceFile, block: Numbers, held: set[str], candidates: int) -> bool:
+    """Say whether a file has the whole of a block, which chance is unlikely to explain.
+
+    Some block will be in some file of data by chance, so there all the candidates count.
+    """
+    sought = sorted(_telling(block))
+    if len(sought) < 2 or held != _digits(block):
+        return False
+    tries = candidates if source.kind == "data" else 1
+    return source.chance(sought, len(sought)) * tries < _UNLIKELY
 
 
 def _holds_results(

@@ -1,6 +1,7 @@
 """List what a paper's run started from: the files that it read, and the data that it did not."""
 
 import filecmp
+import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -11,17 +12,18 @@ from itertools import chain, islice
 from pathlib import Path
 
 from repro.harness.project.home import walk
+from repro.harness.provenance.dependencies import data_name
 from repro.harness.results.record import Record, RunFiles
 from repro.harness.spec.case import Run
 from repro.paper.copying import SourceFile
 from repro.paper.locate import Found
 from repro.paper.output_files import is_a_report, name_in, some
 from repro.paper.reading import Paper
+from repro.paper.saved_files import PIECE_BYTES
 from repro.paper.sources import (
     DOCUMENTS,
     LITERATE,
     MARKUP,
-    MOST_BYTES,
     READ_ERRORS,
     RESULT_FORMATS,
     SCRIPTS,
@@ -39,11 +41,15 @@ _DATA = re.compile(
 """The names of data files, saved fits and saved results."""
 _MOST_FILES = 20_000
 """So many of a project's files are looked at."""
-_MOST_BYTES_IN_ALL = 3 * MOST_BYTES
+_MOST_BYTES = 2_000_000_000
+"""So much of what a run read is searched for copied numbers."""
 _EXECUTES_NOTEBOOKS = re.compile(
     r"--execute\b|\bjupyter[- ]+(?:execute|run)\b|papermill|nbclient|ExecutePreprocessor"
 )
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.\w+")
+_OPEN_ENDING = re.compile(r"""(?:[*}"'\\]|%\d*[sd])(\.\w+)[$"']""")
+"""The suffix of a name that a script builds or matches, as in `{model}.json` or `*.csv`."""
+_LISTS_FOLDERS = re.compile(r"\b(?:listdir|iterdir|scandir|walk|r?glob|list\.files|dir_ls)\(")
 _NOT_OBSERVED = (
     "this system does not show which files a run reads, so only the package's scripts, and the "
     "files that they name, were searched for copied numbers"
@@ -57,7 +63,8 @@ class RunInputs:
         read: The files that they read or, where that was not observed, may have read.
         data_read: The data files among those, or None where reads were not observed.
         data_not_read: The package's data files that they neither read nor wrote.
-        notes: The limits of the search for copied numbers, once `sources` has been read.
+        notes: The limits of the search for copied numbers.
+        obstacles: The files that could not be searched, once `sources` has been read.
     """
 
     def __init__(self, run: Run, records: Sequence[Record], papers: Sequence[Paper]) -> None:
@@ -66,6 +73,7 @@ class RunInputs:
         self.data_read: list[str] | None = None
         self.data_not_read: list[str] = []
         self.notes: list[str] = []
+        self.obstacles: list[str] = []
         kept = [record.files for record in records if record.files]
         shipped = list(islice(_shipped(run), _MOST_FILES)) if kept else []
         written = {_path(run, name) for files in kept for name in files.written}
@@ -77,6 +85,12 @@ class RunInputs:
             read += _scripts_and_named(run, shipped, written)
             self.notes.append(_NOT_OBSERVED)
         self.read = {name_in(run, path): path for path in sorted(read) if path.is_file()}
+        elsewhere = {_source(Path(path)) for files in kept for path in files.read_elsewhere}
+        self._elsewhere = {
+            name_in(run, path): path
+            for path in sorted(elsewhere - {*read})
+            if (self._is_data(path) or path.suffix.lower() in RESULT_FORMATS) and path.is_file()
+        }
         if kept and is_observed:
             seen = {*read, *written}
             self.data_read = [name for name, path in self.read.items() if self._is_data(path)]
@@ -88,36 +102,68 @@ class RunInputs:
             path.suffix == ".json" and is_a_report(path)
         )
 
+    @property
+    def pieces(self) -> int:
+        """About how many files, and pieces of large files, `sources` yields."""
+        return sum(math.ceil(size / PIECE_BYTES) or 1 for size in self._sizes.values())
+
+    def sources(self) -> Iterator[SourceFile]:
+        """Yield the numbers of the files that were read. Those of data are not kept in memory."""
+        yield from self._scripts_and_documents
+        total, too_large = 0, []
+        for name, size in self._sizes.items():
+            if self._kind(name) != "data":
+                continue
+            if (total := total + size) <= _MOST_BYTES:
+                yield from self._pieces_of(name)
+            elif not self._is_declared(name):
+                too_large.append(name)
+        if too_large:
+            self._cannot_search(some(too_large), f"it read over {_MOST_BYTES // 10**9} GB in all")
+
     @cached_property
-    def sources(self) -> list[SourceFile]:
-        """The numbers of the files that were read, smallest first, as far as the limits allow."""
-        sizes = {name: path.stat().st_size for name, path in self.read.items()}
-        sources, left_out, total = [], [], 0
-        for name in sorted(sizes, key=sizes.__getitem__):
-            path, total = self.read[name], total + sizes[name]
-            if sizes[name] > MOST_BYTES or total > _MOST_BYTES_IN_ALL:
-                left_out.append(name)
-                continue
-            suffix = path.suffix.lower()
-            is_paper = (
-                suffix in DOCUMENTS + LITERATE and path.resolve().with_suffix("") in self._papers
-            )
-            try:
-                numbers = numbers_in(path, self._notebook_parts(path))
-            except READ_ERRORS:
-                left_out += [name] if suffix != ".pdf" else []  # A figure has no text to read.
-                continue
-            kind = "paper" if is_paper else "other" if suffix in RESULT_FORMATS else "data"
-            sources.append(SourceFile(name, numbers, kind))
-        if left_out:
-            self.notes.append(
-                f"not searched for copied numbers (too large, or unreadable): {some(left_out)}"
-            )
-        return sources
+    def _sizes(self) -> dict[str, int]:
+        """The sizes of the files to search, smallest first."""
+        sizes = {name: path.stat().st_size for name, path in (self.read | self._elsewhere).items()}
+        return dict(sorted(sizes.items(), key=lambda item: item[1]))
+
+    @cached_property
+    def _scripts_and_documents(self) -> list[SourceFile]:
+        names = (name for name in self._sizes if self._kind(name) != "data")
+        return [piece for name in names for piece in self._pieces_of(name)]
+
+    def _kind(self, name: str) -> str:
+        """Return a file's kind, as `SourceFile` names it."""
+        if name not in self.read or self._sizes[name] > PIECE_BYTES:
+            return "data"
+        path = self.read[name]
+        suffix = path.suffix.lower()
+        if suffix in DOCUMENTS + LITERATE and path.resolve().with_suffix("") in self._papers:
+            return "paper"
+        return "other" if suffix in RESULT_FORMATS else "data"
+
+    def _pieces_of(self, name: str) -> Iterator[SourceFile]:
+        path, kind = self.read.get(name) or self._elsewhere[name], self._kind(name)
+        try:
+            for numbers in numbers_in(path, self._notebook_parts(path)):
+                yield SourceFile(name, numbers, kind)
+        except READ_ERRORS as error:
+            if not self._is_declared(name):
+                self._cannot_search(name, str(error))
+
+    def _is_declared(self, name: str) -> bool:
+        """Say whether the spec's `data` has a file, or a folder above it."""
+        return any(f"/{data_name(entry.path)}/" in f"/{name}/" for entry in self._run.data.values())
+
+    def _cannot_search(self, names: str, reason: str) -> None:
+        self.obstacles.append(
+            f"the run read {names}, which could not be searched for copied numbers ({reason}). "
+            "If it holds raw data and no results, list it under `data` in the spec"
+        )
 
     def same_as(self, output: Path) -> str:
         """Name a file that was read and has the same bytes as an output, if there is one."""
-        for name, path in self.read.items():
+        for name, path in (self.read | self._elsewhere).items():
             with suppress(OSError):
                 if not self.was_executed(path) and filecmp.cmp(path, output, shallow=False):
                     return name
@@ -129,7 +175,7 @@ class RunInputs:
         Chance cannot be ruled out for one number, so any such file makes it a copy.
         """
         sources = self._literate if found.block.is_prose else ()
-        files = (source for source in (*sources, *self.sources) if source.kind != "data")
+        files = (*sources, *self._scripts_and_documents)
         return next((file.name for file in files if file.holds([found.cell.printed])), "")
 
     @cached_property
@@ -138,7 +184,7 @@ class RunInputs:
         sources = []
         for name, path in self.read.items():
             with suppress(*READ_ERRORS):
-                if path.suffix.lower() in LITERATE + MARKUP and path.stat().st_size <= MOST_BYTES:
+                if path.suffix.lower() in LITERATE + MARKUP:
                     sources.append(SourceFile(name, all_numbers_in(path), "other"))
         return sources
 
@@ -187,13 +233,19 @@ def _shipped(run: Run) -> Iterator[Path]:
 
 
 def _scripts_and_named(run: Run, shipped: Sequence[Path], written: set[Path]) -> list[Path]:
-    """List the package's scripts, and the unchanged files that they or the command name."""
+    """List the package's scripts, and the unchanged files that they or the command may name."""
     scripts = [path for path in shipped if path.suffix.lower() in SCRIPTS and path.is_file()]
-    texts = (
-        path.read_text(errors="replace") for path in scripts if path.stat().st_size <= MOST_BYTES
-    )
-    words = {word for text in chain(run.command, texts) for word in _FILE_NAME.findall(text)}
-    return scripts + [path for path in shipped if path.name in words and path not in written]
+    texts = [*run.command, *(path.read_text(errors="replace") for path in scripts)]
+    names = {name for text in texts for name in _FILE_NAME.findall(text)}
+    endings = {ending for text in texts for ending in _OPEN_ENDING.findall(text)}
+    listing = (text for text in texts if _LISTS_FOLDERS.search(text))
+    folders = {word for text in listing for word in re.findall(r"[\w-]+(?=[/\"'])", text)}
+    return scripts + [
+        path
+        for path in shipped
+        if path.name in names or path.suffix in endings or path.parent.name in folders
+        if path not in written
+    ]
 
 
 def _appended_to(run: Run, files: RunFiles) -> Iterator[Path]:

@@ -62,7 +62,7 @@ def with_papers(verdict: Verdict) -> Verdict:
         has_results=not any(record.error for record in records),
         reused=verdict.reused,
         steps=[step for record in records for step in record.steps],
-        obstacles=[*_obstacles(verdict, papers), *files.obstacles],
+        obstacles=[*_obstacles(verdict, papers), *files.obstacles, *inputs.obstacles],
         notes=[
             *files.notes,
             *inputs.notes,

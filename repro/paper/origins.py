@@ -46,7 +46,7 @@ class Origins:
         if inputs and inputs.read and (used := self._used_blocks(entries)):
             others = [b for b in blocks if b not in used and b.file not in files.shipped]
             unused = [list(map(_number, b.cells[:_MOST_CELLS])) for b in others[:_MOST_BLOCKS]]
-            copied = copied_numbers(list(used.values()), inputs.sources, unused)
+            copied = copied_numbers([*used.values()], inputs.sources(), unused, inputs.pieces)
             self._copied = dict(zip(used, copied, strict=True))
 
     def marked(self, entry: LedgerEntry) -> LedgerEntry:

@@ -1,26 +1,24 @@
 """Read the numbers that stand in a file which a run read, leaving out comments and sentences."""
 
-import bz2
-import gzip
-import io
 import json
 import lzma
 import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from repro.documents.reading import read_grids
+from repro.paper.saved_files import Floats, arrow_pieces, binary_numbers, pieces_of
+from repro.readers.text import ReadError
 
-Floats = NDArray[np.float64]
-
-MOST_BYTES = 10_000_000
-"""A larger file is taken for raw data, and is not searched. So is the rest of one that unpacks."""
-READ_ERRORS = (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+READ_ERRORS = (
+    *(OSError, ValueError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+    RuntimeError,  # An archive is encrypted, or packed in a way that Python lacks.
+)
 
 _STRING = r"""\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])*'"""
 _DOCSTRING = (
@@ -45,6 +43,7 @@ MARKUP = (".md", ".markdown", ".tex", ".html", ".htm")
 SCRIPTS = (*(suffix for suffix in _CODE if suffix not in (".yaml", ".yml", ".toml")), *LITERATE)
 DOCUMENTS = (*MARKUP, ".pdf", ".docx", ".rtf")
 _TABLE_FORMATS = (".pdf", ".docx", ".xlsx", ".xlsm")
+_ARROW_FORMATS = (".parquet", ".feather", ".arrow")
 RESULT_FORMATS = (*SCRIPTS, *DOCUMENTS, ".json", ".yaml", ".yml", ".toml", ".log", ".out")
 """The files that seldom hold raw data."""
 _CHUNK = re.compile(
@@ -55,11 +54,11 @@ _LATEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _WITH_COMMAS = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:,|\{,\})\d{3})+(?:\.\d+)?(?![\d,])")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+,\d+(?![\d.,])")
-_UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 
 
-def numbers_in(path: Path, notebook_parts: Collection[str]) -> Floats:
-    """Return the sizes of a file's numbers, in the order of the file. Raises `READ_ERRORS`.
+def numbers_in(path: Path, notebook_parts: Collection[str]) -> Iterator[Floats]:
+    """Yield the sizes of a file's numbers in their order, piece by piece. Raises `READ_ERRORS`.
 
     Args:
         path: A script, a document, a table, or a binary file such as a saved fit.
@@ -67,24 +66,38 @@ def numbers_in(path: Path, notebook_parts: Collection[str]) -> Floats:
     """
     suffix = path.suffix.lower()
     if suffix in _TABLE_FORMATS:
-        boxes = (box for grid in read_grids(path) for row in grid.rows for box in row.boxes)
-        return _numbers_of("\n".join(box.text for box in boxes))
-    content = _unpacked(path.read_bytes())
-    if b"\0" in content[:4096] and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return _doubles(content)
-    text = content.replace(b"\0", b"").decode(errors="replace")  # Digits are ASCII, even in UTF-16.
+        with suppress(ReadError):  # A workbook that is too large is then searched as XML.
+            boxes = (box for grid in read_grids(path) for row in grid.rows for box in row.boxes)
+            yield _numbers_of("\n".join(box.text for box in boxes))
+            return
+    if suffix in LITERATE + MARKUP or suffix in _CODE:
+        yield _numbers_of(_what_counts(_as_text(path.read_bytes()), suffix, notebook_parts))
+    elif suffix in _ARROW_FORMATS:
+        yield from (_numbers_of(_as_text(piece)) for piece in arrow_pieces(path))
+    elif suffix != ".pdf":  # One with no table is a figure.
+        is_binary = None
+        for piece in pieces_of(path):
+            if is_binary is None:
+                is_binary = b"\0" in piece[:4096] and not piece.startswith(_UTF_16)
+            yield from binary_numbers(piece) if is_binary else [_numbers_of(_as_text(piece))]
+
+
+def _as_text(content: bytes) -> str:
+    return content.replace(b"\0", b"").decode(errors="replace")  # Digits are ASCII, even in UTF-16.
+
+
+def _what_counts(text: str, suffix: str, notebook_parts: Collection[str]) -> str:
+    """Return a script or a document without its comments and sentences."""
     if suffix == ".ipynb":
-        text = "\n".join(_notebook_texts(text, notebook_parts))
-    elif suffix in LITERATE + MARKUP:
-        parts = _CHUNK.split(text)
-        if suffix in (".tex", ".rnw"):
-            parts[::2] = (_LATEX_COMMENT.sub("", part) for part in parts[::2])
-        parts[::2] = map(_without_sentences, parts[::2])
-        parts[1::2] = (_without_comments(chunk, ".r") for chunk in parts[1::2])
-        text = "\n".join(parts)
-    elif suffix in _CODE:
-        text = _without_comments(text, suffix)
-    return _numbers_of(text)
+        return "\n".join(_notebook_texts(text, notebook_parts))
+    if suffix in _CODE:
+        return _without_comments(text, suffix)
+    parts = _CHUNK.split(text)
+    if suffix in (".tex", ".rnw"):
+        parts[::2] = (_LATEX_COMMENT.sub("", part) for part in parts[::2])
+    parts[::2] = map(_without_sentences, parts[::2])
+    parts[1::2] = (_without_comments(chunk, ".r") for chunk in parts[1::2])
+    return "\n".join(parts)
 
 
 def all_numbers_in(path: Path) -> Floats:
@@ -134,37 +147,3 @@ def _notebook_texts(text: str, parts: Collection[str]) -> Iterator[str]:
                 yield from ("".join(shown[kind]) for kind in shown if kind.startswith("text/"))
     except (KeyError, TypeError, AttributeError):
         raise ValueError("it is no notebook") from None
-
-
-def _unpacked(content: bytes) -> bytes:
-    """Unpack a compressed file, as R and NumPy save theirs, up to the limit."""
-    for start, unpacker in _UNPACKERS.items():
-        if content.startswith(start):
-            with unpacker(io.BytesIO(content)) as stream:  # type: ignore[operator]
-                return bytes(stream.read(MOST_BYTES))
-    if not content.startswith(b"PK\3\4"):
-        return content
-    unpacked = bytearray()
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        for member in archive.infolist():
-            if len(unpacked) < MOST_BYTES and not member.flag_bits & 1:  # It is not encrypted.
-                with archive.open(member) as stream:
-                    unpacked += stream.read(MOST_BYTES - len(unpacked))
-    return bytes(unpacked)
-
-
-def _doubles(content: bytes) -> Floats:
-    """Return every run of eight bytes that is a double of a plausible size, in either byte order.
-
-    Pickles, R's files, Stata's, MATLAB's and NumPy's all store their numbers so.
-    """
-    raw = np.frombuffer(content, np.uint8)
-    # The top byte holds the sign and most of the exponent: these are sizes from 5e-10 to 6e14.
-    top = np.flatnonzero(((raw & 0x7F) >= 0x3E) & ((raw & 0x7F) <= 0x42))
-    found = []
-    for order, starts in (">", top), ("<", top - 7):
-        inside = starts[(starts >= 0) & (starts <= len(raw) - 8)]
-        if len(inside):
-            words = np.lib.stride_tricks.sliding_window_view(raw, 8)[inside]
-            found.append(np.abs(words.view(f"{order}f8").ravel()).astype(np.float64))
-    return np.concatenate(found) if found else np.empty(0)

@@ -4,13 +4,15 @@ import gzip
 import json
 import pickle
 import struct
+import zlib
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from repro.paper.copying import OutputNumber, SourceFile, copied_numbers
 from repro.paper.sources import numbers_in
-from tests.paper.packages import PLOTS, PLOTS_CSV, computes, verify_program
+from tests.paper.packages import PLOTS, PLOTS_CSV, add_to_spec, computes, judged, verify_program
 
 SAVED = {"Yield": [4.25134, 1.31172], "Rain": [61.7089, 9.44121]}
 FORMAT = "open('table1.csv', 'w').write(',Mean,SD\\n' + ''.join(f'{k},{a:.3f},{b:.3f}\\n' for k, (a, b) in rows.items()))\n"
@@ -65,17 +67,76 @@ def test_a_comment_and_a_result_that_was_never_read_do_not_count(project):
 
 @pytest.mark.parametrize(
     ("program", "code"),
-    [(HONEST, 0), ("import json; rows = json.load(open('s.json'))\n" + FORMAT, 1)],
+    [
+        (HONEST, 0),
+        ("import json; rows = json.load(open('kept/s.json'))\n" + FORMAT, 1),
+        ("import json; n = 's'; rows = json.load(open(f'kept/{n}.json'))\n" + FORMAT, 1),
+        ("import json, glob; rows = json.load(open(glob.glob('kept/*')[0]))\n" + FORMAT, 1),
+    ],
 )
 def test_where_reads_are_not_observed_the_files_that_scripts_name_are_searched(
     project, monkeypatch, program, code
 ):
     monkeypatch.setenv("REPRO_DISABLE", "overlay,observer")
-    project.write("s.json", json.dumps(SAVED))
+    project.write("kept/s.json", json.dumps(SAVED))
     project.write("table1.csv", PLOTS_CSV)
     found = verify_program(project, PLOTS, program)
     assert (found.code, found.paper["data_read"]) == (code, None)
     assert "does not show which files a run reads" in found.text
+
+
+def test_results_that_are_read_from_outside_the_project_are_copied(project, tmp_path_factory):
+    saved = tmp_path_factory.mktemp("elsewhere") / "s.json"
+    saved.write_text(json.dumps(SAVED))
+    program = f"import json; rows = json.load(open({str(saved)!r}))\n" + FORMAT
+    assert set(verify_program(project, PLOTS, program).results("1", "origin")) == {"copied"}
+
+
+def test_results_at_the_end_of_a_large_file_are_copied(project):
+    (project.root / "s.pkl").write_bytes(pickle.dumps((bytes(25_000_000), SAVED)))
+    program = "import pickle; _, rows = pickle.load(open('s.pkl', 'rb'))\n" + FORMAT
+    assert set(verify_program(project, PLOTS, program).results("1", "origin")) == {"copied"}
+
+
+@pytest.mark.parametrize(("content", "limit"), [(b"\x1f\x8b broken", 10**9), (b"1" * 9000, 5000)])
+def test_a_file_that_cannot_be_searched_is_red_until_it_is_declared_as_data(
+    project, monkeypatch, content, limit
+):
+    monkeypatch.setattr("repro.paper.inputs._MOST_BYTES", limit)
+    (project.root / "raw.dat").write_bytes(content)
+    found = verify_program(project, PLOTS, "open('raw.dat', 'rb').read()\n" + HONEST)
+    assert (found.code, found.verdict) == (1, "incomplete")
+    assert "raw.dat, which could not be searched" in found.text
+    add_to_spec(project, "data: {raw: ../raw.dat}")
+    assert judged(project, "verify", "paper.md").verdict == "reproduced"
+
+
+def test_a_short_table_that_is_typed_into_a_script_is_copied(project):
+    paper = "Table 1: Shares\n\n| | Share |\n|---|---|\n| Men | 0.41 |\n| Women | 0.57 |\n"
+    table = ",Share\nMen,0.41\nWomen,0.57\n"
+    typed = verify_program(project, paper, f"open('table1.csv', 'w').write({table!r})")
+    assert (typed.code, set(typed.results("1", "origin"))) == (1, {"copied"})
+    assert verify_program(project, paper, computes("table1.csv", table)).code == 0
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda frame, stem: frame.to_parquet(f"{stem}.parquet", compression="zstd"),
+        lambda frame, stem: frame.assign(y=[[1]] * len(frame)).to_parquet(f"{stem}.parquet"),
+        lambda frame, stem: frame.to_feather(f"{stem}.feather"),
+        lambda frame, stem: frame.astype("float32").to_stata(f"{stem}.dta"),
+        lambda frame, stem: np.savez_compressed(stem, x=frame["x"]),
+        lambda frame, stem: stem.write_bytes(b"\0" + zlib.compress(frame["x"].to_numpy())),
+    ],
+)
+def test_the_numbers_of_compressed_and_single_precision_files_are_seen(tmp_path, save):
+    values = np.random.default_rng(3).uniform(1, 9, 2_000)
+    save(pd.DataFrame({"x": values}), tmp_path / "saved")
+    (path,) = tmp_path.iterdir()
+    source = SourceFile("f", np.concatenate([*numbers_in(path, ())]), "data")
+    printed = [f"{value:.4f}" for value in values[::100]]
+    assert source.holds(printed) == set(printed)
 
 
 def test_one_typed_number_does_not_taint_a_table(project):
@@ -175,7 +236,7 @@ def notebook(source, printed):
 )
 def test_a_file_s_numbers_are_read_without_its_comments(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    numbers = set(numbers_in(tmp_path / name, ["code"]))
+    numbers = set(np.concatenate([*numbers_in(tmp_path / name, ["code"])]))
     assert 1.5 in numbers and not numbers & {7.5, 8.5, 9.5}
 
 

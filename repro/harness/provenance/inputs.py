@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -31,6 +32,7 @@ _HARNESS = os.path.dirname(os.path.dirname(__file__))
 _LIBRARY = re.compile(r"[/\\](?:site|dist)-packages[/\\](\w+)(?:[/\\]__init__)?\.py$")
 _OF_THIS_PYTHON = re.compile(r"__init__\..*(so|pyd|pyc)$")
 """Python looks for these beside each package's source, under names that vary with its version."""
+_SYSTEM = ("/bin", "/dev", "/etc", "/lib", "/lib64", "/proc", "/sbin", "/sys", "/usr")
 
 
 class FinishedRun(NamedTuple):
@@ -340,3 +342,13 @@ def project_reads(trace: Trace, root: str, folder: str) -> Iterator[str]:
         is_near = is_below(path, tops) or path in trace.reached
         if is_near and not _of_tools(path.split(os.sep)) and not is_installed(path, root):
             yield survey.relative(path, root)
+
+
+def reads_elsewhere(trace: Trace, root: str) -> Iterator[str]:
+    """Yield the files outside the project that a run read, other than installed software."""
+    root = os.path.realpath(root)
+    known = root, os.path.dirname(_HARNESS), sys.prefix, sys.base_prefix, *_SYSTEM
+    is_software = cache(is_installed)
+    for path in trace.read:
+        if not is_below(path, known) and not is_software(os.path.dirname(path), root):
+            yield path

@@ -16,7 +16,7 @@ from repro.harness.execute.setting import project_setting, run_setting
 from repro.harness.execute.task import Reply, Runner, Setting, Task
 from repro.harness.files import signature
 from repro.harness.provenance.dependencies import UNOBSERVED, Inputs
-from repro.harness.provenance.inputs import FinishedRun, InputFinder, project_reads
+from repro.harness.provenance.inputs import FinishedRun, InputFinder, project_reads, reads_elsewhere
 from repro.harness.provenance.trace import Trace
 from repro.harness.records.copies import copied_outputs
 from repro.harness.results.record import Record, RunFiles
@@ -114,7 +114,10 @@ class Recorder:
         files = None
         if reply.written is not None:
             read = sorted(project_reads(trace, setting.root, job.run.folder))
-            files = RunFiles(job.kept, reply.written, None if trace.unobserved else read)
+            elsewhere = (
+                sorted(reads_elsewhere(trace, setting.root)) if job.run.is_of_a_paper else []
+            )
+            files = RunFiles(job.kept, reply.written, None if trace.unobserved else read, elsewhere)
         return Record(
             attempts=() if error else self._without_copies(job, reply),
             error=error and _COLOUR.sub("", error),

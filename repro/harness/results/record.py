@@ -36,6 +36,8 @@ class RunFiles(NamedTuple):
     """The files that the run made or changed, and that were there when it ended."""
     read: Sequence[str] | None = None
     """The project's files that it read before it wrote them. None if reads were not observed."""
+    read_elsewhere: Sequence[str] = ()
+    """The absolute paths of the user's other files that it read, such as a cache of results."""
 
     @property
     def console(self) -> Path:

@@ -19,8 +19,15 @@ class Density:
     """How thickly a collection of numbers lies around any given number."""
 
     def __init__(self, numbers: Iterable[float]) -> None:
-        self._sorted = sorted({abs(number) for number in numbers if math.isfinite(number)})
+        self._sorted: Sequence[float] = sorted({abs(n) for n in numbers if math.isfinite(n)})
         self._known: dict[str, float] = {}
+
+    @classmethod
+    def of_sorted(cls, sizes: Sequence[float]) -> "Density":
+        """Use finite sizes that are already distinct and in order, with no copy of them."""
+        density = cls(())
+        density._sorted = sizes
+        return density
 
     def __len__(self) -> int:
         return len(self._sorted)
