@@ -1,13 +1,15 @@
 """Hold to the output the numbers that a table's reader took for row labels.
 
 A first column of round numbers may be settings, or results that happen to be round. So each such
-number is looked for where the rest of its row was found, and is counted if it is not there.
+number is looked for where the rest of its row was found, and cannot pass if it is not there.
+Only numbers with no heading, and those that count the rows, are labels for certain.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
+from itertools import pairwise
 
 from repro.documents.tables.table import Cell, Heading, Table
 from repro.harness.judge.verdict import Agreement
@@ -18,6 +20,7 @@ from repro.paper.locate.labels import SAME_INNERMOST, likeness
 
 _NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d*\.)?\d+(?:e[-+]?\d{1,3})?")
 _NOT_SEEN = "it was taken for the label of its row, and the output does not show it"
+_MAY_BE_RESULT = "the output does not show it; if it only labels its row, waive its column"
 
 
 def label_entries(
@@ -26,7 +29,8 @@ def label_entries(
     """Enter each number among a table's row labels.
 
     It agrees or differs if the output's row has a number under the same heading. Otherwise it
-    agrees if the output's own labels have it, and is inconclusive if not.
+    agrees if the output's own labels have it, and is inconclusive if not. Its kind is `label`, but
+    an inconclusive one that may be a result is a `number`, which keeps its table from passing.
 
     Args:
         table: The paper's table.
@@ -40,6 +44,7 @@ def label_entries(
     labels = [label for label in table.label_numbers if label.row not in named_rows]
     blocks = {each.block for label in labels for each in by_row[label.row]}
     output_rows = {block: _rows(block) for block in blocks}
+    certain = _certain_labels(table.label_numbers)
     for label in labels:
         places = by_row[label.row]
         twins = [
@@ -57,7 +62,23 @@ def label_entries(
             )
         elif named := next((each for each in places if _is_named(label, each)), None):
             entry = entry._replace(result=Agreement.AGREES, note="", found_in=named.place)
+        elif places and label.column not in certain:
+            yield entry._replace(note=_MAY_BE_RESULT)
+            continue
         yield entry._replace(kind="label")
+
+
+def _certain_labels(labels: Iterable[Cell]) -> set[Heading]:
+    """Return the columns that have no heading, or that count up by one, as years and ranks do."""
+    columns: dict[Heading, set[Decimal]] = defaultdict(set)
+    for label in labels:
+        columns[label.column].add(Decimal(label.printed))
+    return {
+        column
+        for column, values in columns.items()
+        if not column.labels
+        or (len(values) > 2 and all(b - a == 1 for a, b in pairwise(sorted(values))))
+    }
 
 
 def _rows(block: Block) -> dict[Heading, list[Cell]]:

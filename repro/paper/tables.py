@@ -120,7 +120,8 @@ def table_ledger(
                 significance[cell] = significance_of(found)
     unread = [_unread_entry(piece, location) for piece in table.skipped if piece.may_be_result]
     marks = [*star_entries(table, significance), *word_entries(table, location.texts)]
-    marks += label_entries(table, location.found, covered.cells)
+    for entry in label_entries(table, location.found, covered.cells):
+        (marks if entry.kind == "label" else unread).append(entry)
     for shape in covered.shapes:
         marks = _with_spec_marks(marks, shape, checks, table)
     nearest = location.nearest

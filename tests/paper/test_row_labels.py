@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.paper.packages import verify_outputs
+from tests.paper.packages import add_to_spec, judged, verify_outputs
 
 RESULTS = ["0.1312,1.4731", "0.2724,2.8162", "0.3937,3.9254"]
 
 
-def verified(project, heading, output_heading, output_column):
-    rows = map(",".join, zip(["0.25", "0.50", "0.10"], RESULTS, strict=True))
+def verified(project, heading, output_heading, output_column, labels=("0.25", "0.50", "0.10")):
+    rows = map(",".join, zip(labels, RESULTS, strict=True))
     table = "".join(f"| {row.replace(',', ' | ')} |\n" for row in rows)
     paper = f"Table 1: Shares\n\n| {heading} | SD | Max |\n|---|---|---|\n{table}"
     rows = map(",".join, zip(output_column, RESULTS, strict=True))
@@ -38,6 +38,14 @@ def test_a_label_that_the_output_has_otherwise_is_red(project):
     assert verified(project, "Dose", "Dose", ["0.25", "0.5", "0.9"]).code == 1
 
 
-def test_labels_that_the_output_does_not_show_are_counted(project):
+def test_numbers_that_the_output_does_not_show_are_red_until_they_are_waived(project):
     found = verified(project, "Dose", "run", ["a", "b", "c"])
-    assert found.last_line.endswith("3 numbers taken for row labels")
+    assert (found.code, found.verdict) == (1, "incomplete")
+    assert "waive its column" in " ".join(found.text.split())
+    add_to_spec(project, "waive: [{table: '1', column: Dose, why: They are settings}]")
+    assert judged(project, "verify", "paper.md").verdict == "matches_outputs"
+
+
+def test_numbers_that_count_the_rows_are_only_counted(project):
+    found = verified(project, "Wave", "run", ["a", "b", "c"], labels=["1", "2", "3"])
+    assert found.code == 0 and found.last_line.endswith("3 numbers taken for row labels")
