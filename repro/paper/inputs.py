@@ -51,8 +51,13 @@ _OPEN_ENDING = re.compile(r"""(?:[*}"'\\]|%\d*[sd])(\.\w+)[$"']""")
 """The suffix of a name that a script builds or matches, as in `{model}.json` or `*.csv`."""
 _LISTS_FOLDERS = re.compile(r"\b(?:listdir|iterdir|scandir|walk|r?glob|list\.files|dir_ls)\(")
 _NOT_OBSERVED = (
-    "this system does not show which files a run reads, so only the package's scripts, and the "
-    "files that they name, were searched for copied numbers"
+    "this system does not show which files a run reads, so only the package's scripts, the files "
+    "that they name and those that seem to have been opened were searched for copied numbers"
+)
+_MAYBE_READ = (
+    "the run wrote {} anew, and may have read the old content first, so numbers that stood there "
+    "count as copied; to rule that out, move such files out of the package or list them under "
+    "`outputs`"
 )
 
 
@@ -83,7 +88,11 @@ class RunInputs:
         else:
             read = [path for files in kept for path in _appended_to(run, files)]
             read += _scripts_and_named(run, shipped, written)
+            maybe = {_path(run, name) for files in kept for name in files.maybe_read}
+            read += map(_source, maybe)
             self.notes.append(_NOT_OBSERVED)
+            if remade := [name_in(run, path) for path in sorted(maybe & written)]:
+                self.notes.append(_MAYBE_READ.format(some(remade)))
         self.read = {name_in(run, path): path for path in sorted(read) if path.is_file()}
         elsewhere = {_source(Path(path)) for files in kept for path in files.read_elsewhere}
         self._elsewhere = {

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import pickle
 import struct
 import zlib
@@ -79,10 +80,50 @@ def test_where_reads_are_not_observed_the_files_that_scripts_name_are_searched(
 ):
     monkeypatch.setenv("REPRO_DISABLE", "overlay,observer")
     project.write("kept/s.json", json.dumps(SAVED))
-    project.write("table1.csv", PLOTS_CSV)
     found = verify_program(project, PLOTS, program)
     assert (found.code, found.paper["data_read"]) == (code, None)
     assert "does not show which files a run reads" in found.text
+
+
+@pytest.mark.parametrize(
+    ("program", "code"),
+    [
+        (HONEST, 0),
+        ("import json; rows = json.load(open('nosj.s'[::-1]))\n" + FORMAT, 1),
+    ],
+)
+def test_times_of_access_tell_which_files_of_a_copy_were_read(project, monkeypatch, program, code):
+    monkeypatch.setenv("REPRO_DISABLE", "overlay,observer")
+    project.write("s.json", json.dumps(SAVED))
+    project.write("table1.csv", PLOTS_CSV)
+    os.utime(table := project.root / "table1.csv", (1, 2))
+    table.read_text()
+    if table.stat().st_atime == 1:
+        pytest.skip("this file system records no times of access")
+    assert verify_program(project, PLOTS, program).code == code
+
+
+RESAVES = "import json; rows = json.load(open('s.json')); json.dump(rows, open('s.json', 'w'))\n"
+
+
+@pytest.mark.parametrize("disabled", ["observer", "overlay,observer"])
+def test_a_result_that_is_read_and_saved_again_unobserved_is_copied(project, monkeypatch, disabled):
+    monkeypatch.setenv("REPRO_DISABLE", disabled)
+    project.write("s.json", json.dumps(SAVED))
+    found = verify_program(project, PLOTS, RESAVES + FORMAT)
+    assert (found.code, set(found.results("1", "copied_from"))) == (1, {"s.json"})
+    assert "may have read the old content first" in " ".join(found.text.split())
+
+
+@pytest.mark.parametrize("disabled", ["observer", "overlay,observer"])
+def test_an_old_result_that_is_listed_under_outputs_cannot_have_been_read(
+    project, monkeypatch, disabled
+):
+    monkeypatch.setenv("REPRO_DISABLE", disabled)
+    project.write("table1.csv", PLOTS_CSV)
+    assert verify_program(project, PLOTS, HONEST + "open('table1.csv').read()\n").code == 1
+    add_to_spec(project, "outputs: {t: table1.csv}")
+    assert judged(project, "check").verdict == "reproduced"
 
 
 def test_results_that_are_read_from_outside_the_project_are_copied(project, tmp_path_factory):

@@ -107,6 +107,8 @@ class Reply(NamedTuple):
     """The size and the SHA-256 of each output's file, by the output's key."""
     written: Sequence[str] | None = None
     """The names of the files in the task's `kept` folder, or None if nothing was kept."""
+    maybe_read: Sequence[str] = ()
+    """With `written`, where reads are not observed: the user's files that it may have read."""
     lines: Sequence["Lines"] = ()
     """What coverage.py measured."""
     breach: Breach | None = None

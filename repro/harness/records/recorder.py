@@ -111,13 +111,6 @@ class Recorder:
         notes = [*reply.notes, *_which_copy(setting, trace)]
         if trace.unobserved and job.run.code is None and (self._detail == "all" or job.kept):
             notes.append(f"{trace.unobserved}, so every file of the project counts as its input")
-        files = None
-        if reply.written is not None:
-            read = sorted(project_reads(trace, setting.root, job.run.folder))
-            elsewhere = (
-                sorted(reads_elsewhere(trace, setting.root)) if job.run.is_of_a_paper else []
-            )
-            files = RunFiles(job.kept, reply.written, None if trace.unobserved else read, elsewhere)
         return Record(
             attempts=() if error else self._without_copies(job, reply),
             error=error and _COLOUR.sub("", error),
@@ -129,7 +122,7 @@ class Recorder:
             software=reply.software,
             notes=notes,
             warnings=reply.warnings,
-            files=files,
+            files=_run_files(job, setting, reply._replace(trace=trace)),
             exception=reply.exception if error else None,
         )
 
@@ -202,6 +195,18 @@ def _is_in_place(path: str, job: Job, trace: Trace) -> bool:
 
 def _used(modules: Mapping[str, str] | Sequence[str], trace: Trace) -> tuple[str, ...]:
     return tuple(name for name in modules if name in trace.imports or name in trace.libraries)
+
+
+def _run_files(job: Job, setting: Setting, reply: Reply) -> RunFiles | None:
+    """Name the files that a run left and those that it read, if they are kept."""
+    if reply.written is None:
+        return None
+    trace = reply.trace._replace(read={**dict.fromkeys(reply.maybe_read, ""), **reply.trace.read})
+    read = sorted(project_reads(trace, setting.root, job.run.folder))
+    elsewhere = sorted(reads_elsewhere(trace, setting.root)) if job.run.is_of_a_paper else []
+    if trace.unobserved:
+        return RunFiles(job.kept, reply.written, None, elsewhere, maybe_read=read)
+    return RunFiles(job.kept, reply.written, read, elsewhere)
 
 
 def _which_copy(setting: Setting, trace: Trace) -> Iterator[str]:

@@ -38,6 +38,8 @@ class RunFiles(NamedTuple):
     """The project's files that it read before it wrote them. None if reads were not observed."""
     read_elsewhere: Sequence[str] = ()
     """The absolute paths of the user's other files that it read, such as a cache of results."""
+    maybe_read: Sequence[str] = ()
+    """Where reads were not observed, the project's files that show signs of having been read."""
 
     @property
     def console(self) -> Path:

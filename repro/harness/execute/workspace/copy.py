@@ -3,7 +3,7 @@
 import os
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from repro.harness.provenance.survey import OF_TOOLS, own_folders_in
 from repro.harness.provenance.trace import Trace
 
 _FOLDER = "folder"
+_NEVER = 10**9
+"""The time of access, in nanoseconds, of a file that nothing has read."""
 
 
 class Copy:
@@ -84,6 +86,26 @@ class Copy:
             if mark != self._as_made.get(path):
                 yield self._original(path), path
 
+    def watch_reads(self) -> Callable[[], list[str]] | None:
+        """Clear the times of access, or return None if this file system does not record them.
+
+        The function that is returned lists the user's files whose copy was since read, moved or
+        replaced.
+        """
+        probe = Path(self._home, os.urandom(8).hex())
+        probe.write_bytes(b".")
+        _clear_access_time(str(probe))
+        probe.read_bytes()
+        is_recorded = _was_opened(str(probe))
+        probe.unlink()
+        if not is_recorded:
+            return None
+        copies = {path: self._place(path) for path in self._originals}
+        for copy in filter(os.path.exists, copies.values()):
+            _clear_access_time(copy)
+        self._as_made = dict(self._entries())
+        return lambda: [path for path, copy in copies.items() if _was_opened(copy)]
+
     def close(self) -> None:
         """There is nothing to undo but its files."""
 
@@ -147,6 +169,14 @@ class Copy:
                 yield entry.path, _FOLDER
                 with suppress(PermissionError):
                     yield from self._entries(entry.path)
+
+
+def _clear_access_time(path: str) -> None:
+    os.utime(path, ns=(_NEVER, os.stat(path).st_mtime_ns))
+
+
+def _was_opened(path: str) -> bool:
+    return not os.path.exists(path) or os.stat(path).st_atime_ns != _NEVER
 
 
 def _as_name(drive: str) -> str:

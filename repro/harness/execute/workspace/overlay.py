@@ -52,6 +52,9 @@ class Overlay:
         """Say whether another run may have it as it is. Python's bytecode may stay."""
         return all(_has_only_bytecode(f"{layer}/upper") for layer in self._held.values())
 
+    def watch_reads(self) -> None:
+        """A read through an overlay leaves no time of access."""
+
     def written(self) -> Iterator[tuple[str, str]]:
         """Yield the user's path of each file that was written, and where its content is.
 

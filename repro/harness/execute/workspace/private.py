@@ -37,6 +37,7 @@ class Workspace(Protocol):
     def inside(self, path: str) -> str: ...
     def outside(self, reply: Reply) -> Reply: ...
     def is_untouched(self) -> bool: ...
+    def watch_reads(self) -> Callable[[], list[str]] | None: ...
     def written(self) -> Iterator[tuple[str, str]]: ...
     def close(self) -> None: ...
 
@@ -101,6 +102,10 @@ class PrivateRuns:
         before = survey.signatures(folders) if is_surveyed else {}
         old = old_files(before) if task.in_place and not self._is_observed else {}
 
+        opened = (
+            workspace.watch_reads() if workspace and task.kept and not self._is_observed else None
+        )
+
         if workspace and task.bounds.is_copy:
             reply = workspace.outside(carry_out(_moved(task, workspace.inside)))
         else:
@@ -119,7 +124,10 @@ class PrivateRuns:
         if task.kept:
             self._unmount()
             if workspace:
+                read = opened() if opened else None  # Before any is read here.
                 written = self._made_in(workspace, task)
+                if not self._is_observed:
+                    reply = reply._replace(maybe_read=_maybe_read(task, read, written))
             else:
                 written = [(path, path) for path in changed if path not in left]
             reply = reply._replace(written=_keep(task, written))
@@ -225,6 +233,15 @@ def _relative_outputs(task: Task) -> Iterator[str]:
         if path and OUT not in path and not os.path.isabs(path):
             folder, name = os.path.split(os.path.join(task.folder, path))
             yield os.path.join(os.path.realpath(folder), name)
+
+
+def _maybe_read(
+    task: Task, opened: list[str] | None, written: Iterable[tuple[str, str]]
+) -> list[str]:
+    """List the files that were opened or, if that is unknown, the old ones that were rewritten."""
+    if opened is None:
+        opened = [path for path, _ in written if os.path.isfile(path)]
+    return sorted(set(opened) - set(_relative_outputs(task)))
 
 
 def _linked_folders(root: str) -> list[str]:
