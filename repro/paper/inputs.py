@@ -29,6 +29,7 @@ from repro.paper.sources import (
     SCRIPTS,
     all_numbers_in,
     numbers_in,
+    numbers_of_text,
 )
 
 _DATA = re.compile(
@@ -114,7 +115,7 @@ class RunInputs:
     @property
     def pieces(self) -> int:
         """About how many files, and pieces of large files, `sources` yields."""
-        return sum(math.ceil(size / PIECE_BYTES) or 1 for size in self._sizes.values())
+        return 1 + sum(math.ceil(size / PIECE_BYTES) or 1 for size in self._sizes.values())
 
     def sources(self) -> Iterator[SourceFile]:
         """Yield the numbers of the files that were read. Those of data are not kept in memory."""
@@ -139,7 +140,11 @@ class RunInputs:
     @cached_property
     def _scripts_and_documents(self) -> list[SourceFile]:
         names = (name for name in self._sizes if self._kind(name) != "data")
-        return [piece for name in names for piece in self._pieces_of(name)]
+        run = self._run
+        typed = SourceFile(
+            "the spec", numbers_of_text(repr([run.command, run.steps, run.params])), "other"
+        )
+        return [*(piece for name in names for piece in self._pieces_of(name)), typed]
 
     def _kind(self, name: str) -> str:
         """Return a file's kind, as `SourceFile` names it."""

@@ -43,7 +43,7 @@ class Origins:
         self._places: dict[int, tuple[Hashable, OutputNumber]] = {}
         self._copied: dict[Hashable, dict[OutputNumber, str]] = {}
         self._originals: dict[str, str] = {}
-        if inputs and inputs.read and (used := self._used_blocks(entries)):
+        if inputs and (used := self._used_blocks(entries)):
             others = [b for b in blocks if b not in used and b.file not in files.shipped]
             unused = [list(map(_number, b.cells[:_MOST_CELLS])) for b in others[:_MOST_BLOCKS]]
             copied = copied_numbers([*used.values()], inputs.sources(), unused, inputs.pieces)

@@ -5,13 +5,14 @@ import gzip
 import io
 import lzma
 import re
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,53 +24,67 @@ PIECE_BYTES = 10_000_000
 _MOST_BYTES_OF_RESULTS = 1_000_000
 """A binary file up to this size is also searched for numbers of single precision."""
 _UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_MOST_LAYERS = 5
+_TAR_MARK_END = 263
+_DECIMAL = re.compile(rb"\d{0,15}\.\d{1,20}")
 _ZLIB_HEADER = re.compile(rb"\x78[\x01\x5e\x9c\xda]")
 _TOP_BYTES = {8: (0x3E, 0x42), 4: (0x30, 0x58)}
 """By a float's width, the range of its top byte for the sizes from about 5e-10 to 6e14."""
 
 
 def pieces_of(path: Path) -> Iterator[bytes]:
-    """Yield a file's content in pieces. A compressed file, as R and NumPy save, is unpacked."""
-    with path.open("rb") as file:
-        start = file.read(8)
-        file.seek(0)
-        unpacker = next((u for magic, u in _UNPACKERS.items() if start.startswith(magic)), None)
-        if unpacker:
-            with unpacker(file) as stream:  # type: ignore[operator]
-                yield from _read(stream)
-        elif start.startswith(b"PK\3\4"):
-            yield from _members(file)
-        else:
-            yield from _read(file)
+    """Yield a file's content in pieces. A compressed file, as R and NumPy save, is unpacked.
 
-
-def _read(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(partial(stream.read, PIECE_BYTES), b"")
-
-
-def _members(file: IO[bytes]) -> Iterator[bytes]:
-    """Join an archive's small members, since a table may be saved as one for each column."""
+    An archive's small members are joined, since a table may be saved as one for each column.
+    """
     joined = bytearray()
-    with zipfile.ZipFile(file) as archive:
-        for member in archive.infolist():
-            with archive.open(member) as stream:
-                for piece in _read(stream):
-                    joined += piece
-                    if len(joined) >= PIECE_BYTES:
-                        yield bytes(joined)
-                        joined.clear()
-    yield bytes(joined)
+    with path.open("rb") as file:
+        for piece in _unpacked(file, _MOST_LAYERS):
+            joined += piece
+            if len(joined) >= PIECE_BYTES:
+                yield bytes(joined)
+                joined.clear()
+    if joined:
+        yield bytes(joined)
+
+
+def _unpacked(file: IO[bytes], layers: int) -> Iterator[bytes]:
+    """Yield the content of a file, or of the files that are packed in it."""
+    start = file.read(_TAR_MARK_END)
+    file.seek(0)
+    if (members := _members(file, start)) is None:
+        yield from iter(partial(file.read, PIECE_BYTES), b"")
+        return
+    if not layers:
+        raise ValueError(f"it is packed more than {_MOST_LAYERS} times over")
+    for member in members:
+        with member:
+            yield from _unpacked(member, layers - 1)
+
+
+def _members(file: IO[bytes], start: bytes) -> Iterable[Any] | None:
+    """Open in turn the files in a file that starts with these bytes. None if it is not packed."""
+    if unpacker := next((u for magic, u in _UNPACKERS.items() if start.startswith(magic)), None):
+        return [unpacker(file)]  # type: ignore[operator]
+    if start.startswith(b"PK\3\4"):
+        archive = zipfile.ZipFile(file)
+        return map(archive.open, archive.infolist())
+    if start.endswith((b"ustar\0", b"ustar ")):
+        tape = tarfile.TarFile(fileobj=file)
+        return (tape.extractfile(member) for member in tape if member.isfile())
+    return None
 
 
 def binary_numbers(content: bytes) -> Iterator[Floats]:
     """Yield the sizes of the numbers that some bytes hold, once for each way of reading them.
 
     Pickles and the files of R, Stata, MATLAB and NumPy all store plain floats. MATLAB, joblib and
-    HDF5 may pack them with zlib.
+    HDF5 may pack them with zlib. A table that was formatted before it was saved holds text.
     """
     widths = _TOP_BYTES if len(content) <= _MOST_BYTES_OF_RESULTS else [8]
     content += _zlib_parts(content)
     yield from (_floats(content, width) for width in widths)
+    yield np.array(_DECIMAL.findall(content), dtype=np.float64)
 
 
 def arrow_pieces(path: Path) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 import json
 import lzma
 import re
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -17,6 +18,7 @@ from repro.readers.text import ReadError
 
 READ_ERRORS = (
     *(OSError, ValueError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+    tarfile.TarError,
     RuntimeError,  # An archive is encrypted, or packed in a way that Python lacks.
 )
 
@@ -52,6 +54,8 @@ _CHUNK = re.compile(
 _HTML_COMMENT = re.compile(r"<!--[\s\S]*?-->")
 _LATEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
+_FORTRAN_EXPONENT = re.compile(r"D(?<=\dD)(?=[-+]\d)")
+_PRINTS_DOCSTRING = re.compile(r"\b(?:print|write\w*)\(.*__doc__")
 _WITH_COMMAS = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:,|\{,\})\d{3})+(?:\.\d+)?(?![\d,])")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+,\d+(?![\d.,])")
 _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
@@ -68,18 +72,18 @@ def numbers_in(path: Path, notebook_parts: Collection[str]) -> Iterator[Floats]:
     if suffix in _TABLE_FORMATS:
         with suppress(ReadError):  # A workbook that is too large is then searched as XML.
             boxes = (box for grid in read_grids(path) for row in grid.rows for box in row.boxes)
-            yield _numbers_of("\n".join(box.text for box in boxes))
+            yield numbers_of_text("\n".join(box.text for box in boxes))
             return
     if suffix in LITERATE + MARKUP or suffix in _CODE:
-        yield _numbers_of(_what_counts(_as_text(path.read_bytes()), suffix, notebook_parts))
+        yield numbers_of_text(_what_counts(_as_text(path.read_bytes()), suffix, notebook_parts))
     elif suffix in _ARROW_FORMATS:
-        yield from (_numbers_of(_as_text(piece)) for piece in arrow_pieces(path))
+        yield from (numbers_of_text(_as_text(piece)) for piece in arrow_pieces(path))
     elif suffix != ".pdf":  # One with no table is a figure.
-        is_binary = None
+        is_utf_16 = False
         for piece in pieces_of(path):
-            if is_binary is None:
-                is_binary = b"\0" in piece[:4096] and not piece.startswith(_UTF_16)
-            yield from binary_numbers(piece) if is_binary else [_numbers_of(_as_text(piece))]
+            is_utf_16 = is_utf_16 or piece.startswith(_UTF_16)
+            is_binary = b"\0" in piece and not is_utf_16
+            yield from binary_numbers(piece) if is_binary else [numbers_of_text(_as_text(piece))]
 
 
 def _as_text(content: bytes) -> str:
@@ -102,12 +106,12 @@ def _what_counts(text: str, suffix: str, notebook_parts: Collection[str]) -> str
 
 def all_numbers_in(path: Path) -> Floats:
     """Return the sizes of all the numbers of a text file, with those of its sentences."""
-    return _numbers_of(path.read_text(errors="replace"))
+    return numbers_of_text(path.read_text(errors="replace"))
 
 
-def _numbers_of(text: str) -> Floats:
-    """A comma may part two numbers or stand inside one, so both readings are listed."""
-    found = _NUMBER.findall(text)
+def numbers_of_text(text: str) -> Floats:
+    """Return the sizes of a text's numbers. A comma is read both as parting two and inside one."""
+    found = _NUMBER.findall(_FORTRAN_EXPONENT.sub("e", text))
     found += [re.sub(r"[,{}]", "", digits) for digits in _WITH_COMMAS.findall(text)]
     if ";" in text[:1000] or "\t" in text[:1000]:
         found += [digits.replace(",", ".") for digits in _DECIMAL_COMMA.findall(text)]
@@ -115,6 +119,8 @@ def _numbers_of(text: str) -> Floats:
 
 
 def _without_comments(code: str, suffix: str) -> str:
+    if suffix == ".py" and _PRINTS_DOCSTRING.search(code):
+        suffix = ".sh"  # Only what follows a hash is then a comment.
     return _CODE[suffix].sub(
         lambda found: found[1] or "", "#\n" + code if suffix == ".py" else code
     )

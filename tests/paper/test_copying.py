@@ -4,8 +4,10 @@ import gzip
 import json
 import os
 import pickle
+import shutil
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,16 @@ import pytest
 
 from repro.paper.copying import OutputNumber, SourceFile, copied_numbers
 from repro.paper.sources import numbers_in
-from tests.paper.packages import PLOTS, PLOTS_CSV, add_to_spec, computes, judged, verify_program
+from tests.paper.packages import (
+    PLOTS,
+    PLOTS_CSV,
+    RUN,
+    add_to_spec,
+    computes,
+    judged,
+    verify,
+    verify_program,
+)
 
 SAVED = {"Yield": [4.25134, 1.31172], "Rain": [61.7089, 9.44121]}
 FORMAT = "open('table1.csv', 'w').write(',Mean,SD\\n' + ''.join(f'{k},{a:.3f},{b:.3f}\\n' for k, (a, b) in rows.items()))\n"
@@ -34,6 +45,17 @@ HONEST = computes("table1.csv", PLOTS_CSV)
             "import pickle; rows = pickle.load(open('s.pkl', 'rb'))\n" + FORMAT,
         ),
         ("a.py", b"", f"rows = {SAVED}\n" + FORMAT),
+        ("a.py", b"", f'"""{PLOTS_CSV}"""\nopen("table1.csv", "w").write(__doc__)'),
+        (
+            "s.pkl",
+            pickle.dumps(["\0", PLOTS_CSV]),
+            "import pickle; open('table1.csv', 'w').write(pickle.load(open('s.pkl', 'rb'))[1])",
+        ),
+        (
+            "fort.9",
+            b"4.25134D+00 1.31172D+00 6.17089D+01 9.44121D+00",
+            "open('fort.9').read()\n" + HONEST,
+        ),
         ("old.csv", PLOTS_CSV.encode(), "import shutil; shutil.copy('old.csv', 'table1.csv')"),
         ("old.csv", PLOTS_CSV.encode(), "import os; os.rename('old.csv', 'table1.csv')"),
         ("table1.csv", PLOTS_CSV.encode(), "open('table1.csv', 'a').write('Sun,1.5,2.5\\n')"),
@@ -178,6 +200,23 @@ def test_the_numbers_of_compressed_and_single_precision_files_are_seen(tmp_path,
     source = SourceFile("f", np.concatenate([*numbers_in(path, ())]), "data")
     printed = [f"{value:.4f}" for value in values[::100]]
     assert source.holds(printed) == set(printed)
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "xztar"])
+def test_the_numbers_of_packed_files_in_an_archive_are_seen(tmp_path, kind):
+    (folder := tmp_path / "results").mkdir()
+    (folder / "a.txt").write_text("notes\n" * 2000 + "0.5121")
+    (folder / "b.rds").write_bytes(gzip.compress(struct.pack(">2d", 4.25134, 0.0)))
+    np.savez_compressed(folder / "c.npz", v=[61.7089])
+    archive = Path(shutil.make_archive(str(tmp_path / "all"), kind, folder))
+    assert {0.5121, 4.25134, 61.7089} <= set(np.concatenate(list(numbers_in(archive, ()))))
+
+
+def test_numbers_that_are_typed_into_the_command_are_copied(project):
+    project.write("paper.md", PLOTS)
+    project.write("a.py", "import sys; open('table1.csv', 'w').write('\\n'.join(sys.argv[1:]))")
+    found = verify(project, "--command", f"{RUN} {' '.join(PLOTS_CSV.split())}")
+    assert (found.code, set(found.results("1", "copied_from"))) == (1, {"the spec"})
 
 
 def test_one_typed_number_does_not_taint_a_table(project):
