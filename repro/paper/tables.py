@@ -14,6 +14,7 @@ from repro.harness.results.values import Other, Value, point
 from repro.harness.spec.case import Shape, Shown
 from repro.paper.cells import entry_for, held_to_check, held_to_output
 from repro.paper.coverage import CoveredTable
+from repro.paper.group_sizes import size_entries
 from repro.paper.ledger import LedgerEntry, TableLedger
 from repro.paper.locate import Location, link_line
 from repro.paper.marks import Significance, significance_of, star_entries, word_entries
@@ -118,17 +119,18 @@ def table_ledger(
             numbers.append(held_to_output(cell, found, f"{title}: {cell.name}", place))
             if found and numbers[-1].result is not Agreement.DIFFERS:
                 significance[cell] = significance_of(found)
-    unread = [_unread_entry(piece, location) for piece in table.skipped if piece.may_be_result]
+    others = [_unread_entry(piece, location) for piece in table.skipped if piece.may_be_result]
+    others += size_entries(table, location.found, covered.cells)
     marks = [*star_entries(table, significance), *word_entries(table, location.texts)]
     for entry in label_entries(table, location.found, covered.cells):
-        (marks if entry.kind == "label" else unread).append(entry)
+        (marks if entry.kind == "label" else others).append(entry)
     for shape in covered.shapes:
         marks = _with_spec_marks(marks, shape, checks, table)
     nearest = location.nearest
     return TableLedger(
         grid.number,
         grid.caption,
-        [*numbers, *unread],
+        [*numbers, *others],
         marks,
         table,
         f"{nearest.block.file}, line {nearest.block.line}, where {nearest.agreeing} of "
