@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 
@@ -37,6 +38,12 @@ def imported_names(source: str, package: str = "", *, nested: bool = True) -> It
             origin = f"{package.rsplit('.', dots - 1)[0]}.{origin[dots:]}".strip(".")
         yield origin
         yield from (f"{origin}.{word}" for word in words)
+
+
+def standard_imports(path: str) -> set[str]:
+    """Name the standard modules that a source file imports. A new file could take their place."""
+    tops = {name.partition(".")[0] for name in imported_names(read_source(path))}
+    return tops & sys.stdlib_module_names
 
 
 def module_file(name: str, folders: Iterable[str]) -> str | None:

@@ -24,6 +24,7 @@ from repro.harness.provenance.dependencies import (
     Scope,
     make_listing,
 )
+from repro.harness.provenance.imports import standard_imports
 from repro.harness.provenance.libraries import PYTHON
 from repro.harness.provenance.machine import Machine
 from repro.harness.provenance.trace import FOLDER, Trace
@@ -54,6 +55,7 @@ class InputFinder:
     def __init__(self, checkout: Checkout, machine: Machine, *, is_portable: bool) -> None:
         self.checkout, self.machine, self.is_portable = checkout, machine, is_portable
         self.is_installed = cache(is_installed)
+        self.standard_imports = cache(standard_imports)
         self._started = time.time_ns()
         self._last: tuple[FinishedRun, Inputs] | None = None
 
@@ -193,7 +195,7 @@ class _InputBuilder:
         if self._is_no_input(path):
             return
         self._local[f"path {path}"] = found
-        if found == FOLDER and os.path.islink(path):
+        if os.path.islink(path):
             self._local[f"link {path}"] = os.path.realpath(path)
         name = self._name(path)
         if not name or name == "." or name.startswith("../") or _OF_THIS_PYTHON.search(name):
@@ -282,7 +284,9 @@ class _InputBuilder:
             is_folder = any(os.path.isdir(os.path.join(each, top)) for each in home.import_path)
             return top != "repro" and top[0] != "_" and (top == name or is_folder)
 
-        names = filter(could_be_own, {*trace.imports, *trace.libraries})
+        sources = (self._checkout.path_of(n, self._scope) for n in self._files if n.endswith(".py"))
+        standard = {name for path in sources for name in self._finder.standard_imports(path)}
+        names = filter(could_be_own, {*trace.imports, *trace.libraries, *standard})
         counted = None, *self._files, *self._if_present
         return sorted(name for name in names if own_file(name) in counted)
 

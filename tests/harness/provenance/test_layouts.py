@@ -1,6 +1,7 @@
 """Files that another process or native code reads, in the layouts that projects have."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -174,3 +175,15 @@ def test_a_variable_that_native_code_may_read_ends_reuse(project, monkeypatch, n
     project.repro("check")
     monkeypatch.setenv(name, "EST5")
     assert not project.cases("check", "--changed")["a"]["reused"]
+
+
+def test_a_link_that_was_only_followed_counts_by_where_it_leads(inner):
+    for name in "12":
+        inner.write(name, "")
+        os.utime(inner.root / name, (0, 0))
+    (link := inner.root / "latest").symlink_to("1")
+    inner.case("command: [readlink, ../latest]\nexpect: 1", run="")
+    assert inner.repro("check", "--changed").code == 0
+    link.unlink()
+    link.symlink_to("2")
+    assert inner.repro("check", "--changed").code == 1

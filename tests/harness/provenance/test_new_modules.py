@@ -46,3 +46,12 @@ def test_a_new_module_that_would_be_loaded_voids_the_record(project, how, new):
     outcome = project.repro("check", "--from=records")
     assert (outcome.code, f"{new} is new" in outcome.text) == (1, True)
     assert project.repro("check", "--changed").code == 1
+
+
+def test_a_new_module_with_the_name_of_a_standard_one_voids_the_record(project):
+    project.write("study.py", "import statistics\ndef f(): return statistics.mean([1, 1])")
+    project.case("expect: 1", run="study:f")
+    assert project.repro("check", "--changed").code == 0
+    project.write("statistics.py", "def mean(values): return 2")
+    outcome = project.repro("check", "--changed")
+    assert (outcome.code, "statistics.py is new" in outcome.text) == (1, True)
