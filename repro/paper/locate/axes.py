@@ -29,6 +29,8 @@ _CLEARLY_ALIKE = 0.7
 _MARGIN = math.log(100)
 """Within a located block, values alone pair two rows if chance would do so once in 100."""
 _MOST_UNCROSSED = 60
+_SHUFFLED = 0.02
+"""The share of a search's chance that goes to pairings in any order."""
 _MISS, _TIE = 1.5, 0.03
 
 
@@ -229,6 +231,20 @@ def _in_step(pairs: Pairs, tally: Tally) -> Iterator[tuple[int, int, bool]]:
 
 def choices(pairs: Pairs, fit: LabelFit, ours: Sequence[int], theirs: Sequence[int]) -> float:
     """Return the logarithm of how many pairings of two axes are as simple as this one.
+
+    Most pairings keep much of the order, but a program may sort its rows in quite another way. So
+    they are counted both ways, each with its share of the chance, and the smaller count holds.
+    """
+    in_order = _choices_in_order(pairs, fit, ours, theirs) - math.log(1 - _SHUFFLED)
+    count = len(pairs)
+    shuffled = len(ours) * math.comb(len(ours), count) * math.perm(len(theirs), count)
+    return min(in_order, math.log(shuffled) - math.log(_SHUFFLED))
+
+
+def _choices_in_order(
+    pairs: Pairs, fit: LabelFit, ours: Sequence[int], theirs: Sequence[int]
+) -> float:
+    """Return the logarithm of how many pairings keep as much of the order as this one.
 
     A pair that follows the last in both orders, or that labels imply, is nearly free. Any other
     was picked from all places, the nearer ones first. The shares below add up to at most 1, so the

@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 from repro.paper.locate.blocks import Block
 from repro.paper.locate.chance import Density
 from repro.paper.locate.roles import MAY_PAIR, Quantity
-from repro.paper.locate.views import SeriesView, stack_key, stack_view, stacked_series, table_view
+from repro.paper.locate.views import (
+    SeriesView,
+    grouped_view,
+    stack_key,
+    stack_view,
+    stacked_series,
+    table_view,
+)
 
 SCALES = {
     Decimal(1): 0.8,
@@ -24,6 +31,9 @@ SCALES = {
 }
 """The changes of unit that are tried, each with its share of the chance that a search may take."""
 _DOWN, _ACROSS, _STACKED = range(3)
+_WHOLE_STACK = 3
+_MOST_IN_WHOLE_STACK = 20_000
+"""A stack with more numbers is only viewed row by row."""
 _MOST_SEEDS = 6
 """So many series of the outputs are compared with one of the paper's."""
 
@@ -47,6 +57,7 @@ class Index:
             stacks[stack_key(block)].append(block)
         self._stacks = {block: stack for stack in stacks.values() for block in stack}
         self._views: dict[tuple[int, Block, str], SeriesView] = {}
+        self._grouped: dict[Block, list[SeriesView]] = {}
         self._keys, series = self._number_series()
         values = np.array([float(cell.printed) for block in blocks for cell in block.cells])
         quantities = np.array([each for block in blocks for each in block.quantities], np.int8)
@@ -62,6 +73,8 @@ class Index:
         self._is_usable = np.array([key[0] != _STACKED for key in self._keys], bool) | (lengths > 1)
         stacked = (self._keys[n] for n in np.flatnonzero(self._is_usable))
         self.view_count = len({self._view_key(*key[:3]) for key in stacked})
+        self.view_count += sum(len(stack) > 1 for stack in stacks.values())
+        self.view_count += sum(len(_levels(block)) for block in blocks)
         """How many views a search could compare a table with."""
         self._least_vote = max(2, 2 * math.log(len(values) + 1) - 10)
         """Among more numbers, unrelated series get more votes, and a match needs more."""
@@ -98,10 +111,29 @@ class Index:
         view = self._view(*self._view_key(kind, block, name))
         return view, view.series_at[name, suffix]
 
+    def whole_stack(self, block: Block) -> SeriesView | None:
+        """Return the view of all the rows of a block's stack, unless it is too large or small."""
+        stack = self._stacks[block]
+        key = _WHOLE_STACK, stack[0], ""
+        if key not in self._views:
+            fits = [each for each in stack if len(each.table.rows) > 1]
+            if len(fits) < 2 or sum(len(each.cells) for each in fits) > _MOST_IN_WHOLE_STACK:
+                return None
+            rows = dict.fromkeys(name for each in fits for name in each.by_row)
+            self._views[key] = stack_view(fits, list(rows))
+        return self._views[key]
+
+    def grouped(self, block: Block) -> list[SeriesView]:
+        """Return the views of a long table that have its groups side by side."""
+        if block not in self._grouped:
+            views = (grouped_view(block, level) for level in _levels(block))
+            self._grouped[block] = [view for view in views if view]
+        return self._grouped[block]
+
     def _view(self, kind: int, block: Block, row: str) -> SeriesView:
         if (kind, block, row) not in self._views:
             self._views[kind, block, row] = (
-                stack_view(self._stacks[block], row)
+                stack_view(self._stacks[block], [row] if row else [])
                 if kind == _STACKED
                 else table_view(block.table, kind == _ACROSS, block)
             )
@@ -156,6 +188,12 @@ class Index:
             if start < end:
                 return np.arange(start, end)
         return np.arange(0)
+
+
+def _levels(block: Block) -> range:
+    """Return the levels of a block's row labels that may name groups."""
+    depth = min(len(row.labels) for row in block.table.rows)
+    return range(depth if depth > 1 else 0)
 
 
 def _ranges(

@@ -45,6 +45,7 @@ _OPPOSITES = (
     ("yes", "no"),
 )
 _SIDES = [(set(one.split()), set(other.split())) for one, other in _OPPOSITES]
+_USUAL = {word: side.split()[0] for pair in _OPPOSITES for side in pair for word in side.split()}
 _NEGATIONS = ("un", "non", "dis")
 _FILLERS = frozenset(("of", "the", "in", "on", "for", "and", "to", "x", "value"))
 _MODEL = re.compile(r"(?:model|column|col\.?|spec\.?) ?\(?(\d{1,2})\)?", re.IGNORECASE)
@@ -228,6 +229,11 @@ def _share(ours: set[str], theirs: set[str]) -> bool:
     """Say whether two sets have a word in common, whole or cut short."""
     pairs = (sorted((a, b), key=len) for a in ours for b in theirs)
     return any(a == b or (len(a) > 2 and a.isalpha() and b.startswith(a)) for a, b in pairs)
+
+
+def usual_word(word: str) -> str:
+    """Return one spelling for the words that mean the same side, such as `male` and `men`."""
+    return _USUAL.get(word, word)
 
 
 def are_opposites(one: str, other: str) -> bool:

@@ -7,6 +7,8 @@ The steps go from the surest evidence to the weakest, and a cell stays where it 
 3. The other columns of those blocks, which their labels or their order place.
 4. A block that alone has the table's labels.
 5. Rows that were printed beside each column's fit.
+
+Last, columns, rows and tables that were placed at each other's results are put right.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,6 +16,7 @@ from typing import NamedTuple
 
 from repro.documents.tables.table import Cell
 from repro.paper.locate.blocks import Basis, PaperTable
+from repro.paper.locate.crossing import uncross
 from repro.paper.locate.index import SCALES, Index
 from repro.paper.locate.labels import statistic
 from repro.paper.locate.matching import MOSTLY, Match, Placed
@@ -69,6 +72,8 @@ def search(
     for each in searches:
         each.tried += labelled[each]
         each.try_values(labelled[each])
+        each.try_fits_together()
+        each.try_groups()
     for each in searches:
         each.try_again()
     columns = (c for each in searches for found in each.completed() for c in _columns(each, *found))
@@ -78,6 +83,7 @@ def search(
     for each in searches:
         _place_all(_only_labelled(each, owners), owners)
     place_neighbours(searches, index.blocks)
+    uncross(searches)
     return searches
 
 

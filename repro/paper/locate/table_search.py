@@ -1,7 +1,7 @@
 """Try blocks for one table of a paper, and keep the cells that are placed."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -22,6 +22,8 @@ Settled = Mapping[Cell, Placement | None]
 
 _SHORTLIST = 6
 """So many blocks with like labels are compared with a table."""
+_HINT = math.log(0.01)
+"""A match with this chance is worth following up, though it locates nothing."""
 _PER_LABEL, _MOST_FOR_LABELS, _FOR_TITLE = 2.0, 7.0, 5.0
 """What like labels and a like title add to the evidence of values, as logarithms."""
 
@@ -88,6 +90,12 @@ class TableSearch:
             self.used.add(id(at.cell))
             self.placements[cell] = at
 
+    def unplace(self, cell: Cell) -> None:
+        """Take back the place of a cell, if it has one."""
+        if at := self.placements.pop(cell, None):
+            self.open.add(cell)
+            self.used.discard(id(at.cell))
+
     def compare(
         self, paper: SeriesView, output: SeriesView, scale: Decimal = Decimal(1)
     ) -> Comparison:
@@ -129,6 +137,42 @@ class TableSearch:
                     output, k = self.index.view_of(seed)
                     if (paper, j, output, k) not in self._seen and not cells <= self._agreeing:
                         self._note(self.compare(paper, output, seed.scale).grow({j: k}))
+
+    def try_fits_together(self) -> None:
+        """Try all the rows of like fits at once, if one row points to a fit for several columns.
+
+        A table may show only a few terms of each fit. Then no column and no row is beyond chance,
+        but all of them are.
+        """
+        hints: dict[SeriesView, Match] = {}
+        for match in sorted(self.tried, key=lambda match: match.log_chance):
+            old = match.comparison
+            is_hint = old.output.is_stack and old.paper.across and match.log_chance < _HINT
+            if is_hint and match.block and (whole := self.index.whole_stack(match.block)):
+                hints.setdefault(whole, match)
+        for whole, match in hints.items():
+            old, places = match.comparison, {name: n for n, name in enumerate(whole.items.names)}
+            names = {i: old.output.items.names[j] for i, j in match.items.items()}
+            items = {i: places[name] for i, name in names.items() if name in places}
+            if len(items) > 1 and not self.open <= self._agreeing:
+                self._note(self.compare(old.paper, whole, old.scale).grow_from_items(items))
+
+    def try_groups(self) -> None:
+        """Try each long table that a match points to as a wide one, with a column for a group."""
+        hints: dict[tuple[SeriesView, SeriesView], Match] = {}
+        for match in sorted(self.tried, key=lambda match: match.log_chance):
+            old = match.comparison
+            if match.log_chance < _HINT and match.block and not old.output.is_stack:
+                for view in self.index.grouped(match.block):
+                    hints.setdefault((old.paper, view), match)
+        for (paper, view), match in hints.items():
+            if self.open <= self._agreeing:
+                return
+            places = {id(entry.cell): place for place, entry in view.entries.items()}
+            there = ((each.place[1], places.get(id(each.theirs.cell))) for each in match.placed)
+            votes = Counter((j, place[1]) for j, place in there if place)
+            for (j, k), _ in votes.most_common(1):
+                self._note(self.compare(paper, view, match.comparison.scale).grow({j: k}))
 
     def try_again(self) -> None:
         """Try again each match whose rows the glossary now knows better."""

@@ -24,6 +24,7 @@ from repro.paper.locate.roles import Quantity, quantities
 Floats = NDArray[np.float64]
 _Headings = dict[tuple[str, str], Heading]
 _BOUNDS = {"": 0, "<": -1, ">": 1}
+_MOST_GROUPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,6 +224,28 @@ def table_view(table: Table, across: bool, block: Block | None = None) -> Series
     return SeriesView(entries, across=across, has_header=has_header, columns=order)
 
 
+def grouped_view(block: Block, level: int) -> SeriesView | None:
+    """View a long table as a wide one, in which one level of its row labels heads the columns.
+
+    That needs a level of a few groups, under which the other labels recur.
+    """
+    rows = block.table.rows
+    depth = len(rows[0].labels)
+    if depth < 2 or level >= depth or any(len(row.labels) != depth for row in rows):
+        return None
+    parts = {row: (row.labels[level], row.labels[:level] + row.labels[level + 1 :]) for row in rows}
+    groups, others = (set(each) for each in zip(*parts.values(), strict=True))
+    is_crossed = 2 * len(rows) > len(groups) * len(others) and len(set(parts.values())) == len(rows)
+    if not (is_crossed and 1 < len(groups) <= _MOST_GROUPS and len(others) > 1):
+        return None
+    entries = []
+    for cell, quantity in zip(block.cells, block.quantities, strict=True):
+        group, labels = parts[cell.row]
+        series = Heading((group, *cell.column.labels), f"{group}\n{cell.column.name}")
+        entries.append(Entry(Heading(labels, "\n".join(labels)), series, cell, quantity, block))
+    return SeriesView(entries)
+
+
 def _with_statistics_spread(entries: list[Entry], block: Block) -> list[Entry]:
     """Put each statistic of a fit, such as N, under all the fit's other columns as well."""
     columns = {e.series.name: e.series for e in entries if e.series.name != "value"}
@@ -240,18 +263,18 @@ def stacked_series(block: Block, cell: Cell) -> str:
     return f"{cell.row.name if len(block.table.rows) > 1 else ''}\n{cell.column.name}"
 
 
-def stack_view(blocks: Iterable[Block], row: str) -> SeriesView:
+def stack_view(blocks: Iterable[Block], rows: Sequence[str]) -> SeriesView:
     """View like blocks as the items of one table.
 
-    Of each block, one row is taken with the statistics. No `row` means the blocks of one row.
+    Of each block, these rows are taken with the statistics. No `rows` means the blocks of one row.
     """
     entries = []
     for block in blocks:
         is_single = len(block.table.rows) == 1
-        if is_single != (not row) or not (is_single or row in block.row_names):
+        if is_single != (not rows) or (rows and block.row_names.isdisjoint(rows)):
             continue
         item = Heading(block.table.rows[0].labels if is_single else (), block.name)
-        for name in block.by_row if is_single else dict.fromkeys([row, *block.statistics]):
+        for name in block.by_row if is_single else dict.fromkeys([*rows, *block.statistics]):
             for cell, quantity in block.by_row.get(name, ()):
                 labels = cell.column.labels if is_single else cell.row.labels + cell.column.labels
                 series = Heading(labels, stacked_series(block, cell))
