@@ -8,6 +8,7 @@
 | Tell its lines apart | `lines`, `margins`, `captions`, `bodies` |
 | Pair captions with what they name | `floats`, `figures` |
 | Make a table's grid | `rows`, `gutters`, `spans`, `layout` |
+| Read a program's output in a typewriter font | `printouts` |
 | Put the rest in reading order | `passages` |
 """
 
@@ -24,6 +25,7 @@ from repro.documents.formats.pdf.layout import table_rows
 from repro.documents.formats.pdf.lines import TextLine, as_paragraph
 from repro.documents.formats.pdf.margins import without_margins
 from repro.documents.formats.pdf.passages import Passage, PassageKind, find_passages
+from repro.documents.formats.pdf.printouts import printout_grids
 from repro.documents.formats.pdf.rendering import render
 from repro.documents.formats.pdf.sheets import Sheet, opened, read_sheets
 from repro.documents.tables.grid import UNNAMED, Box, Grid, GridRow
@@ -58,6 +60,7 @@ def read_grids(path: Path) -> list[Grid]:
 
     A table's label is its place: `page-12`, then `page-12-2` for the second on that page. A table
     that has a caption but no text, such as a picture, has no rows and says why it is `unreadable`.
+    The results in any output of a program that the PDF shows come last.
     """
     parsed = _parse(path)
     scans = {sheet.page for sheet in parsed.sheets if sheet.is_scan}
@@ -68,7 +71,7 @@ def read_grids(path: Path) -> list[Grid]:
         place = f"-{on_page[table.page]}" if on_page[table.page] > 1 else ""
         is_scan = table.page in scans or any(body.sheet.is_scan for body in table.bodies)
         grids.append(_grid(table, f"page-{table.page}{place}", is_scan))
-    return grids
+    return grids + printout_grids(parsed.sheets)
 
 
 def read_figures(path: Path) -> list[PdfFigure]:
@@ -94,7 +97,7 @@ def _parse(path: Path) -> _Parsed:
     return _parse_content(path, digest)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=24)
 def _parse_content(path: Path, digest: bytes) -> _Parsed:
     """Parse a file once for its tables, figures and text. `digest` tells when it has changed."""
     sheets, margins = without_margins(read_sheets(path))

@@ -267,7 +267,7 @@ def _enclosed(
 
 def _trimmed(body: TableArea) -> TableArea | None:
     """Return the body without the loose lines at its ends, or None if it is no table."""
-    body = _without_notes(body)
+    body = _without_notes(_without_box(body))
     rows = [line for line in body.lines if _is_row(line, body)]
     # One row is a table between two rules, or as the end of the table on the page before.
     is_first = len(rows) == 1 and all(rows[0].y <= line.y for line in body.sheet.lines)
@@ -278,6 +278,20 @@ def _trimmed(body: TableArea) -> TableArea | None:
     first, last = _first_item(body, ends[0]), _last_item(body, ends[-1], rows)
     trimmed = TableArea(body.sheet, body.items[first : last + 1])
     return trimmed if trimmed.lines else None
+
+
+def _without_box(body: TableArea) -> TableArea:
+    """Drop a box of text or code that stands just over a table with rules of another length."""
+    items = body.items
+    rules = [(place, item) for place, item in enumerate(items) if isinstance(item, Rule)]
+    for (_, top), (end, bottom), (start, own) in zip(rules, rules[1:], rules[2:], strict=False):
+        over = [item for item in items[:end] if isinstance(item, TextLine)]
+        if any(line.has_values for line in over) or 2 * sum(n.is_split for n in over) > len(over):
+            break
+        is_boxed = over and top.is_like(bottom) and start == end + 1
+        if is_boxed and not own.is_like(top) and own in body.frame:
+            return TableArea(body.sheet, items[start:])
+    return body
 
 
 def _first_item(body: TableArea, first: int) -> int:

@@ -12,6 +12,8 @@ from repro.documents.formats.pdf.sheets import Sheet
 
 _FEWEST_LINE_NUMBERS = 12
 """A shorter run of counting numbers on a page is not taken for line numbers."""
+_SPARSE_STEPS = {2, 3, 5, 10}
+"""The steps between line numbers, where not every line has one."""
 _PAGE_NUMBER = re.compile(
     r"(page )?[-–— ]*([A-Z]{1,2}[-–.]?)?(\d{1,4}|[ivxl]+)[-–— ]*((of|/) ?\d+)?", re.I
 )
@@ -90,6 +92,25 @@ def _without_line_numbers(sheet: Sheet) -> Sheet:
     bare = {line: rest for step in steps for _, line, rest in step}
     is_text = [not rest.words or rest.is_prose for rest in bare.values()]
     if len(bare) < _FEWEST_LINE_NUMBERS or 2 * sum(is_text) < len(is_text):
+        bare = _sparse_line_numbers(counted, prose)
+    if not bare:
         return sheet
     lines = (bare.get(line, line) for line in sheet.lines)
     return replace(sheet, lines=[line for line in lines if line.words])
+
+
+def _sparse_line_numbers(
+    counted: list[tuple[int, TextLine, TextLine]], prose: list[TextLine]
+) -> dict[TextLine, TextLine]:
+    """Return the lines without the numbers that count every third or fifth, left of the text."""
+    numbered = {line for _, line, _ in counted}
+    margin = min((line.left for line in prose if line not in numbered), default=-math.inf)
+    outside = [
+        (number, line, rest)
+        for number, line, rest in counted
+        if line.words[0].text == str(number) and line.words[0].right < margin
+    ]
+    steps = {b[0] - a[0] for a, b in pairwise(outside)}
+    is_regular = len(steps) == 1 and steps <= _SPARSE_STEPS and not outside[0][0] % min(steps)
+    is_text = all(not rest.is_split for _, _, rest in outside)
+    return {line: rest for _, line, rest in outside} if is_regular and is_text else {}

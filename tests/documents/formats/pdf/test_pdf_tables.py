@@ -350,3 +350,25 @@ def test_any_page_gives_grids_or_a_clear_error(tmp_path_factory, texts, rules):
             assert grid.rows or grid.unreadable
         assert all(figure.box[0] < figure.box[2] for figure in read_figures(paper.path))
         assert all(passage.page == 1 for passage in read_passages(paper.path))
+
+
+def test_a_box_of_code_over_a_table_is_no_part_of_it(paper):
+    paper.rule(60, 550)
+    paper.text(*["filter(rows, size)"] * 14)
+    paper.y += 12
+    paper.rule(60, 550)
+    paper.y -= 8
+    grid = only(paper.at(150, paper.y).table(*ROWS))
+    assert cells(grid) == CELLS
+    assert "filter" not in " ".join(row.text for row in grid.rows)
+
+
+@pytest.mark.parametrize("step", [3, 5])
+def test_the_numbers_of_every_few_lines_are_no_text(paper, step):
+    for line in range(1, 17):
+        if not line % step:
+            paper.put(str(300 + line), 45, paper.y, 7)
+        paper.put(PROSE, 72, paper.y)
+        paper.y -= 12
+    text = " ".join(passage.text for passage in read_passages(paper.save()))
+    assert text.split() == PROSE.split() * 16
