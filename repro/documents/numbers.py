@@ -87,7 +87,7 @@ _ANGLE_BRACKETS = re.compile(r"[<⟨]([^<>⟨⟩]+)[>⟩]$")
 """A third kind of bracket, which is read as the curly kind is."""
 _BRACKETS = {"(": Role.ROUND, "[": Role.SQUARE, "{": Role.CURLY}
 _PARTS = re.compile(
-    r"(?:[/|]|(?<=[)\]]);|(?<=\d), (?=-?[\d.]+ \()|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])"
+    r"(?:[/|]| vs\.? |(?<=[)\]]);|(?<=\d), (?=-?[\d.]+ \()|\n(?!\s*[(\[{±*]))(?![^(\[]*[)\]])"
 )
 """Parts the numbers of one box, as in `88.5/84.3`, but not inside brackets or before an error."""
 _BETWEEN_ENDS = [re.compile(p) for p in (r";", r", ", r" to ", r",", r"(?<=[\d%]) ?--? ?", r" ")]

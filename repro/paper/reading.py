@@ -30,9 +30,11 @@ _ID = r"(?:(?:[A-Z]{1,3}[ .-]?)?\d{1,2}(?:\.\d{1,2})*|[IVX]+)(?![\d%])(?:[a-z]|\
 _CITATION = re.compile(
     rf"\b(?i:tables?) (?P<ids>{_ID}(?:(?:, |,? and |,? or | ?[-–&] ?){_ID})*)"
     r"(?P<elsewhere> (?:of|in|from) (?!Section|Panel|Col)"
-    r"(?:[A-Z\[]|the (?:orig|main|onl|app|supp)))?"
+    r"(?:[A-Z\[]|the (?:orig|main|onl|app|supp))| [Rr]eplication\b)?"
 )
-_CITED_WORK = re.compile(r"(?:(?:19|20)\d\d[a-z]?\)?(?:['’]s)?[,;:]?|[Tt]heir|original) \(?$")
+_CITED_WORK = re.compile(
+    r"(?:(?:19|20)\d\d[a-z]?\)?(?:['’]s)?[,;:]?|[Tt]heir|original|[Rr]eplication of) \(?$"
+)
 
 
 class ReadTable(NamedTuple):
@@ -90,6 +92,8 @@ def _read_paper(name: str, path: Path) -> Paper:
 def paper_grids(path: Path) -> list[Grid]:
     """List a paper's tables. Prose is never taken for one, though it has commas and gaps."""
     grids = read_grids(path)
+    if path.suffix.lower() == ".pdf":  # Output under a table's caption is read as that table.
+        grids = [grid for grid in grids if not grid.is_embedded_output]
     if path.suffix.lower() in _PLAIN_TEXT:
         with path.open("rb") as file:
             if not _MARKED_TABLE.search(file.read(_MOST_BYTES)):
@@ -157,7 +161,7 @@ def _with_missing(paper: Paper, known: set[_Place]) -> Paper:
 def _cited(text: str) -> Iterator[_Place]:
     """Yield the tables that a text refers to, other than those of another work."""
     for found in _CITATION.finditer(text):
-        before = text[max(found.start() - 12, 0) : found.start()]
+        before = text[max(found.start() - 16, 0) : found.start()]
         if not found["elsewhere"] and not _CITED_WORK.search(before):
             yield from filter(None, map(_place, re.findall(_ID, found["ids"])))
 

@@ -27,6 +27,8 @@ from repro.paper.text_rendered import RenderedText
 
 _CHANCE_IN_TABLES, _CHANCE_IN_OUTPUTS = 0.02, 0.01
 """How often, at most, chance may give a number's digits among the cells that fit its words."""
+_MOST_BESIDE = 8
+"""So many other numbers of a sentence may bear one out."""
 _SMALL_BLOCK = 200
 """A larger block of the outputs is not searched for the numbers of the text."""
 _REACH = 900
@@ -34,6 +36,10 @@ _REACH = 900
 _TOPIC = 300
 """A label this many characters before a number admits its cell, but is no evidence for it."""
 _REFERENCE = re.compile(r"\b(?:Tables?|Tab\.) ((?:[A-Z]{1,2}[ .-]?)?\d+(?:\.\d+)?|[IVX]+\b)")
+_QUALIFIES = re.compile(
+    r"(?i)\b(errors?|deviations?|intervals?|bounds?|limits?|s\.?[de]|ci|[ptz]|signific\w+)\b|±"
+)
+"""Shows that a sentence speaks of what qualifies an estimate."""
 _COMMON = "the and for with that this from are was were not all per its has have our than which"
 _UNTELLING = frozenset(f"{_COMMON} table panel model column value number total percent".split())
 _SYNONYMS = {
@@ -222,9 +228,10 @@ class _Tracer:
             chance = (
                 count * self._cells.chance(number.cell, scale) * (3 if named and not holders else 1)
             )
-            for cell, beside in others:
-                if cell and cell.printed != number.printed:
-                    chance *= self._chance_beside(source, cell, beside)
+            beside = {c.printed: (c, fit) for c, fit in others if c and c.printed != number.printed}
+            if not _has_role(source, number.sentence, [fit for _, fit in beside.values()]):
+                continue
+            chance *= _chance_of_some([self._chance_beside(source, *b) for b in beside.values()])
             chances.append((chance, source, scale))
         least = min((chance for chance, _, _ in chances), default=math.inf)
         if least > _CHANCE_IN_TABLES or _is_round(number.printed):
@@ -276,6 +283,29 @@ class _Tracer:
                     assert isinstance(source.holder, Block)
                     return number._replace(found=Found(source.holder, source.cell, "label", scale))
         return number
+
+
+def _has_role(
+    source: _Source, sentence: str, beside: Iterable[Sequence[tuple[_Source, Decimal]]]
+) -> bool:
+    """Say whether a sentence may state a cell that only qualifies an estimate.
+
+    It must speak of errors or intervals, or have another number of the same row and column.
+    """
+    if source.cell.role is Role.ESTIMATE or source.cell.role.is_unknown:
+        return True
+    place = source.holder, source.cell.row, source.cell.column
+    others = (other for fits in beside for other, _ in fits)
+    return bool(_QUALIFIES.search(sentence)) or any(
+        (other.holder, other.cell.row, other.cell.column) == place for other in others
+    )
+
+
+def _chance_of_some(chances: Sequence[float]) -> float:
+    """Return the chance of the best few of some coincidences. The more there are, the likelier."""
+    ordered = sorted(chances)
+    counts = range(min(len(ordered), _MOST_BESIDE) + 1)
+    return min(math.comb(len(ordered), count) * math.prod(ordered[:count]) for count in counts)
 
 
 def _as_cell(figure: Mention, mark: str) -> Cell | None:

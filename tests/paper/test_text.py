@@ -64,3 +64,17 @@ def test_a_sentence_of_a_rendered_document_is_held_to_whatever_it_says(trace):
 
 def test_a_sample_size_after_the_verb_study_is_stated(trace):
     assert trace("We study 587 firms.").printed == "587"
+
+
+def test_an_error_is_traced_only_where_the_sentence_may_state_one(tmp_path):
+    rows = [[name, f"{mean} ({sd})"] for name, mean, sd in ROWS]
+    table = markdown("1: Households", ["Effect"], rows) + "Standard errors in parentheses.\n"
+    sentences = [
+        "Abroad, savings are 9.037 on average.",
+        "For savings the standard error is 9.037.",
+        "Savings rise by 1.783 (9.037).",
+    ]
+    (tmp_path / "paper.md").write_text("\n\n".join([*sentences, table]))
+    tables, outputs = tables_of(table), read_outputs({})
+    numbers = trace_text(tmp_path / "paper.md", tables, locate(tables, outputs), outputs)
+    assert [bool(n.restates) for n in numbers if n.printed == "9.037"] == [False, True, True]

@@ -16,6 +16,7 @@ from repro.paper.locate.labels import (
     Labels,
     are_crossed,
     contradict,
+    have_other_numbers,
     likenesses,
     statistic,
 )
@@ -188,6 +189,8 @@ def pair_by_structure(pairs: Pairs, tally: Tally, fit: LabelFit) -> Pairs:
     is_close = (tally.close > 0) & (2 * tally.close >= tally.compared)
     usable = (tally.compared > 0) & ~fit.forbidden
     named = usable & ((fit.scores >= _CLEARLY_ALIKE) | ((fit.scores > 0) & is_close))
+    for i, j in zip(*np.nonzero(named & (fit.scores < LEARNED)), strict=True):
+        named[i, j] = not have_other_numbers(fit.ours.labels[i], fit.theirs.labels[j])
     scores = np.where(named, fit.scores + 0.1 * is_close, 0)
     scores[list(pairs), :] = scores[:, list(pairs.values())] = 0
     suffixes = np.equal.outer(np.array(fit.ours.suffixes), np.array(fit.theirs.suffixes))

@@ -205,6 +205,12 @@ def contradict(one: Labels, other: Labels) -> bool:
     return are_opposites(" ".join(one), " ".join(other))
 
 
+def have_other_numbers(one: Labels, other: Labels) -> bool:
+    """Say whether each of two headings has numbers, and none of the other's."""
+    ours, theirs = (_spelling(" ".join(labels)).numbers for labels in (one, other))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
 def _same_words(one: _Spelling, other: _Spelling) -> bool:
     """Say whether two labels have the same words, perhaps cut short, apart from their numbers."""
     if len(one.letters) != len(other.letters):

@@ -58,7 +58,16 @@ MAY_PAIR[Quantity.ERROR, Quantity.SD] = MAY_PAIR[Quantity.SD, Quantity.ERROR] = 
 def quantities(table: Table) -> list[Quantity]:
     """Return the quantity of each cell of a table, in order."""
     qualified = {(c.row.name, c.column.name) for c in table.cells if c.role is not Role.ESTIMATE}
-    return [_quantity(cell, qualified) for cell in table.cells]
+    found = [_quantity(cell, qualified) for cell in table.cells]
+    if Quantity.P not in found:
+        return found
+    # A row called `P` that holds other numbers than chances is a category, or phosphorus.
+    named = [c for c, q in zip(table.cells, found, strict=True) if q is Quantity.P and not c.suffix]
+    rows = {c.row for c in named if abs(float(c.printed)) > 1 and not _named(c.column.labels)}
+    return [
+        Quantity.PLAIN if q is Quantity.P and not c.suffix and c.row in rows else q
+        for c, q in zip(table.cells, found, strict=True)
+    ]
 
 
 def _quantity(cell: Cell, qualified: set[tuple[str, str]]) -> Quantity:

@@ -7,6 +7,7 @@ The steps go from the surest evidence to the weakest, and a cell stays where it 
 3. The other columns of those blocks, which their labels or their order place.
 4. A block that alone has the table's labels.
 5. Rows that were printed beside each column's fit.
+6. Rows that come from many small blocks, which together are beyond chance.
 
 Last, columns, rows and tables that were placed at each other's results are put right.
 """
@@ -21,6 +22,7 @@ from repro.paper.locate.index import SCALES, Index
 from repro.paper.locate.labels import statistic
 from repro.paper.locate.matching import MOSTLY, Match, Placed
 from repro.paper.locate.neighbours import place_neighbours
+from repro.paper.locate.pieces import place_pieces
 from repro.paper.locate.table_search import Glossary, Settled, TableSearch
 
 _REUSED = 0.9
@@ -83,6 +85,7 @@ def search(
     for each in searches:
         _place_all(_only_labelled(each, owners), owners)
     place_neighbours(searches, index.blocks)
+    place_pieces(searches, index.blocks)
     uncross(searches)
     return searches
 

@@ -204,6 +204,12 @@ class TableSearch:
             return None
         return "label" if excess >= 0 or match.is_labelled else "values"
 
+    def is_beyond_chance(self, match: Match, further_views: int) -> bool:
+        """Say whether values alone bear out a match with one of some views that the index lacks."""
+        searched = self.log_searched + math.log1p(further_views / max(self.index.view_count, 1))
+        is_allowed = all(each.theirs.block not in self._excluded for each in match.placed)
+        return is_allowed and match.log_chance + searched < math.log(LIMIT)
+
     def completed(self) -> Iterator[tuple[Match, Basis, float]]:
         """Yield each match that was found, with all items that can be placed, and its chance."""
         for match, basis in self.found:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.paper.locate.scenes import markdown, results
+from tests.paper.locate.scenes import csv, markdown, results
 
 WORDS = ["Rain", "Slope", "Frost", "Potash", "Lime", "Depth", "Wind", "Shade", "Clay"]
 
@@ -78,3 +78,50 @@ def test_a_few_terms_of_each_fit_are_found_together(seed):
 def test_a_few_terms_of_other_fits_are_not(seed):
     (cells,) = results(*sparse_scene(seed, is_printed=False))
     assert set(cells.values()) == {"not_found"}
+
+
+def pieces_scene(rng, slip=0):
+    """Return a table of counts, and a log in which each two of its rows are a tabulation."""
+    counts = [[rng.randrange(100, 500), rng.randrange(100, 500)] for _ in range(24)]
+    log = "".join(
+        f"> table(v{n}, y)\n    right wrong\n"
+        + "".join(f"{k}     {a}   {b}\n" for k, (a, b) in zip("pq", counts[n:], strict=False))
+        + "\n"
+        for n in range(0, len(counts), 2)
+    )
+    shown = [[word, str(a), str(b)] for word, (a, b) in zip(WORDS[:8], counts[6:], strict=False)]
+    shown[3][2] = str(int(shown[3][2]) + slip)
+    return markdown("1: Answers", ["Hit", "Miss"], shown), {"run.Rout": log}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_made_of_many_tabulations_is_found(seed):
+    (cells,) = results(*pieces_scene(random.Random(seed)))
+    assert list(cells.values()) == ["agrees"] * 16
+
+
+def test_a_wrong_number_among_the_tabulations_does_not_agree():
+    (cells,) = results(*pieces_scene(random.Random(0), slip=30))
+    assert cells["Miss[Potash]"] != "agrees"
+    assert list(cells.values()).count("agrees") >= 14
+
+
+def test_the_tabulations_of_another_sample_are_not_taken():
+    (paper, _), (_, files) = (pieces_scene(random.Random(seed)) for seed in (0, 1))
+    assert set(results(paper, files)[0].values()) == {"not_found"}
+
+
+def test_a_row_called_p_need_not_hold_p_values():
+    rows = [["N", "12.41", "387"], ["P", "3.172", "74"], ["K", "27.93", "115"]]
+    files = {"soil.csv": csv(["Content", "Plots"], rows)}
+    (cells,) = results(markdown("1: Soil", ["Content", "Plots"], rows), files)
+    assert list(cells.values()) == ["agrees"] * 6
+
+
+def test_a_like_heading_with_another_number_places_no_column():
+    rng = random.Random(0)
+    rows = [[word, *(f"{rng.uniform(1, 2):.3f}" for _ in range(2))] for word in WORDS]
+    near = [[word, f"{float(b) + 0.02:.3f}", a] for word, a, b in rows]
+    files = {"rates.csv": csv(["Yield index smoothed (12%)", "Yield index (2%)"], near)}
+    (cells,) = results(markdown("1: Rates", ["Yield index 2%", "Yield index 15%"], rows), files)
+    assert sorted(cells.values()) == ["agrees"] * 9 + ["not_found"] * 9
