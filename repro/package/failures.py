@@ -21,11 +21,28 @@ _OUTDATED = (
     r"|unused argument|not an exported object|Invalid (frequency|value .* for dtype)"
 )
 _TRY_OLDER = "set `as_of` under `software` to the package's date, and use --install."
+_NO_MODULE = (
+    r"No module named '?([A-Za-z]\w*)(?![\w.])"
+    r"|Missing optional dependency '([\w-]+)'|`?Import ([\w-]+)`? failed"
+)
+_R_NAMES = r"((?:[`'\"‘“][A-Za-z][\w.]*[`'\"’”](?:,? (?:and )?)?)+)"
+_IS_NEEDED = r"(?:is |are )?(?:required|needed|must be|not installed)"
+_NO_PACKAGE = (
+    rf"there is no package called {_R_NAMES}|dependenc\w+ {_R_NAMES}(?:is|are) not available"
+    rf"|(?:[Pp]ackages?|[Ll]ibrary) {_R_NAMES}{_IS_NEEDED}|{_R_NAMES}packages? {_IS_NEEDED}"
+    rf"|(?:[Ii]nstall|requires?|needs?) (?:the )?(?:packages? {_R_NAMES}|{_R_NAMES}package)"
+    rf"|install\.packages\((?:c\()?{_R_NAMES}"
+)
+"""The ways in which R and its packages ask for another package."""
 _ADVICE = {
-    r"No module named '?([\w.]+)": (
+    r"asked for typed input|EOF when reading a line|StdinNotImplementedError": (
+        "The code waits for someone to type an answer. Give it in `steps`, with a line for the "
+        "shell such as `echo ANSWER | Rscript FILE` or `echo ANSWER | python FILE`."
+    ),
+    rf"{_NO_MODULE}|No module named '?([\w.]+)": (
         "The Python library {0} is missing. Add it to `pip` under `software`, and use --install."
     ),
-    r"there is no package called .([\w.]+)": (
+    _NO_PACKAGE: (
         "The R package {0} is missing. List it in `conda` under `software`, name a repository in "
         "`cran` if conda-forge lacks it, and use --install."
     ),
@@ -131,8 +148,17 @@ def advice(error: str) -> str:
     """Name the likely cause of an error, and the next thing to try."""
     for pattern, words in _ADVICE.items():
         if match := re.search(pattern, error):
-            return words.format(*filter(None, match.groups()))
+            names = (re.sub("[`'\"‘’“”]", "", name) for name in match.groups() if name)
+            return words.format(*map(str.strip, names))
     return f"No common cause fits. Send the error to the authors, or {_TRY_OLDER}"
+
+
+def missing_libraries(errors: str) -> tuple[set[str], set[str]]:
+    """Return the Python modules and the R packages that some errors say are not installed."""
+    errors = " ".join(errors.split())  # Messages are wrapped.
+    modules = {"".join(groups) for groups in re.findall(_NO_MODULE, errors)}
+    quoted = " ".join(name for groups in re.findall(_NO_PACKAGE, errors) for name in groups)
+    return modules, set(re.findall(r"([A-Za-z][A-Za-z0-9.]*)[`'\"’”]", quoted))
 
 
 def may_be_outdated(error: str, advice: str) -> bool:

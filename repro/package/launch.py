@@ -63,6 +63,9 @@ def launch(
     """
     search_path = shared.get("PATH", os.defpath)
     own = {**shared, "REPRO_PLOTS": str(folder / PLOTS / "plot")}
+    library = scratch / "r-library"  # R installs in its first library, and this one is the run's.
+    library.mkdir(exist_ok=True)
+    own["R_LIBS"] = os.pathsep.join(filter(None, [str(library), shared.get("R_LIBS")]))
     if not isinstance(step, str):
         arguments = list(step)
     elif files := _files(step, folder):

@@ -14,7 +14,7 @@ from repro.package.contents import PackageFiles
 from repro.package.dates import package_date
 from repro.package.languages import installed
 from repro.package.paths import served_paths
-from repro.package.software.detect import detect_software
+from repro.package.software.detect import detect_software, own_names
 from repro.package.steps import choose_steps, reached_by
 
 _LOGS = (".log", ".smcl", ".lst", ".rout")
@@ -35,8 +35,12 @@ class Plan:
     """The logs and tables that the authors shipped, if the steps cannot run here."""
     unrunnable: str = ""
     """Why the steps cannot run here."""
-    dated_software: dict[str, Any] | None = None
-    """The software as of the package's date, if that is known."""
+    software: dict[str, Any] = field(default_factory=dict)
+    """All the software that the code uses, even if this computer's own will do in its place."""
+    as_of: str = ""
+    """The package's date, if that is known."""
+    own_names: frozenset[str] = frozenset()
+    """The package's own modules and R packages."""
 
 
 def plan_package(folder: Path, papers: Sequence[Path], *, install: bool = False) -> Plan:
@@ -75,18 +79,19 @@ def plan_package(folder: Path, papers: Sequence[Path], *, install: bool = False)
         "software": software if install or not is_here else {},
         "paths": paths,
     }
-    as_of = package_date(contents, papers) if software else ""
     return Plan(
         {key: value for key, value in drafted.items() if value},
         notes + on_software + on_paths,
-        dated_software=software | {"as_of": as_of} if as_of else None,
+        software=software,
+        as_of=package_date(contents, papers) if software else "",
+        own_names=own_names(contents),
     )
 
 
 def older_software(plan: Plan, steps: Sequence[Step]) -> dict[str, Any] | None:
     """Return the `software` key for a second try, if older libraries might mend what failed."""
     is_outdated = any(failures.may_be_outdated(step.error, step.advice) for step in steps)
-    return plan.dated_software if is_outdated else None
+    return plan.software | {"as_of": plan.as_of} if is_outdated and plan.as_of else None
 
 
 def is_better(second: Sequence[Step], first: Sequence[Step]) -> bool:

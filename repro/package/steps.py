@@ -10,6 +10,7 @@ from typing import NamedTuple
 from repro.package.contents import PackageFiles
 from repro.package.languages import installed, python, r
 from repro.package.order import in_order, sessions
+from repro.package.own import OwnPackage, own_packages
 from repro.package.paths import working_folder
 from repro.package.sources import CodeFile
 
@@ -25,6 +26,7 @@ _LEFT_OUT = {
     "it is a result": r"\.(executed|nbconvert)\.ipynb$",
 }
 _MODULE = "it only defines things"
+_INSTALLED = "it is part of an R package"
 _ONLY_DEFINES = {"python": python.only_defines, "r": r.only_defines}
 _BUILD_FILES = {
     "makefile": "make --always-make --keep-going",
@@ -49,14 +51,12 @@ class PlannedStep(NamedTuple):
 
     def spelt(self, contents: PackageFiles) -> str:
         """Return the step as the `steps` key has it."""
-        file = self.files[0]
-        if not self.command and contents.sources[file].is_document and self.folder == file.parent:
-            return contents.name(file)
+        is_document = not self.command and contents.sources[self.files[0]].is_document
+        if is_document and self.folder == self.files[0].parent:
+            return contents.name(self.files[0])
         names = (Path(os.path.relpath(each, self.folder)).as_posix() for each in self.files)
         rest = self.command or " && ".join(names)
-        if self.folder == contents.folder and (
-            self.command or not contents.sources[file].is_document
-        ):
+        if self.folder == contents.folder and not is_document:
             return rest
         return f"cd {shlex.quote(contents.name(self.folder))} && {rest}"
 
@@ -75,6 +75,8 @@ def choose_steps(
         languages: The languages whose files may be steps.
     """
     reasons = {path: _why_left_out(path, contents, languages) for path in contents.sources}
+    libraries = _loaded(own_packages(contents), [p for p in reasons if not reasons[p]], contents)
+    reasons |= {path: _INSTALLED for path in reasons if any(own.holds(path) for own in libraries)}
     scripts = [path for path, reason in reasons.items() if not reason]
     called = {p for path in scripts for p in contents.runs[path] + contents.imports[path]}
     starts = [path for path in scripts if path not in called] or scripts
@@ -88,17 +90,50 @@ def choose_steps(
     )
     steps = [each for step in steps for each in _unfolded(step, contents)]
     steps += _as_steps(_forgotten(steps, starts, contents), contents)
+    hows = [how]
+    for own in reversed(libraries):
+        if installing := _with_installation(own, steps, contents):
+            steps = installing
+            hows.append(f"The code loads its own R package {own.name}, so a step installs that.")
     used = called | {source.path for source in reached_by(steps, contents)}
     left: dict[str, list[str]] = {}
     for path, reason in reasons.items():
         if path not in used and reason != _MODULE:
             left.setdefault(reason or "no step calls it", []).append(contents.name(path))
-    return steps, [how] + [f"Left out, as {why}: {_some(names)}." for why, names in left.items()]
+    return steps, hows + [f"Left out, as {why}: {_some(names)}." for why, names in left.items()]
 
 
 def reached_by(steps: list[PlannedStep], contents: PackageFiles) -> list[CodeFile]:
     """Return all the files of code that these steps run or import."""
     return contents.reached(path for step in steps for path in step.files)
+
+
+def _loaded(
+    packages: list[OwnPackage], scripts: list[Path], contents: PackageFiles
+) -> list[OwnPackage]:
+    """Return the package's own R packages that its scripts load, or that one of those loads."""
+    found: list[OwnPackage] = []
+    for own in reversed(packages):
+        starts = [path for path in scripts if not own.holds(path)]
+        starts += [path for path in contents.sources if any(each.holds(path) for each in found)]
+        if any(map(own.is_loaded_by, contents.reached(starts))):
+            found.insert(0, own)
+    return found
+
+
+def _with_installation(
+    own: OwnPackage, steps: list[PlannedStep], contents: PackageFiles
+) -> list[PlannedStep]:
+    """Put a step that installs an R package before the first that loads it, if any does.
+
+    It comes no earlier, because a step before it may make the package's data.
+    """
+    for index, step in enumerate(steps):
+        if any(map(own.is_loaded_by, reached_by([step], contents))):
+            files = tuple(filter(own.holds, contents.sources))
+            installation = PlannedStep(files, own.folder, "R CMD INSTALL --no-docs --preclean .")
+            return [*steps[:index], installation, *steps[index:]]
+    return []
 
 
 def _forgotten(steps: list[PlannedStep], starts: list[Path], contents: PackageFiles) -> list[Path]:

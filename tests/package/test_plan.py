@@ -77,6 +77,28 @@ STEPS = {
         ["code/a.py"],
     ),
     "a notebook and its export": ({"n.ipynb": notebook(ACTS), "n.py": ACTS}, ["n.ipynb"]),
+    "its own R package": (
+        {
+            "DESCRIPTION": "Package: own",
+            "R/own.R": "NULL",
+            "1_data.R": ACTS,
+            "2_fit.R": "own::fit()",
+        },
+        ["1_data.R", "R CMD INSTALL --no-docs --preclean .", "2_fit.R"],
+    ),
+    "a description that nothing loads": (
+        {"DESCRIPTION": "Package: own", "R/fit.R": ACTS},
+        ["R/fit.R"],
+    ),
+    "an R package that needs another": (
+        {
+            "a/DESCRIPTION": "Package: top\nImports: under",
+            "a/R/f.R": "f <- function() under::g()",
+            "b/DESCRIPTION": "Package: under",
+            "fit.R": "library(top)\nf()",
+        },
+        [f"cd {name} && R CMD INSTALL --no-docs --preclean ." for name in "ba"] + ["fit.R"],
+    ),
     "lost permissions": (
         {"run.sh": "./b.py\n./a.py", "a.py": ACTS, "b.py": ACTS},
         ["b.py", "a.py"],

@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from repro.harness.spec.package import Software
 from repro.package.environments import prepare
 from tests.package.test_running import notebook
@@ -140,3 +142,60 @@ def test_writing_over_a_shipped_table_is_not_taken_for_copying_it(may_install, p
     )
     outcome = project.repro("verify", "paper.md", "--install")
     assert outcome.code == 0, outcome.text
+
+
+OWN = {
+    "DESCRIPTION": "Package: study\nVersion: 1.0\nTitle: T\nDescription: D.\nLicense: MIT\nAuthor: A\nMaintainer: A <a@example.org>\n",
+    "NAMESPACE": "export(means)",
+    "paper.md": "Table 1: Plots\n\n| | Mean | SD |\n|---|---|---|\n| Yield | 4.286 | 1.429 |\n| Rain | 61.714 | 9.571 |\n",
+    "analysis/table.R": "library(study)\nx <- means()\nwrite.csv(matrix(x, 2, dimnames = list(c('Yield', 'Rain'), c('Mean', 'SD'))), 'table1.csv')",
+}
+
+
+@pytest.mark.parametrize(
+    ("values", "code"), [("c(30, 432, 10, 67) / 7", 0), ("c(4.286, 61.714, 1.429, 9.571)", 1)]
+)
+def test_its_own_r_package_is_installed_and_cannot_hide_typed_numbers(
+    may_install, project, values, code
+):
+    for name, text in (OWN | {"R/means.R": f"means <- function() {values}"}).items():
+        project.write(name, text)
+    outcome = project.repro("verify", "paper.md", "--install")
+    assert outcome.code == code and "step failed" not in outcome.text, outcome.text
+    assert ("copied, not computed" in outcome.text) == bool(code)
+
+
+def test_a_shipped_archive_is_installed_for_one_run_only(r_package):
+    files = {f"study/{name}": OWN[name] for name in ("DESCRIPTION", "NAMESPACE")}
+    r_package.write(files | {"study/R/a.R": "means <- function() 42", "b.R": "study::means()"})
+    subprocess.run(["tar", "czf", "study_1.0.tar.gz", "study"], cwd=r_package.folder, check=True)
+    r_package.write({"a.R": "install.packages('study_1.0.tar.gz', type = 'source')"})
+    assert not any(step.error for step in r_package.run("a.R", "b.R").steps)
+    assert r_package.printed.endswith("[1] 42\n")
+    assert "no package called" in r_package.run("b.R").steps[0].error
+
+
+def test_installers_and_rstudio_can_be_loaded_and_called(r_package):
+    software = Software(conda=("r-base", "r-remotes", "r-renv", "r-rstudioapi"))
+    r_package.software = prepare(software, r_package.folder, install=True)
+    code = """
+        library(remotes); library(rstudioapi)
+        install_local("absent"); renv::restore()
+        here <- dirname(getSourceEditorContext()$path)
+        readLines(file.path(here, "x.txt"))
+    """
+    run = r_package.write({"s/a.R": code, "s/x.txt": "found\n"}).run("s/a.R")
+    assert not run.steps[0].error and r_package.printed == '[1] "found"\n'
+    assert "skipped" in run.notes[0] and "RStudio" in run.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("require(absentpackage)\nits_function()", "absentpackage is missing"),
+        ("read.csv(readLines('stdin', n = 1))", "type an answer"),
+        ("read.csv(file.choose())", "type an answer"),
+    ],
+)
+def test_a_cause_that_r_does_not_give_is_named(r_package, code, cause):
+    assert cause in r_package.write({"a.R": code}).run("a.R").steps[0].advice

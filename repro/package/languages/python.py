@@ -130,8 +130,7 @@ def libraries(sources: Iterable[CodeFile], local: Collection[str]) -> dict[str, 
     """
     sources = list(sources)
     names = {name.partition(".")[0] for source in sources for name in imports(source)}
-    names -= {"", *local, *sys.stdlib_module_names}
-    found = {n: _DISTRIBUTIONS.get(n, n) for n in sorted(names) if not _NO_LIBRARIES.fullmatch(n)}
+    found = distributions(names - {"", *local})
     code = "\n".join(source.code for source in sources)
     if "pandas" in found:
         found |= {name: name for pattern, name in _IMPLIED.items() if re.search(pattern, code)}
@@ -140,6 +139,12 @@ def libraries(sources: Iterable[CodeFile], local: Collection[str]) -> dict[str, 
     if any(source.is_document for source in sources):
         found |= {name: name for name in NOTEBOOK_TOOLS}
     return found
+
+
+def distributions(modules: Iterable[str]) -> dict[str, str]:
+    """Return the name to install for each of these modules that a library provides."""
+    names = sorted(set(modules) - sys.stdlib_module_names)
+    return {n: _DISTRIBUTIONS.get(n, n) for n in names if not _NO_LIBRARIES.fullmatch(n)}
 
 
 def has_all(names: Collection[str], search_path: str) -> bool:

@@ -12,8 +12,6 @@ from repro.package.sources import STRING, CodeFile
 
 BUILT_IN = {"base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel"}
 BUILT_IN |= {"splines", "stats", "stats4", "tcltk", "tools", "utils"}
-_UNUSED = {"rstudioapi", "renv", "devtools", "remotes", "BiocManager"}
-"""Packages that only install others, or that only work in RStudio."""
 _NAME = r"[A-Za-z][A-Za-z0-9.]*"
 _LOADING = re.compile(r"\b(library|require|requireNamespace|p_load)\s*\(([^()]*)\)")
 _LOADS_A_LIST = re.compile(r"character\.only|\.packages\s*=|p_load\s*\(\s*char|groundhog\.library")
@@ -98,7 +96,7 @@ def libraries(sources: Iterable[CodeFile], local: Collection[str]) -> list[str]:
         found += _listed(code)
     if any(source.is_document for source in sources):
         found.append("knitr")
-    return sorted(set(found) - BUILT_IN - _UNUSED - set(local), key=str.lower)
+    return sorted(set(found) - BUILT_IN - set(local), key=str.lower)
 
 
 def _listed(code: str) -> list[str]:

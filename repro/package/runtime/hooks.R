@@ -43,16 +43,21 @@ replace <- function(name, package, value) {
   if (is_locked) lockBinding(name, space)
 }
 
+# Make a function of a package run some code before its own.
+run_first <- function(name, package, code) {
+  original <- get(name, asNamespace(package))
+  body(original) <- call("{", code, body(original))
+  replace(name, package, original)
+}
+
 # Make a function serve its path argument before it does anything else.
 serve_argument <- function(name, package, purpose) {
   original <- get(name, asNamespace(package))
   known <- c("description", "file", "path", "filename", "input", "xlsxFile", "dsn", "dir")
   for (argument in lapply(intersect(known, names(formals(original))), as.name)) {
-    body(original) <- bquote({
+    return(run_first(name, package, bquote({
       if (!missing(.(argument))) .(argument) <- .(serve)(.(argument), .(purpose))
-      .(body(original))
-    })
-    return(replace(name, package, original))
+    })))
   }
 }
 
@@ -71,13 +76,10 @@ serve_package <- function(package, ...) {
 # `file(path)` peeks at an existing file in case it is compressed, even if it is then only written.
 # That would count as reading a shipped table, and so the new table would count as a copy.
 skip_peeking <- function() {
-  opener <- base::file
-  body(opener) <- bquote({
+  run_first("file", "base", quote({
     is_text <- grepl("\\.(csv|tsv|txt|tex|md|html?|log|rtf|json|out)$", description, TRUE)
     if (identical(open, "") && isTRUE(is_text)) raw <- TRUE
-    .(body(opener))
-  })
-  replace("file", "base", opener)
+  }))
 }
 
 plot_device <- function(...) {

@@ -1,7 +1,18 @@
 # What a step that is an R file gets: it prints what a prompt would, and goes on after an error.
 
+not_loaded <- character() # The packages for which `require` returned FALSE.
+has_asked <- FALSE # Whether the code has asked for typed input since its last error.
+
+# Record an error, with its likely cause where R's own message leaves that out.
 record_error <- function(place, text) {
   if (grepl("cannot open the connection$", text)) text <- paste(text, "to", last_missing)
+  absent <- setdiff(not_loaded, loadedNamespaces())
+  if (grepl("could not find function", text) && length(absent)) {
+    causes <- paste0("there is no package called '", absent, "'", collapse = "; ")
+    text <- paste0(text, " (", causes, ")")
+  }
+  if (has_asked) text <- paste(text, "(the code had asked for typed input)")
+  assign("has_asked", FALSE, envir = environment(record_error))
   record("error", paste0(place, ": ", text))
 }
 
@@ -55,9 +66,55 @@ enter_folder <- function(dir) {
   base::setwd(folder)
 }
 
+# Note the calls that fail in silence, since the errors that follow do not name them.
+watch_causes <- function() {
+  here <- environment(watch_causes)
+  loaded <- function(package, value) {
+    if (identical(value, FALSE)) here$not_loaded <- union(here$not_loaded, package)
+  }
+  asked <- function() here$has_asked <- TRUE
+  run_first("require", "base", bquote(on.exit(.(loaded)(package, returnValue()))))
+  run_first("file", "base", bquote(if (identical(description, "stdin")) .(asked)()))
+  run_first("file.choose", "base", quote(stop("the code asked for typed input, a file's name")))
+}
+
 skip_installing <- function(...) {
   record("note", "The code's own calls to install R packages were skipped.")
   invisible()
+}
+
+# The functions that install packages or keep their list, by the package that has them.
+installers <- c(
+  utils = "^update\\.packages$", remotes = "^(install_|update_packages)",
+  devtools = "^(install|update_packages)", BiocManager = "^install$", pak = "^pak$|_install",
+  renv = "^(activate|hydrate|init|install|load|restore|snapshot)$", checkpoint = "^checkpoint$"
+)
+
+skip_installers <- function(package, ...) {
+  for (name in grep(installers[[package]], getNamespaceExports(package), value = TRUE)) {
+    replace(name, package, skip_installing)
+  }
+}
+
+# Skip `install.packages`, unless it is given the source of a package that was shipped.
+adapt_utils <- function(...) {
+  replace("View", "utils", function(x, ...) print(utils::head(x, 100)))
+  run_first("install.packages", "utils", bquote({
+    is_shipped <- !missing(pkgs) && length(pkgs) &&
+      all(file.exists(pkgs) & grepl("\\.tar\\.gz$", pkgs))
+    if (!is_shipped) return(.(skip_installing)())
+    repos <- NULL
+  }))
+}
+
+# Scripts ask RStudio which file is open, to find their own folder.
+adapt_rstudio <- function(...) {
+  for (name in c("getActiveDocumentContext", "getSourceEditorContext")) {
+    replace(name, "rstudioapi", function(...) {
+      record("note", "The code asked RStudio for the open file, and was given the step's own.")
+      list(path = script)
+    })
+  }
 }
 
 # Knit a document to Markdown or LaTeX source, which needs neither pandoc nor LaTeX.
@@ -120,10 +177,10 @@ act_as_prompt <- function(file) {
   )
   assign("source", source_as_prompt, envir = .AutoloadEnv)
   assign("setwd", enter_folder, envir = .AutoloadEnv)
-  setHook(packageEvent("utils", "onLoad"), function(...) {
-    replace("View", "utils", function(x, ...) print(utils::head(x, 100)))
-    for (name in c("install.packages", "update.packages")) replace(name, "utils", skip_installing)
-  })
+  watch_causes()
+  setHook(packageEvent("utils", "onLoad"), adapt_utils)
+  setHook(packageEvent("rstudioapi", "onLoad"), adapt_rstudio)
+  for (package in names(installers)) setHook(packageEvent(package, "onLoad"), skip_installers)
   setHook(packageEvent("rmarkdown", "onLoad"), function(...) {
     replace("render", "rmarkdown", function(input, ..., params = NULL, envir = parent.frame()) {
       record("note", paste(basename(input), "was knitted, and not typeset."))

@@ -1,7 +1,6 @@
 """Draft the `software` key from what a package declares, and from what its code uses."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from repro.harness.errors import UsageError
 from repro.package.contents import PackageFiles
 from repro.package.languages import python, r
+from repro.package.own import own_packages
 from repro.package.software.declared import read_declared, reader
 from repro.package.software.requirements import Needs, library, same_name
 from repro.package.sources import CodeFile
@@ -35,7 +35,7 @@ def detect_software(
     in_python = [source for source in sources if source.language == "python"]
     in_r = [source for source in sources if source.language == "r"]
     modules = python.libraries(in_python, _local_modules(contents))
-    packages = r.libraries(in_r, _local_packages(contents))
+    packages = r.libraries(in_r, [own.name for own in own_packages(contents)])
     used_pip = list(dict.fromkeys(modules.values())) + ["snakemake"] * ("snakemake" in tools)
     used_conda = ["r-base", *map(r.conda_name, packages)] if in_r else []
     if "make" in tools and not shutil.which("make"):
@@ -99,8 +99,24 @@ def _local_modules(contents: PackageFiles) -> set[str]:
     return {name.partition(".")[0] for path in code for name in path.parts} | {contents.folder.name}
 
 
-def _local_packages(contents: PackageFiles) -> list[str]:
-    """Return the names of the R packages whose source the package holds."""
-    files = (path for path in contents.files if path.name == "DESCRIPTION")
-    text = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in files)
-    return re.findall(r"(?m)^Package:\s*(\S+)", text)
+def own_names(contents: PackageFiles) -> frozenset[str]:
+    """Return the names of the package's own modules and R packages, which no registry provides."""
+    return frozenset(_local_modules(contents) | {own.name for own in own_packages(contents)})
+
+
+def with_libraries(
+    software: dict[str, Any], modules: list[str], packages: list[str]
+) -> tuple[dict[str, Any], list[str]]:
+    """Add Python modules and R packages to a drafted `software` key.
+
+    Returns:
+        The new value of the key, and the entries that it did not have.
+    """
+    pip, conda = software.get("pip", []), software.get("conda", [])
+    listed = set(map(same_name, pip + conda))
+    wanted = dict.fromkeys(python.distributions(modules).values())
+    more_pip = [entry for entry in wanted if same_name(entry) not in listed]
+    wanted = dict.fromkeys(r.conda_name(name) for name in packages if name not in r.BUILT_IN)
+    more_conda = [entry for entry in wanted if same_name(entry) not in listed]
+    lists = {"pip": pip + more_pip, "conda": conda + more_conda}
+    return software | {key: value for key, value in lists.items() if value}, more_pip + more_conda
