@@ -13,6 +13,7 @@ _R_ERROR = re.compile(r"^(## )?Error in (.+ :( |$)|`.+`:$)|^Execution halted$")
 _R_BARE_ERROR = re.compile(r"^(## )?Error( in .+)? ?:(?!\s*[-+.\d])")
 _STATA_ERROR = re.compile(r"^r\(\d+\);$|\{search r\(\d+\)")
 _MOST_ERRORS = 3
+_MOST_LIBRARIES = 20
 _MOST_LINES = 8
 _LINE_LENGTH = 300
 
@@ -138,10 +139,20 @@ def _notebook_errors(text: str) -> Iterator[str]:
 
 
 def summary(errors: Iterable[str]) -> str:
-    """Join the first few distinct errors, since later ones often follow from them."""
+    """Join the first few distinct errors, since later ones often follow from them.
+
+    A later one is shown too if it is the first to name a missing library.
+    """
     distinct = list(dict.fromkeys(errors))
-    more = len(distinct) - _MOST_ERRORS
-    return "\n".join(distinct[:_MOST_ERRORS] + [f"... and {more} more"] * (more > 0))
+    shown: list[str] = []
+    named: set[str] = set()
+    for error in distinct:
+        libraries = set().union(*missing_libraries(error))
+        if len(shown) < _MOST_ERRORS or (libraries - named and len(named) < _MOST_LIBRARIES):
+            shown.append(error)
+            named |= libraries
+    more = len(distinct) - len(shown)
+    return "\n".join(shown + [f"... and {more} more"] * (more > 0))
 
 
 def advice(error: str) -> str:

@@ -15,12 +15,13 @@ _FOREIGN = re.compile(r"~[/\\]|[A-Za-z]:[/\\]|/(Users|home|Volumes|mnt|media|con
 _FILE = re.compile(r"[^*?{}%$<>|:\n]*\w\.[A-Za-z][A-Za-z0-9]{0,7}")
 _FOLDER = re.compile(r"[\w./ -]*/[\w./ -]*|\.\.")
 _WRITING = re.compile(
-    r"write|save|export|dump|^to_|^(sink|pdf|png|cat|print|stargazer|texreg|modelsummary)$", re.I
+    r"write|save|export|dump|download|retrieve|^to_|^(sink|pdf|png|cat|print|stargazer|texreg|modelsummary)$",
+    re.I,
 )
 _READING = re.compile(r"read|load|import|source|open|genfromtxt", re.IGNORECASE)
 _WRITE_MODE = re.compile(r""" *, *(mode *= *)?["'][wax]""")
 _TOKEN = re.compile(
-    rf"(?P<text>{STRING})|(?<!\w)(?P<function>(?:(?:read|write|save)\.)?\w*)\(|[()]"
+    rf"(?P<text>{STRING})|(?<!\w)(?P<function>(?:(?:read|write|save|download)\.)?\w*)\(|[()]"
 )
 _JOINED = re.compile(rf"(?:file\.path|path\.join|here)\(((?:\s*(?:{STRING})\s*,?)+)\)")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repro.package.contents import PackageFiles
-from repro.package.languages import installed, python, r
+from repro.package.left_out import MODULE, reasons_to_leave_out
 from repro.package.order import in_order, sessions
 from repro.package.own import OwnPackage, own_packages
 from repro.package.paths import working_folder
@@ -19,15 +19,7 @@ _MASTER = re.compile(
     r"([\W\d_]|$)|master",
     re.IGNORECASE,
 )
-_LEFT_OUT = {
-    "it is a test": r"(^|/)(tests?/|test[_-][^/]*$|conftest\.py$|[^/]*_test\.py$)",
-    "it is in a folder of old work": r"(^|/)_?(old|archived?|deprecated|backups?|scratch)/",
-    "it installs or documents": r"(^|/)(setup\.py|conf\.py|readme\.\w+|[\d_-]*install[^/]*)$",
-    "it is a result": r"\.(executed|nbconvert)\.ipynb$",
-}
-_MODULE = "it only defines things"
 _INSTALLED = "it is part of an R package"
-_ONLY_DEFINES = {"python": python.only_defines, "r": r.only_defines}
 _BUILD_FILES = {
     "makefile": "make --always-make --keep-going",
     "snakefile": "snakemake --forceall --keep-going --cores 1",
@@ -74,7 +66,7 @@ def choose_steps(
         contents: The package.
         languages: The languages whose files may be steps.
     """
-    reasons = {path: _why_left_out(path, contents, languages) for path in contents.sources}
+    reasons = reasons_to_leave_out(contents, languages)
     libraries = _loaded(own_packages(contents), [p for p in reasons if not reasons[p]], contents)
     reasons |= {path: _INSTALLED for path in reasons if any(own.holds(path) for own in libraries)}
     scripts = [path for path, reason in reasons.items() if not reason]
@@ -85,7 +77,7 @@ def choose_steps(
         or _master(contents, scripts, starts)
         or _readme(contents, scripts)
         or _inferred(
-            contents, starts, [p for p in reasons if reasons[p] == _MODULE and p not in called]
+            contents, starts, [p for p in reasons if reasons[p] == MODULE and p not in called]
         )
     )
     steps = [each for step in steps for each in _unfolded(step, contents)]
@@ -98,7 +90,7 @@ def choose_steps(
     used = called | {source.path for source in reached_by(steps, contents)}
     left: dict[str, list[str]] = {}
     for path, reason in reasons.items():
-        if path not in used and reason != _MODULE:
+        if path not in used and reason != MODULE:
             left.setdefault(reason or "no step calls it", []).append(contents.name(path))
     return steps, hows + [f"Left out, as {why}: {_some(names)}." for why, names in left.items()]
 
@@ -152,30 +144,6 @@ def _inferred(contents: PackageFiles, starts: list[Path], modules: list[Path]) -
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:8]) + f" and {len(names) - 8} more" * (len(names) > 8)
-
-
-def _why_left_out(path: Path, contents: PackageFiles, languages: Collection[str]) -> str:
-    source = contents.sources[path]
-    for reason, pattern in _LEFT_OUT.items():
-        if re.search(pattern, contents.name(path), re.IGNORECASE):
-            return reason
-    if source.language == "shell" and not contents.runs[path]:
-        return "it runs none of the package's code"
-    for each in contents.reached([path]) if source.language == "shell" else [source]:
-        if each.language not in languages:
-            name = installed.NAMES.get(each.language, each.language)
-            is_here = each.language in _ONLY_DEFINES or installed.program(each.language)
-            return "the package's main steps cannot run" if is_here else f"{name} is not installed"
-    if path.suffix == ".py" and path.with_suffix(".ipynb") in contents.sources:
-        return "a notebook of the same name runs"
-    is_module = path.name == "__init__.py" or all(map(_only_defines, contents.reached([path])))
-    return _MODULE if is_module else ""
-
-
-def _only_defines(source: CodeFile) -> bool:
-    if source.is_document:
-        return not source.cells
-    return source.language in _ONLY_DEFINES and _ONLY_DEFINES[source.language](source)
 
 
 def _as_steps(paths: list[Path], contents: PackageFiles) -> list[PlannedStep]:

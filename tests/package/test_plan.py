@@ -12,6 +12,7 @@ from repro.package.plan import is_better, older_software, plan_package
 from tests.package.test_running import notebook
 
 ACTS = "print(1)"
+CHUNK = "```{r}\nprint(1)\n```"
 
 
 def plan(package, files, install=True):
@@ -98,6 +99,41 @@ STEPS = {
             "fit.R": "library(top)\nf()",
         },
         [f"cd {name} && R CMD INSTALL --no-docs --preclean ." for name in "ba"] + ["fit.R"],
+    ),
+    "apps, templates and built copies": (
+        {
+            "a.R": ACTS,
+            "app.R": "ui <- page()\nshinyApp(ui, server)",
+            "board.py": "import streamlit\nf()",
+            "_extensions/style/title.qmd": CHUNK,
+            "_book/a.qmd": CHUNK,
+        },
+        ["a.R"],
+    ),
+    "a download of shipped data": (
+        {"1.R": "download.file(from, 'x.csv')", "2.R": "read.csv('x.csv')", "x.csv": ""},
+        ["2.R"],
+    ),
+    "a download of data that is missing": (
+        {"b.R": "download.file(from, 'x.csv')", "a.R": "read.csv('x.csv')"},
+        ["b.R", "a.R"],
+    ),
+    "a download that also fits a model": (
+        {
+            "1.R": "download.file(from, 'x.csv')\nsaveRDS(fit, 'm.rds')",
+            "2.R": "read.csv('x.csv')\nreadRDS('m.rds')",
+            "x.csv": "",
+            "m.rds": "",
+        },
+        ["1.R", "2.R"],
+    ),
+    "a download that is skipped for a shipped file": (
+        {
+            "1.R": "if (!file.exists(x)) download.file(from, 'x.csv')",
+            "2.R": "read.csv('x.csv')",
+            "x.csv": "",
+        },
+        ["1.R", "2.R"],
     ),
     "lost permissions": (
         {"run.sh": "./b.py\n./a.py", "a.py": ACTS, "b.py": ACTS},

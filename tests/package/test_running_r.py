@@ -199,3 +199,10 @@ def test_installers_and_rstudio_can_be_loaded_and_called(r_package):
 )
 def test_a_cause_that_r_does_not_give_is_named(r_package, code, cause):
     assert cause in r_package.write({"a.R": code}).run("a.R").steps[0].advice
+
+
+def test_documents_of_one_name_keep_a_result_each(r_package):
+    r_package.write({"p.Rmd": "It is `r 6 * 7`.", "p.qmd": "It is `r 6 * 8`."}).run(
+        "p.Rmd", "p.qmd"
+    )
+    assert "42" in r_package.read("p.Rmd.knit.md") and "48" in r_package.read("p.qmd.knit.md")

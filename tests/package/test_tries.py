@@ -83,3 +83,14 @@ def test_the_first_run_stands_if_nothing_may_be_installed(package):
 
     keys, steps, _, _ = tried(package, error_with)
     assert keys == {} and "yaml" in steps[0].error
+
+
+def test_a_late_error_is_shown_if_it_names_another_missing_library():
+    errors = [
+        "one",
+        "No module named 'a'",
+        "three",
+        "b: No module named 'a'",
+        "No module named 'c'",
+    ]
+    assert failures.summary(errors).splitlines() == [*errors[:3], errors[4], "... and 1 more"]

@@ -6,6 +6,9 @@ has_asked <- FALSE # Whether the code has asked for typed input since its last e
 # Record an error, with its likely cause where R's own message leaves that out.
 record_error <- function(place, text) {
   if (grepl("cannot open the connection$", text)) text <- paste(text, "to", last_missing)
+  if (grepl("External command failed", text) && nzchar(last_missing)) { # `fread` ran it as one.
+    text <- paste0(text, " (", last_missing, " does not exist)")
+  }
   absent <- setdiff(not_loaded, loadedNamespaces())
   if (grepl("could not find function", text) && length(absent)) {
     causes <- paste0("there is no package called '", absent, "'", collapse = "; ")
@@ -123,6 +126,8 @@ knit <- function(input, output = NULL, params = NULL, envir = globalenv()) {
   stem <- tools::file_path_sans_ext(if (is.null(output)) input else output)
   stem <- sub("\\.knit$", "", stem)
   is_latex <- grepl("\\.rnw$", input, ignore.case = TRUE)
+  namesakes <- list.files(dirname(input), "\\.(rmd|qmd)$", full.names = TRUE, ignore.case = TRUE)
+  if (sum(tools::file_path_sans_ext(namesakes) == stem) > 1) stem <- input # Or one would be lost.
   if (is.null(output)) output <- paste0(stem, if (is_latex) ".knit.tex" else ".knit.md")
   before <- base::setwd(dirname(output))
   on.exit(base::setwd(before))
