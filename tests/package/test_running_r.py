@@ -206,3 +206,16 @@ def test_documents_of_one_name_keep_a_result_each(r_package):
         "p.Rmd", "p.qmd"
     )
     assert "42" in r_package.read("p.Rmd.knit.md") and "48" in r_package.read("p.qmd.knit.md")
+
+
+def test_fread_is_served_by_either_of_its_arguments(r_package):
+    software = Software(conda=("r-base", "r-data.table"))
+    r_package.software = prepare(software, r_package.folder, install=True)
+    code = """
+        library(data.table)
+        fread("C:/Users/ana/x.csv")$a * fread(file = "X.csv")$a
+        fread("raw data/absent.csv")
+    """
+    (step,) = r_package.write({"a.R": code, "x.csv": "a\n7\n"}).run("a.R").steps
+    assert "[1] 49\n" in r_package.printed and step.errors == 1
+    assert "raw data/absent.csv" in step.error and step.advice.startswith("A file is missing")

@@ -52,12 +52,13 @@ run_first <- function(name, package, code) {
 
 # Make a function serve its path argument before it does anything else.
 serve_argument <- function(name, package, purpose) {
-  original <- get(name, asNamespace(package))
   known <- c("description", "file", "path", "filename", "input", "xlsxFile", "dsn", "dir")
-  for (argument in lapply(intersect(known, names(formals(original))), as.name)) {
-    return(run_first(name, package, bquote({
+  found <- intersect(names(formals(get(name, asNamespace(package)))), known)
+  # The first is the path. `fread` takes one as `file` too, but `ggsave`'s `path` is a folder.
+  for (argument in lapply(found[seq_along(found) == 1 | found == "file"], as.name)) {
+    run_first(name, package, bquote({
       if (!missing(.(argument))) .(argument) <- .(serve)(.(argument), .(purpose))
-    })))
+    }))
   }
 }
 
