@@ -96,7 +96,8 @@ def _put_right(parts: Sequence[_Part]) -> None:
         nearest = [parts[other] for other in apart if apart[other] == min(apart.values())]
         for key, cell in part.cells.items():
             twin = nearest[0].cells.get(key) if len(nearest) == 1 else None
-            moves.append((part.search, cell, twin and nearest[0].search.placements.get(twin)))
+            at = nearest[0].search.placements.get(twin) if twin else None
+            moves.append((part.search, cell, at))
     for search, cell, _ in moves:
         search.unplace(cell)
     for search, cell, at in moves:
@@ -174,7 +175,7 @@ def _unnamed(theirs: _Words, ours: _Words) -> _Words:
 
 @lru_cache(maxsize=1 << 18)
 def _is_same(ours: str, theirs: str) -> bool:
-    """Say whether two words are one, allowing for an ending that is cut and for `l`, as in lwage."""
+    """Say whether two words are one, allowing for a cut ending, and for `l` as in `lwage`."""
     if not (ours.isalpha() and theirs.isalpha()):
         return ours == theirs
     spellings = (theirs, re.sub(r"^(log|ln|l)(?=\w{4})", "", theirs))

@@ -16,7 +16,7 @@ Coefficients:
 (Intercept)  12.4105     1.2071  10.281  < 2e-16 ***
 rain         -0.3712     0.1519  -2.444   0.0163 *
 
-Multiple R-squared:  0.0574,  Adjusted R-squared:  0.0478""".split("\n")
+Multiple R-squared:  0.0574,  Adjusted R-squared:  0.0478""".splitlines()
 KNITTED = ["level = 0.95", "summary(fit)", "", *(f"## {line}" for line in FIT)]
 LOG = """\
 . summarize rain frost
@@ -24,7 +24,7 @@ LOG = """\
     Variable |        Obs        Mean    Std. dev.
 -------------+------------------------------------
         rain |        120    41.27531    9.118204
-       frost |        118    .2033898    .4042366""".split("\n")
+       frost |        118    .2033898    .4042366""".splitlines()
 
 
 @pytest.fixture
