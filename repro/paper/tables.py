@@ -16,7 +16,7 @@ from repro.paper.cells import entry_for, held_to_check, held_to_output
 from repro.paper.coverage import CoveredTable
 from repro.paper.group_sizes import size_entries
 from repro.paper.ledger import LedgerEntry, TableLedger
-from repro.paper.locate import Location, link_line
+from repro.paper.locate import Location, Nearest, link_line
 from repro.paper.marks import Significance, significance_of, star_entries, word_entries
 from repro.paper.row_labels import label_entries
 
@@ -133,12 +133,15 @@ def table_ledger(
         [*numbers, *others],
         marks,
         table,
-        f"{nearest.block.file}, line {nearest.block.line}, where {nearest.agreeing} of "
-        f"{nearest.compared} numbers agree"
-        if nearest
-        else "",
+        _in_words(nearest) if nearest else "",
         link_line(nearest.link) if nearest else "",
     )
+
+
+def _in_words(nearest: Nearest) -> str:
+    place = f"{nearest.block.file}, line {nearest.block.line}"
+    doubt = f", but {nearest.doubt}" if nearest.doubt else ""
+    return f"{place}, where {nearest.agreeing} of {nearest.compared} numbers agree{doubt}"
 
 
 def _unread_entry(piece: Skipped, location: Location) -> LedgerEntry:

@@ -150,6 +150,8 @@ class Nearest(NamedTuple):
     agreeing: int
     compared: int
     link: Link
+    doubt: str
+    """Why it was not accepted, if its numbers agree."""
 
 
 @dataclass

@@ -24,6 +24,7 @@ _STATISTICS = {
     "mean": "mean avg average",
     "median": "median p50 med",
     "sd": "sd std stddev stdev standarddeviation stdeviation stddeviation",
+    "variance": "variance var",
     "min": "min minimum",
     "max": "max maximum",
     "r2": "r2 multiplersquared",

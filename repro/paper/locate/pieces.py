@@ -35,11 +35,16 @@ def place_pieces(searches: Sequence[TableSearch], blocks: Sequence[Block]) -> No
                 _place(search, match)
 
 
+def is_piece(block: Block) -> bool:
+    """Say whether a block is small, and no fit."""
+    return len(block.table.rows) <= _MOST_ROWS and Quantity.ERROR not in block.quantities
+
+
 def _joined_views(blocks: Sequence[Block]) -> Iterator[SeriesView]:
-    """View the small blocks of a file that have the same columns as one table. Fits stay apart."""
+    """View the small blocks of a file that have the same columns as one table."""
     stacks: dict[tuple[str, ...], list[Block]] = defaultdict(list)
     for block in blocks:
-        if len(block.table.rows) <= _MOST_ROWS and Quantity.ERROR not in block.quantities:
+        if is_piece(block):
             stacks[stack_key(block)].append(block)
     for stack in stacks.values():
         entries = [

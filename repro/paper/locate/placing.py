@@ -72,7 +72,7 @@ def locate(
         if near := each.nearest():
             (link, block), *_ = drafted(near[0])
             assert block
-            location.nearest = Nearest(block, near[1], len(near[0]), link)
+            location.nearest = Nearest(block, near[1], len(near[0]), link, each.doubt)
         locations.append(location)
     return locations
 

@@ -9,7 +9,8 @@ The steps go from the surest evidence to the weakest, and a cell stays where it 
 5. Rows that were printed beside each column's fit.
 6. Rows that come from many small blocks, which together are beyond chance.
 
-Last, columns, rows and tables that were placed at each other's results are put right.
+Last, columns, rows and tables that were placed at each other's results are put right, and so are
+those whose words name an output that no table shows.
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,8 +23,9 @@ from repro.paper.locate.index import SCALES, Index
 from repro.paper.locate.labels import statistic
 from repro.paper.locate.matching import MOSTLY, Match, Placed
 from repro.paper.locate.neighbours import place_neighbours
-from repro.paper.locate.pieces import place_pieces
+from repro.paper.locate.pieces import is_piece, place_pieces
 from repro.paper.locate.table_search import Glossary, Settled, TableSearch
+from repro.paper.locate.twins import doubt_twins
 
 _REUSED = 0.9
 """An output that another table explains serves again only if this share of the numbers agree."""
@@ -53,6 +55,13 @@ class _Column(NamedTuple):
         return self.share >= 0.5 or 2 * sum(estimates) >= len(estimates) > 1
 
     @property
+    def may_be_pieces(self) -> bool:
+        """Whether it takes one row from each of many small blocks, whose others may serve too."""
+        blocks = [block for each in self.placed if (block := each.theirs.block)]
+        is_stack = self.match.comparison.output.is_stack
+        return is_stack and all(is_piece(block) and block.table.rows[1:] for block in blocks)
+
+    @property
     def merit(self) -> tuple[bool, int, bool, float]:
         is_whole = not self.match.comparison.output.is_stack
         net = sum(1 if each.agrees else -1 for each in self.placed)
@@ -78,16 +87,23 @@ def search(
         each.try_groups()
     for each in searches:
         each.try_again()
-    columns = (c for each in searches for found in each.completed() for c in _columns(each, *found))
-    placed = _place_all((column for column in columns if column.is_borne_out), owners)
-    matches = dict.fromkeys((c.search, c.match, c.basis) for c in placed if c.search.open)
-    _place_all((column for found in matches for column in _other_columns(*found)), owners)
+    columns = [c for each in searches for found in each.completed() for c in _columns(each, *found)]
+    _place_found((column for column in columns if not column.may_be_pieces), owners)
     for each in searches:
         _place_all(_only_labelled(each, owners), owners)
     place_neighbours(searches, index.blocks)
     place_pieces(searches, index.blocks)
+    _place_found((column for column in columns if column.may_be_pieces), owners)
     uncross(searches)
+    doubt_twins(searches, index.blocks)
     return searches
+
+
+def _place_found(columns: Iterable[_Column], owners: _Owners) -> None:
+    """Place the columns that values bear out, and then the other columns of their blocks."""
+    placed = _place_all((column for column in columns if column.is_borne_out), owners)
+    matches = dict.fromkeys((c.search, c.match, c.basis) for c in placed if c.search.open)
+    _place_all((column for found in matches for column in _other_columns(*found)), owners)
 
 
 def _key(cell: Cell) -> tuple[str, str, str]:

@@ -72,6 +72,8 @@ class TableSearch:
         self.tried: list[Match] = []
         self.found: list[tuple[Match, Basis]] = []
         """The matches that are beyond chance."""
+        self.doubt = ""
+        """Why cells whose numbers are in the outputs were left without a place."""
         self.views = [table_view(table.table, across) for across in (False, True) if self.open]
         caption = table.table.grid.caption
         self._excluded = {block for block in index.blocks if titles.excludes(block, caption)}
@@ -88,7 +90,12 @@ class TableSearch:
         if cell in self.open and id(at.cell) not in self.used and not is_excluded:
             self.open.remove(cell)
             self.used.add(id(at.cell))
-            self.placements[cell] = at
+            is_same_unit = cell.unit == at.cell.unit == "%"
+            self.placements[cell] = at._replace(scale=Decimal(1)) if is_same_unit else at
+
+    def searched(self) -> Iterator[tuple[Cell, Placement]]:
+        """Yield the cells that the search placed, and not the spec."""
+        return ((cell, at) for cell, at in self.placements.items() if at.basis != "spec")
 
     def unplace(self, cell: Cell) -> None:
         """Take back the place of a cell, if it has one."""
