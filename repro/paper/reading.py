@@ -14,6 +14,7 @@ from repro.documents.reading import read_grids
 from repro.documents.tables.cells import NoNumbers, to_table
 from repro.documents.tables.grid import Grid
 from repro.documents.tables.table import Table
+from repro.paper.unbuilt import unbuilt_tables
 from repro.readers.text import ReadError
 
 _PLAIN_TEXT = (".md", ".markdown", ".rmd", ".qmd", ".txt", ".rst", ".html", ".htm", "")
@@ -79,7 +80,8 @@ def read_papers(files: Sequence[tuple[str, Path]]) -> list[Paper]:
 
 def _read_paper(name: str, path: Path) -> Paper:
     try:
-        tables = [read_table(grid) for grid in paper_grids(path)]
+        grids = paper_grids(path)
+        tables = [read_table(grid) for grid in grids + unbuilt_tables(path, grids)]
     except (ReadError, OSError) as error:
         return Paper(name, path, (), fault=str(error))
     try:
@@ -97,7 +99,7 @@ def paper_grids(path: Path) -> list[Grid]:
     if path.suffix.lower() in _PLAIN_TEXT:
         with path.open("rb") as file:
             if not _MARKED_TABLE.search(file.read(_MOST_BYTES)):
-                return [grid for grid in grids if grid.caption]
+                grids = [grid for grid in grids if grid.caption or grid.delimiter == "|"]
     return [g for g in grids if g.caption or g.label or g.unreadable or _has_numbers(g)]
 
 

@@ -18,7 +18,7 @@ MAX_TABLE = 2_000_000
 """The most characters in a text that is not a log or a web page."""
 _LOGS = (".log", ".smcl", ".rout", ".lst")
 _PAGES = (".html", ".htm")
-_MARKDOWN = (".md", ".rmd", ".qmd")
+_MARKDOWN = (".md", ".markdown", ".rmd", ".qmd")
 _DOCUMENTS = (*_PAGES, *_MARKDOWN, ".tex", ".csv", ".tsv", ".xls")
 _STATISTIC = re.compile(r"^(?:[^\n&|<\\%]{1,100}[:=] *)?-?\d*\.\d+(?:e[-+]?\d+)?%? *\r?$", re.M)
 """A line that is one fraction, with or without a name: `Kappa: 0.67`."""

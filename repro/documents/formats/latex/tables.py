@@ -47,6 +47,13 @@ _DEEPEST_ARRANGING = 3
 """So many levels of tabulars may do nothing but arrange others."""
 _NUMBER_CELL = re.compile(r"&[^&a-z]*\d[^&a-z]*(&|\\\\)")
 """A cell that has digits and no words."""
+_STRAY_CELL = re.compile(
+    r"(?<!\\)&[^&a-z\d]{0,20}\d[^&a-z]{0,40}?(?=&|\\\\|\\(?:cr|NN|ML|LL|tabularnewline)\b)"
+)
+_ALIGNED = re.compile(
+    rf"{_TABULAR.pattern}|(?:\w*(?:align|eqnarray|matrix|Matrix|cases)\w*|equation|split|tikz\w+)\*?"
+)
+"""The environments in which `&` is at home."""
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _FEET = re.compile(r"\\end(firsthead|head|foot|lastfoot)\b")
 """Ends a head or a foot of a longtable."""
@@ -115,6 +122,21 @@ def latex_grids(source: str) -> list[Grid]:
     if is_fragment and len(regions) == 1:  # What follows a lone table is its notes.
         return [replace(g, notes=f"{g.notes} {_prose(text[at:])}".strip()) for g in grids]
     return grids
+
+
+def stray_rows(text: str, start: int) -> Iterator[int]:
+    r"""Yield where each run of rows with numbers starts that is in no tabular and no formula.
+
+    `\ctable`, `\halign` and a document's own environments leave such rows in its expanded source.
+    """
+    known = list(_outermost(text, start, len(text), _ALIGNED))
+    if not known and r"\begin{document}" not in text:
+        return  # The text is a bare run of rows, which is read.
+    edges = [start, *(edge for each in known for edge in (each.start, each.end)), len(text)]
+    for left, right in zip(edges[::2], edges[1::2], strict=True):
+        places = [found.start() for found in _STRAY_CELL.finditer(text, left, right)]
+        if len(places) > 1:
+            yield places[0]
 
 
 def _regions(text: str, tabulars: list[_Environment]) -> list[_Environment]:

@@ -1,4 +1,4 @@
-"""Read the tables of a Markdown text: pipe tables, raw HTML and LaTeX, and pictures."""
+"""Read the tables of a Markdown text: pipe tables, Pandoc's, raw HTML and LaTeX, and pictures."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from typing import Any
 
 from repro.documents.formats.captions import is_caption, picture, with_captions
 from repro.documents.formats.plain.delimited import pipe_cells
+from repro.documents.formats.plain.pandoc import pandoc_tables
 from repro.documents.formats.renumbering import renumbered
 from repro.documents.tables.grid import Grid, captioned, plain_row
 from repro.documents.tables.labels import label
@@ -42,7 +43,9 @@ def markdown_grids(source: str) -> list[Grid]:
     """
     source = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
     lines = [re.sub(r"^(\s*>)+(?=.*\|)", "", line) for line in source.split("\n")]
-    tables = sorted([*_pipe_tables(lines), *_raw_tables(source)], key=lambda grid: grid.lines)
+    source = _CODE.sub(lambda c: c[0] if "{=" in c[1] else "\n" * c[0].count("\n"), source)
+    tables = [*_pipe_tables(lines), *_raw_tables(source)]
+    tables = sorted([*tables, *_drawn_tables(source, tables)], key=lambda grid: grid.lines)
     blocks: list[Grid | str] = []
     headings, at = {}, 0
     for table in tables:
@@ -104,9 +107,21 @@ def _pipe_tables(lines: list[str]) -> Iterator[Grid]:
         yield Grid(rows, header_rows=top - start + 1, delimiter="|", lines=(start + 1, end))
 
 
+def _drawn_tables(source: str, others: list[Grid]) -> Iterator[Grid]:
+    """Yield Pandoc's tables, from the lines that no other table takes up."""
+    lines = source.split("\n")
+    for first, last in (grid.lines for grid in others):
+        lines[first - 1 : last] = [""] * len(lines[first - 1 : last])
+    for grid in pandoc_tables(lines):
+        rows = [
+            replace(row, boxes=tuple(replace(box, text=cell_text(box.text)) for box in row.boxes))
+            for row in grid.rows
+        ]
+        yield from [replace(grid, rows=tuple(rows))] if rows else ()
+
+
 def _raw_tables(source: str) -> Iterator[Grid]:
     """Yield the tables that are written in HTML or LaTeX, as knitr leaves them."""
-    source = _CODE.sub(lambda c: c[0] if "{=" in c[1] else "\n" * c[0].count("\n"), source)
     if re.search("<table", source, re.IGNORECASE):
         from repro.documents.formats.html import html_grids
 
