@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -114,8 +114,9 @@ def _existing(outputs: Sequence[Path]) -> Sequence[Path]:
 def _run_package(
     path: Path, source: str, keys: dict[str, Any], options: Namespace
 ) -> tuple[dict[str, Any], Outcome, list[str]]:
-    """Find the package's steps and run them, once more with older software if that may help."""
-    from repro.package.plan import is_better, older_software, plan_package
+    """Find the package's steps and run them, again with other software if that may help."""
+    from repro.package.plan import plan_package
+    from repro.package.tries import best_try
 
     plan = plan_package(Path.cwd(), options.papers, install=options.install)
     if "steps" not in plan.keys:
@@ -123,14 +124,13 @@ def _run_package(
     keys = keys | plan.keys | {"offline": True}
     if plan.shipped:
         keys["outputs"] = draft.output_keys(path, keys, [Path(n).absolute() for n in plan.shipped])
-    outcome = _first_run(path, source, keys, options)
-    if older := older_software(plan, _steps(outcome)):
-        with suppress(UsageError):  # It may not be built, and the first run then stands.
-            second = _first_run(path, source, keys | {"software": older}, options)
-            if is_better(_steps(second), _steps(outcome)):
-                note = "The code failed on today's software, so that of its own time is used."
-                return keys | {"software": older}, second, [*plan.notes, note]
-    return keys, outcome, list(plan.notes)
+
+    def run_with(software: dict[str, Any]) -> Outcome:
+        return _first_run(path, source, keys | {"software": software}, options)
+
+    first = _first_run(path, source, keys, options)
+    changed, outcome, notes = best_try(plan, first, run_with, _steps)
+    return keys | changed, outcome, [*plan.notes, *notes]
 
 
 def _steps(outcome: Outcome) -> Sequence[Step]:

@@ -112,5 +112,5 @@ def _sparse_line_numbers(
     ]
     steps = {b[0] - a[0] for a, b in pairwise(outside)}
     is_regular = len(steps) == 1 and steps <= _SPARSE_STEPS and not outside[0][0] % min(steps)
-    is_text = all(not rest.is_split for _, _, rest in outside)
+    is_text = not any(rest.words and rest.is_split for _, _, rest in outside)
     return {line: rest for _, line, rest in outside} if is_regular and is_text else {}

@@ -372,3 +372,10 @@ def test_the_numbers_of_every_few_lines_are_no_text(paper, step):
         paper.y -= 12
     text = " ".join(passage.text for passage in read_passages(paper.save()))
     assert text.split() == PROSE.split() * 16
+
+
+def test_a_number_alone_in_the_margin_does_no_harm(paper):
+    paper.put("7", 45, paper.y)
+    paper.y -= 24
+    paper.text(PROSE, PROSE)
+    assert cells(only(paper.table(*ROWS))) == CELLS
