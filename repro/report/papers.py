@@ -335,7 +335,7 @@ def next_steps(papers: Sequence[PaperVerdict]) -> Iterator[str]:
         yield f"Have the code print more digits where they are too few to decide ({titles})."
     if titles := where(Agreement.UNREADABLE):
         yield (
-            f"Part of the paper could not be read ({titles}). Give its LaTeX or Word source, or "
+            f"Part of the paper could not be read ({titles}). Give it in another format, or "
             "check that part by eye and `waive` it."
         )
     if figures := sum(figure.result == "look" for paper in papers for figure in paper.figures):

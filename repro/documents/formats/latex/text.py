@@ -35,7 +35,7 @@ _WRAPPERS = {
     "{": "textbf textit textrm textsf texttt textsc textsl textup textmd textnormal text emph mbox "
     "hbox fbox underline uline ul hl mathbf mathit mathrm mathsf mathtt mathcal mathbb "
     "boldsymbol bm pmb ensuremath operatorname hat widehat bar overline tilde widetilde vec llap "
-    "rlap clap smash mathclap url colhead centerline numprint",
+    "rlap clap smash mathclap url colhead centerline numprint input include",
     "[{": "num tablenum makecell thead shortstack Centerstack specialcell hyperref si unit",
     "[[{": "makebox framebox",
     "{{": "href texorpdfstring adjustbox",
