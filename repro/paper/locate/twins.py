@@ -6,10 +6,11 @@ so is the fit for wages, with other numbers that no table shows. Such a table is
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from repro.documents.tables.table import Cell
+from repro.documents.tables.table import Cell, Heading
 from repro.paper.locate.blocks import Block, Placement
 from repro.paper.locate.labels import are_opposites, statistic
 from repro.paper.locate.roles import Quantity
@@ -40,13 +41,21 @@ _Twins = Iterator[tuple[_Difference, Placement]]
 def doubt_twins(searches: Sequence[TableSearch], blocks: Sequence[Block]) -> None:
     """Hold each table, column and panel to the output that its words name, or to none."""
     used = set[int]().union(*(search.used for search in searches))
-    spare = [block for block in blocks if not all(id(cell) in used for cell in block.cells)]
+    spare = {block for block in blocks if not all(id(cell) in used for cell in block.cells)}
+    by_word: dict[str, set[Block]] = defaultdict(set)
+    for block in spare:
+        for word in subject(block):
+            by_word[word].add(block)
+    vocabulary, order = frozenset(by_word), {block: n for n, block in enumerate(blocks)}
     for search in searches:
         grid = search.table.table.grid
         said = telling_words((grid.caption, grid.notes, *_all_labels(search)))
         for labels, cells in _parts(search).items():
             if not any(map(LEAVES_OUT.search, labels)):
-                _doubt(search, telling_words(labels), said, cells, spare, used)
+                label = telling_words(labels)
+                spoken_of = (by_word[word] for word in vocabulary - unnamed(vocabulary, label))
+                candidates = sorted((search.named & spare).union(*spoken_of), key=order.__getitem__)
+                _doubt(search, label, said, cells, candidates, used)
     for one, other in combinations(searches, 2):
         _doubt_repeat(one, other)
 
@@ -60,13 +69,9 @@ def _all_labels(search: TableSearch) -> Iterator[str]:
 
 def _parts(search: TableSearch) -> dict[tuple[str, ...], list[Cell]]:
     """Return the placed cells under their caption, under their column and under their panel."""
-    parts = defaultdict(list)
+    parts, caption = defaultdict(list), (search.table.table.grid.caption,)
     for cell, _ in search.searched():
-        for labels in {
-            (search.table.table.grid.caption,),
-            cell.column.labels,
-            cell.row.labels[:-1],
-        }:
+        for labels in dict.fromkeys([caption, cell.column.labels, cell.row.labels[:-1]]):
             parts[labels].append(cell)
     return parts
 
@@ -76,13 +81,13 @@ def _doubt(
     label: Words,
     said: Words,
     cells: Sequence[Cell],
-    spare: Sequence[Block],
+    candidates: Sequence[Block],
     used: set[int],
 ) -> None:
     """Take back the places of a part, if most of its cells have a twin that its label names."""
     places = {cell: at for cell in cells if (at := search.placements.get(cell))}
     rivals = {
-        block: list(_twin_blocks(search, block, label, spare))
+        block: list(_twin_blocks(search, block, label, candidates))
         for block in {at.block for at in places.values()}
     }
     twins: dict[_Difference, dict[Cell, list[Placement]]] = defaultdict(lambda: defaultdict(list))
@@ -116,10 +121,10 @@ def _take_back(
 
 
 def _twin_blocks(
-    search: TableSearch, own: Block, label: Words, spare: Sequence[Block]
+    search: TableSearch, own: Block, label: Words, candidates: Sequence[Block]
 ) -> Iterator[tuple[_Difference, Block]]:
     """Yield the blocks that a label names, or that have the table's number and a plainer name."""
-    for block in spare:
+    for block in candidates:
         difference = _Difference(subject(own) - subject(block), subject(block) - subject(own))
         is_plainer = difference.own and not difference.twin and block in search.named
         if is_plainer or _names_twin(label, difference):
@@ -142,18 +147,28 @@ def _elsewhere(at: Placement, rivals: Sequence[tuple[_Difference, Block]]) -> _T
 def _beside(at: Placement, label: Words) -> _Twins:
     """Yield the cells of the same block whose column or group of rows a label names."""
     block, own = at.block, at.cell
+    rows, columns = _headings_named(block, label)
     row = block.by_row[own.row.name]
     kind = next(quantity for cell, quantity in row if cell is own)
     if not statistic(own.column.labels) and (kind is Quantity.PLAIN or own.column.labels[1:]):
-        for cell, quantity in row:
+        for cell, quantity in (each for each in row if columns and each[0].column in columns):
             difference = _between(own.column.labels, cell.column.labels)
             if quantity is kind and cell.suffix == own.suffix and _names_twin(label, difference):
                 yield difference, at._replace(cell=cell)
-    for other in block.table.rows:
+    for other in rows:
         difference = _between(own.row.labels, other.labels)
         is_twin = _names_twin(label, difference) and (difference.is_plain or other.labels[1:])
         if is_twin and (found := block.by_name.get((other.name, own.column_name))):
             yield difference, at._replace(cell=found)
+
+
+@lru_cache(maxsize=4096)
+def _headings_named(block: Block, label: Words) -> tuple[list[Heading], ...]:
+    """Return the rows, and the columns, of a block that have a word of a label."""
+    return tuple(
+        [heading for heading in headings if named(label, telling_words(heading.labels))]
+        for headings in (block.table.rows, block.table.columns)
+    )
 
 
 def _between(own: tuple[str, ...], twin: tuple[str, ...]) -> _Difference:
