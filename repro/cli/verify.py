@@ -1,5 +1,7 @@
 """`repro verify`: run a paper's package once, write its spec, and judge the whole paper."""
 
+import atexit
+import gc
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
@@ -20,6 +22,7 @@ from repro.report.files import REPORTS, clear_reports
 
 def run(options: Namespace) -> int:
     """Judge the paper by its spec, which is drafted first if there is none, and write the page."""
+    atexit.register(gc.freeze)  # A last collection of the ledgers would take a tenth of the time.
     path = spec_path(options.dir, options.papers[0])
     options.html = options.html or path.with_suffix(".html")
     options.data_dir = []

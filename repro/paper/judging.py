@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from repro.harness.collecting import collection_paused
 from repro.harness.judge.verdict import Agreement, NumberCheck, Status, Verdict
 from repro.paper.coverage import CoveredTable, cover_tables
 from repro.paper.figures import FigureResult, compare_figures
@@ -33,6 +34,7 @@ from repro.paper.waivers import idle_waivers, waived, waivers_of
 from repro.readers.text import ReadError
 
 
+@collection_paused()
 def with_papers(verdict: Verdict) -> Verdict:
     """Add the ledgers of a case's paper to its verdict, and let them decide its status.
 
