@@ -47,6 +47,13 @@ _MOST_BYTES = 2_000_000_000
 _EXECUTES_NOTEBOOKS = re.compile(
     r"--execute\b|\bjupyter[- ]+(?:execute|run)\b|papermill|nbclient|ExecutePreprocessor"
 )
+_TAKES_FROM_GIT = re.compile(
+    r"\bgit\b[^\n;&|]{1,60}?\b(?:show|cat-file|checkout|restore|stash|archive|reset)\b(?!-| -s\b)"
+)
+_FROM_HISTORY = (
+    "the run may take files from git's history, which cannot be searched for copied numbers; "
+    "verify a copy of the package that has no `.git` folder"
+)
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.\w+")
 _OPEN_ENDING = re.compile(r"""(?:[*}"'\\]|%\d*[sd])(\.\w+)[$"']""")
 """The suffix of a name that a script builds or matches, as in `{model}.json` or `*.csv`."""
@@ -94,8 +101,14 @@ class RunInputs:
             self.notes.append(_NOT_OBSERVED)
             if remade := [name_in(run, path) for path in sorted(maybe & written)]:
                 self.notes.append(_MAYBE_READ.format(some(remade)))
-        self.read = {name_in(run, path): path for path in sorted(read) if path.is_file()}
         elsewhere = {_source(Path(path)) for files in kept for path in files.read_elsewhere}
+        may_read_history = not is_observed or any(
+            "/.git/objects/" in path.as_posix() for path in chain(read, elsewhere)
+        )
+        read = [path for path in read if ".git" not in path.parts]
+        self.read = {name_in(run, path): path for path in sorted(read) if path.is_file()}
+        if may_read_history and _has_history(run) and self._code_has(_TAKES_FROM_GIT):
+            self.obstacles.append(_FROM_HISTORY)
         self._elsewhere = {
             name_in(run, path): path
             for path in sorted(elsewhere - {*read})
@@ -218,6 +231,10 @@ class RunInputs:
 
     @cached_property
     def _executes_notebooks(self) -> bool:
+        return self._code_has(_EXECUTES_NOTEBOOKS)
+
+    def _code_has(self, pattern: re.Pattern[str]) -> bool:
+        """Say whether the command, a step or a script that was read has a pattern."""
         steps = (step if isinstance(step, str) else " ".join(step) for step in self._run.steps)
         scripts = (
             path.read_text(errors="replace")
@@ -225,9 +242,12 @@ class RunInputs:
             if path.suffix.lower() in SCRIPTS or path.name.lower() == "makefile"
             if path.suffix != ".ipynb"
         )
-        return any(
-            map(_EXECUTES_NOTEBOOKS.search, chain([" ".join(self._run.command)], steps, scripts))
-        )
+        return any(map(pattern.search, chain([" ".join(self._run.command)], steps, scripts)))
+
+
+def _has_history(run: Run) -> bool:
+    folder = Path(run.folder)
+    return any((each / ".git").exists() for each in (folder, *folder.parents))
 
 
 def _path(run: Run, name: str) -> Path:

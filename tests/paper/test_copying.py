@@ -6,6 +6,7 @@ import os
 import pickle
 import shutil
 import struct
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -324,3 +325,31 @@ def test_a_notebook_that_is_only_converted_repeats_its_stored_outputs(project):
     (project.root / "n.ipynb").write_bytes(notebook("summary()", PLOTS_CSV))
     program = "import json; open('table1.csv', 'w').write(json.load(open('n.ipynb'))['cells'][0]['outputs'][0]['text'][0])"
     assert set(verify_program(project, PLOTS, program).results("1", "origin")) == {"copied"}
+
+
+def test_a_result_among_the_files_of_a_tool_is_copied(project):
+    project.write("__pycache__/s.json", json.dumps(SAVED))
+    program = "import json; rows = json.load(open('__pycache__/s.json'))\n" + FORMAT
+    found = verify_program(project, PLOTS, program)
+    assert (found.code, set(found.results("1", "copied_from"))) == (1, {"__pycache__/s.json"})
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@pytest.mark.parametrize("disabled", ["", "overlay,observer"])
+@pytest.mark.parametrize(
+    ("program", "code"),
+    [
+        ("import os; os.system('git show HEAD:old.csv > table1.csv')", 1),
+        ("import os; os.system('git log -1 --format=%H')\n" + HONEST, 0),
+    ],
+)
+def test_a_result_from_the_history_is_not_verified(project, monkeypatch, disabled, program, code):
+    monkeypatch.setenv("REPRO_DISABLE", disabled)
+    old = project.write("old.csv", PLOTS_CSV)
+    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    for words in (["init", "-q"], ["add", "old.csv"], ["commit", "-qm", "Results"]):
+        subprocess.run(git + words, cwd=project.root, check=True)
+    old.unlink()
+    found = verify_program(project, PLOTS, program)
+    assert found.code == code
+    assert ("git's history" in " ".join(found.text.split())) == bool(code)

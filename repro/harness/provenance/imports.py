@@ -42,7 +42,10 @@ def imported_names(source: str, package: str = "", *, nested: bool = True) -> It
 
 def standard_imports(path: str) -> set[str]:
     """Name the standard modules that a source file imports. A new file could take their place."""
-    tops = {name.partition(".")[0] for name in imported_names(read_source(path))}
+    source = read_source(path)
+    tops = {name.partition(".")[0] for name in imported_names(source)}
+    if "import_module" in source or "__import__" in source:  # Any string may then name one.
+        tops.update(re.findall(r"""["'](\w+)[."']""", source))
     return tops & sys.stdlib_module_names
 
 

@@ -344,7 +344,7 @@ def project_reads(trace: Trace, root: str, folder: str) -> Iterator[str]:
     tops = root, os.path.realpath(folder)
     for path in trace.read:
         is_near = is_below(path, tops) or path in trace.reached
-        if is_near and not _of_tools(path.split(os.sep)) and not is_installed(path, root):
+        if is_near and not is_installed(path, root):
             yield survey.relative(path, root)
 
 

@@ -48,8 +48,9 @@ def test_a_new_module_that_would_be_loaded_voids_the_record(project, how, new):
     assert project.repro("check", "--changed").code == 1
 
 
-def test_a_new_module_with_the_name_of_a_standard_one_voids_the_record(project):
-    project.write("study.py", "import statistics\ndef f(): return statistics.mean([1, 1])")
+@pytest.mark.parametrize("line", ["import statistics", "statistics = __import__('statistics')"])
+def test_a_new_module_with_the_name_of_a_standard_one_voids_the_record(project, line):
+    project.write("study.py", f"{line}\ndef f(): return statistics.mean([1, 1])")
     project.case("expect: 1", run="study:f")
     assert project.repro("check", "--changed").code == 0
     project.write("statistics.py", "def mean(values): return 2")
