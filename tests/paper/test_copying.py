@@ -207,7 +207,7 @@ def test_the_numbers_of_compressed_and_single_precision_files_are_seen(tmp_path,
 def test_the_numbers_of_packed_files_in_an_archive_are_seen(tmp_path, kind):
     (folder := tmp_path / "results").mkdir()
     (folder / "a.txt").write_text("notes\n" * 2000 + "0.5121")
-    (folder / "b.rds").write_bytes(gzip.compress(struct.pack(">2d", 4.25134, 0.0)))
+    (folder / "b.rds").write_bytes(gzip.compress(struct.pack(">2d", 4.25134, 0.0), mtime=0))
     np.savez_compressed(folder / "c.npz", v=[61.7089])
     archive = Path(shutil.make_archive(str(tmp_path / "all"), kind, folder))
     assert {0.5121, 4.25134, 61.7089} <= set(np.concatenate(list(numbers_in(archive, ()))))
@@ -312,7 +312,7 @@ def notebook(source, printed):
         ("a.ipynb", notebook("x = 1.5  # 7.5", "8.5")),
         ("a.csv", "Größe;x\nß;1,5\n".encode("cp1252")),
         ("a.txt", "x 1.5".encode("utf-16")),
-        ("a.rds", gzip.compress(b"X\n\0\0\0" + struct.pack(">d", 1.5))),
+        ("a.rds", gzip.compress(b"X\n\0\0\0" + struct.pack(">d", 1.5), mtime=0)),
     ],
 )
 def test_a_file_s_numbers_are_read_without_its_comments(tmp_path, name, content):
