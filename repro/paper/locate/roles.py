@@ -52,13 +52,16 @@ MAY_PAIR[:, Quantity.PLAIN] = True
 MAY_PAIR[Quantity.PLAIN, :] = True
 MAY_PAIR[Quantity.PLAIN, Quantity.ERROR] = False
 MAY_PAIR[Quantity.BRACKETED, _SECONDARY] = MAY_PAIR[_SECONDARY, Quantity.BRACKETED] = True
-MAY_PAIR[Quantity.ERROR, Quantity.SD] = MAY_PAIR[Quantity.SD, Quantity.ERROR] = True
 
 
 def quantities(table: Table) -> list[Quantity]:
     """Return the quantity of each cell of a table, in order."""
     qualified = {(c.row.name, c.column.name) for c in table.cells if c.role is not Role.ESTIMATE}
     found = [_quantity(cell, qualified) for cell in table.cells]
+    headings = {_named(column.labels) for column in table.columns}
+    if {Quantity.ESTIMATE, Quantity.SD} <= headings and Quantity.ERROR not in found:
+        # The standard deviation of an estimate, as in `coef, std`, is its standard error.
+        found = [Quantity.ERROR if q is Quantity.SD else q for q in found]
     if Quantity.P not in found:
         return found
     # A row called `P` that holds other numbers than chances is a category, or phosphorus.

@@ -10,7 +10,8 @@ The steps go from the surest evidence to the weakest, and a cell stays where it 
 6. Rows that come from many small blocks, which together are beyond chance.
 
 Last, columns, rows and tables that were placed at each other's results are put right, and so are
-those whose words name an output that no table shows.
+those whose words name an output that no table shows. A number that two formats of one output
+disagree on is left not found.
 """
 
 from collections.abc import Iterable, Sequence
@@ -23,6 +24,7 @@ from repro.paper.locate.index import SCALES, Index
 from repro.paper.locate.labels import statistic
 from repro.paper.locate.matching import MOSTLY, Match, Placed
 from repro.paper.locate.neighbours import place_neighbours
+from repro.paper.locate.other_formats import doubt_other_formats
 from repro.paper.locate.pieces import is_piece, place_pieces
 from repro.paper.locate.table_search import Glossary, Settled, TableSearch
 from repro.paper.locate.twins import doubt_twins
@@ -96,6 +98,8 @@ def search(
     _place_found((column for column in columns if column.may_be_pieces), owners)
     uncross(searches)
     doubt_twins(searches, index.blocks)
+    for each in searches:
+        doubt_other_formats(each)
     return searches
 
 

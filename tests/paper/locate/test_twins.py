@@ -119,3 +119,61 @@ def test_a_variance_is_not_held_to_a_standard_deviation():
         markdown("1: Soils", ["Mean", "Variance"], rows), {"s.csv": csv(["mean", "sd"], rows)}
     )
     assert {result for name, result in cells.items() if "Variance" in name} == {"not_found"}
+
+
+SPREADS = [[name, f"{b:.4f}", f"{se:.4f}"] for name, (b, se) in zip(NAMES, A, strict=True)]
+WITH_ERRORS = [[*row, f"{float(row[2]) / 30:.4f}"] for row in SPREADS]
+IN_BRACKETS = [[name, f"{b} ({se})"] for name, b, se in SPREADS]
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        markdown("1: Soils", ["Mean", "SE"], SPREADS),
+        markdown("1: Soils", ["Mean"], IN_BRACKETS) + "Standard errors in parentheses.\n",
+    ],
+    ids=["column", "brackets"],
+)
+@pytest.mark.parametrize("file", ["s.csv", "table1.csv"])
+@pytest.mark.parametrize(
+    "output",
+    [csv(["mean", "sd"], SPREADS), csv(["mean", "sd", "std.error"], WITH_ERRORS)],
+    ids=["no error", "another error"],
+)
+def test_a_standard_error_is_not_verified_by_a_standard_deviation(paper, file, output):
+    (cells,) = results(paper, {file: output})
+    errors = [result for name, result in cells.items() if "SE" in name or "_se" in name]
+    assert len(errors) == len(NAMES)
+    assert "agrees" not in errors
+
+
+def test_a_standard_deviation_is_not_verified_by_a_standard_error():
+    (cells,) = results(
+        markdown("1: Soils", ["Mean", "SD"], SPREADS), {"s.csv": csv(["mean", "se"], SPREADS)}
+    )
+    assert {result for name, result in cells.items() if "SD" in name} == {"not_found"}
+
+
+def test_the_standard_deviation_of_an_estimate_is_its_error():
+    paper = markdown("1: Soils", ["Yield"], IN_BRACKETS) + "Standard errors in parentheses.\n"
+    assert outcomes(paper, {"s.csv": csv(["coef", "std"], SPREADS)}) == {"agrees"}
+
+
+def two_formats(other_rows):
+    paper = markdown("1: Soils", ["Mean", "SD"], SPREADS)
+    other = csv(["Mean", "SD"], other_rows).replace(",", "\t")
+    return paper, {"table1.csv": csv(["Mean", "SD"], SPREADS), "table1.tsv": other}
+
+
+@pytest.mark.parametrize("other", ["7.7777", "0.00"])
+def test_a_cell_is_not_verified_while_its_table_in_another_format_has_another_number(other):
+    paper, files = two_formats([[NAMES[0], other, SPREADS[0][2]], *SPREADS[1:]])
+    (cells,) = results(paper, files)
+    assert cells.pop(f"Mean[{NAMES[0]}]") == "not_found"
+    assert set(cells.values()) == {"agrees"}
+
+
+@pytest.mark.parametrize(("scale", "digits"), [(1, 4), (1, 1), (100, 0)])
+def test_another_format_may_round_or_change_the_unit(scale, digits):
+    rows = [[n, *(f"{scale * float(x):.{digits}f}" for x in pair)] for n, *pair in SPREADS]
+    assert outcomes(*two_formats(rows)) == {"agrees"}
