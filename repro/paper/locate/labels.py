@@ -11,6 +11,7 @@ from typing import NamedTuple
 from repro.documents.folding import fold
 from repro.documents.tables.labels import NUMBERING
 from repro.harness.results.names import Name, is_fit_statistic
+from repro.paper.locate.measures import are_other_measures
 
 Labels = tuple[str, ...]
 """The labels of one row or column, outermost first."""
@@ -32,6 +33,7 @@ _STATISTICS = {
     "log likelihood": "loglikelihood",
     "aic": "aic",
     "bic": "bic",
+    "odds ratio": "oddsratio or",
 }
 _STATISTIC = {word: name for name, words in _STATISTICS.items() for word in words.split()}
 _OPPOSITES = (
@@ -199,6 +201,8 @@ def contradict(one: Labels, other: Labels) -> bool:
     a, b = _spelling(one[-1]), _spelling(other[-1])
     if a.statistic and b.statistic and a.statistic != b.statistic:
         return {a.statistic, b.statistic} != {"const", "mean"}
+    if are_other_measures(one[-1], other[-1]):
+        return True
     ours, theirs = (_spelling(" ".join(labels)).numbers for labels in (one, other))
     levels = zip(map(_spelling, one[::-1]), map(_spelling, other[::-1]), strict=False)
     if any(x.numbers - theirs and y.numbers - ours and _same_words(x, y) for x, y in levels):

@@ -38,7 +38,7 @@ _CI = "(ci|conf|confidence|interval)"
 _BY_LABEL = {
     Quantity.ERROR: r"\b(s ?e|sem|bse|(std|st|standard) ?err\w*)\b",
     Quantity.SD: r"\b(s ?d|std|(std|st|standard) ?dev\w*)\b",
-    Quantity.P: r"\b(p ?val\w*|pr? [tzf]|prob (f|chi)|pr chi\w*)\b|(^| )p$",
+    Quantity.P: r"\b(p ?val\w*|pr? [tzf]|prob (f|chi)|pr chi\w*)\b|(^| )p( ?adj\w*)?$",
     Quantity.T: r"\b[tz] ?(stat\w*|val\w*|ratio|score)\b|^[tz]$",
     Quantity.LOW: rf"\b({_CI} (low\w*|l|lb)|lower (ci|bound|limit)|lcl|lwr)\b",
     Quantity.HIGH: rf"\b({_CI} (high|upp\w*|u|ub)|upper (ci|bound|limit)|ucl|upr)\b",
