@@ -107,6 +107,13 @@ def test_a_notebook_runs_every_cell_from_its_folder_and_keeps_no_old_output(pack
     assert "stale" in package.read("code/n.ipynb")
 
 
+def test_a_notebooks_versions_are_recorded_though_its_kernel_does_not_end_cleanly(package):
+    package.write({"n.ipynb": notebook("import atexit, os, scipy; atexit.register(os._exit, 0)")})
+    run = package.run("n.ipynb")
+    assert not run.steps[0].error
+    assert "scipy" in run.software
+
+
 def test_plots_that_would_open_a_window_are_saved(package):
     package.write(
         {

@@ -50,6 +50,9 @@ def run(source, result, sockets):
                 is_clean = False
             if cell.outputs or number == len(cells):
                 _save(notebook, result)
+        # A kernel that is slow to end is killed, and then it runs no exit hook.
+        asked = client.kc.execute("import repro_hooks; repro_hooks.record_versions()", silent=True)
+        client.wait_for_reply(asked)
     return is_clean
 
 
