@@ -11,7 +11,7 @@ from typing import NamedTuple
 from repro.documents.folding import fold
 from repro.documents.tables.labels import NUMBERING
 from repro.harness.results.names import Name, is_fit_statistic
-from repro.paper.locate.measures import are_other_measures
+from repro.paper.locate.measures import STATISTICS, are_other_measures
 
 Labels = tuple[str, ...]
 """The labels of one row or column, outermost first."""
@@ -19,23 +19,7 @@ Labels = tuple[str, ...]
 SAME, SAME_INNERMOST, SIMILAR = 1.2, 1.0, 0.5
 """The scores of equal labels, of labels that end alike, and the least score of similar ones."""
 
-_STATISTICS = {
-    "n": "n count freq frequency nobservations",
-    "const": "const",
-    "mean": "mean avg average",
-    "median": "median p50 med",
-    "sd": "sd std stddev stdev standarddeviation stdeviation stddeviation",
-    "variance": "variance var",
-    "min": "min minimum",
-    "max": "max maximum",
-    "r2": "r2 multiplersquared",
-    "adjusted r2": "adjustedr2",
-    "log likelihood": "loglikelihood",
-    "aic": "aic",
-    "bic": "bic",
-    "odds ratio": "oddsratio or",
-}
-_STATISTIC = {word: name for name, words in _STATISTICS.items() for word in words.split()}
+_STATISTIC = {word: name for name, words in STATISTICS.items() for word in words.split()}
 _OPPOSITES = (
     ("men male males man boys", "women female females woman girls"),
     ("before pre", "after post"),

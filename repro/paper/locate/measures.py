@@ -1,25 +1,43 @@
-"""Measures that are often printed side by side, and that never stand for each other."""
+"""The names of common statistics, and which of them never stand for each other."""
 
 import re
 from functools import lru_cache
 
 from repro.documents.folding import fold
 
-_MEDIAN = "median med p50 50% 50thpercentile"
+STATISTICS = {
+    "n": "n count freq frequency nobservations",
+    "const": "const",
+    "mean": "mean avg average",
+    "median": "median p50 med",
+    "sd": "sd std stddev stdev standarddeviation stdeviation stddeviation",
+    "variance": "variance var",
+    "min": "min minimum",
+    "max": "max maximum",
+    "r2": "r2 multiplersquared",
+    "adjusted r2": "adjustedr2",
+    "log likelihood": "loglikelihood",
+    "aic": "aic",
+    "bic": "bic",
+    "odds ratio": "oddsratio or",
+}
+"""The usual name of each statistic, with its spellings."""
+
+_MEDIAN = STATISTICS["median"] + " 50% 50thpercentile"
 _FAMILIES = (
-    ("mean avg average", _MEDIAN, "sd std stddev", "iqr", "skew skewness", "kurt kurtosis"),
+    (STATISTICS["mean"], _MEDIAN, STATISTICS["sd"], "iqr", "skew skewness", "kurt kurtosis"),
     (
-        "min minimum",
+        STATISTICS["min"],
         "q1 p25 25% 1stqu 25thpercentile firstquartile lowerquartile",
         _MEDIAN,
         "q3 p75 75% 3rdqu 75thpercentile thirdquartile upperquartile",
-        "max maximum",
+        STATISTICS["max"],
     ),
     (
         "lower lwr lb lcl cilow cilower lowerci conflow lowerbound",
         "upper upr ub ucl cihigh ciupper upperci confhigh upperbound",
     ),
-    ("mse msfe mspe", "rmse rmsfe rmspe", "mae mafe", "mape", "r2 rsquared"),
+    ("mse msfe mspe", "rmse rmsfe rmspe", "mae mafe", "mape", STATISTICS["r2"] + " rsquared"),
     (
         "accuracy acc",
         "precision ppv",

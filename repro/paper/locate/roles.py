@@ -3,11 +3,12 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from repro.documents.folding import fold
-from repro.documents.tables.table import Cell, Role, Table
+from repro.documents.tables.table import Cell, Heading, Role, Table
 
 
 class Quantity(IntEnum):
@@ -58,10 +59,11 @@ def quantities(table: Table) -> list[Quantity]:
     """Return the quantity of each cell of a table, in order."""
     qualified = {(c.row.name, c.column.name) for c in table.cells if c.role is not Role.ESTIMATE}
     found = [_quantity(cell, qualified) for cell in table.cells]
-    headings = {_named(column.labels) for column in table.columns}
-    if {Quantity.ESTIMATE, Quantity.SD} <= headings and Quantity.ERROR not in found:
-        # The standard deviation of an estimate, as in `coef, std`, is its standard error.
-        found = [Quantity.ERROR if q is Quantity.SD else q for q in found]
+    if Quantity.ERROR not in found and (errors := _deviations_of_estimates(table)):
+        found = [
+            Quantity.ERROR if q is Quantity.SD and c.column in errors else q
+            for c, q in zip(table.cells, found, strict=True)
+        ]
     if Quantity.P not in found:
         return found
     # A row called `P` that holds other numbers than chances is a category, or phosphorus.
@@ -71,6 +73,15 @@ def quantities(table: Table) -> list[Quantity]:
         Quantity.PLAIN if q is Quantity.P and not c.suffix and c.row in rows else q
         for c, q in zip(table.cells, found, strict=True)
     ]
+
+
+def _deviations_of_estimates(table: Table) -> set[Heading]:
+    """Return the columns that are errors though called deviations, as `std` is after `coef`."""
+    return {
+        column
+        for before, column in pairwise(table.columns)
+        if _named(before.labels) is Quantity.ESTIMATE and _named(column.labels) is Quantity.SD
+    }
 
 
 def _quantity(cell: Cell, qualified: set[tuple[str, str]]) -> Quantity:

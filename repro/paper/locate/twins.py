@@ -150,9 +150,8 @@ def _beside(at: Placement, label: Words) -> _Twins:
     rows, columns = _headings_named(block, label)
     row = block.by_row[own.row.name]
     kind = next(quantity for cell, quantity in row if cell is own)
-    if not statistic(own.column.labels) and (
-        kind is not Quantity.ESTIMATE or own.column.labels[1:]
-    ):
+    is_bare_estimate = kind is Quantity.ESTIMATE and not own.column.labels[1:]
+    if not (statistic(own.column.labels) or is_bare_estimate):
         for cell, quantity in (each for each in row if columns and each[0].column in columns):
             difference = _between(own.column.labels, cell.column.labels)
             if quantity is kind and cell.suffix == own.suffix and _names_twin(label, difference):

@@ -45,6 +45,13 @@ def test_the_standard_deviation_of_an_estimate_is_its_error():
     assert outcomes(paper, {"s.csv": csv(["coef", "std"], SPREADS)}) == {"agrees"}
 
 
+@pytest.mark.parametrize(("label", "name"), [("SE", "sd"), ("SD", "se")])
+def test_an_estimate_elsewhere_in_the_table_does_not_make_a_deviation_an_error(label, name):
+    paper = markdown("1: Soils", ["Mean", label, "Coefficient"], WITH_ERRORS)
+    (cells,) = results(paper, {"s.csv": csv(["mean", name, "coef"], WITH_ERRORS)})
+    assert {result for cell, result in cells.items() if label in cell} == {"not_found"}
+
+
 def test_a_variance_is_not_held_to_a_standard_deviation():
     rows = [[name, f"{b:.4f}", f"{se:.4f}"] for name, (b, se) in zip(NAMES, A, strict=True)]
     (cells,) = results(
@@ -60,6 +67,7 @@ UNLIKE = [
     ("P25", "25%", "75%"),
     ("Q1", "1st Qu.", "3rd Qu."),
     ("IQR", "iqr", "sd"),
+    ("Standard deviation", "stdev", "iqr"),
     ("Skewness", "skew", "kurtosis"),
     ("Lower", "lower", "upper"),
     ("RMSE", "rmse", "mae"),
